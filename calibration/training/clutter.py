@@ -1,0 +1,129 @@
+"""Things that are not checkers: ornaments on the board, litter on the table, dice and hands."""
+
+import numpy as np
+
+from calibration.training.looks import any_colour, any_material, deep, pale, pick, skin, unlike
+from pi_companion.arrays import Array, Rng
+from pi_companion.layout import COLUMNS, column_x
+from pi_companion.simulator.drawing.board import BoardLook
+from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon, rectangle, shaded
+from pi_companion.simulator.drawing.materials import Material
+from pi_companion.simulator.drawing.props import Cover, Die
+
+
+def decorate(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
+    window = canvas.window(board.outline)
+    bare_board = canvas.pixels[window].copy()
+    for _ in range(pick(rng, [0, 4, 12, 30, 60])):
+        litter(canvas, rng)
+    canvas.pixels[window] = bare_board
+    if not board.layout.is_grid:
+        _ornament(canvas, board, rng)
+    elif rng.random() < 0.15:
+        _chequer(canvas, board, rng)
+
+
+def litter(canvas: Canvas, rng: Rng) -> None:
+    centre = canvas.origin + rng.random(2) * canvas.pixels.shape[1::-1] / canvas.scale
+    size, colour, angle = float(np.exp(rng.uniform(-1.2, 1.6))), any_colour(rng), rng.uniform(0, np.pi)
+    angle = angle if rng.random() < 0.6 else 0.0
+    axes = np.array([heading(angle), heading(angle + np.pi / 2)])
+    match rng.integers(6):
+        case 0:
+            canvas.fill(polygon((0, 0), size + 0.6, 24) * (1, rng.uniform(0.3, 1)) @ axes + centre, colour)
+        case 1:
+            canvas.stroke(centre + np.cumsum(rng.normal(0, size, (5, 2)), axis=0), colour, rng.uniform(0.02, 0.3))
+        case 2:
+            canvas.write("".join(rng.choice(list("0123456789OQAWM"), 3)), centre, min(size, 1.5), colour)
+        case 3:
+            pitch, rows = rng.uniform(0.3, 1.2), rng.integers(1, 5)
+            key = rectangle(0, 0, pitch * rng.uniform(0.3, 0.85), pitch * (0.8 if rows > 1 else 6))
+            for x in range(rng.integers(3, 10)):
+                for y in range(rows):
+                    canvas.fill((key + np.array([x, y]) * pitch) @ axes + centre, colour)
+        case 4:
+            canvas.fill(centre + rng.normal(0, size, (rng.integers(3, 6), 2)), colour)
+        case _:
+            box = rectangle(-1, -1, 1, 1) * (size, size * rng.uniform(0.2, 1)) @ axes + centre
+            canvas.fill(box, colour)
+            canvas.stroke(box, any_colour(rng), rng.uniform(0.02, 0.3), closed=True)
+
+
+def _chequer(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
+    colour = shaded(board.surface.colour, rng.uniform(0.5, 0.9))
+    for x in range(round(board.width)):
+        for y in range(x % 2, round(board.height), 2):
+            canvas.fill(rectangle(x + 0.06, y + 0.1, x + 0.94, y + 0.9) + board.corners[0], colour)
+
+
+def _ornament(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
+    inks = [pick(rng, board.points).colour, shaded(board.surface.colour, rng.uniform(0.4, 1.5)), any_colour(rng)]
+    bases = [(column_x(column, board.bar_width), end) for column in range(COLUMNS) for end in (-1, 1)]
+    if rng.random() < 0.5:
+        radius, seed = rng.uniform(0.35, 1.0) if rng.random() < 0.4 else rng.uniform(0.9, 2.2), int(rng.integers(2**31))
+        for side in (-1, 1):
+            _rosette(canvas, np.array([side * (3 + board.bar_width / 2), 0]), radius, inks, np.random.default_rng(seed))
+    if rng.random() < 0.2:
+        radius, corners, ink = rng.uniform(0.08, 0.3), pick(rng, [4, 4, 6, 20]), pick(rng, inks)
+        inset = board.point_length if rng.random() < 0.7 else rng.uniform(0.3, 2.5)
+        for x, end in bases:
+            canvas.fill(polygon((x, end * (board.height / 2 - inset)), radius, corners), ink)
+    if rng.random() < 0.15:
+        # Carved boards have a round niche for the first checker of each point.
+        depth, ink = rng.uniform(0.25, 0.55), shaded(board.frame.colour, rng.uniform(0.6, 1.2))
+        arc = polygon((0, 0.5), 0.48, 24, np.pi)[:13]
+        niche = np.concatenate([[(-0.5, 0), (-0.5, depth)], arc[arc[:, 1] <= depth], [(0.5, depth), (0.5, 0)]])
+        for x, end in bases:
+            outline = niche * (1, -end) + (x, end * board.height / 2)
+            canvas.fill(outline, ink)
+            canvas.stroke(outline, shaded(ink, 0.5), 0.04)
+    if rng.random() < 0.12:
+        ink, reach = pick(rng, inks), max(0.3, board.height / 2 - board.point_length)
+        for _ in range(rng.integers(6, 30)):
+            turns = np.linspace(0, rng.uniform(3, 10), 24) + rng.uniform(0, 6)
+            curl = heading(turns).T * np.linspace(rng.uniform(0.2, 0.7), 0.05, 24)[:, None]
+            canvas.stroke(curl + rng.uniform((-6, -reach), (6, reach)), ink, rng.uniform(0.02, 0.08))
+
+
+def _rosette(canvas: Canvas, centre: Array, radius: float, inks: list[Colour], rng: Rng) -> None:
+    if rng.random() < 0.25:
+        canvas.write("".join(rng.choice(list("ABGOQDfmo8"), rng.integers(1, 4))), centre, radius * 0.8, pick(rng, inks))
+        return
+    corners, squash = pick(rng, [4, 4, 8, 12, 16, 32]), (1, 1 if rng.random() < 0.7 else rng.uniform(0.4, 0.8))
+    for share in sorted(rng.uniform(0.15, 1, rng.integers(1, 6)), reverse=True):
+        # A plain disc of a checker's size would be a checker in all but its label.
+        notch = rng.uniform(0.4, 0.75) if radius * share < 0.7 or rng.random() < 0.5 else 1.0
+        star = polygon((0, 0), radius * share, corners * 2) * np.tile([[1.0], [notch]], (corners, 1)) * squash + centre
+        if rng.random() < 0.6:
+            canvas.fill(star, pick(rng, inks))
+        else:
+            canvas.stroke(star, pick(rng, inks), rng.uniform(0.02, 0.1), closed=True)
+
+
+def scattered_dice(rng: Rng, board: BoardLook, checker_colours: list[Colour]) -> list[Die]:
+    dice = []
+    size = rng.uniform(0.3, 0.66)
+    for _ in range(pick(rng, [0, 2, 2, 2, 4, 6])):
+        colour = pick(rng, [pale(rng), any_colour(rng), *checker_colours])
+        x, y = rng.uniform(-board.width / 2, board.width / 2), rng.normal(0, 1.7)
+        ink = deep(rng) if sum(colour) > 380 else pale(rng)
+        dice.append(Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink))
+    if rng.random() < 0.5:
+        colour, on_bar = pick(rng, [pale(rng), any_colour(rng)]), rng.random() < 0.6
+        x, y = 0 if on_bar else rng.uniform(-8, 8), rng.normal(0, 2)
+        angle = np.pi / 4 + rng.normal(0, 0.1) if rng.random() < 0.6 else rng.uniform(0, 6)
+        value, size = int(rng.integers(1, 7)), rng.uniform(0.55, 1.0)
+        dice.append(Die(x, y, value, angle, size, colour, unlike(rng, colour, 150), True, board.wall * on_bar))
+    return dice
+
+
+def any_cover(rng: Rng, board: BoardLook) -> Cover:
+    x, y = rng.uniform(-board.width / 2, board.width / 2), rng.uniform(-0.58, 0.58) * board.height
+    seed = int(rng.integers(2**31))
+    if rng.random() < 0.22:
+        size = rng.uniform(1.6, 2.8)
+        return Cover(pick(rng, ["cup", "cup", "slab"]), x, y, rng.uniform(0, 6.3), size, any_material(rng), any_material(rng), seed)
+    angle = np.arctan2(y, x * 0.4) + rng.normal(0, 0.55)
+    hand = Material(skin(rng) if rng.random() < 0.9 else any_colour(rng), "mottle", rng.uniform(0.01, 0.07))
+    sleeve = any_material(rng, deep(rng) if rng.random() < 0.3 else None, 0.25)
+    return Cover("hand", x, y, angle, rng.uniform(1.6, 3.8), hand, sleeve, seed)

@@ -1,0 +1,215 @@
+"""Boards, checkers, cameras and lamps, randomised far beyond what looks real."""
+
+import colorsys
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from pi_companion.arrays import Rng
+from pi_companion.layout import Layout
+from pi_companion.simulator.drawing.board import BoardLook, PointShape
+from pi_companion.simulator.drawing.canvas import Colour, heading, shaded
+from pi_companion.simulator.drawing.checkers import CheckerLook, Mark
+from pi_companion.simulator.drawing.materials import Grain, Material
+from pi_companion.simulator.drawing.optics import Light, Viewpoint
+from pi_companion.simulator.drawing.stage import Look
+
+T = TypeVar("T")
+
+PICTURE_SIZE = (672, 512)
+MARKS: list[Mark] = ["cross", "cross", "dot", "ring", "bar", "letter", "star", "spokes"]
+
+
+def pick(rng: Rng, options: Sequence[T]) -> T:
+    return options[rng.integers(len(options))]
+
+
+def _hsv(hue: float, saturation: float, value: float) -> Colour:
+    red, green, blue = colorsys.hsv_to_rgb(hue % 1, saturation, value)
+    return blue * 255, green * 255, red * 255
+
+
+def pale(rng: Rng) -> Colour:
+    return _hsv(rng.normal(0.11, 0.03), rng.uniform(0, 0.35), rng.uniform(0.72, 1))
+
+
+def deep(rng: Rng) -> Colour:
+    return _hsv(rng.random() if rng.random() < 0.5 else 0.04, rng.uniform(0, 0.7), rng.uniform(0.05, 0.3))
+
+
+def timber(rng: Rng) -> Colour:
+    value = rng.uniform(0.2, 0.92)
+    return _hsv(0.03 + 0.08 * value + rng.normal(0, 0.012), rng.uniform(0.3, 0.78), value)
+
+
+def skin(rng: Rng) -> Colour:
+    return _hsv(rng.normal(0.045, 0.022), rng.uniform(0.2, 0.6), rng.uniform(0.3, 0.95))
+
+
+def vivid(rng: Rng) -> Colour:
+    return _hsv(rng.random(), rng.uniform(0.1, 1), rng.uniform(0.25, 0.95))
+
+
+def any_colour(rng: Rng) -> Colour:
+    return pick(rng, [pale, deep, timber, vivid, vivid])(rng)
+
+
+def unlike(rng: Rng, other: Colour, distance: float) -> Colour:
+    while True:
+        colour = any_colour(rng)
+        if np.linalg.norm(np.subtract(colour, other)) > distance:
+            return colour
+
+
+def any_material(rng: Rng, colour: Colour | None = None, busy: float = 0.1) -> Material:
+    """`busy` is the chance of a bold pattern."""
+    colour = colour or any_colour(rng)
+    if rng.random() < busy:
+        bold: list[Grain] = ["mosaic", "mosaic", "marble", "mottle", "weave", "wood"]
+        return Material(colour, pick(rng, bold), rng.uniform(0.1, 0.4), any_colour(rng) if rng.random() < 0.6 else None)
+    calm: list[Grain] = ["felt", "felt", "felt", "wood", "wood", "mottle", "marble", "weave"]
+    return Material(colour, pick(rng, calm), rng.uniform(0.1, 0.42) ** 2)
+
+
+def wild_look(rng: Rng, layout: Layout) -> Look:
+    board = _grid(rng, layout) if layout.is_grid else _classic(rng, layout)
+    return Look(board, _checkers(rng, board), any_material(rng, busy=0.3), int(rng.integers(2**31)))
+
+
+def _classic(rng: Rng, layout: Layout) -> BoardLook:
+    wooden = rng.random() < 0.35
+    busy = 0.5 if rng.random() < 0.2 else 0.02
+    surface = timber(rng) if wooden else any_colour(rng)
+    first = pick(rng, [timber, pale])(rng) if wooden or rng.random() < 0.4 else unlike(rng, surface, 30)
+    second = pick(rng, [timber, deep])(rng) if wooden or rng.random() < 0.4 else unlike(rng, surface, 45)
+    if rng.random() < 0.15:
+        first = second = unlike(rng, surface, 45)
+    faint = min(np.linalg.norm(np.subtract(colour, surface)) for colour in (first, second)) < 18
+    height = rng.uniform(10, 13) if rng.random() < 0.75 else rng.uniform(7.8, 15.5)
+    flat = rng.random() < 0.18
+    tray = rng.uniform(0.8, 1.7)
+    shapes: list[PointShape] = ["teardrop", "teardrop", "spear", "spear", "outline", "nested", "split"]
+    points = [any_material(rng, first, busy), any_material(rng, second, busy)][:: pick(rng, [1, -1])]
+    return BoardLook(
+        layout,
+        height,
+        bar_width=0.0 if flat and rng.random() < 0.4 else rng.uniform(0.6, 1.4) if rng.random() < 0.7 else rng.uniform(0.2, 2.3),
+        surface=any_material(rng, surface, busy * 0.5),
+        frame=any_material(rng, surface if rng.random() < 0.2 else timber(rng) if wooden else None, busy * 1.5),
+        points=(points[0], points[1]),
+        point_shape="triangle" if rng.random() < 0.62 else pick(rng, shapes),
+        point_length=height * (rng.uniform(0.36, 0.46) if rng.random() < 0.75 else rng.uniform(0.24, 0.49)),
+        point_width=rng.uniform(0.9, 1) if rng.random() < 0.75 else rng.uniform(0.45, 0.9),
+        point_edge=unlike(rng, surface, 60) if faint or rng.random() < 0.25 else None,
+        line_width=rng.uniform(0.01, 0.06),
+        frame_width=rng.uniform(0.15, 0.9),
+        tray_widths=pick(rng, [(0.0, 0.0), (0.0, 0.0), (tray, tray), (tray, tray), (tray, 0.0), (0.0, tray)]),
+        wall=0.0 if flat else rng.uniform(0.15, 0.6) if rng.random() < 0.65 else rng.uniform(0.6, 1.3),
+        gloss=rng.uniform(0.2, 1.1),
+    )
+
+
+def _grid(rng: Rng, layout: Layout) -> BoardLook:
+    surface = pale(rng) if rng.random() < 0.45 else any_colour(rng)
+    return BoardLook(
+        layout,
+        height=float(layout.rows or 0),
+        bar_width=layout.bar_width or 0.0,
+        surface=any_material(rng, surface, 0.02),
+        frame=any_material(rng),
+        points=(any_material(rng, unlike(rng, surface, 30), 0), any_material(rng, unlike(rng, surface, 30), 0)),
+        point_shape=pick(rng, ["none", "none", "none", "outline", "triangle"]),
+        point_length=rng.uniform(3.8, 5),
+        line=shaded(surface, rng.uniform(0.15, 0.7)) if max(surface) > 130 and rng.random() < 0.6 else unlike(rng, surface, 80),
+        line_width=rng.uniform(0.01, 0.08),
+        band=unlike(rng, surface, 50),
+        band_width=rng.uniform(0.04, 0.2),
+        frame_width=rng.uniform(0.05, 1.0),
+        wall=0.0 if rng.random() < 0.8 else rng.uniform(0.05, 0.3),
+        gloss=rng.uniform(0.2, 1),
+    )
+
+
+def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
+    grid = board.layout.is_grid
+    square = rng.random() < (0.25 if grid else 0.01)
+    diameter = rng.uniform(0.6, 0.92) if grid or rng.random() < 0.25 else rng.uniform(0.86, 1.0)
+    diameter = min(diameter, board.height / 9.6, 0.82 if square else 1)
+    turned = [(rng.uniform(0.15, 0.88), rng.uniform(0.04, 0.14), rng.normal(0, 0.6)) for _ in range(pick(rng, [0, 0, 1, 1, 2, 4]))]
+    shape = CheckerLook(
+        Material((0, 0, 0)),
+        diameter,
+        thickness=diameter * (rng.uniform(0.02, 0.1) if rng.random() < 0.17 else rng.uniform(0.14, 0.4)),
+        squareness=rng.uniform(4, 12) if square else 2.0,
+        bevel=rng.uniform(0.03, 0.3) if rng.random() < 0.9 else rng.uniform(0.3, 0.9),
+        dish=rng.uniform(-0.2, 0.8) if rng.random() < 0.45 else 0.0,
+        dish_radius=rng.uniform(0.4, 0.85),
+        ridges=tuple(turned),
+        gloss=rng.uniform(0, 1) ** 1.5,
+        shine=float(np.exp(rng.uniform(2, 5.3))),
+        opacity=rng.uniform(0.72, 0.95) if rng.random() < 0.06 else 1.0,
+    )
+    first, second = _checker_colours(rng, board)
+    grains: list[Grain] = ["felt", "felt", "felt", "wood", "marble", "marble", "mottle"]
+    grain = pick(rng, grains)
+    contrast = rng.uniform(0, 0.04) if grain == "felt" else rng.uniform(0.03, 0.25)
+    if rng.random() < (0.35 if grid else 0.03):
+        plain = replace(shape, material=Material(first, grain, contrast / 3))
+        return plain, replace(plain, mark=pick(rng, MARKS), mark_colour=unlike(rng, first, 110), mark_size=rng.uniform(0.35, 0.75))
+    rim, inner, trim = rng.random() < 0.2, rng.uniform(0.6, 0.92), shaded(pale(rng), rng.uniform(0.5, 1))
+    centre, mark = rng.uniform(0.2, 0.6) if rng.random() < 0.12 else 0, pick(rng, MARKS) if rng.random() < 0.12 else "none"
+
+    def dressed(colour: Colour) -> CheckerLook:
+        inlays = [(1.0, trim if rng.random() < 0.7 else any_colour(rng)), (inner, colour)] if rim else []
+        inlays += [(centre, shaded(colour, rng.uniform(0.5, 1.5)) if rng.random() < 0.6 else trim)] if centre else []
+        vein = pale(rng) if grain == "marble" and rng.random() < 0.25 else None
+        ink = shaded(colour, rng.uniform(0.4, 0.8)) if rng.random() < 0.6 else trim
+        return replace(shape, material=Material(colour, grain, contrast, vein), inlays=tuple(inlays), mark=mark, mark_colour=ink)
+
+    return dressed(first), dressed(second)
+
+
+def _checker_colours(rng: Rng, board: BoardLook) -> tuple[Colour, Colour]:
+    while True:
+        makers = pick(rng, [(pale, deep), (pale, deep), (pale, any_colour), (timber, timber), (any_colour, any_colour)])
+        colours = [make(rng) for make in makers]
+        if rng.random() < 0.3:
+            colours = [shaded(point.colour, rng.uniform(0.9, 1.1)) for point in board.points]
+        if rng.random() < 0.1:
+            colours[rng.integers(2)] = shaded(board.surface.colour, rng.uniform(0.8, 1.2))
+        if np.linalg.norm(np.subtract(*colours)) > 65:
+            return colours[0], colours[1]
+
+
+def wild_view(rng: Rng, board: BoardLook) -> Viewpoint:
+    view = Viewpoint(
+        PICTURE_SIZE,
+        distance=float(np.exp(rng.uniform(np.log(14), np.log(45)))),
+        tilt=np.radians(rng.uniform(0, 18) if rng.random() < 0.5 else rng.uniform(15, 50)),
+        bearing=np.pi / 2 + rng.normal(0, 0.2) if rng.random() < 0.6 else rng.uniform(0, 2 * np.pi),
+        roll=rng.normal(0, 0.06),
+        aim=(rng.normal(0, 0.5), rng.normal(0, 0.5)),
+        barrel=rng.uniform(-0.03, 0.14) if rng.random() < 0.5 else 0.0,
+        fold=rng.normal(0, 0.03) if board.wall else 0.0,
+    )
+    return view.framing(board.corners, rng.uniform(0.62, 0.95))
+
+
+def wild_light(rng: Rng) -> Light:
+    x, y = heading(rng.uniform(0, 2 * np.pi)) * rng.uniform(0, 30)
+    warmth, exposure = rng.normal(0, 0.1), rng.uniform(0.55, 1.2)
+    return Light(
+        lamp=(x, y, rng.uniform(16, 40)),
+        tint=(exposure * (1 - warmth), exposure * rng.normal(1, 0.03), exposure * (1 + warmth)),
+        shadow=rng.uniform(0.05, 0.7),
+        softness=rng.uniform(0.02, 0.18),
+        unevenness=rng.uniform(0, 0.3),
+        glare=rng.uniform(0.2, 1.3) if rng.random() < 0.4 else 0.0,
+        glare_centre=(rng.uniform(-6, 6), rng.uniform(-5, 5)),
+        glare_radius=rng.uniform(0.7, 3.5),
+        blur=rng.uniform(0.3, 0.9) if rng.random() < 0.75 else rng.uniform(0.9, 2.0),
+        grain=rng.uniform(0.5, 2.6) ** 2,
+        seed=int(rng.integers(2**31)),
+    )

@@ -1,0 +1,117 @@
+"""Labelled pictures of whole boards, drawn in shards that later runs reuse."""
+
+import pickle
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.training import clutter
+from calibration.training.looks import pick, wild_light, wild_look, wild_view
+from pi_companion.arrays import Array, Picture, Rng
+from pi_companion.layout import BAR_PLACE, load_layout
+from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement, Habits
+from pi_companion.simulator.drawing.checkers import Piece
+from pi_companion.simulator.drawing.stage import Look, Stage
+
+SHARD_SCENES = 250
+LAYOUTS = ["classic"] * 18 + ["joompex"] * 4 + ["joompex-14x10", "joompex-12x12"]
+OPENING = {0: (0, 5), 4: (1, 3), 6: (1, 5), 11: (0, 2), 12: (1, 5), 16: (0, 3), 18: (0, 5), 23: (1, 2)}
+
+_layout = cache(load_layout)
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    jpeg: Array
+    hidden_png: Array
+    plane: Array
+    """Where each block of the picture lies on the board, in cells."""
+    corners: Array
+    size: tuple[float, float]
+    """The playing surface's width and height, in cells."""
+    is_grid: bool
+    centres: Array
+    """The middle of each checker's face, in pixels."""
+    sides: Array
+    piled: Array
+    diameter: float
+
+    @property
+    def picture(self) -> Picture:
+        return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR))
+
+    @property
+    def hidden(self) -> Array:
+        """The mask of hands and the like, at half size."""
+        return np.asarray(cv2.imdecode(self.hidden_png, cv2.IMREAD_GRAYSCALE))
+
+
+def draw_scene(rng: Rng) -> Scene:
+    look = wild_look(rng, _layout(pick(rng, LAYOUTS)))
+    board = look.board
+    view = wild_view(rng, board)
+    stage = Stage(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
+    pieces = _arrange(rng, look)
+    spots = np.array([(piece.x, piece.y) for piece in pieces]).reshape(-1, 2)
+    dice = [
+        die
+        for die in clutter.scattered_dice(rng, board, [checker.material.colour for checker in look.checkers])
+        if (np.linalg.norm(spots - (die.x, die.y), axis=1) > 0.4 + die.size / 2).all()
+    ]
+    covers = [clutter.any_cover(rng, board) for _ in range(pick(rng, [0, 0, 0, 0, 1, 1, 1, 2]))]
+    picture, hidden = stage.photograph(pieces, dice, covers, rng)
+    if rng.random() < 0.3:
+        # Phones sharpen, which puts a halo round every edge.
+        amount = rng.uniform(0.3, 1.3)
+        picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), 1.5), -amount, 0)
+    return Scene(
+        jpeg=cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(45, 96))])[1],
+        hidden_png=cv2.imencode(".png", hidden[::2, ::2])[1],
+        plane=stage.plane.astype(np.float16),
+        corners=view.project(board.corners),
+        size=(board.width, board.height),
+        is_grid=board.layout.is_grid,
+        centres=view.project(stage.face_centres(pieces)),
+        sides=np.array([piece.side for piece in pieces], int),
+        piled=np.array([piece.piled for piece in pieces], bool),
+        diameter=look.checkers[0].diameter,
+    )
+
+
+def _arrange(rng: Rng, look: Look) -> list[Piece]:
+    habits = Habits(rng.uniform(0.1, 0.38) ** 2, pick(rng, [4, 5, 5, 5, 6, 7]), pick(rng, ["between", "on", "on"]))
+    if rng.random() < 0.06:
+        habits = Habits(habits.sloppiness, habits.row, "neat")
+    table = Arrangement(look, habits, rng)
+    style = rng.random()
+    if style < 0.12:
+        for place, (side, count) in OPENING.items():
+            table.set_count(place, side, count)
+    elif style < 0.96:
+        taken = rng.uniform(0.2, 0.75)
+        for place in rng.permutation(BAR_PLACE).tolist():
+            if rng.random() < taken:
+                side = int(rng.integers(2))
+                table.set_count(place, side, pick(rng, [1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 9]))
+                table.set_count(place, 1 - side, int(rng.random() < 0.04))
+        for side in (0, 1):
+            table.set_count(BAR_PLACE, side, pick(rng, [0, 0, 1, 1, 2]))
+            table.set_count(OFF_PLACE, side, pick(rng, [0, 0, 0, 3]))
+    return table.pieces
+
+
+def draw_shard(folder: Path, number: int) -> None:
+    file = folder / f"{number:04}.pickle"
+    if not file.exists():
+        cv2.setNumThreads(1)
+        rng = np.random.default_rng([2026, number])
+        partial_file = file.with_suffix(".part")
+        partial_file.write_bytes(pickle.dumps([draw_scene(rng) for _ in range(SHARD_SCENES)]))
+        partial_file.rename(file)
+
+
+def load_scenes(folder: Path) -> list[Scene]:
+    return [scene for file in sorted(folder.glob("*.pickle")) for scene in pickle.loads(file.read_bytes())]

@@ -1,0 +1,112 @@
+"""Trains one network on one core. It resumes from its checkpoint, and exports ONNX each time it saves one."""
+
+import sys
+import time
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from calibration.training import models, samples
+from calibration.training.muon import Muon
+from calibration.training.scenes import Scene, load_scenes
+from pi_companion.arrays import Array, Rng
+
+SAVE_EVERY_STEPS = 500
+WARM_UP_STEPS = 100
+COOL_DOWN_SHARE = 0.4
+MUON_RATE = 0.012
+ADAM_RATE = 0.004
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    build: Callable[[], nn.Module]
+    sample: Callable[[Scene, Rng], list[tuple[Array, Array]]]
+    loss: Callable[[Tensor, Tensor], dict[str, Tensor]]
+    scenes_a_step: int
+    steps: int
+
+
+RECIPES = {
+    "detector": Recipe(models.detector, samples.detector_samples, models.detector_loss, 7, 40_000),
+    "finder": Recipe(models.finder, samples.finder_samples, models.finder_loss, 8, 16_000),
+}
+
+
+def train(name: str, work: Path, output: Path, steps: int) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+    torch.manual_seed(0)
+    recipe, checkpoint = RECIPES[name], work / f"{name}.pt"
+    model = recipe.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
+    average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
+    hidden = {key: weight for key, weight in model.named_parameters() if weight.ndim == 4 and "head" not in key}
+    others = [weight for key, weight in model.named_parameters() if key not in hidden]
+    muon, adam = Muon(hidden.values(), MUON_RATE, 0.02), torch.optim.AdamW(others, ADAM_RATE, weight_decay=0)
+    parts = {"model": model, "average": average, "muon": muon, "adam": adam}
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        done = saved["step"]
+        for key, part in parts.items():
+            part.load_state_dict(saved[key])
+
+    batches = _batches(recipe, load_scenes(work / "scenes"), np.random.default_rng(done))
+    totals: dict[str, float] = defaultdict(float)
+    started = time.monotonic()
+    for step in range(done + 1, steps + 1):
+        pictures, targets = next(batches)
+        losses = recipe.loss(model(pictures), targets)
+        torch.stack(list(losses.values())).sum().backward()
+        pace = min(step / WARM_UP_STEPS, 1, 0.02 + (1 - step / steps) / COOL_DOWN_SHARE)
+        for optimiser, rate in ((muon, MUON_RATE), (adam, ADAM_RATE)):
+            optimiser.param_groups[0]["lr"] = rate * pace
+            optimiser.step()
+            optimiser.zero_grad()
+        average.update_parameters(model)
+        for key, loss in losses.items():
+            totals[key] += loss.item() / SAVE_EVERY_STEPS
+        if step % SAVE_EVERY_STEPS == 0 or step == steps:
+            torch.save({"step": step} | {key: part.state_dict() for key, part in parts.items()}, work / f"{name}.part")
+            (work / f"{name}.part").replace(checkpoint)
+            export(average.module, pictures[:1], output / f"{name}.onnx")
+            report = ", ".join(f"{key} {total:.4f}" for key, total in totals.items())
+            print(f"{name} {step}/{steps} after {time.monotonic() - started:.0f} s: {report}", file=sys.stderr)
+            totals.clear()
+    export(average.module, next(batches)[0][:1], output / f"{name}.onnx")
+
+
+def _batches(recipe: Recipe, scenes: list[Scene], rng: Rng) -> Iterator[tuple[Tensor, Tensor]]:
+    while True:
+        chosen = rng.integers(len(scenes), size=recipe.scenes_a_step)
+        pictures, targets = zip(*(sample for index in chosen for sample in recipe.sample(scenes[index], rng)), strict=True)
+        yield (
+            torch.from_numpy(np.stack(pictures)).contiguous(memory_format=torch.channels_last),
+            torch.from_numpy(np.stack(targets)),
+        )
+
+
+def export(model: nn.Module, example: Tensor, file: Path) -> None:
+    with warnings.catch_warnings():
+        # The newer exporter writes operators that OpenCV 4 cannot load.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        torch.onnx.export(
+            model.eval(),
+            (example.contiguous(),),
+            file.with_suffix(".part"),
+            input_names=["picture"],
+            output_names=["maps"],
+            dynamic_axes={"picture": {0: "batch", 2: "height", 3: "width"}},
+            opset_version=13,
+            dynamo=False,
+        )
+    file.with_suffix(".part").replace(file)

@@ -1,0 +1,79 @@
+"""A board as data: where its points, its bar and its trays lie.
+
+Lengths are in cells, the width of one point, from the middle of the board: x runs along the rows of points, y across.
+A *place* numbers what a picture shows: 0-11 are the top points and 12-23 the bottom ones, both from the left.
+"""
+
+from importlib import resources
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from pi_companion.errors import InputError
+from pi_companion.home import home
+from pi_companion.schema import Schema, load_toml
+
+COLUMNS = 12
+BAR_PLACE = 24
+FULL_ROW = 5
+"""From this many checkers on, players start to pile them."""
+MAX_ZONE_REACH_CELLS = 12
+
+
+class Zone(Schema):
+    """A rectangle that checkers' centres lie in."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if not all(-MAX_ZONE_REACH_CELLS <= low < high <= MAX_ZONE_REACH_CELLS for low, high in (self.x, self.y)):
+            raise ValueError(f"Write each range as [low, high], within {MAX_ZONE_REACH_CELLS} cells of the middle")
+        return self
+
+
+class Layout(Schema):
+    version: Literal[1] = 1
+    description: str = ""
+    surface: Literal["triangles", "grid"]
+    rows: int | None = Field(default=None, ge=10, le=16)
+    bar_width: float | None = Field(default=None, ge=0, le=4)
+    overhang: int = Field(default=0, ge=0, le=5)
+    bar: tuple[Zone, ...] = ()
+    trays: tuple[Zone, ...] = ()
+
+    @model_validator(mode="after")
+    def _check_whole(self) -> Self:
+        if self.is_grid and (self.rows is None or self.bar_width is None):
+            raise ValueError("A grid needs both rows and bar_width, such as rows = 10 and bar_width = 0")
+        if self.bar_width == 0 and not self.bar:
+            raise ValueError("With bar_width = 0, add a bar zone to say where hit checkers lie")
+        return self
+
+    @property
+    def is_grid(self) -> bool:
+        return self.surface == "grid"
+
+
+def column_x(column: int, bar_width: float) -> float:
+    """The middle of one of the twelve columns."""
+    return column - 5.5 + (bar_width / 2 if column >= COLUMNS // 2 else -bar_width / 2)
+
+
+def layout_files() -> dict[str, Traversable]:
+    """Built-in layouts by name, and the user's own, which win."""
+    files = [*resources.files("pi_companion.boards").iterdir(), *(home() / "layouts").glob("*.toml")]
+    return {file.name.removesuffix(".toml"): file for file in files if file.name.endswith(".toml")}
+
+
+def load_layout(name: str) -> Layout:
+    """A layout by its name, or by the path of its file."""
+    if name.lower().endswith(".toml"):
+        return load_toml(Path(name), Layout)
+    files = {known.lower(): file for known, file in layout_files().items()}
+    if name.lower() not in files:
+        raise InputError(f"No layout is called {name!r:.60}. Give a .toml file or one of: {', '.join(sorted(files))}.")
+    return load_toml(files[name.lower()], Layout)

@@ -1,0 +1,65 @@
+"""Checks what users type into files against a model, and words the first mistake."""
+
+import difflib
+import tomllib
+from importlib.resources.abc import Traversable
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from pi_companion.errors import InputError
+
+MAX_TOML_BYTES = 64 * 1024
+
+
+class Schema(BaseModel):
+    """A frozen record that refuses keys it does not know, so that a misspelling is never ignored."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+S = TypeVar("S", bound=Schema)
+
+
+def load_toml(file: Traversable, schema: type[S]) -> S:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_TOML_BYTES + 1)
+        if len(content) > MAX_TOML_BYTES:
+            raise InputError(f"it is over {MAX_TOML_BYTES // 1024} KB. Check that it is the right file.")
+        return check(tomllib.loads(content.decode("utf-8-sig")), schema)
+    except OSError as error:
+        raise InputError(f"Cannot open {file}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{file} is not valid TOML: {error}. Write name = value, with text in quotes.") from None
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def check(data: Any, schema: type[S]) -> S:
+    try:
+        return schema.model_validate(data)
+    except ValidationError as error:
+        # A misspelt key is also a missing one, and the misspelling is the cause.
+        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    path = problem["loc"]
+    name = ".".join(part for part in path if isinstance(part, str))
+    if problem["type"] == "extra_forbidden":
+        known = _keys_at(schema, path[:-1])
+        close = difflib.get_close_matches(str(path[-1]).lower(), known, n=1)
+        cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
+        raise InputError(f"{name!r:.60} is not a known key. {cure}")
+    if name == "version" and problem["type"] != "missing":
+        raise InputError(f"version {problem['input']!r:.20} is not one that this release reads. Upgrade pi-companion.")
+    if problem["type"] == "missing" and isinstance(path[-1], str):
+        raise InputError(f"{name!r} is missing. Add it.")
+    reason = problem["msg"].removeprefix("Value error, ")
+    raise InputError(f"{name!r} cannot be {problem['input']!r:.60}. {reason}." if name else f"{reason}.")
+
+
+def _keys_at(schema: Any, path: tuple[int | str, ...]) -> list[str]:
+    for part in path:
+        schema = get_args(schema)[0] if isinstance(part, int) else schema.model_fields[part].annotation
+    return list(schema.model_fields)

@@ -1,0 +1,87 @@
+"""One board under one camera and one lamp, ready to be photographed with anything on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pi_companion.arrays import Array, Picture, Rng
+from pi_companion.simulator.drawing.board import BoardLook, paint_floor, paint_frame
+from pi_companion.simulator.drawing.canvas import Canvas
+from pi_companion.simulator.drawing.checkers import CheckerLook, CheckerPainter, Piece
+from pi_companion.simulator.drawing.materials import Material
+from pi_companion.simulator.drawing.optics import Light, Viewpoint
+from pi_companion.simulator.drawing.props import Cover, Die, paint_cover, paint_die
+
+MAP_STEP_PIXELS = 8
+MAX_REACH_CELLS = 17
+MAX_PIXELS_A_CELL = 52
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    board: BoardLook
+    checkers: tuple[CheckerLook, CheckerLook]
+    table: Material
+    seed: int
+
+
+class Stage:
+    def __init__(
+        self, look: Look, view: Viewpoint, light: Light, decorate: Callable[[Canvas], None] | None = None
+    ) -> None:
+        """`decorate` may paint on the table and the playing surface, before the frame is raised."""
+        self.look, self.view, self.light = look, view, light
+        rng = np.random.default_rng(look.seed)
+        self._painters = [CheckerPainter(checker, rng) for checker in look.checkers]
+        self.plane = view.plane_map(MAP_STEP_PIXELS)
+        seen = np.clip(self.plane.reshape(-1, 2), -MAX_REACH_CELLS, MAX_REACH_CELLS)
+        low, high = seen.min(axis=0) - 0.5, seen.max(axis=0) + 0.5
+        scale = min(MAX_PIXELS_A_CELL, 1.15 * view.focal / view.distance)
+        width, height = ((high - low) * scale).astype(int)
+        table = look.table.swatch(np.random.default_rng(look.seed), (height, width), scale)
+        self._empty = Canvas(table, low, scale)
+        paint_floor(self._empty, look.board, light, rng)
+        if decorate:
+            decorate(self._empty)
+        self._frame_top = paint_frame(self._empty, look.board, view, light, rng)
+        self._add_glare()
+        self._map_x, self._map_y = cv2.split(cv2.resize(self._empty.to_pixels(self.plane).astype(np.float32), view.size))
+        self._gain = light.gain_map(view.size)
+
+    def photograph(
+        self, pieces: Sequence[Piece], dice: Sequence[Die], covers: Sequence[Cover], rng: Rng
+    ) -> tuple[Picture, Array]:
+        """The picture, and the mask of what the covers hide in it."""
+        canvas = self._empty.copy()
+        wall, eye = self.look.board.wall, self.view.eye
+        for floor in sorted({piece.floor for piece in pieces}):
+            level = [piece for piece in pieces if piece.floor == floor]
+            level.sort(key=lambda piece: -np.hypot(piece.x - eye[0], piece.y - eye[1]))
+            for piece in level:
+                self._painters[piece.side].cast_shadow(canvas, piece, self.view, self.light)
+            for piece in level:
+                self._painters[piece.side].paint(canvas, piece, self.view, self.light)
+            if floor + self.look.checkers[0].thickness < wall:
+                cv2.copyTo(self._empty.pixels, self._frame_top, canvas.pixels)
+        for die in dice:
+            paint_die(canvas, die, self.view, self.light)
+        hidden = np.zeros(self.view.size[::-1], np.uint8)
+        for cover in covers:
+            hidden |= self._to_picture(paint_cover(canvas, cover, self.light))
+        return self.light.expose(self._to_picture(canvas.pixels), self._gain, rng), hidden
+
+    def face_centres(self, pieces: Sequence[Piece]) -> Array:
+        """Where the camera sees each piece's face against the board, in cells."""
+        return np.array([self._painters[piece.side].face_centre(piece, self.view) for piece in pieces]).reshape(-1, 2)
+
+    def _to_picture(self, plane: Array) -> Array:
+        return cv2.remap(plane, self._map_x, self._map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def _add_glare(self) -> None:
+        light, canvas = self.light, self._empty
+        window = canvas.window(light.glare_centre, light.glare_radius * 3.3)
+        if light.glare and canvas.pixels[window].size:
+            veil = np.minimum(light.glare_at(*canvas.coordinates(window)) * self.look.board.gloss, 0.95)
+            canvas.pixels[window] = 255 - (255 - canvas.pixels[window]) * (1 - veil.astype(np.float32))[..., None]

@@ -1,0 +1,67 @@
+"""Runs the shipped ONNX networks, and names what they put out. Training shares these definitions."""
+
+from enum import IntEnum
+from importlib import resources
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+
+STRIDE = 4
+"""Pixels to one step of a network's output."""
+DETECTOR_PIXELS_A_CELL = 28
+FINDER_PIXELS_A_CELL = 14
+
+
+class Detector(IntEnum):
+    """The checker detector's maps. Each layer has a logit, then the x and y to the centre, in steps."""
+
+    FLOOR = 0
+    PILED = 3
+    LOG_DIAMETER = 6
+    COVER = 7
+
+
+class Finder(IntEnum):
+    """The board finder's maps."""
+
+    SURFACE = 0
+    """A logit: this is playing surface, even if something lies on it."""
+    COLUMNS = 1
+    """A cosine that is 1 along the middle of each column of points."""
+    ROWS = 2
+    """The same for the rows of a grid, and 0 on other boards."""
+    DEPTH = 3
+    """From -1 at the base of the points to 1 in the middle of the board."""
+    COVER = 4
+
+
+def as_input(picture: Picture) -> Array:
+    """Channels first, from -1 to 1, with the exposure evened out."""
+    bright = float(np.percentile(picture[::4, ::4].max(axis=2), 97))
+    gain = min(4.0, 230 / max(bright, 1.0)) / 127.5
+    return np.ascontiguousarray(picture.transpose(2, 0, 1), np.float32) * np.float32(gain) - 1
+
+
+def sigmoid(logits: Array) -> Array:
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+class Network:
+    """One ONNX file. It is not safe to share between threads."""
+
+    def __init__(self, name: str, folder: Path | None = None) -> None:
+        file = (folder or resources.files("pi_companion.vision") / "models") / f"{name}.onnx"
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(file.read_bytes(), np.uint8))
+
+    def run(self, batch: Array) -> Array:
+        self._net.setInput(batch)
+        return np.array(self._net.forward())
+
+    def maps(self, picture: Picture, multiple: int) -> Array:
+        """The output for a picture of any size, which is padded to a multiple of the network's coarsest step."""
+        height, width = picture.shape[:2]
+        padded = np.pad(as_input(picture), ((0, 0), (0, -height % multiple), (0, -width % multiple)))
+        return self.run(padded[None])[0, :, : height // STRIDE, : width // STRIDE]
