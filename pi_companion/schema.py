@@ -1,6 +1,7 @@
 """Checks what users type into files against a model, and words the first mistake."""
 
 import difflib
+import json
 import tomllib
 from importlib.resources.abc import Traversable
 from typing import Any, TypeVar, get_args
@@ -36,6 +37,13 @@ def load_toml(file: Traversable, schema: type[S]) -> S:
         raise InputError(f"{file} is not valid TOML: {error}. Write name = value, with text in quotes.") from None
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
+
+
+def parse_json(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"This is not valid JSON: {error}. Check its quotes, commas and brackets.") from None
 
 
 def check(data: Any, schema: type[S]) -> S:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pi_companion.vision.networks import Detector, Finder
+from pi_companion.vision.sides import LOOK_SIZE, SAME_SIDE_NATS
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -60,6 +61,24 @@ def finder() -> nn.Module:
     return Hourglass((16, 24, 48, 64, 80), (1, 1, 2, 2), len(Finder))
 
 
+class Looks(nn.Module):
+    """From a checker's patches to its look. The face is pooled, so that a mark counts however it is turned."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.face = nn.Sequential(convolution(3, 24, stride=2), convolution(24, 32), convolution(32, 48, stride=2))
+        self.surroundings = nn.Sequential(
+            convolution(6, 16, stride=2), convolution(16, 32, stride=2), convolution(32, 48, stride=2)
+        )
+        self.both = nn.Sequential(convolution(96, 96, 1), convolution(96, 64, 1))
+        self.head = nn.Conv2d(64, LOOK_SIZE, 1)
+
+    def forward(self, patches: Tensor) -> Tensor:
+        face = functional.avg_pool2d(self.face(patches[:, :3]), 4)
+        surroundings = functional.avg_pool2d(self.surroundings(patches[:, 3:]), 2)
+        return self.head(self.both(torch.cat([face, surroundings], dim=1)))
+
+
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
     """Less the target's own entropy, so that a perfect answer scores 0."""
     floor = torch.special.entr(target) + torch.special.entr(1 - target)
@@ -82,3 +101,12 @@ def finder_loss(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
     for name, weight in ((Finder.COLUMNS, 1.5), (Finder.ROWS, 1.0), (Finder.DEPTH, 1.0)):
         losses[name.name.lower()] = weight * functional.mse_loss(maps[:, name], target[:, name])
     return losses
+
+
+def sides_loss(looks: Tensor, labels: Tensor) -> dict[str, Tensor]:
+    """Each pair of checkers from one board is a question: are they of one side?"""
+    looks = looks.flatten(1)
+    logits = SAME_SIDE_NATS - ((looks[:, None] - looks) ** 2).sum(2)
+    same_board, same_light, same_side = (labels[:, None] == labels).unbind(2)
+    errors = functional.binary_cross_entropy_with_logits(logits, same_side.float(), reduction="none")
+    return {"one light": errors[same_board & same_light].mean(), "two lights": errors[same_board & ~same_light].mean() / 3}

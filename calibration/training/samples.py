@@ -7,21 +7,23 @@ from calibration.training.clutter import litter
 from calibration.training.looks import any_material, pick
 from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
-from pi_companion.layout import COLUMNS
 from pi_companion.simulator.drawing.canvas import Canvas, heading, rectangle
 from pi_companion.simulator.drawing.materials import noise
 from pi_companion.simulator.drawing.stage import MAP_STEP_PIXELS
+from pi_companion.vision.fitting import ideal_maps
+from pi_companion.vision.geometry import homography, transform
 from pi_companion.vision.networks import (
     DETECTOR_PIXELS_A_CELL,
     FINDER_PIXELS_A_CELL,
     STRIDE,
     Detector,
-    Finder,
     as_input,
 )
+from pi_companion.vision.sides import patches
 
 DETECTOR_CROP = 128
 FINDER_CROP = 192
+SIDES_CHECKERS = 14
 
 
 def spoil(picture: Picture, rng: Rng, cell: float) -> Picture:
@@ -48,12 +50,7 @@ def spoil(picture: Picture, rng: Rng, cell: float) -> Picture:
 def board_to_picture(scene: Scene) -> Array:
     width, height = scene.size
     board = rectangle(-width / 2, -height / 2, width / 2, height / 2)
-    return cv2.getPerspectiveTransform(board.astype(np.float32), scene.corners.astype(np.float32))
-
-
-def transform(points: Array, matrix: Array) -> Array:
-    moved = np.column_stack([points, np.ones(len(points))]) @ matrix.T
-    return moved[:, :2] / moved[:, 2:]
+    return homography(board, scene.corners)
 
 
 def _crop_to_plane(rng: Rng, centre: Array, side: int, scale: float, angle: float, stretch: float) -> Array:
@@ -89,7 +86,7 @@ def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
         scale = DETECTOR_PIXELS_A_CELL * float(np.exp(rng.normal(0, 0.08)))
         to_picture = flatten @ _crop_to_plane(rng, centre, DETECTOR_CROP, scale, rng.normal(0, 0.04), 0.1)
         crop = spoil(_warp(picture, to_picture, DETECTOR_CROP), rng, scale)
-        centres = transform(scene.centres, np.linalg.inv(to_picture) ) if len(spots) else spots
+        centres = transform(scene.centres, np.linalg.inv(to_picture))
         target = _checker_maps(centres, scene.piled, scene.diameter * scale, _cover_map(hidden, to_picture, DETECTOR_CROP))
         samples.append((as_input(crop) * np.float32(rng.uniform(0.7, 1.05)) + np.float32(rng.uniform(-0.25, 0.05)), target))
     return samples
@@ -150,16 +147,48 @@ def _boardless(rng: Rng, scale: float) -> Picture:
 def _board_maps(scene: Scene, to_picture: Array) -> Array:
     side = FINDER_CROP // STRIDE
     to_blocks = _shrinking(MAP_STEP_PIXELS) @ to_picture @ np.linalg.inv(_shrinking(STRIDE))
-    x, y = np.abs(_warp(scene.plane.astype(np.float32), to_blocks, side, cv2.BORDER_REPLICATE)).transpose(2, 0, 1)
-    width, height = scene.size
-    inset = np.minimum(width / 2 - x, height / 2 - y)
-    if not scene.is_grid and width > COLUMNS:
-        inset = np.minimum(inset, x - (width - COLUMNS) / 2)
-    surface = np.clip(inset / 0.3 + 0.5, 0, 1)
-    target = np.zeros((len(Finder), side, side), np.float32)
-    target[Finder.SURFACE] = surface
-    target[Finder.COLUMNS] = -np.cos(2 * np.pi * (width / 2 - x)) * surface
-    target[Finder.ROWS] = -np.cos(2 * np.pi * (height / 2 - y)) * surface * scene.is_grid
-    target[Finder.DEPTH] = (1 - 4 * y / height) * surface
-    target[Finder.COVER] = _cover_map(scene.hidden, to_picture, FINDER_CROP)
-    return target
+    points = _warp(scene.plane.astype(np.float32), to_blocks, side, cv2.BORDER_REPLICATE)
+    cover = _cover_map(scene.hidden, to_picture, FINDER_CROP)
+    return np.concatenate([ideal_maps(points, *scene.size, is_grid=scene.is_grid), cover[None]]).astype(np.float32)
+
+
+def sides_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
+    """Checkers of one board under two lights, each labelled with the board, the light and its side."""
+    if len(scene.sides) < 2:
+        return []
+    size = (np.array(scene.size) + 1.6) * DETECTOR_PIXELS_A_CELL
+    to_plane = np.diag([*rng.choice((-1, 1), 2) / DETECTOR_PIXELS_A_CELL, 1])
+    to_plane[:2, 2] = -to_plane[:2, :2] @ size / 2
+    to_picture = board_to_picture(scene) @ to_plane
+    flat = cv2.warpPerspective(scene.picture, to_picture, size.astype(int).tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    flat = np.ascontiguousarray(flat[..., rng.permutation(3)]) if rng.random() < 0.3 else flat
+    centres = transform(scene.centres, np.linalg.inv(to_picture))
+    x, y = np.clip(scene.centres / 2, 0, np.array(scene.hidden.shape[::-1]) - 1).astype(int).T
+    overlaps = np.linalg.norm(centres[:, None] - centres, axis=2) < 0.7 * scene.diameter * DETECTOR_PIXELS_A_CELL
+    under_other_side = (overlaps & scene.piled & (scene.sides[:, None] != scene.sides)).any(axis=1)
+    shown = np.flatnonzero((scene.hidden[y, x] == 0) & ((centres > 0) & (centres < size)).all(axis=1) & ~under_other_side)
+    board = rng.integers(2**22)
+    samples = []
+    for light in range(2 if len(shown) else 0):
+        chosen = rng.permutation(shown)[:SIDES_CHECKERS]
+        spots = centres[chosen] + rng.normal(0, 0.8, (len(chosen), 2))
+        cut = patches(_relit(flat, rng), spots, scene.diameter * rng.normal(1, 0.05))
+        samples += [(patch, np.array([board, light, side], np.float32)) for patch, side in zip(cut, scene.sides[chosen], strict=True)]
+    return samples
+
+
+def _relit(flat: Picture, rng: Rng) -> Picture:
+    """Under another lamp, with shade and glare, but with the same checkers."""
+    shape, cell = (flat.shape[0] // 4, flat.shape[1] // 4), DETECTOR_PIXELS_A_CELL / 4
+    gain = np.exp(noise(rng, shape, cell * 9) * rng.uniform(0, 0.25))[..., None] * rng.normal(1, 0.06, 3) * 0.9
+    veil = np.zeros_like(gain)
+    if rng.random() < 0.5:
+        shade = np.clip(noise(rng, shape, cell * rng.uniform(3, 10)) * np.exp(rng.uniform(0, 3)), 0, 1)
+        gain *= 1 - shade[..., None] * rng.uniform(0.2, 0.7) * rng.normal(1, 0.06, 3)
+    if rng.random() < 0.5:
+        glare = np.clip((noise(rng, shape, cell * rng.uniform(2.5, 8)) - 0.5) * np.exp(rng.uniform(-0.7, 1)), 0, 1)
+        veil += glare[..., None] * rng.uniform(0.2, 0.8)
+        gain *= 1 - veil * (rng.random() < 0.6)
+    gain, veil = (cv2.resize(np.clip(each, 0, 255).astype(np.uint8), flat.shape[1::-1]) for each in (gain * 128, veil * 255))
+    lit = cv2.add(cv2.multiply(flat, gain, scale=1 / 128), veil)
+    return cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.5, 1.8)) if rng.random() < 0.25 else lit

@@ -37,7 +37,8 @@ class Recipe:
 
 RECIPES = {
     "detector": Recipe(models.detector, samples.detector_samples, models.detector_loss, 7, 40_000),
-    "finder": Recipe(models.finder, samples.finder_samples, models.finder_loss, 8, 16_000),
+    "finder": Recipe(models.finder, samples.finder_samples, models.finder_loss, 8, 14_000),
+    "sides": Recipe(models.Looks, samples.sides_samples, models.sides_loss, 6, 6_000),
 }
 
 

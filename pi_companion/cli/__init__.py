@@ -1,0 +1,42 @@
+"""The `pi-companion` command: one small module for each subcommand. Heavy imports happen inside the commands."""
+
+import os
+import sys
+
+import click
+
+from pi_companion.cli import calibrate, demo, read, replay, run
+from pi_companion.errors import InputError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+@click.group(
+    commands=[demo.demo, run.run, read.read, calibrate.calibrate, replay.replay],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="pi-companion")
+def commands() -> None:
+    """A referee for backgammon played on a real board. Start with `pi-companion demo`."""
+
+
+def main() -> None:
+    # The matrices here are tiny, and a BLAS thread pool only makes them wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        sys.exit(commands.main(prog_name="pi-companion", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        _complain(f"{error.format_message()} See {context.command_path if context else 'pi-companion'} --help.")
+    except InputError as error:
+        _complain(str(error))
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+    sys.exit(BAD_INPUT)
+
+
+def _complain(message: str) -> None:
+    click.echo(" ".join(message.split()), err=True)

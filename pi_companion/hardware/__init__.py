@@ -1,0 +1,1 @@
+"""Cameras, the button and LED panel, and the dice. Thin: no game logic."""

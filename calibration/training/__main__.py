@@ -1,0 +1,86 @@
+"""The training commands."""
+
+import json
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import click
+
+from calibration.training.evaluate import evaluate
+from calibration.training.labelled import SPOILERS, draw_examples, spoil_copies
+from calibration.training.scenes import SHARD_SCENES, draw_shard
+from pi_companion.errors import InputError
+
+CORES = 2
+FOLDER = click.Path(file_okay=False, path_type=Path)
+WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Left alone, glibc hands each step's tensors back to the kernel, which makes training over half as slow again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**30),
+    "MALLOC_TRIM_THRESHOLD_": str(2**31 - 1),
+}
+
+
+@click.group()
+def commands() -> None:
+    """Rebuild and measure the reader's networks."""
+
+
+@commands.command()
+@click.option("--work", type=FOLDER, default="build/training", show_default=True, help="For pictures and checkpoints.")
+@click.option("--output", type=FOLDER, default="pi_companion/vision/models", show_default=True)
+@click.option("--scenes", type=click.IntRange(1), default=12_000, show_default=True, help="How many boards to draw.")
+@click.option("--effort", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the number of steps.")
+def build(work: Path, output: Path, scenes: int, effort: float) -> None:
+    """Draw pictures and train all three networks on two cores. Run it again to resume."""
+    from calibration.training.train import RECIPES, train
+
+    for folder in (work / "scenes", output):
+        folder.mkdir(parents=True, exist_ok=True)
+    os.environ.update(WORKER_ENVIRONMENT)
+    with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
+        list(pool.map(partial(draw_shard, work / "scenes"), range(-(-scenes // SHARD_SCENES))))
+        runs = [pool.submit(train, name, work, output, round(each.steps * effort)) for name, each in RECIPES.items()]
+        for run in runs:
+            run.result()
+
+
+@commands.command()
+@click.argument("folder", type=FOLDER)
+@click.option("--models", type=click.Path(True, False, path_type=Path), help="A folder of ONNX files. By default the shipped ones.")
+@click.option("--find", is_flag=True, help="Do not use the labelled corners.")
+@click.option("--sheet", type=click.Path(path_type=Path), default="failures.jpg", show_default=True)
+def score(folder: Path, models: Path | None, find: bool, sheet: Path) -> None:
+    """Score on a folder of labelled pictures, and write a contact sheet of any failures."""
+    click.echo(json.dumps(evaluate(folder, models, sheet, find=find)))
+
+
+@commands.command()
+@click.argument("source", type=FOLDER)
+@click.argument("target", type=FOLDER)
+@click.argument("kinds", type=click.Choice(list(SPOILERS)), nargs=-1, required=True)
+@click.option("--seed", type=click.IntRange(0), default=0)
+def spoil(source: Path, target: Path, kinds: tuple[str, ...], seed: int) -> None:
+    """Copy labelled pictures to a new folder, with glare, shade or blur added."""
+    spoil_copies(source, target, list(kinds), seed)
+
+
+@commands.command()
+@click.argument("target", type=FOLDER)
+@click.option("--count", type=click.IntRange(1), default=100, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0)
+def examples(target: Path, count: int, seed: int) -> None:
+    """Draw hard labelled pictures into a new folder."""
+    draw_examples(target, count, seed)
+
+
+if __name__ == "__main__":
+    try:
+        commands()
+    except (InputError, OSError) as error:
+        click.echo(error, err=True)
+        raise SystemExit(2) from None

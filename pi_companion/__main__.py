@@ -1,0 +1,3 @@
+from pi_companion.cli import main
+
+main()

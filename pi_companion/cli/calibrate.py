@@ -1,0 +1,79 @@
+"""`pi-companion calibrate`"""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from pi_companion.cli import options
+
+
+@click.command()
+@click.argument("name", default="default")
+@click.option("--camera", metavar="SOURCE", help="pi, usb, usb:N, simulated or a video file.")
+@click.option("--photo", type=options.FILE, metavar="FILE", help="Use a photograph instead of a camera.")
+@options.layout
+@options.corners
+@options.settings
+@options.as_json
+def calibrate(
+    name: str,
+    camera: str | None,
+    photo: Path | None,
+    layout: str | None,
+    corners: options.Corners | None,
+    settings_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Find the board, save it as NAME, and advise on camera and light.
+
+    The board may be empty. A picture of what was seen is saved beside it.
+    """
+    from pi_companion import wording
+    from pi_companion.errors import InputError
+    from pi_companion.hardware.cameras import open_camera
+    from pi_companion.layout import load_layout
+    from pi_companion.notices import BoardFound, SetUpProblem
+    from pi_companion.saved_boards import SavedBoard, board_file, save_board
+    from pi_companion.settings import load_settings
+    from pi_companion.simulator.table import SimulatedTable
+    from pi_companion.vision import opening
+    from pi_companion.vision.advice import advise
+    from pi_companion.vision.geometry import checked_corners
+    from pi_companion.vision.pictures import load_picture, save_picture
+    from pi_companion.vision.sketch import sketch
+    from pi_companion.vision.survey import Surveyor
+
+    if photo and camera:
+        raise InputError("--photo and --camera both name a source. Give one of them.")
+    sketch_file = board_file(name).with_suffix(".jpg")
+    settings = load_settings(settings_file)
+    layout, camera = layout or settings.layout, camera or settings.camera
+    chosen = load_layout(layout) if layout else None
+    if photo:
+        picture = load_picture(photo)
+    elif camera == "simulated":
+        picture = SimulatedTable(chosen or load_layout("classic"), seed=1).photograph()
+    else:
+        with closing(open_camera(camera)) as source:
+            picture = source.capture()
+
+    found = opening.calibrate(Surveyor(), picture, chosen, checked_corners(corners, picture) if corners else None)
+    if found.survey is None:
+        raise InputError(wording.sentence(SetUpProblem(board_found=False)))
+    geometry = found.survey.geometry
+    shares = (geometry.corners / picture.shape[1::-1]).round(5).tolist()
+    file = save_board(name, SavedBoard(version=1, layout=geometry.layout, corners=shares))
+    wrong = [each.place for each in found.problem.misplaced] if found.problem else []
+    save_picture(sketch(picture, found.survey, found.survey.expected.round().astype(int), wrong), sketch_file)
+    message = wording.sentence(found.problem or BoardFound(found.orientation, ()))
+    advice = [each.value for each in advise(picture, found.survey)]
+    if as_json:
+        answer = {"status": "wrong_setup" if found.problem else "ok", "message": message, "advice": advice}
+        paths = {"board": str(file), "picture": str(sketch_file)}
+        click.echo(json.dumps(answer | {"corners": geometry.corners.round(1).tolist()} | paths))
+        return
+    click.echo(f"Found: {geometry.layout.description or geometry.layout.surface}.\n{message}")
+    click.echo("\n".join(advice) or "Camera and light are good.")
+    click.echo(f"What the camera sees is drawn in {sketch_file}\nTo play on it: pi-companion run --board {name!r}")

@@ -1,0 +1,38 @@
+"""Options that several commands share."""
+
+import math
+import re
+from pathlib import Path
+from typing import TypeAlias
+
+import click
+
+from pi_companion.errors import InputError
+
+Corners: TypeAlias = list[tuple[float, float]]
+FILE = click.Path(path_type=Path, readable=False)
+
+
+def _parse_corners(_context: click.Context, _option: click.Parameter, text: str | None) -> Corners | None:
+    if text is None:
+        return None
+    try:
+        numbers = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 8 or not all(map(math.isfinite, numbers)):
+        raise InputError(f"--corners needs eight numbers, and got {text!r:.80}. Write X,Y,X,Y,X,Y,X,Y, clockwise.")
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+corners = click.option(
+    "--corners",
+    metavar="X,Y,X,Y,X,Y,X,Y",
+    callback=_parse_corners,
+    help="The playing surface's corners in pixels, clockwise from the start of the top row. By default they are found.",
+)
+layout = click.option(
+    "--layout", metavar="NAME", help="classic, joompex, another layout's name, or a .toml file. By default it is recognised."
+)
+settings = click.option("--settings", "settings_file", type=FILE, metavar="FILE", help="Another settings file.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

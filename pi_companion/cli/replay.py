@@ -1,0 +1,32 @@
+"""`pi-companion replay`"""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from pi_companion.cli import options
+from pi_companion.errors import InputError
+
+MAX_LINE_BYTES = 64 * 1024
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+def replay(file: Path) -> None:
+    """Referee a recorded session: one JSON event a line in FILE, or in standard input for -."""
+    from pi_companion.cli.recorded_session import RecordedSession
+
+    try:
+        stream = click.open_file(str(file), "rb")
+    except OSError as error:
+        raise InputError(f"Cannot open {file}: {error.strerror}. Check the path.") from None
+    with stream, closing(RecordedSession(file.parent)) as session:
+        while line := stream.readline(MAX_LINE_BYTES + 1):
+            if len(line) > MAX_LINE_BYTES:
+                while line and not line.endswith(b"\n"):
+                    line = stream.readline(MAX_LINE_BYTES)
+                click.echo(json.dumps({"error": f"The line is over {MAX_LINE_BYTES // 1024} KB. Put one event on each line."}))
+            elif line.strip(b"\xef\xbb\xbf \t\r\n"):
+                click.echo(json.dumps(session.answer(line)))

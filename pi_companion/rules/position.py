@@ -1,0 +1,157 @@
+"""A position, and the plays that a roll allows in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from pi_companion.rules import notation, position_id
+from pi_companion.rules.moves import (
+    BAR,
+    CHECKERS,
+    HOME,
+    OFF,
+    Counts,
+    Move,
+    die_orders,
+    facing,
+    legal_moves,
+    make,
+)
+
+Routes: TypeAlias = dict[tuple[Counts, Counts], tuple[Move, ...]]
+"""The moves that lead to each arrangement of the mover's and the opponent's checkers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Both sides' checkers, seen by the player on roll.
+
+    Each side has 26 counts in its own numbering: borne off, the points from 1 to 24, then the bar.
+    """
+
+    mover: Counts
+    opponent: Counts
+
+    def __post_init__(self) -> None:
+        for side in (self.mover, self.opponent):
+            if len(side) != BAR + 1 or sum(side) != CHECKERS or min(side) < 0:
+                raise ValueError(f"A side has {BAR + 1} counts that add up to {CHECKERS}, and {side!r:.100} has not.")
+
+    @classmethod
+    def opening(cls) -> "Position":
+        side = tuple({6: 5, 8: 3, 13: 5, 24: 2}.get(point, 0) for point in range(BAR + 1))
+        return cls(side, side)
+
+    @classmethod
+    def from_id(cls, text: str) -> "Position":
+        """From a GNU Position ID."""
+        position = cls(*position_id.decode(text))
+        if position.shared_points:
+            raise ValueError(f"Position ID {position.id} has both sides on one point. Check it for a typing error.")
+        if position.mover[OFF] == position.opponent[OFF] == CHECKERS:
+            raise ValueError(f"Position ID {position.id} has no checkers at all. Check it for a typing error.")
+        return position
+
+    @property
+    def id(self) -> str:
+        return position_id.encode(self.mover, self.opponent)
+
+    @property
+    def turned(self) -> "Position":
+        """The same board with the other player on roll."""
+        return Position(self.opponent, self.mover)
+
+    @property
+    def shared_points(self) -> tuple[int, ...]:
+        """The mover's points that both sides stand on. Only an illegal play leaves any."""
+        return tuple(point for point in range(1, BAR) if self.mover[point] and self.opponent[facing(point)])
+
+    @property
+    def points_lost(self) -> int:
+        """What the player on roll has lost: 1, 2 for a gammon, 3 for a backgammon, or 0 while the game goes on."""
+        if self.opponent[OFF] < CHECKERS:
+            return 0
+        if self.mover[OFF]:
+            return 1
+        return 3 if any(self.mover[facing(HOME) :]) else 2
+
+    def legal_plays(self, dice: Sequence[int]) -> list["Play"]:
+        """One play for each distinct result, as GNU Backgammon lists them. With no move, that is the empty play."""
+        orders = die_orders(dice)
+        by_order = [partial_plays(self, order) for order in orders]
+        longest = max(map(len, by_order))
+        complete = [steps[-1] for steps in by_order if len(steps) == longest]
+        if longest == 2:
+            del complete[1:]  # Only one die can be played, and the larger comes first.
+        routes = {result: moves for found in reversed(complete) for result, moves in found.items()}
+        return [Play(moves, Position(opponent, mover)) for (mover, opponent), moves in routes.items()]
+
+    def allowed_plays(self, dice: Sequence[int]) -> list["Play"]:
+        """The legal plays, and bearing off the last checker at once where the other die could have hit first."""
+        plays = self.legal_plays(dice)
+        if self.mover[OFF] == CHECKERS - 1:
+            for move in legal_moves(self.mover, self.opponent, max(dice)):
+                result = Position(*make(self.mover, self.opponent, move)).turned
+                if move.end == OFF and all(play.result != result for play in plays):
+                    plays.append(Play((move,), result))
+        return plays
+
+    def play(self, text: str, dice: Sequence[int] | None = None) -> "Play":
+        """The play that notation describes, legal or not. Stars may be left out.
+
+        With `dice`, a joined move such as `24/13` also hits a blot on the way, where no legal route avoids it.
+        """
+        written = self._carry_out(notation.read(text))
+        if dice is None:
+            return written
+        hit = written.result.mover
+        routes = [
+            play
+            for play in self.allowed_plays(dice)
+            if play.result.opponent == written.result.opponent
+            and all(play.result.mover[point] <= hit[point] for point in range(BAR))
+        ]
+        fewest = min((play.result.mover[BAR] for play in routes), default=0)
+        routes = [play for play in routes if play.result.mover[BAR] == fewest]
+        if len(routes) > 1:
+            raise ValueError(f"{text.strip()} could be {' or '.join(map(str, routes))}. Write the hit.")
+        return routes[0] if routes else written
+
+    def _carry_out(self, steps: list[Move]) -> "Play":
+        mover, opponent = self.mover, self.opponent
+        moves = []
+        while steps:
+            step = next((step for step in steps if mover[step.start]), None)
+            if step is None:
+                raise ValueError(f"There is no checker to move from {notation.point_name(steps[0].start)}. Check the play.")
+            steps.remove(step)
+            moves.append(Move(step.start, step.end, step.end != OFF and opponent[facing(step.end)] == 1))
+            mover, opponent = make(mover, opponent, moves[-1])
+        return Play(tuple(moves), Position(opponent, mover))
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """A whole turn. `result` has the opponent on roll, and `str(play)` is its notation."""
+
+    moves: tuple[Move, ...]
+    result: Position
+
+    def __str__(self) -> str:
+        return notation.write(self.moves)
+
+
+def partial_plays(position: Position, order: tuple[int, ...]) -> list[Routes]:
+    """What can be reached after none, one, two and so on of the dice in this order, as far as any move is legal."""
+    steps: list[Routes] = [{(position.mover, position.opponent): ()}]
+    is_double = len(order) > 2
+    for die in order:
+        reached: Routes = {}
+        for (mover, opponent), moves in steps[-1].items():
+            # The moves of a double can always be made from the rear forwards, which spares their other orders.
+            for move in legal_moves(mover, opponent, die, moves[-1].start if is_double and moves else BAR):
+                reached.setdefault(make(mover, opponent, move), (*moves, move))
+        if not reached:
+            break
+        steps.append(reached)
+    return steps

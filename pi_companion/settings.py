@@ -1,0 +1,55 @@
+"""The settings file: `settings.toml` in the home folder. Every key is optional."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from pi_companion.home import home
+from pi_companion.schema import Schema, load_toml
+
+
+def _pin_number(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("Give a BCM pin number from 0 to 27")
+    return value.strip().upper().removeprefix("GPIO").removeprefix("BCM") if isinstance(value, str) else value
+
+
+Pin = Annotated[int, BeforeValidator(_pin_number), Field(ge=0, le=27)]
+
+
+class Pins(Schema):
+    """BCM numbers. Buttons go to ground, and each LED through 330 ohms to ground."""
+
+    main_a: Pin = 5
+    main_b: Pin = 6
+    side_a: Pin = 16
+    side_b: Pin = 26
+    turn_a: Pin = 23
+    turn_b: Pin = 24
+    green: Pin = 17
+    amber: Pin = 27
+    red: Pin = 22
+    buzzer: Pin = 12
+
+    @model_validator(mode="after")
+    def _check_distinct(self) -> Self:
+        pin, uses = Counter(pin for _, pin in self).most_common(1)[0]
+        if uses > 1:
+            names = " and ".join(name for name, each in self if each == pin)
+            raise ValueError(f"Pin {pin} is given to {names}. Give each part a pin of its own")
+        return self
+
+
+class Settings(Schema):
+    version: Literal[1] = 1
+    camera: str | None = None
+    layout: str | None = None
+    board: str | None = None
+    pins: Pins = Pins()
+
+
+def load_settings(file: Path | None = None) -> Settings:
+    usual = home() / "settings.toml"
+    return load_toml(file or usual, Settings) if file or usual.exists() else Settings()

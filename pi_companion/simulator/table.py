@@ -1,0 +1,104 @@
+"""The simulated table, which knows the truth, and its camera, which gives none of it away."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from pi_companion.arrays import Picture
+from pi_companion.layout import BAR_PLACE, Layout
+from pi_companion.orientation import ORIENTATIONS
+from pi_companion.rules import OFF, Position
+from pi_companion.rules.moves import Dice
+from pi_companion.simulator import looks
+from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement
+from pi_companion.simulator.drawing.materials import Material
+from pi_companion.simulator.drawing.props import Cover, Die
+from pi_companion.simulator.drawing.stage import Stage
+
+SKINS = [(150, 175, 225), (110, 145, 200), (70, 100, 150), (45, 62, 95)]
+
+
+class SimulatedCamera:
+    def __init__(self, photograph: Callable[[], Picture]) -> None:
+        self.capture = photograph
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+class SimulatedTable:
+    """It starts with the opening position. Positions given to it have light on roll."""
+
+    def __init__(self, layout: Layout, seed: int) -> None:
+        self._rng = rng = np.random.default_rng([seed, layout.is_grid])
+        self._sensor_rng = np.random.default_rng(seed)
+        self._lock = threading.Lock()
+        look = looks.random_look(rng, layout)
+        self._first_view = looks.random_view(rng, look.board)
+        self.stage = Stage(look, self._first_view, looks.random_light(rng))
+        self.orientation = ORIENTATIONS[rng.integers(4)]
+        self._arrangement = Arrangement(look, looks.random_habits(rng), rng)
+        self._dice: list[Die] = []
+        self._covers: list[Cover] = []
+        self.board = Position.opening()
+        self.arrange(self.board)
+
+    @property
+    def camera(self) -> SimulatedCamera:
+        return SimulatedCamera(self.photograph)
+
+    def photograph(self) -> Picture:
+        with self._lock:
+            return self.stage.photograph(self._arrangement.pieces, self._dice, self._covers, self._sensor_rng)[0]
+
+    def arrange(self, board: Position) -> None:
+        """Move the checkers that must move, and leave the others as they lie."""
+        wanted = {(place, side): int(count) for (place, side), count in np.ndenumerate(self.orientation.counts(board))}
+        wanted |= {(OFF_PLACE, 0): board.mover[OFF], (OFF_PLACE, 1): board.opponent[OFF]}
+        with self._lock:
+            self.board, self._dice = board, []
+            for spot in sorted(wanted, key=lambda spot: wanted[spot] > self._arrangement.count(*spot)):
+                self._arrangement.set_count(*spot, wanted[spot])
+
+    def tidy(self, place: int | None = None) -> None:
+        """Straighten one place, or all of them, without changing the position."""
+        with self._lock:
+            for each in range(BAR_PLACE + 1) if place is None else [place]:
+                self._arrangement.tidy(each)
+
+    def leave_dice(self, dice: Dice) -> None:
+        with self._lock:
+            self._dice = []
+            for value in dice:
+                x, y = self._rng.uniform(1.5, 5.5) * self._rng.choice((-1, 1)), self._rng.normal(0, 1.2)
+                if all(np.hypot(other.x - x, other.y - y) > 0.9 for other in (*self._arrangement.pieces, *self._dice)):
+                    self._dice.append(Die(x, y, value, self._rng.uniform(0, np.pi)))
+
+    def rest_hand(self, place: int | None = None) -> None:
+        """Over a point, or anywhere."""
+        rng = self._rng
+        place = int(rng.integers(BAR_PLACE)) if place is None else place
+        end = -1 if place < 12 else 1
+        skin = Material(SKINS[rng.integers(len(SKINS))], "mottle", 0.03)
+        blue, green, red = rng.uniform(20, 220, 3).tolist()
+        x, y, angle = (place % 12 - 5.5) * 1.07, end * rng.uniform(2.5, 4), end * np.pi / 2 + rng.normal(0, 0.25)
+        sleeve = Material((blue, green, red), "weave", 0.1)
+        self._covers = [Cover("hand", x, y, angle, rng.uniform(2, 2.8), skin, sleeve, int(rng.integers(2**31)))]
+
+    def put_down(self, cover: Cover) -> None:
+        self._covers = [*self._covers, cover]
+
+    def clear_view(self) -> None:
+        self._covers = []
+
+    def nudge(self, cells: float = 0.4) -> None:
+        x, y = self._rng.uniform(-cells, cells, 2).tolist()
+        view = replace(self._first_view, aim=(x, y), roll=self._first_view.roll + self._rng.normal(0, cells / 16))
+        with self._lock:
+            self.stage = Stage(self.stage.look, view, self.stage.light)
+
+    def change_light(self) -> None:
+        with self._lock:
+            self.stage = Stage(self.stage.look, self.stage.view, looks.random_light(self._rng))

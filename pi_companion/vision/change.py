@@ -1,0 +1,109 @@
+"""Compares a survey with the last accepted one, so that places that did not change keep their known count."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.layout import BAR_PLACE
+from pi_companion.vision import evidence
+from pi_companion.vision.networks import STRIDE
+from pi_companion.vision.survey import BLOCKS_A_CELL, Survey
+
+UNKNOWN = -1
+CHANGED_LOG_RATIO = 0.1
+SAME_SPOT_CELLS = 0.08
+MAX_UNTOUCHED_BLOCKS = 1
+UNTOUCHED_NATS = 6.0
+"""Against another count on a place whose pixels and detections are both as they were."""
+SAME_DETECTIONS_NATS = 2.0
+TOUCHED_NATS = 1.0
+"""Against a pile that was handled keeping its count. Players tidy, but they more often move."""
+STILL_UNSEEN_NATS = 1.0
+MURKY_CHECKER_AREAS = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """An accepted picture, with light's and dark's true count on each place, or UNKNOWN."""
+
+    survey: Survey
+    counts: Array
+
+
+def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
+    """The doubts for each place, and which places are hidden."""
+    before = reference.survey
+    changed = changed_blocks(before.flat, survey.flat)
+    regions = survey.regions(np.maximum(survey.expected.sum(axis=1), reference.counts.sum(axis=1)))
+    # An ornament that passes for a cup was there before.
+    nearby_change = cv2.blur(changed.astype(np.float32), (7, 7)) > 0.12
+    hidden = survey.hidden(regions, survey.cover & (nearby_change | ~before.cover))
+    foreign = changed & ~_near_checkers(survey, np.concatenate([_solid(survey), _solid(before)]), 0.8)
+    around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
+    doubts = evidence.doubts(survey, hidden, (regions & (around > MURKY_CHECKER_AREAS)).any(axis=(1, 2)))
+
+    full, was_full = evidence.full_rows(survey), evidence.full_rows(before)
+    now, then = survey.expected, before.expected
+    for place in range(BAR_PLACE + 1):
+        known = reference.counts[place]
+        if hidden[place] or known[0] == UNKNOWN:
+            continue
+        other_counts = known[:, None] != evidence.COUNTS
+        same_spots = _same_spots(survey, before, place) and np.abs(now[place] - then[place]).max() < 0.7
+        faces = np.concatenate([survey.faces[survey.members(place)], before.faces[before.members(place)]])
+        area = _near_checkers(survey, faces, 0.5) if full[place] else regions[place] | _near_checkers(survey, faces, 0.45)
+        if full[place] or not was_full[place]:
+            doubts[place] = _allowing_unseen(doubts[place], known - np.round(then[place]).astype(int))
+        if same_spots and (changed & area).sum() <= MAX_UNTOUCHED_BLOCKS:
+            doubts[place] = (doubts[place] + UNTOUCHED_NATS) * other_counts
+        elif same_spots and not full[place]:
+            doubts[place] = (doubts[place] + SAME_DETECTIONS_NATS) * other_counts
+        elif full[place] and not same_spots:
+            doubts[place] += TOUCHED_NATS * ~other_counts * (known > 0)[:, None]
+    return evidence.normalised(doubts), hidden
+
+
+def changed_blocks(before: Picture, after: Picture) -> Array:
+    """Where two aligned flat pictures differ by more than the light, or a slight misalignment, explains."""
+    levels = np.log(np.arange(256, dtype=np.float32) + 20)
+    old, new = (cv2.LUT(cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), levels) for each in (before, after))
+    old, new = cv2.GaussianBlur(old, (3, 3), 0), cv2.GaussianBlur(new, (3, 3), 0)
+    ratio = new - old
+    coarse = cv2.resize(ratio, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    light = cv2.medianBlur(np.clip(coarse * 80 + 128.5, 0, 255).astype(np.uint8), 13)
+    ratio -= (cv2.resize(light, ratio.shape[1::-1]).astype(np.float32) - 128) / 80
+    slack = 0.1 * cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    blue, green, red = cv2.split(np.abs(ratio) - slack)
+    excess = cv2.dilate(np.maximum(np.maximum(blue, green), red), np.ones((2, 2), np.uint8), anchor=(0, 0))
+    return excess[:: STRIDE // 2, :: STRIDE // 2] > CHANGED_LOG_RATIO
+
+
+def _solid(survey: Survey) -> Array:
+    return survey.faces[survey.placing.shares.sum(axis=1) > 0.5]
+
+
+def _near_checkers(survey: Survey, faces: Array, diameters: float) -> Array:
+    mask = np.zeros(survey.cover.shape, np.uint8)
+    radius = round(diameters * survey.diameter * BLOCKS_A_CELL * 16)
+    for x, y in ((survey.flattener.to_flat(faces) + 0.5) / STRIDE - 0.5) * 16:
+        cv2.circle(mask, (round(x), round(y)), radius, (1,), cv2.FILLED, shift=4)
+    return mask > 0
+
+
+def _same_spots(survey: Survey, before: Survey, place: int) -> bool:
+    """Whether each clear detection of either picture has one, however faint, at the same spot in the other."""
+    for one, other in ((survey, before), (before, survey)):
+        faces = one.faces[(one.placing.shares[:, place] > 0.8)]
+        distances = np.linalg.norm(faces[:, None] - other.faces, axis=2)
+        if (distances.min(axis=1, initial=np.inf) > SAME_SPOT_CELLS).any():
+            return False
+    return True
+
+
+def _allowing_unseen(doubts: Array, unseen: Array) -> Array:
+    """Checkers that the detector missed or made up in the reference may well be missed or made up again."""
+    seen = evidence.COUNTS - unseen[:, None]
+    again = np.take_along_axis(doubts, seen.clip(0, 15), axis=1)
+    return np.minimum(doubts, np.where(seen >= 0, again + STILL_UNSEEN_NATS, np.inf))

@@ -1,0 +1,50 @@
+"""Turns a survey into doubts: for each place and side, the evidence in nats against each count from 0 to 15."""
+
+import numpy as np
+
+from pi_companion.arrays import Array
+from pi_companion.layout import BAR_PLACE, FULL_ROW
+from pi_companion.vision.survey import Survey
+
+COUNTS = np.arange(16)
+MAX_DETECTION_NATS = 8.0
+MISSED_NATS = 7.5
+"""Against each checker that stands in plain view and was not detected."""
+MISSED_IN_GAP_NATS = 2.5
+MISSED_IN_PILE_NATS = 2.0
+"""From straight above a neat pile cannot be counted, so a full row means this many or more."""
+MISSED_ON_BAR_PILE_NATS = 4.5
+MISSED_IN_DOUBT_NATS = 3.0
+
+
+def full_rows(survey: Survey) -> Array:
+    """The places that may hold a pile: those with a full row, or with a pile in sight."""
+    shares = survey.placing.shares
+    full = shares.sum(axis=0) > FULL_ROW + survey.geometry.layout.overhang - 0.6
+    full[BAR_PLACE] = False
+    return full | (shares[survey.piled].sum(axis=0) > 0.6)
+
+
+def doubts(survey: Survey, hidden: Array, murky: Array | None = None) -> Array:
+    """A `hidden` place may hold anything. In a `murky` one, something odd may have kept a checker from the detector."""
+    present = survey.expected > 0.5
+    missed = np.full((BAR_PLACE + 1, 2), MISSED_NATS)
+    missed[BAR_PLACE, present[BAR_PLACE]] = MISSED_ON_BAR_PILE_NATS
+    if murky is not None:
+        missed[murky] = MISSED_IN_DOUBT_NATS
+    missed[survey.placing.gaps[:, None] & present] = MISSED_IN_GAP_NATS
+    missed[full_rows(survey)[:, None] & (survey.expected > 1.5)] = MISSED_IN_PILE_NATS
+    missed[hidden] = 0
+
+    chances = np.exp(-missed[..., None] * COUNTS)
+    sides = np.column_stack([survey.light, 1 - survey.light])
+    for detection, place in zip(*np.nonzero(survey.placing.shares > 1e-4), strict=True):
+        share = (survey.placing.shares[detection, place] * sides[detection]).clip(0, 1 - np.exp(-MAX_DETECTION_NATS))
+        counted = chances[place, :, :-1] * share[:, None]
+        chances[place] *= 1 - share[:, None]
+        chances[place, :, 1:] += counted
+    return normalised(-np.log(chances + 1e-300))
+
+
+def normalised(nats: Array) -> Array:
+    return nats - nats.min(axis=-1, keepdims=True)

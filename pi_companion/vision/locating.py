@@ -1,0 +1,61 @@
+"""Settles where the board is, from given corners, the finder, or the checkers themselves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.layout import Layout, load_layout
+from pi_companion.vision.detector import detect
+from pi_companion.vision.finder import four_corners, upright
+from pi_companion.vision.geometry import UNIT_CORNERS, Geometry, homography, transform
+from pi_companion.vision.placing import columns_x
+from pi_companion.vision.survey import Surveyor, flattener_for
+
+SHAPES = ("classic", "joompex", "joompex-14x10", "joompex-12x12")
+"""The built-in layouts that a picture can tell apart."""
+SEARCH_SIZES_PIXELS = (640, 896, 448)
+MIN_OPENING_CHECKERS = 26
+
+
+def choices(layout: Layout | None) -> list[Layout]:
+    return [layout] if layout else [load_layout(name) for name in SHAPES]
+
+
+def at_corners(surveyor: Surveyor, picture: Picture, corners: Array, layouts: Sequence[Layout]) -> Geometry:
+    """For a board that the finder does not recognise: the corners are believed, and the checkers measure the bar."""
+    geometry = Geometry.guess(layouts[0], corners, picture)
+    if geometry.layout.bar_width is not None:
+        return geometry
+    flattener = flattener_for(geometry)
+    found = detect(surveyor.detector, flattener.flatten(picture))
+    across = flattener.to_board(found.pixels[found.logits > 0])[:, :1] / geometry.half_size[0]
+
+    def misfit(trial: Geometry) -> float:
+        offsets = np.abs(across * trial.half_size[0] - columns_x(trial)).min(axis=1)
+        return float(np.minimum(offsets, 0.3).sum()) + 0.05 * abs(trial.bar_width - geometry.bar_width)
+
+    trials = [replace(geometry, bar_width=float(width)) for width in np.arange(0, 2.5, 0.05)]
+    return min(trials, key=misfit).in_proportion(picture)
+
+
+def round_opening(surveyor: Surveyor, picture: Picture, layouts: Sequence[Layout]) -> Iterator[Geometry]:
+    """Guesses from the checkers alone. In the opening position, one stands in each corner of the board."""
+    for size in SEARCH_SIZES_PIXELS:
+        zoom = size / max(picture.shape[:2])
+        if min(picture.shape[:2]) * zoom < 64:
+            continue
+        found = detect(surveyor.detector, cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
+        spots = found.pixels[(found.logits > 0) & ~found.piled] / zoom
+        if len(spots) < MIN_OPENING_CHECKERS:
+            continue
+        neighbours = np.sort(np.linalg.norm(spots[:, None] - spots, axis=2), axis=1)[:, 1]
+        centres = four_corners(spots[neighbours < 1.7 * np.median(neighbours)])
+        if centres is None:
+            continue
+        for turn in (0, 1):
+            corners = transform(UNIT_CORNERS * (1.085, 1.095), homography(UNIT_CORNERS, np.roll(centres, turn, axis=0)))
+            for layout in layouts:
+                yield upright(at_corners(surveyor, picture, corners, [layout]))

@@ -1,0 +1,105 @@
+"""Reads one photograph, with no earlier knowledge of the board."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.layout import BAR_PLACE, Layout
+from pi_companion.vision import evidence
+from pi_companion.vision.locating import at_corners, choices
+from pi_companion.vision.survey import Survey, Surveyor, flattener_for
+
+CHECKERS = 15
+SURE_NATS = 1.9
+"""The lead that the best board needs over the next. It is just under the cost of one more checker in a neat pile."""
+FULL_SET_NATS = 1.0
+"""In favour of a side showing exactly 15."""
+
+
+class Status(StrEnum):
+    OK = "ok"
+    UNSURE = "unsure"
+    OBSTRUCTED = "obstructed"
+    NO_BOARD = "no_board"
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoReading:
+    status: Status
+    survey: Survey | None = None
+    counts: Array = field(default_factory=lambda: np.zeros((BAR_PLACE + 1, 2), int))
+    """Light's and dark's checkers on each place."""
+    doubtful: tuple[int, ...] = ()
+    """The places that are hidden or unclear."""
+
+
+def read_photo(surveyor: Surveyor, picture: Picture, layout: Layout | None, corners: Array | None) -> PhotoReading:
+    layouts = choices(layout)
+    finder = surveyor.finder
+    geometry = finder.find(picture, layouts) if corners is None else finder.refine(picture, corners, layouts)
+    recognised = geometry is not None
+    if geometry is None:
+        if corners is None:
+            return PhotoReading(Status.NO_BOARD)
+        geometry = at_corners(surveyor, picture, corners, layouts)
+    survey = surveyor.survey(picture, flattener_for(geometry))
+    if not recognised and survey.expected.sum() < 3:
+        return PhotoReading(Status.NO_BOARD)
+
+    hidden = hidden_places(surveyor, picture, survey)
+    counts, leads = likeliest_counts(evidence.doubts(survey, np.zeros_like(hidden)), evidence.full_rows(survey))
+    doubtful = hidden | (leads < SURE_NATS)
+    status = Status.OBSTRUCTED if hidden.any() else Status.UNSURE if doubtful.any() or not recognised else Status.OK
+    return PhotoReading(status, survey, counts, tuple(np.flatnonzero(doubtful).tolist()))
+
+
+def hidden_places(surveyor: Surveyor, picture: Picture, survey: Survey) -> Array:
+    """With no earlier picture to compare, both networks are asked what is covered."""
+    wide_view = surveyor.finder.cover(picture, survey.flattener)
+    cover = (survey.cover & (wide_view > 0.15)) | (wide_view > 0.8)
+    return survey.hidden(survey.regions(survey.expected.sum(axis=1)), cover)
+
+
+def likeliest_counts(doubts: Array, full_rows: Array) -> tuple[Array, Array]:
+    """The best board with one side to a point and at most 15 a side, and each place's lead over its next best count."""
+    options = [_options(doubts[place], shared=place == BAR_PLACE) for place in range(BAR_PLACE + 1)]
+    start = np.full((CHECKERS + 1, CHECKERS + 1), np.inf)
+    start[0, 0] = 0
+    before = [start]
+    for choices_here in options:
+        before.append(np.min([_added(before[-1], *counts) + cost for counts, cost in choices_here], axis=0))
+    # Going backwards, `after` is indexed by how many checkers of each side are left over.
+    after = np.zeros_like(start)
+    after[0, :] -= FULL_SET_NATS
+    after[:, 0] -= FULL_SET_NATS
+    best, leads = np.zeros((BAR_PLACE + 1, 2), int), np.zeros(BAR_PLACE + 1)
+    for place in reversed(range(BAR_PLACE + 1)):
+        shifted = [_added(after, *counts) + cost for counts, cost in options[place]]
+        totals = np.array([(before[place] + each[::-1, ::-1]).min() for each in shifted])
+        best[place] = options[place][int(totals.argmin())][0]
+        rivals = [
+            total
+            for total, (counts, _) in zip(totals, options[place], strict=True)
+            if (counts != best[place]).any() and not (full_rows[place] and (counts >= best[place]).all())
+        ]
+        leads[place] = min(rivals, default=np.inf) - totals.min()
+        after = np.min(shifted, axis=0)
+    return best, leads
+
+
+def _options(doubts: Array, *, shared: bool) -> list[tuple[tuple[int, int], float]]:
+    light, dark = doubts
+    costs = light[:, None] + dark
+    if not shared:
+        costs[1:, 1:] = np.inf
+    worth_trying = costs < costs.min() + 20
+    worth_trying[0, 0] = True
+    return [((int(a), int(b)), float(costs[a, b])) for a, b in np.argwhere(worth_trying)]
+
+
+def _added(table: Array, light: int, dark: int) -> Array:
+    moved = np.full_like(table, np.inf)
+    moved[light:, dark:] = table[: CHECKERS + 1 - light, : CHECKERS + 1 - dark]
+    return moved

@@ -1,0 +1,51 @@
+"""Reads and writes picture files."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from pi_companion.arrays import Picture
+from pi_companion.errors import InputError
+
+MAX_MEGAPIXELS = 70
+MAX_MEGABYTES = 100
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+
+
+def load_picture(file: Path) -> Picture:
+    """Upright and in colour, however it was stored."""
+    too_large = InputError(
+        f"{file} is over {MAX_MEGAPIXELS} megapixels or {MAX_MEGABYTES} MB. Save a smaller copy: 2 megapixels is plenty."
+    )
+    try:
+        if file.stat().st_size > MAX_MEGABYTES * 1e6:
+            raise too_large
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
+            if image.width * image.height > MAX_MEGAPIXELS * 1e6:
+                raise too_large
+            ImageOps.exif_transpose(image, in_place=True)
+            # Pillow clips 16-bit grey to white instead of scaling it.
+            levels = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if image.mode[0] == "I" else image
+            return cv2.cvtColor(np.asarray(levels.convert("RGB")), cv2.COLOR_RGB2BGR)
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except Image.UnidentifiedImageError:
+        raise InputError(f"{file} is not a picture that can be read. Give a JPEG, PNG, WebP, BMP or TIFF file.") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        if cause := getattr(error, "strerror", None):
+            raise InputError(f"Cannot open {file}: {cause}. Check the path.") from None
+        raise InputError(f"{file} is cut off or damaged. Copy it again, or take a new picture.") from None
+
+
+def save_picture(picture: Picture, file: Path) -> None:
+    try:
+        Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(file)
+    except (ValueError, KeyError):
+        raise InputError(f"Cannot tell a picture format from the name {file}. End it in .jpg or .png.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror or error}. Choose another place.") from None

@@ -1,0 +1,94 @@
+"""Reads the pictures of one game, and learns from those that the referee accepts."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.layout import BAR_PLACE
+from pi_companion.orientation import Orientation
+from pi_companion.reading import Doubts, Reading
+from pi_companion.rules import Position
+from pi_companion.vision import change, evidence
+from pi_companion.vision.change import UNKNOWN, Reference
+from pi_companion.vision.sides import Sides
+from pi_companion.vision.survey import Survey, Surveyor
+from pi_companion.vision.tracking import Tracker
+
+SIDES_MEMORY_CHECKERS = 30.0
+MISMATCH_NATS = 6.0
+MAX_MISMATCHED_PLACES = 2
+"""With more, the picture is taken not to show the position that the players entered."""
+MAX_UNDO_TURNS = 40
+"""References kept for undo, at half a megabyte each. Further back, the opening picture serves."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Memory:
+    reference: Reference
+    tracker: Tracker
+    sides: Sides
+
+
+class Reader:
+    def __init__(self, surveyor: Surveyor, opening: Survey, orientation: Orientation) -> None:
+        self._surveyor, self.orientation = surveyor, orientation
+        reference = Reference(opening, orientation.counts(Position.opening()))
+        self._memories = [_Memory(reference, Tracker(opening.flattener, opening.flat), opening.sides)]
+        self._flattener = opening.flattener
+        self._latest: tuple[Survey, Array] | None = None
+
+    def read(self, picture: Picture) -> Reading | None:
+        """None if the board is not to be seen."""
+        memory, self._latest = self._memories[-1], None
+        flattener = memory.tracker.follow(picture, self._flattener, self._surveyor.finder)
+        if flattener is None:
+            return None
+        self._flattener = flattener
+        survey = self._surveyor.survey(picture, flattener, memory.sides)
+        doubts, hidden = change.weigh(survey, memory.reference)
+        self._latest = survey, hidden
+        light, dark = self.orientation.places()
+        return Reading(
+            _by_point(doubts[light, 0]),
+            _by_point(doubts[dark, 1]),
+            frozenset((np.flatnonzero(hidden[light]) + 1).tolist()),
+        )
+
+    def forget_picture(self) -> None:
+        """The picture last read does not show the board that is about to be accepted."""
+        self._latest = None
+
+    def accept(self, board: Position) -> None:
+        """The picture last read shows this position, which has light on roll. With none, the old reference stays."""
+        memory = self._memories[-1]
+        if self._latest:
+            memory = self._learned(memory, *self._latest, self.orientation.counts(board))
+        self._latest = None
+        self._memories.append(memory)
+        if len(self._memories) > MAX_UNDO_TURNS + 1:
+            self._memories[-MAX_UNDO_TURNS - 1] = self._memories[0]
+
+    def revert(self) -> None:
+        self._latest = None
+        if len(self._memories) > 1:
+            self._memories.pop()
+
+    @staticmethod
+    def _learned(memory: _Memory, survey: Survey, hidden: Array, counts: Array) -> _Memory:
+        nats = np.take_along_axis(evidence.doubts(survey, hidden), counts[..., None], axis=2).sum(axis=(1, 2))
+        mismatched = (nats > MISMATCH_NATS) & ~evidence.full_rows(survey)
+        if mismatched.sum() > MAX_MISMATCHED_PLACES or hidden.sum() > MAX_MISMATCHED_PLACES:
+            return memory
+        shares = survey.placing.shares[:, :BAR_PLACE] @ ((counts > 0) & ~(mismatched | hidden)[:, None])[:BAR_PLACE]
+        labelled = shares.sum(axis=1) > 0.9
+        return replace(
+            memory,
+            reference=Reference(survey, np.where(hidden[:, None], UNKNOWN, counts)),
+            tracker=Tracker(survey.flattener, survey.flat),
+            sides=memory.sides.moved_to(survey.looks[labelled], shares[labelled, 0], SIDES_MEMORY_CHECKERS),
+        )
+
+
+def _by_point(doubts: Array) -> Doubts:
+    return ((0.0,) * len(evidence.COUNTS), *map(tuple, doubts.tolist()))

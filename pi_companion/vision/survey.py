@@ -1,0 +1,116 @@
+"""One look at a board whose place in the picture is known: its checkers, their sides, and what is hidden."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.layout import BAR_PLACE, COLUMNS, FULL_ROW
+from pi_companion.vision.detector import detect
+from pi_companion.vision.finder import BoardFinder
+from pi_companion.vision.geometry import Flattener, Geometry
+from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, STRIDE, Network, sigmoid
+from pi_companion.vision.placing import Placing, bar_zones, columns_x, distance_to, place
+from pi_companion.vision.sides import SAME_SIDE_NATS, Sides, describe
+
+MARGIN_CELLS = 0.75
+DETECTOR_TRUST = 1.5
+"""The detector learned on pictures far harder than most, which leaves its odds too modest."""
+ROW_MATE_NATS = 3.0
+"""How far the rest of a row can sway the side of one checker."""
+BLOCKS_A_CELL = DETECTOR_PIXELS_A_CELL / STRIDE
+# A resting hand is as still as the board, so it is known by its looks and never by its motion.
+MAX_HIDDEN_CHECKER_AREAS = 0.4
+MIN_COVER_CHECKER_AREAS = 1.3
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """Arrays with a row for each detection, faint ones included."""
+
+    flattener: Flattener
+    flat: Picture
+    faces: Array
+    """In board coordinates."""
+    piled: Array
+    looks: Array
+    brightness: Array
+    light: Array
+    """The probability that each is light's."""
+    placing: Placing
+    sides: Sides
+    diameter: float
+    cover: Array
+    """Which blocks of the flat picture seem hidden."""
+    in_view: Array
+
+    @property
+    def geometry(self) -> Geometry:
+        return self.flattener.geometry
+
+    @property
+    def expected(self) -> Array:
+        """The mean count on each place, of light and of dark."""
+        return self.placing.shares.T @ np.column_stack([self.light, 1 - self.light])
+
+    def members(self, place: int) -> Array:
+        return np.flatnonzero(self.placing.shares[:, place] > 0.5)
+
+    def regions(self, counts: Array) -> Array:
+        """For each place, the blocks where that many checkers and one more would lie."""
+        points, geometry = self.flattener.lattice(STRIDE), self.geometry
+        pitch, end = self.placing.pitch, geometry.height / 2
+        columns = np.abs(points[0, :, 0] - columns_x(geometry)[:, None]) < 0.45
+        longest = FULL_ROW * pitch if geometry.layout.is_grid else end
+        lengths = np.minimum((counts[:BAR_PLACE] + 1) * pitch, longest)[:, None]
+        depths = end + points[:, 0, 1] * np.repeat([1, -1], COLUMNS)[:, None]
+        rows = (depths > 0.15 - geometry.layout.overhang * (counts[:BAR_PLACE, None] >= FULL_ROW)) & (depths < lengths)
+        bar = distance_to(bar_zones(geometry), points) < 0.25
+        return np.concatenate([rows[:, :, None] & np.tile(columns, (2, 1))[:, None, :], bar[None]])
+
+    def hidden(self, regions: Array, cover: Array) -> Array:
+        """Which places a cover, or the edge of the picture, keeps from view."""
+        _, blobs, stats, _ = cv2.connectedComponentsWithStats(cover.astype(np.uint8))
+        large = cover & (stats[:, cv2.CC_STAT_AREA] > MIN_COVER_CHECKER_AREAS * BLOCKS_A_CELL**2)[blobs]
+        limit = MAX_HIDDEN_CHECKER_AREAS * BLOCKS_A_CELL**2
+        return ((regions & large).sum(axis=(1, 2)) > limit) | ((regions & ~self.in_view).sum(axis=(1, 2)) > 1.5 * limit)
+
+
+def flattener_for(geometry: Geometry) -> Flattener:
+    reach = geometry.half_size + np.array([0, geometry.layout.overhang])
+    for zone in geometry.layout.bar:
+        reach = np.maximum(reach, np.abs([zone.x, zone.y]).max(axis=1))
+    across, down = reach - geometry.half_size + MARGIN_CELLS
+    return Flattener(geometry, DETECTOR_PIXELS_A_CELL, (across, down))
+
+
+class Surveyor:
+    """Holds the three networks. `models` is a folder to load them from instead of the shipped ones."""
+
+    def __init__(self, models: Path | None = None) -> None:
+        self.finder = BoardFinder(Network("finder", models))
+        self.detector = Network("detector", models)
+        self._sides = Network("sides", models)
+
+    def survey(self, picture: Picture, flattener: Flattener, known: Sides | None = None) -> Survey:
+        geometry, flat = flattener.geometry, flattener.flatten(picture)
+        found = detect(self.detector, flat)
+        faces, diameter = flattener.to_board(found.pixels), found.diameter
+        looks, brightness = describe(self._sides, flat, found.pixels, diameter)
+        odd_size = np.maximum(np.abs(np.log(found.diameters / diameter)) - 0.15, 0) * ~found.piled
+        logits = found.logits * DETECTOR_TRUST - 15 * odd_size
+        sure = (logits > 1) & (np.abs(faces) < geometry.half_size + 0.1).all(axis=1)
+        sides = known.in_this_light(looks[sure]) if known else Sides.split(looks[sure], brightness[sure])
+        # A die, a hinge or a fingertip that passes for a checker seldom looks like either side.
+        logits -= np.clip(sides.distances(looks).min(axis=1) - SAME_SIDE_NATS, 0, 6) * 0.5
+        light = sides.light_logits(looks)
+        placing = place(geometry, faces, logits, found.piled, light, diameter)
+        on_points = placing.shares[:, :BAR_PLACE]
+        row_mates = on_points @ (on_points.T @ light) - light * (on_points**2).sum(axis=1)
+        light = sigmoid(light + np.clip(row_mates / 2, -ROW_MATE_NATS, ROW_MATE_NATS))
+        return Survey(
+            flattener, flat, faces, found.piled, looks, brightness, light, placing, sides, diameter,
+            found.cover > 0.5, flattener.in_view(picture),
+        )  # fmt: skip

@@ -1,0 +1,117 @@
+"""Follows a board that was nudged, by aligning each picture with the last accepted one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.vision.finder import BoardFinder
+from pi_companion.vision.geometry import UNIT_CORNERS, Flattener, Geometry, transform
+
+MAX_FEATURES = 140
+MAX_ERROR_PIXELS = 1.5
+STILL_PIXELS = 0.35
+"""A smaller shift is noise, and following it would only make the corners drift."""
+TRUSTED_SHARE = 0.5
+TRUSTED_SHIFT_CELLS = 0.25
+"""The points repeat, so a larger shift could be a match with the wrong column."""
+MIN_SHARE = 0.2
+
+
+def _texture(flat: Picture) -> Array:
+    """The pattern of a picture, less its light."""
+    grey = cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    detail = grey - cv2.blur(grey, (15, 15))
+    contrast = cv2.blur(np.abs(detail), (21, 21)) + 0.03 * float(grey.mean()) + 0.5
+    return np.clip(128 + 45 * detail / contrast, 0, 255).astype(np.uint8)
+
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    flattener: Flattener
+    share: float
+    shift_cells: float
+
+
+class Tracker:
+    def __init__(self, flattener: Flattener, flat: Picture) -> None:
+        self._flattener, self._texture = flattener, _texture(flat)
+        board = np.zeros_like(self._texture)
+        cv2.fillConvexPoly(board, self._corners(0.3).astype(np.int32), (255,))
+        self._board = board
+        features = cv2.goodFeaturesToTrack(self._texture, MAX_FEATURES, 0.02, flattener.scale * 0.6, mask=board)
+        self._features = np.zeros((0, 1, 2), np.float32) if features is None else features
+
+    def follow(self, picture: Picture, last: Flattener, finder: BoardFinder) -> Flattener | None:
+        """Where the board is now, starting from where it `last` was. None if it cannot be seen."""
+        best = self._match(picture, last)
+        if best.share >= TRUSTED_SHARE and best.shift_cells <= TRUSTED_SHIFT_CELLS:
+            return best.flattener
+        matches = [best, *(self._match(picture, self._moved(each)) for each in self._guesses(picture, last, finder))]
+        matches = [self._match(picture, match.flattener) for match in matches if match.share >= MIN_SHARE / 2]
+        likely = [match.flattener for match in matches if match.share >= MIN_SHARE]
+        return max(likely, key=lambda flattener: self._likeness(picture, flattener), default=None)
+
+    def _corners(self, margin: float = 0.0) -> Array:
+        return self._flattener.to_flat(UNIT_CORNERS * (self._flattener.geometry.half_size + margin))
+
+    def _moved(self, corners: Array) -> Flattener:
+        return replace(self._flattener, geometry=replace(self._flattener.geometry, corners=corners))
+
+    def _likeness(self, picture: Picture, flattener: Flattener) -> float:
+        now, then = (each[self._board > 0] - 128.0 for each in (_texture(flattener.flatten(picture)), self._texture))
+        return float(now @ then / (np.linalg.norm(now) + 1))
+
+    def _match(self, picture: Picture, flattener: Flattener) -> _Match:
+        lost = _Match(flattener, 0.0, np.inf)
+        if len(self._features) < 12:
+            return lost
+        texture = _texture(flattener.flatten(picture))
+        moved, found, error = cv2.calcOpticalFlowPyrLK(
+            self._texture, texture, self._features, self._features.copy(), winSize=(17, 17), maxLevel=1
+        )
+        alike = (found[:, 0] > 0) & (error[:, 0] < 24)
+        if alike.sum() < 12:
+            return lost
+        before, after = self._features[alike, 0], moved[alike, 0]
+        matrix, inliers = cv2.findHomography(before, after, cv2.RANSAC, MAX_ERROR_PIXELS)
+        if matrix is None:
+            return lost
+        share = float(inliers.sum()) / len(self._features)
+        if np.median(np.linalg.norm(after - before, axis=1)) < STILL_PIXELS:
+            return _Match(flattener, share, 0.0)
+        corners = transform(self._corners(), matrix)
+        shift = float(np.abs(corners - self._corners()).max()) / flattener.scale
+        return _Match(self._moved(self._in_picture(flattener, corners)), share, shift) if shift < 1.5 else lost
+
+    @staticmethod
+    def _in_picture(flattener: Flattener, flat_pixels: Array) -> Array:
+        return flattener.geometry.to_picture(flattener.to_board(flat_pixels))
+
+    def _guesses(self, picture: Picture, last: Flattener, finder: BoardFinder) -> Iterator[Array]:
+        geometry: Geometry = last.geometry
+        layouts = [geometry.layout]
+        if near := finder.refine(picture, geometry.corners, layouts):
+            yield near.corners
+        elif far := finder.find(picture, layouts):
+            yield from (far.corners, far.turned(2).corners)
+        elif (corners := self._by_features(picture, last)) is not None:
+            yield corners
+
+    def _by_features(self, picture: Picture, last: Flattener) -> Array | None:
+        """For a board that the finder does not know."""
+        wide = replace(last, margin=(3.0, 3.0))
+        orb = cv2.ORB.create(1000, nlevels=2)
+        then, then_looks = orb.detectAndCompute(self._texture, self._board)
+        now, now_looks = orb.detectAndCompute(_texture(wide.flatten(picture)), None)
+        if min(len(then), len(now)) < 12:
+            return None
+        pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(then_looks, now_looks)
+        before = np.array([then[pair.queryIdx].pt for pair in pairs])
+        after = np.array([now[pair.trainIdx].pt for pair in pairs])
+        matrix, _ = cv2.estimateAffinePartial2D(before, after)
+        if matrix is None or not 0.6 < np.linalg.det(matrix[:, :2]) < 1.6:
+            return None
+        return self._in_picture(wide, self._corners() @ matrix[:, :2].T + matrix[:, 2])
