@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calibration.training.looks import any_colour, any_material, deep, pale, pick, skin, unlike
+from calibration.training.looks import any_colour, any_material, deep, pale, pick, skin, timber, unlike
 from pi_companion.arrays import Array, Rng
 from pi_companion.layout import COLUMNS, column_x
 from pi_companion.simulator.drawing.board import BoardLook
@@ -14,8 +14,7 @@ from pi_companion.simulator.drawing.props import Cover, Die
 def decorate(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
     window = canvas.window(board.outline)
     bare_board = canvas.pixels[window].copy()
-    for _ in range(pick(rng, [0, 4, 12, 30, 60])):
-        litter(canvas, rng)
+    litter(canvas, pick(rng, [0, 4, 12, 40, 120, 250]), rng)
     canvas.pixels[window] = bare_board
     if not board.layout.is_grid:
         _ornament(canvas, board, rng)
@@ -23,12 +22,19 @@ def decorate(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
         _chequer(canvas, board, rng)
 
 
-def litter(canvas: Canvas, rng: Rng) -> None:
+def litter(canvas: Canvas, things: int, rng: Rng) -> None:
+    """As on a real desk, things share a few colours, and most are small."""
+    palette = [pick(rng, [deep, deep, pale, timber, any_colour])(rng) for _ in range(rng.integers(3, 9))]
+    for _ in range(things):
+        _drop_thing(canvas, shaded(pick(rng, palette), rng.uniform(0.6, 1.3)), rng)
+
+
+def _drop_thing(canvas: Canvas, colour: Colour, rng: Rng) -> None:
     centre = canvas.origin + rng.random(2) * canvas.pixels.shape[1::-1] / canvas.scale
-    size, colour, angle = float(np.exp(rng.uniform(-1.2, 1.6))), any_colour(rng), rng.uniform(0, np.pi)
+    size, angle = float(np.exp(rng.uniform(-1.4, 1.5))), rng.uniform(0, np.pi)
     angle = angle if rng.random() < 0.6 else 0.0
     axes = np.array([heading(angle), heading(angle + np.pi / 2)])
-    match rng.integers(6):
+    match rng.integers(9):
         case 0:
             canvas.fill(polygon((0, 0), size + 0.6, 24) * (1, rng.uniform(0.3, 1)) @ axes + centre, colour)
         case 1:
@@ -43,6 +49,13 @@ def litter(canvas: Canvas, rng: Rng) -> None:
                     canvas.fill((key + np.array([x, y]) * pitch) @ axes + centre, colour)
         case 4:
             canvas.fill(centre + rng.normal(0, size, (rng.integers(3, 6), 2)), colour)
+        case 5 | 6:
+            cable = heading(angle + np.cumsum(rng.normal(rng.normal(0, 0.2), 0.2, 20))).T * size / 3
+            canvas.stroke(centre + np.cumsum(cable, axis=0), colour, rng.uniform(0.03, 0.2))
+        case 7:
+            for _ in range(rng.integers(1, 4)):
+                tip = centre + heading(angle + rng.normal(0, 0.6)) * size * 2
+                canvas.fill([centre + axes[1] * size / 5, centre - axes[1] * size / 5, tip], colour)
         case _:
             box = rectangle(-1, -1, 1, 1) * (size, size * rng.uniform(0.2, 1)) @ axes + centre
             canvas.fill(box, colour)
@@ -77,6 +90,14 @@ def _ornament(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
             outline = niche * (1, -end) + (x, end * board.height / 2)
             canvas.fill(outline, ink)
             canvas.stroke(outline, shaded(ink, 0.5), 0.04)
+    if rng.random() < 0.1:
+        # Inlaid boards have a border of small tiles round each half.
+        inset, size, corners = rng.uniform(0.1, 0.5), rng.uniform(0.06, 0.22), pick(rng, [3, 4, 6])
+        for field in board.fields:
+            path = field - np.sign(field - field.mean(axis=0)) * inset
+            for start, end in zip(path, np.roll(path, 1, axis=0), strict=True):
+                for index, spot in enumerate(np.linspace(start, end, int(np.linalg.norm(end - start) / size / 2))):
+                    canvas.fill(polygon(spot, size, corners), inks[index % 2 * 2])
     if rng.random() < 0.12:
         ink, reach = pick(rng, inks), max(0.3, board.height / 2 - board.point_length)
         for _ in range(rng.integers(6, 30)):
@@ -107,13 +128,13 @@ def scattered_dice(rng: Rng, board: BoardLook, checker_colours: list[Colour]) ->
         colour = pick(rng, [pale(rng), any_colour(rng), *checker_colours])
         x, y = rng.uniform(-board.width / 2, board.width / 2), rng.normal(0, 1.7)
         ink = deep(rng) if sum(colour) > 380 else pale(rng)
-        dice.append(Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink))
+        dice.append(Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink, rounding=rng.uniform(0, 0.3)))
     if rng.random() < 0.5:
         colour, on_bar = pick(rng, [pale(rng), any_colour(rng)]), rng.random() < 0.6
         x, y = 0 if on_bar else rng.uniform(-8, 8), rng.normal(0, 2)
         angle = np.pi / 4 + rng.normal(0, 0.1) if rng.random() < 0.6 else rng.uniform(0, 6)
         value, size = int(rng.integers(1, 7)), rng.uniform(0.55, 1.0)
-        dice.append(Die(x, y, value, angle, size, colour, unlike(rng, colour, 150), True, board.wall * on_bar))
+        dice.append(Die(x, y, value, angle, size, colour, unlike(rng, colour, 150), True, board.wall * on_bar, rng.uniform(0, 0.2)))
     return dice
 
 

@@ -150,6 +150,7 @@ def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
         gloss=rng.uniform(0, 1) ** 1.5,
         shine=float(np.exp(rng.uniform(2, 5.3))),
         opacity=rng.uniform(0.72, 0.95) if rng.random() < 0.06 else 1.0,
+        variety=rng.uniform(0, 0.3) ** 2,
     )
     first, second = _checker_colours(rng, board)
     grains: list[Grain] = ["felt", "felt", "felt", "wood", "marble", "marble", "mottle"]

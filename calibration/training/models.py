@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pi_companion.vision.networks import Detector, Finder
-from pi_companion.vision.sides import LOOK_SIZE, SAME_SIDE_NATS
+from pi_companion.vision.sides import PAIR_SIZE
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -61,22 +61,36 @@ def finder() -> nn.Module:
     return Hourglass((16, 24, 48, 64, 80), (1, 1, 2, 2), len(Finder))
 
 
-class Looks(nn.Module):
-    """From a checker's patches to its look. The face is pooled, so that a mark counts however it is turned."""
+class PairBlock(nn.Module):
+    """Lets each pair of checkers hear from the pairs that share a checker with it."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int, relayed: int = 8) -> None:
         super().__init__()
-        self.face = nn.Sequential(convolution(3, 24, stride=2), convolution(24, 32), convolution(32, 48, stride=2))
-        self.surroundings = nn.Sequential(
-            convolution(6, 16, stride=2), convolution(16, 32, stride=2), convolution(32, 48, stride=2)
-        )
-        self.both = nn.Sequential(convolution(96, 96, 1), convolution(96, 64, 1))
-        self.head = nn.Conv2d(64, LOOK_SIZE, 1)
+        self.mix, self.relay = nn.Conv2d(width, width, 1), nn.Conv2d(width, relayed, 1)
+        self.rows, self.columns = nn.Conv2d(width, width, 1), nn.Conv2d(width, width, 1)
+        self.out = nn.Conv2d(width + relayed, width, 1)
 
-    def forward(self, patches: Tensor) -> Tensor:
-        face = functional.avg_pool2d(self.face(patches[:, :3]), 4)
-        surroundings = functional.avg_pool2d(self.surroundings(patches[:, 3:]), 2)
-        return self.head(self.both(torch.cat([face, surroundings], dim=1)))
+    def forward(self, pairs: Tensor, weights: Tensor) -> Tensor:
+        mean_weight = weights.mean(3, keepdim=True) + 1e-4
+        summary = (pairs * weights).mean(3, keepdim=True) / mean_weight
+        mixed = torch.relu(self.mix(pairs) + self.rows(summary) + self.columns(summary).transpose(2, 3))
+        links = torch.tanh(self.relay(pairs))
+        through_a_third = (links * (weights / (weights.sum(3, keepdim=True) + 1e-3))) @ links.transpose(2, 3)
+        return pairs + self.out(torch.cat([mixed, through_a_third], dim=1))
+
+
+class SameSide(nn.Module):
+    def __init__(self, width: int = 32) -> None:
+        super().__init__()
+        self.stem = nn.Sequential(nn.Conv2d(PAIR_SIZE, width, 1), nn.ReLU())
+        self.blocks = nn.ModuleList(PairBlock(width) for _ in range(4))
+        self.head = nn.Conv2d(width, 1, 1)
+
+    def forward(self, question: Tensor) -> Tensor:
+        pairs, weights = self.stem(question), question[:, :1]
+        for block in self.blocks:
+            pairs = block(pairs, weights)
+        return self.head(pairs)
 
 
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
@@ -103,10 +117,6 @@ def finder_loss(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
     return losses
 
 
-def sides_loss(looks: Tensor, labels: Tensor) -> dict[str, Tensor]:
-    """Each pair of checkers from one board is a question: are they of one side?"""
-    looks = looks.flatten(1)
-    logits = SAME_SIDE_NATS - ((looks[:, None] - looks) ** 2).sum(2)
-    same_board, same_light, same_side = (labels[:, None] == labels).unbind(2)
-    errors = functional.binary_cross_entropy_with_logits(logits, same_side.float(), reduction="none")
-    return {"one light": errors[same_board & same_light].mean(), "two lights": errors[same_board & ~same_light].mean() / 3}
+def sides_loss(logits: Tensor, target: Tensor) -> dict[str, Tensor]:
+    logits, (same, asked) = (logits + logits.transpose(2, 3))[:, 0] / 2, target.unbind(1)
+    return {"pairs": functional.binary_cross_entropy_with_logits(logits, same, asked, reduction="sum") / asked.sum()}

@@ -19,11 +19,10 @@ from pi_companion.vision.networks import (
     Detector,
     as_input,
 )
-from pi_companion.vision.sides import patches
 
 DETECTOR_CROP = 128
 FINDER_CROP = 192
-SIDES_CHECKERS = 14
+MIN_PILE_OFFSET_DIAMETERS = 0.07
 
 
 def spoil(picture: Picture, rng: Rng, cell: float) -> Picture:
@@ -78,6 +77,9 @@ def _cover_map(hidden: Array, to_picture: Array, side: int) -> Array:
 def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
     picture, hidden, flatten = scene.picture, scene.hidden, board_to_picture(scene)
     spots = transform(scene.centres, np.linalg.inv(flatten))
+    # A pile that cannot be seen would only teach the network to guess.
+    offsets = np.linalg.norm(spots[:, None] - spots[~scene.piled], axis=2).min(axis=1, initial=np.inf)
+    visible = ~scene.piled | (offsets > MIN_PILE_OFFSET_DIAMETERS * scene.diameter)
     samples = []
     for _ in range(2):
         centre = rng.uniform(-0.5, 0.5, 2) * scene.size
@@ -87,7 +89,7 @@ def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
         to_picture = flatten @ _crop_to_plane(rng, centre, DETECTOR_CROP, scale, rng.normal(0, 0.04), 0.1)
         crop = spoil(_warp(picture, to_picture, DETECTOR_CROP), rng, scale)
         centres = transform(scene.centres, np.linalg.inv(to_picture))
-        target = _checker_maps(centres, scene.piled, scene.diameter * scale, _cover_map(hidden, to_picture, DETECTOR_CROP))
+        target = _checker_maps(centres[visible], scene.piled[visible], scene.diameter * scale, _cover_map(hidden, to_picture, DETECTOR_CROP))
         samples.append((as_input(crop) * np.float32(rng.uniform(0.7, 1.05)) + np.float32(rng.uniform(-0.25, 0.05)), target))
     return samples
 
@@ -116,12 +118,12 @@ def finder_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
     """Half are flattened, as for refining corners. The others lie as the camera saw them, turned any way."""
     flatten, side = board_to_picture(scene), FINDER_CROP
     native = np.sqrt(cv2.contourArea(scene.corners.astype(np.float32)) / np.prod(scene.size))
-    centre = rng.normal(0, 2.2, 2)
+    centre = rng.normal(0, 2.2 if rng.random() < 0.75 else 6, 2)
     if rng.random() < 0.5:
         scale = FINDER_PIXELS_A_CELL * float(np.exp(rng.normal(0, 0.12)))
         to_picture = flatten @ _crop_to_plane(rng, centre, side, scale, rng.normal(0, 0.05), 0.12)
     else:
-        scale = float(np.exp(rng.uniform(np.log(7.5), np.log(20))))
+        scale = float(np.exp(rng.uniform(np.log(7.5), np.log(23))))
         angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.6 else pick(rng, [0, 0, np.pi / 2]) + rng.normal(0, 0.1)
         to_picture = _crop_to_plane(rng, transform(centre[None], flatten)[0], side, scale / native, angle, 0.05)
     shrink = max(1.0, native / scale / 1.3)
@@ -129,7 +131,7 @@ def finder_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
     inside = _warp(np.full(small.shape[:2], 255, np.uint8), _shrinking(shrink) @ to_picture, side) == 255
     crop = _warp(small, _shrinking(shrink) @ to_picture, side)
     target = _board_maps(scene, to_picture)
-    if rng.random() < 0.06:
+    if rng.random() < 0.08:
         inside[:], target[:] = False, 0
     if not inside.all() and (rng.random() < 0.6 or not inside.any()):
         crop = np.where(inside[..., None], crop, _boardless(rng, scale))
@@ -139,8 +141,7 @@ def finder_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
 
 def _boardless(rng: Rng, scale: float) -> Picture:
     canvas = Canvas(any_material(rng, busy=0.5).swatch(rng, (FINDER_CROP, FINDER_CROP), scale * 2), (0, 0), scale)
-    for _ in range(rng.integers(25)):
-        litter(canvas, rng)
+    litter(canvas, pick(rng, [0, 10, 40, 90]), rng)
     return canvas.pixels
 
 
@@ -150,45 +151,3 @@ def _board_maps(scene: Scene, to_picture: Array) -> Array:
     points = _warp(scene.plane.astype(np.float32), to_blocks, side, cv2.BORDER_REPLICATE)
     cover = _cover_map(scene.hidden, to_picture, FINDER_CROP)
     return np.concatenate([ideal_maps(points, *scene.size, is_grid=scene.is_grid), cover[None]]).astype(np.float32)
-
-
-def sides_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
-    """Checkers of one board under two lights, each labelled with the board, the light and its side."""
-    if len(scene.sides) < 2:
-        return []
-    size = (np.array(scene.size) + 1.6) * DETECTOR_PIXELS_A_CELL
-    to_plane = np.diag([*rng.choice((-1, 1), 2) / DETECTOR_PIXELS_A_CELL, 1])
-    to_plane[:2, 2] = -to_plane[:2, :2] @ size / 2
-    to_picture = board_to_picture(scene) @ to_plane
-    flat = cv2.warpPerspective(scene.picture, to_picture, size.astype(int).tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    flat = np.ascontiguousarray(flat[..., rng.permutation(3)]) if rng.random() < 0.3 else flat
-    centres = transform(scene.centres, np.linalg.inv(to_picture))
-    x, y = np.clip(scene.centres / 2, 0, np.array(scene.hidden.shape[::-1]) - 1).astype(int).T
-    overlaps = np.linalg.norm(centres[:, None] - centres, axis=2) < 0.7 * scene.diameter * DETECTOR_PIXELS_A_CELL
-    under_other_side = (overlaps & scene.piled & (scene.sides[:, None] != scene.sides)).any(axis=1)
-    shown = np.flatnonzero((scene.hidden[y, x] == 0) & ((centres > 0) & (centres < size)).all(axis=1) & ~under_other_side)
-    board = rng.integers(2**22)
-    samples = []
-    for light in range(2 if len(shown) else 0):
-        chosen = rng.permutation(shown)[:SIDES_CHECKERS]
-        spots = centres[chosen] + rng.normal(0, 0.8, (len(chosen), 2))
-        cut = patches(_relit(flat, rng), spots, scene.diameter * rng.normal(1, 0.05))
-        samples += [(patch, np.array([board, light, side], np.float32)) for patch, side in zip(cut, scene.sides[chosen], strict=True)]
-    return samples
-
-
-def _relit(flat: Picture, rng: Rng) -> Picture:
-    """Under another lamp, with shade and glare, but with the same checkers."""
-    shape, cell = (flat.shape[0] // 4, flat.shape[1] // 4), DETECTOR_PIXELS_A_CELL / 4
-    gain = np.exp(noise(rng, shape, cell * 9) * rng.uniform(0, 0.25))[..., None] * rng.normal(1, 0.06, 3) * 0.9
-    veil = np.zeros_like(gain)
-    if rng.random() < 0.5:
-        shade = np.clip(noise(rng, shape, cell * rng.uniform(3, 10)) * np.exp(rng.uniform(0, 3)), 0, 1)
-        gain *= 1 - shade[..., None] * rng.uniform(0.2, 0.7) * rng.normal(1, 0.06, 3)
-    if rng.random() < 0.5:
-        glare = np.clip((noise(rng, shape, cell * rng.uniform(2.5, 8)) - 0.5) * np.exp(rng.uniform(-0.7, 1)), 0, 1)
-        veil += glare[..., None] * rng.uniform(0.2, 0.8)
-        gain *= 1 - veil * (rng.random() < 0.6)
-    gain, veil = (cv2.resize(np.clip(each, 0, 255).astype(np.uint8), flat.shape[1::-1]) for each in (gain * 128, veil * 255))
-    lit = cv2.add(cv2.multiply(flat, gain, scale=1 / 128), veil)
-    return cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.5, 1.8)) if rng.random() < 0.25 else lit

@@ -4,6 +4,7 @@ import pickle
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -82,10 +83,9 @@ def draw_scene(rng: Rng) -> Scene:
 
 
 def _arrange(rng: Rng, look: Look) -> list[Piece]:
-    habits = Habits(rng.uniform(0.1, 0.38) ** 2, pick(rng, [4, 5, 5, 5, 6, 7]), pick(rng, ["between", "on", "on"]))
-    if rng.random() < 0.06:
-        habits = Habits(habits.sloppiness, habits.row, "neat")
-    table = Arrangement(look, habits, rng)
+    pile: Literal["between", "on", "neat"] = "neat" if rng.random() < 0.08 else "on" if rng.random() < 0.55 else "between"
+    row = pick(rng, [4, 5, 5, 5, 5, 5, 6, 6, 7, 8])
+    table = Arrangement(look, Habits(rng.uniform(0.1, 0.38) ** 2, row, pile, int(rng.integers(5))), rng)
     style = rng.random()
     if style < 0.12:
         for place, (side, count) in OPENING.items():

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from calibration.training import models, samples
+from calibration.training import models, samples, side_samples
 from calibration.training.muon import Muon
 from calibration.training.scenes import Scene, load_scenes
 from pi_companion.arrays import Array, Rng
@@ -38,7 +38,7 @@ class Recipe:
 RECIPES = {
     "detector": Recipe(models.detector, samples.detector_samples, models.detector_loss, 7, 40_000),
     "finder": Recipe(models.finder, samples.finder_samples, models.finder_loss, 8, 14_000),
-    "sides": Recipe(models.Looks, samples.sides_samples, models.sides_loss, 6, 6_000),
+    "sides": Recipe(models.SameSide, side_samples.sides_samples, models.sides_loss, 12, 10_000),
 }
 
 

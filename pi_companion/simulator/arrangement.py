@@ -21,6 +21,8 @@ class Habits:
     row: int = FULL_ROW
     """How many stand in a row before the rest are piled, where there is room."""
     pile: Literal["between", "on", "neat"] = "between"
+    first_piled: int = 0
+    """The checker of the row, counted from the edge, that a pile starts on."""
 
 
 class Arrangement:
@@ -99,7 +101,7 @@ class Arrangement:
             spots = (spots[1:] + spots[:-1]) / 2
         layer, index = divmod(piled, len(spots))
         spread = 0.012 if self._habits.pile == "neat" else 0.06 if between else 0.11
-        x, y = spots[index] + self._rng.normal(0, spread, 2)
+        x, y = spots[(index + self._habits.first_piled) % len(spots)] + self._rng.normal(0, spread, 2)
         return x, y, layer + 1
 
     def _spot_on_bar(self) -> tuple[float, float, int]:
@@ -108,12 +110,10 @@ class Arrangement:
             across = max(0.06, board.bar_width / 2 - 0.55)
             return self._free_spot((-across, across), (-2.0, 2.0), grow=(0, 1))
         zone = board.layout.bar[0]
-        (left, right), (top, bottom) = zone.x, zone.y
+        (left, right), (top, bottom) = (np.mean(span) + (span - np.mean(span)) * 0.6 for span in (zone.x, zone.y))
         if right - left > COLUMNS / 2:
-            middle = (top + bottom) / 2
-            reach = (bottom - top) * 0.3
-            return self._free_spot((-1.5, 1.5), (middle - reach, middle + reach), grow=(1, 0))
-        return self._free_spot((left + 0.2, right - 0.2), (top + 0.2, bottom - 0.2), grow=(0, 0))
+            return self._free_spot((-1.5, 1.5), (top, bottom), grow=(1, 0))
+        return self._free_spot((left, right), (top, bottom), grow=(0, 0))
 
     def _spot_off_board(self, side: int) -> tuple[float, float, int]:
         board = self._board

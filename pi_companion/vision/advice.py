@@ -8,13 +8,13 @@ import numpy as np
 from pi_companion.arrays import Picture
 from pi_companion.vision.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL
-from pi_companion.vision.sides import SAME_SIDE_NATS
 from pi_companion.vision.survey import Survey
 
 MAX_TILT_DEGREES = 38
 MIN_PIXELS_A_CELL = 24
 MIN_BRIGHTNESS = 70
 MIN_SHARPNESS = 0.42
+MAX_UNCLEAR_CHECKERS = 3
 GLARE_LEVELS = 45
 GLARE_CELLS = 1.5
 """Glare is an area this large that is that much paler than the same spot of the other points."""
@@ -44,7 +44,7 @@ def advise(picture: Picture, survey: Survey) -> list[Advice]:
         Advice.BLURRED: _sharpness(board) < MIN_SHARPNESS,
         Advice.GLARE_LEFT: glare_left > GLARE_CELLS,
         Advice.GLARE_RIGHT: glare_right > GLARE_CELLS,
-        Advice.SIDES_ALIKE: survey.expected.sum() > 20 and survey.sides.distances(survey.sides.looks).max() < 1.3 * SAME_SIDE_NATS,
+        Advice.SIDES_ALIKE: survey.placing.shares.sum(axis=1) @ (np.abs(survey.light - 0.5) < 0.45) > MAX_UNCLEAR_CHECKERS,
     }
     return [advice for advice, applies in found.items() if applies]
 

@@ -58,10 +58,13 @@ class BoardFinder:
             if min(picture.shape[:2]) * size / longest < COARSEST_STEP or size > 2 * longest:
                 continue
             small = cv2.resize(picture, None, fx=size / longest, fy=size / longest, interpolation=cv2.INTER_AREA)
-            surface = self._network.maps(small, COARSEST_STEP)[Finder.SURFACE]
-            outline = _outline(cv2.resize(surface, None, fx=STRIDE, fy=STRIDE) > 0)
-            if outline is not None and _plausible(corners := (outline + 0.5) * longest / size - 0.5, picture):
-                yield corners
+            maps = self._network.maps(small, COARSEST_STEP)
+            # Clutter can pass for playing surface, but it has no columns.
+            striped = cv2.dilate(cv2.blur(np.abs(maps[Finder.COLUMNS]), (5, 5)), np.ones((3, 3))) > 0.2
+            for surface in (np.where(striped, maps[Finder.SURFACE], -3), maps[Finder.SURFACE] - 1):
+                outline = _outline(cv2.resize(surface, None, fx=STRIDE, fy=STRIDE) > 0)
+                if outline is not None and _plausible(corners := (outline + 0.5) * longest / size - 0.5, picture):
+                    yield corners
 
     def _settle(self, picture: Picture, fit: Fit, layouts: Sequence[Layout]) -> Fit:
         for _ in range(4):

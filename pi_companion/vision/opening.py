@@ -14,7 +14,6 @@ from pi_companion.vision import evidence
 from pi_companion.vision.geometry import Geometry
 from pi_companion.vision.locating import at_corners, choices, round_opening
 from pi_companion.vision.photo import hidden_places
-from pi_companion.vision.sides import Sides
 from pi_companion.vision.survey import Survey, Surveyor, flattener_for
 
 MAX_DOUBT_NATS = 5.0
@@ -66,15 +65,13 @@ def _compare(surveyor: Surveyor, picture: Picture, geometry: Geometry) -> Calibr
     survey = surveyor.survey(picture, flattener_for(geometry))
     orientation, nats, seen = _best_orientation(survey)
     wanted = orientation.counts(Position.opening())
-    # The position itself labels the checkers, which is surer than splitting their looks in two.
-    shares = survey.placing.shares @ (wanted > 0)
-    labelled = shares.sum(axis=1) > 0.8
-    light = shares[labelled, 0] > 0.5
-    if min(light.sum(), (~light).sum()) >= 12:
-        looks = np.array([np.median(survey.looks[labelled][side], axis=0) for side in (light, ~light)])
-        terms = np.column_stack([light, np.ones(len(light)), survey.faces[labelled]])
-        brighter = np.linalg.lstsq(terms, np.log(survey.brightness[labelled] + 0.02), rcond=None)[0][0] > 0
-        survey = surveyor.survey(picture, survey.flattener, Sides(looks if brighter else looks[::-1]))
+    # The position itself labels the checkers, which is surer than any split of their looks.
+    labels = survey.labels(wanted)
+    if min((labels > 0).sum(), (labels < 0).sum()) >= 12:
+        terms = np.column_stack([labels, np.ones(len(labels)), survey.faces])[labels != 0]
+        brighter = np.linalg.lstsq(terms, np.log(survey.brightness[labels != 0] + 0.02), rcond=None)[0][0] > 0
+        agreed = labels * (np.sign(survey.light - 0.5) == labels)
+        survey = surveyor.survey(picture, survey.flattener, survey.exemplars(agreed if brighter else -agreed))
         orientation, nats, seen = _best_orientation(survey)
         wanted = orientation.counts(Position.opening())
 

@@ -1,21 +1,19 @@
 """Reads the pictures of one game, and learns from those that the referee accepts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.layout import BAR_PLACE
 from pi_companion.orientation import Orientation
 from pi_companion.reading import Doubts, Reading
 from pi_companion.rules import Position
 from pi_companion.vision import change, evidence
 from pi_companion.vision.change import UNKNOWN, Reference
-from pi_companion.vision.sides import Sides
+from pi_companion.vision.sides import Exemplars
 from pi_companion.vision.survey import Survey, Surveyor
 from pi_companion.vision.tracking import Tracker
 
-SIDES_MEMORY_CHECKERS = 30.0
 MISMATCH_NATS = 6.0
 MAX_MISMATCHED_PLACES = 2
 """With more, the picture is taken not to show the position that the players entered."""
@@ -27,14 +25,15 @@ MAX_UNDO_TURNS = 40
 class _Memory:
     reference: Reference
     tracker: Tracker
-    sides: Sides
+    exemplars: Exemplars | None
 
 
 class Reader:
     def __init__(self, surveyor: Surveyor, opening: Survey, orientation: Orientation) -> None:
         self._surveyor, self.orientation = surveyor, orientation
         reference = Reference(opening, orientation.counts(Position.opening()))
-        self._memories = [_Memory(reference, Tracker(opening.flattener, opening.flat), opening.sides)]
+        exemplars = opening.exemplars(opening.labels(reference.counts))
+        self._memories = [_Memory(reference, Tracker(opening.flattener, opening.flat), exemplars)]
         self._flattener = opening.flattener
         self._latest: tuple[Survey, Array] | None = None
 
@@ -45,7 +44,7 @@ class Reader:
         if flattener is None:
             return None
         self._flattener = flattener
-        survey = self._surveyor.survey(picture, flattener, memory.sides)
+        survey = self._surveyor.survey(picture, flattener, memory.exemplars)
         doubts, hidden = change.weigh(survey, memory.reference)
         self._latest = survey, hidden
         light, dark = self.orientation.places()
@@ -80,13 +79,10 @@ class Reader:
         mismatched = (nats > MISMATCH_NATS) & ~evidence.full_rows(survey)
         if mismatched.sum() > MAX_MISMATCHED_PLACES or hidden.sum() > MAX_MISMATCHED_PLACES:
             return memory
-        shares = survey.placing.shares[:, :BAR_PLACE] @ ((counts > 0) & ~(mismatched | hidden)[:, None])[:BAR_PLACE]
-        labelled = shares.sum(axis=1) > 0.9
-        return replace(
-            memory,
-            reference=Reference(survey, np.where(hidden[:, None], UNKNOWN, counts)),
-            tracker=Tracker(survey.flattener, survey.flat),
-            sides=memory.sides.moved_to(survey.looks[labelled], shares[labelled, 0], SIDES_MEMORY_CHECKERS),
+        return _Memory(
+            Reference(survey, np.where(hidden[:, None], UNKNOWN, counts)),
+            Tracker(survey.flattener, survey.flat),
+            survey.exemplars(survey.labels(counts * ~(mismatched | hidden)[:, None])) or memory.exemplars,
         )
 
 

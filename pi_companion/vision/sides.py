@@ -1,102 +1,90 @@
 """Tells the two sides apart.
 
-A network gives each checker a *look*: a point that lies near those of its own side, whether the sides differ by colour
-or by a mark, and in glare or shade. Squared distances between looks are in nats.
+No colour is fixed in advance: white and grey can be two sides on one board, and one side in shade on another. So a
+network sees all of a board's checkers at once, and says for each pair whether they are of one side. Checkers
+remembered from accepted pictures join in, and say which side is which.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
-from pi_companion.arrays import Array, Picture
-from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, Network, as_input, sigmoid
+from pi_companion.arrays import Array
+from pi_companion.vision.looks import LOOK_SIZE
+from pi_companion.vision.networks import Network
 
-PATCH_PIXELS = 16
-FACE_DIAMETERS = 1.1
-SURROUNDINGS_CELLS = 4.0
-LOOK_SIZE = 8
-SAME_SIDE_NATS = 5.0
-"""Two checkers whose looks are this far apart, squared, are as likely of one side as of two."""
 MAX_SIDE_NATS = 9.0
-MEMORY_CHECKERS = 4.0
-"""How many checkers of a new picture weigh as much as a side's remembered look."""
-
-
-def patches(flat: Picture, pixels: Array, diameter: float) -> Array:
-    """For each checker: its face, its surroundings, and how such surroundings look elsewhere on the board.
-
-    The points repeat every second column, so the last two differ by the light that falls there.
-    """
-    values = as_input(flat).transpose(1, 2, 0)
-    coarse = 7
-    small = cv2.resize(values, None, fx=1 / coarse, fy=1 / coarse, interpolation=cv2.INTER_AREA)
-    period = 2 * DETECTOR_PIXELS_A_CELL // coarse
-    repeats = small.shape[1] // period
-    usual = np.median(small[:, : repeats * period].reshape(len(small), repeats, period, 3), axis=1)
-    usual = np.tile(usual, (1, repeats + 1, 1))[:, : small.shape[1]]
-    ramp = np.linspace(-0.5, 0.5, PATCH_PIXELS)
-    offsets = np.stack(np.meshgrid(ramp, ramp), axis=-1) * DETECTOR_PIXELS_A_CELL
-
-    def cut(source: Array, cells: float, shrink: int) -> Array:
-        spots = (pixels[:, None, None] + offsets * cells + 0.5) / shrink - 0.5
-        x, y = cv2.split(spots.reshape(-1, PATCH_PIXELS, 2).astype(np.float32))
-        stack = cv2.remap(np.ascontiguousarray(source), x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
-        return stack.reshape(-1, PATCH_PIXELS, PATCH_PIXELS, 3)
-
-    views = [cut(values, diameter * FACE_DIAMETERS, 1), *(cut(each, SURROUNDINGS_CELLS, coarse) for each in (small, usual))]
-    return np.ascontiguousarray(np.concatenate(views, axis=3).transpose(0, 3, 1, 2))
-
-
-def describe(network: Network, flat: Picture, pixels: Array, diameter: float) -> tuple[Array, Array]:
-    """Each checker's look, and the mean brightness of its face."""
-    if not len(pixels):
-        return np.zeros((0, LOOK_SIZE)), np.zeros(0)
-    batch = patches(flat, pixels, diameter)
-    ramp = np.linspace(-FACE_DIAMETERS, FACE_DIAMETERS, PATCH_PIXELS)
-    face = np.hypot(*np.meshgrid(ramp, ramp)) < 0.88
-    brightness = (batch[:, :3, face].mean(axis=2) + 1) @ np.array([0.114, 0.587, 0.299]) / 2
-    return network.run(batch).reshape(len(pixels), LOOK_SIZE), brightness
+EXEMPLARS_A_SIDE = 5
+PAIR_SIZE = 3 * LOOK_SIZE + 6
 
 
 @dataclass(frozen=True, slots=True)
-class Sides:
-    """The typical look of light and of dark."""
+class Exemplars:
+    """Checkers of one accepted picture whose side is known: 1 for light, and -1 for dark."""
 
-    looks: Array
+    looks: Array = field(default_factory=lambda: np.zeros((0, LOOK_SIZE), np.float32))
+    faces: Array = field(default_factory=lambda: np.zeros((0, 2)))
+    signs: Array = field(default_factory=lambda: np.zeros(0))
 
     @classmethod
-    def split(cls, looks: Array, brightness: Array) -> "Sides":
-        """From the checkers of one picture, with nothing known. There may be only one side, or none."""
-        if not len(looks):
-            return cls(np.zeros((2, LOOK_SIZE)))
-        centred = looks - looks.mean(axis=0)
-        along = centred @ np.linalg.svd(centred, full_matrices=False)[2][0]
-        splits = [along > level for level in np.unique(along)[:-1]]
-        upper = max(splits, key=lambda upper: along[upper].sum() ** 2 / (upper.sum() * (~upper).sum()), default=None)
-        if upper is not None:
-            pair = np.array([np.median(looks[group], axis=0) for group in (upper, ~upper)])
-            # No side has more than 15, so a larger crowd is two sides however alike they look.
-            if ((pair[0] - pair[1]) ** 2).sum() > SAME_SIDE_NATS or len(looks) > 16:
-                return cls(pair if np.median(brightness[upper]) > np.median(brightness[~upper]) else pair[::-1])
-        pair = np.array([looks.mean(axis=0), looks.mean(axis=0) + 4 * SAME_SIDE_NATS])
-        return cls(pair if np.median(brightness) > 0.5 else pair[::-1])
+    def among(cls, looks: Array, faces: Array, signs: Array) -> "Exemplars | None":
+        """A few of each side from across the board, or None if a side has too few to go by."""
+        by_side = [np.flatnonzero(signs == sign)[np.argsort(faces[signs == sign, 0])] for sign in (1, -1)]
+        if min(map(len, by_side)) < EXEMPLARS_A_SIDE:
+            return None
+        chosen = np.concatenate([side[np.linspace(0, len(side) - 1, EXEMPLARS_A_SIDE).astype(int)] for side in by_side])
+        return cls(looks[chosen], faces[chosen], signs[chosen])
 
-    def distances(self, looks: Array) -> Array:
-        return ((looks[:, None] - self.looks) ** 2).sum(axis=2)
 
-    def light_logits(self, looks: Array) -> Array:
-        to_light, to_dark = self.distances(looks).T
-        return np.clip((to_dark - to_light) * 0.6, -MAX_SIDE_NATS, MAX_SIDE_NATS)
+def pairs(looks: Array, faces: Array, remembered: Array, weights: Array) -> Array:
+    """The network's input: a map with a row and a column for each checker. The first channel is the pair's weight."""
+    shares = weights * ~remembered / ((weights * ~remembered).sum() + 1e-3)
+    spread = np.sqrt(shares @ (looks - shares @ looks) ** 2) + 0.03
+    own = looks.T[:, :, None].astype(np.float32)
+    gaps = np.abs(own - own.transpose(0, 2, 1))
+    across, down = np.abs(faces.T[:, :, None] - faces.T[:, None])
+    together = remembered[:, None] == remembered
+    distance = np.hypot(across, down)
+    layout = [np.exp(-distance / 1.5), np.exp(-distance / 6), np.exp(-((across / 0.4) ** 2) - down / 4)]
+    flags = [np.outer(weights, weights), together, np.broadcast_to(remembered[:, None], together.shape)]
+    scaled = np.minimum(gaps / spread[:, None, None].astype(np.float32), 5) / 2
+    return np.concatenate(
+        [flags, np.array(layout) * together, np.broadcast_to(own, gaps.shape), gaps, scaled], dtype=np.float32
+    )
 
-    def moved_to(self, looks: Array, light: Array, memory: float = MEMORY_CHECKERS) -> "Sides":
-        """Drawn towards checkers that are `light` with the given probability."""
-        shares = np.array([light, 1 - light])
-        return Sides((shares @ looks + memory * self.looks) / (shares.sum(axis=1, keepdims=True) + memory))
 
-    def in_this_light(self, looks: Array) -> "Sides":
-        """As they look in a new picture, whose light may have changed."""
-        sides = self
-        for _ in range(3):
-            sides = self.moved_to(looks, sigmoid(sides.light_logits(looks)))
-        return sides
+def tell_apart(
+    network: Network, looks: Array, faces: Array, weights: Array, brightness: Array, known: Exemplars
+) -> tuple[Array, Array]:
+    """For each checker, the logits of being light's, and of belonging to either side at all.
+
+    `weights` say how real each is. With no exemplars, the brighter side is light.
+    """
+    count = len(looks)
+    if count + len(known.signs) < 2:
+        return np.where(brightness > 0.5, 1.0, -1.0) * MAX_SIDE_NATS, np.zeros(count)
+    weights = np.concatenate([weights, np.ones(len(known.signs))]) + 1e-3
+    remembered = np.arange(len(weights)) >= count
+    batch = pairs(np.concatenate([looks, known.looks]), np.concatenate([faces, known.faces]), remembered, weights)
+    same = network.run(batch[None])[0, 0]
+    same = np.clip((same + same.T) / 2, -MAX_SIDE_NATS, MAX_SIDE_NATS)
+    others = weights * (1 - np.eye(len(weights)))
+
+    signs = np.sign(np.linalg.eigh(np.tanh(same / 2) * np.outer(weights, weights))[1][:, -1])
+    if len(known.signs):
+        signs = np.concatenate([np.sign(same[:count, count:] @ known.signs), known.signs])
+    for _ in range(4):
+        light = (same * others) @ signs / others.sum(axis=1)
+        signs[:count] = np.tanh(light[:count])
+    kin = others * (np.outer(signs, signs) > 0)
+    belonging = (same * kin).sum(axis=1) / (kin.sum(axis=1) + 1)
+    if not len(known.signs):
+        light *= _brighter_sign(signs, weights, brightness)
+    return light[:count], belonging[:count]
+
+
+def _brighter_sign(signs: Array, weights: Array, brightness: Array) -> int:
+    """With only one side on the board, it is light if it is bright."""
+    sides = [weights * (signs > 0), weights * (signs <= 0)]
+    first, second = (side @ brightness / side.sum() if side.sum() > 0.5 else 0.5 for side in sides)
+    return 1 if first > second else -1

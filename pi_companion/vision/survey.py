@@ -13,13 +13,12 @@ from pi_companion.vision.finder import BoardFinder
 from pi_companion.vision.geometry import Flattener, Geometry
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, STRIDE, Network, sigmoid
 from pi_companion.vision.placing import Placing, bar_zones, columns_x, distance_to, place
-from pi_companion.vision.sides import SAME_SIDE_NATS, Sides, describe
+from pi_companion.vision.looks import describe
+from pi_companion.vision.sides import Exemplars, tell_apart
 
 MARGIN_CELLS = 0.75
 DETECTOR_TRUST = 1.5
 """The detector learned on pictures far harder than most, which leaves its odds too modest."""
-ROW_MATE_NATS = 3.0
-"""How far the rest of a row can sway the side of one checker."""
 BLOCKS_A_CELL = DETECTOR_PIXELS_A_CELL / STRIDE
 # A resting hand is as still as the board, so it is known by its looks and never by its motion.
 MAX_HIDDEN_CHECKER_AREAS = 0.4
@@ -40,7 +39,6 @@ class Survey:
     light: Array
     """The probability that each is light's."""
     placing: Placing
-    sides: Sides
     diameter: float
     cover: Array
     """Which blocks of the flat picture seem hidden."""
@@ -57,6 +55,14 @@ class Survey:
 
     def members(self, place: int) -> Array:
         return np.flatnonzero(self.placing.shares[:, place] > 0.5)
+
+    def labels(self, counts: Array) -> Array:
+        """For each detection, 1 or -1 if these true counts make it clearly light's or dark's, or else 0."""
+        shares = self.placing.shares @ (np.sign(counts[:, 0]) - np.sign(counts[:, 1]))
+        return np.sign(shares) * (np.abs(shares) > 0.8)
+
+    def exemplars(self, labels: Array) -> Exemplars | None:
+        return Exemplars.among(self.looks, self.faces, labels)
 
     def regions(self, counts: Array) -> Array:
         """For each place, the blocks where that many checkers and one more would lie."""
@@ -94,23 +100,19 @@ class Surveyor:
         self.detector = Network("detector", models)
         self._sides = Network("sides", models)
 
-    def survey(self, picture: Picture, flattener: Flattener, known: Sides | None = None) -> Survey:
+    def survey(self, picture: Picture, flattener: Flattener, known: Exemplars | None = None) -> Survey:
         geometry, flat = flattener.geometry, flattener.flatten(picture)
         found = detect(self.detector, flat)
         faces, diameter = flattener.to_board(found.pixels), found.diameter
-        looks, brightness = describe(self._sides, flat, found.pixels, diameter)
+        looks, brightness = describe(flat, found.pixels, diameter, geometry.half_size)
         odd_size = np.maximum(np.abs(np.log(found.diameters / diameter)) - 0.15, 0) * ~found.piled
         logits = found.logits * DETECTOR_TRUST - 15 * odd_size
-        sure = (logits > 1) & (np.abs(faces) < geometry.half_size + 0.1).all(axis=1)
-        sides = known.in_this_light(looks[sure]) if known else Sides.split(looks[sure], brightness[sure])
+        weights = sigmoid(logits) * np.where((np.abs(faces) < geometry.half_size + 0.1).all(axis=1), 1, 0.1)
+        light, belonging = tell_apart(self._sides, looks, faces, weights, brightness, known or Exemplars())
         # A die, a hinge or a fingertip that passes for a checker seldom looks like either side.
-        logits -= np.clip(sides.distances(looks).min(axis=1) - SAME_SIDE_NATS, 0, 6) * 0.5
-        light = sides.light_logits(looks)
+        logits += np.clip(belonging, -4, 0)
         placing = place(geometry, faces, logits, found.piled, light, diameter)
-        on_points = placing.shares[:, :BAR_PLACE]
-        row_mates = on_points @ (on_points.T @ light) - light * (on_points**2).sum(axis=1)
-        light = sigmoid(light + np.clip(row_mates / 2, -ROW_MATE_NATS, ROW_MATE_NATS))
         return Survey(
-            flattener, flat, faces, found.piled, looks, brightness, light, placing, sides, diameter,
+            flattener, flat, faces, found.piled, looks, brightness, sigmoid(light), placing, diameter,
             found.cover > 0.5, flattener.in_view(picture),
         )  # fmt: skip

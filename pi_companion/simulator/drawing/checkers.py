@@ -39,6 +39,8 @@ class CheckerLook:
     gloss: float = 0.3
     shine: float = 40.0
     opacity: float = 1.0
+    variety: float = 0.0
+    """How much one checker differs from the next in shade, as wood and pearl do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,7 @@ class Piece:
 class CheckerPainter:
     def __init__(self, look: CheckerLook, rng: Rng) -> None:
         self.look = look
-        self._faces = [_face(look, rng) for _ in range(3)]
+        self._faces = [_face(look, rng) for _ in range(5)]
         self._slopes = _slopes(look)
 
     def face_centre(self, piece: Piece, view: Viewpoint) -> Array:
@@ -156,6 +158,7 @@ def _slopes(look: CheckerLook) -> Array:
 def _face(look: CheckerLook, rng: Rng) -> Array:
     radius = (FACE_PIXELS - 8) / 2
     swatch = look.material.swatch(rng, (FACE_PIXELS, FACE_PIXELS), 2 * radius)
+    swatch = np.clip(swatch * rng.normal(1, look.variety) * rng.normal(1, look.variety / 4, 3), 0, 255).astype(np.uint8)
     face = Canvas(swatch, np.full(2, -FACE_PIXELS / 2 / radius), radius)
     for reach, colour in look.inlays:
         face.disc((0, 0), 2 if reach >= 1 else reach, colour)

@@ -34,6 +34,8 @@ class Die:
     is_cube: bool = False
     """The doubling cube shows a number instead of pips."""
     floor: float = 0.0
+    rounding: float = 0.1
+    """The share of each edge that its corners lose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,9 @@ def paint_die(canvas: Canvas, die: Die, view: Viewpoint, light: Light) -> None:
     ]
     faces.sort(key=lambda face: -float(np.linalg.norm(face[0].mean(axis=0) - view.eye[:2])))
     for face, value, gain in [*faces, (top, die.value, 1.0)]:
-        canvas.fill(face, shaded(die.colour, gain))
+        edges = np.roll(face, -1, axis=0) - face
+        trimmed = np.stack([face + edges * die.rounding, face + edges * (1 - die.rounding)], axis=1).reshape(-1, 2)
+        canvas.fill(trimmed, shaded(die.colour, gain))
         for pip in () if die.is_cube else PIPS[value]:
             canvas.fill(face[0] + polygon(pip, 0.085, 8) @ (face[[1, 3]] - face[0]), die.ink)
     if die.is_cube:

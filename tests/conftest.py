@@ -1,0 +1,47 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from pi_companion.vision.survey import Surveyor
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("PI_COMPANION_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def surveyor():
+    return Surveyor()
+
+
+class Command:
+    """The real program, in a process of its own."""
+
+    def __call__(self, *arguments, stdin=b""):
+        done = subprocess.run(
+            [sys.executable, "-m", "pi_companion", *map(str, arguments)], input=stdin, capture_output=True, check=False
+        )
+        return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
+
+    def json(self, *arguments):
+        done = self(*arguments, "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def refusal(self, *arguments):
+        done = self(*arguments)
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
+        return done.stderr
+
+
+@pytest.fixture
+def command():
+    return Command()

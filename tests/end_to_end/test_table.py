@@ -1,0 +1,173 @@
+"""Scenes at the table: real pixels in, mock pins out."""
+
+import os
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from pi_companion import notices
+from pi_companion.app import App
+from pi_companion.hardware.cameras import CameraError
+from pi_companion.hardware.panel import Panel, mock_pins
+from pi_companion.layout import load_layout
+from pi_companion.lookout import BoardHint
+from pi_companion.reading import Side
+from pi_companion.referee import announcements as say
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.events import Enter, Gesture, Press, Seat
+from pi_companion.rules import Fault, Position
+from pi_companion.settings import Pins
+from pi_companion.simulator.drawing.materials import Material
+from pi_companion.simulator.drawing.props import Cover
+from pi_companion.simulator.fingers import Fingers
+from pi_companion.simulator.table import SimulatedTable
+from tests.helpers import ON_THE_BAR, position
+
+
+class BrokenOutlet:
+    def show(self, messages, status):
+        raise OSError(os.strerror(5))
+
+
+class Table:
+    """Seat A plays light. After `set_up`, light is on roll."""
+
+    def __init__(self, layout):
+        self.board, factory = SimulatedTable(load_layout(layout), seed=11), mock_pins()
+        self.camera, self.heard, self.rolls = self.board.camera, [], []
+        self.fingers = Fingers(Pins(), factory)
+        self.panel = Panel(Pins(), factory, self.fingers.clock)
+        self.app = App(self.camera, [BrokenOutlet(), self.panel, self], lambda: self.rolls.pop(0), self.fingers.clock)
+        self.panel.on_press = self.app.post
+
+    def show(self, messages, status):
+        self.heard += messages
+
+    @property
+    def lit(self):
+        return set(self.panel.rhythms)
+
+    def set_up(self, board, roll):
+        self.rolls = [(1, 2), roll]
+        self.app.set_up(BoardHint())
+        self.press(Seat.A)
+        self.board.arrange(board)
+        self.app.post(Enter(board, force=True))
+        self.press(Seat.A)
+
+    def wait(self):
+        self.app.settle()
+        self.fingers.wait()
+        self.app.tick()
+        self.app.settle()
+
+    def press(self, seat, gesture=Gesture.MAIN_TAP):
+        self.wait()
+        self.fingers.press(Press(seat, gesture))
+        self.app.settle()
+
+    def move(self, text):
+        self.board.arrange(self.app.status.game.position.play(text).result.turned)
+
+    def verdict(self):
+        self.press(Seat.A)
+        return self.heard[-1]
+
+
+@pytest.fixture(params=["classic", "joompex"])
+def table(request):
+    table = Table(request.param)
+    with closing(table.panel), closing(table.app):
+        yield table
+
+
+def test_moving_another_checker_while_on_the_bar_lights_red(table):
+    table.set_up(ON_THE_BAR, roll=(6, 3))
+    table.move("13/7 13/10")
+    assert table.verdict().violation.fault is Fault.BAR_FIRST
+    assert table.lit == {"red", "turn_a"}
+    table.move("bar/22 13/7")
+    assert str(table.verdict().play) == "bar/22 13/7"
+    assert table.lit == {"green", "turn_b"}
+
+
+def test_a_hit_checker_left_on_its_point_is_caught(table):
+    table.set_up(position({13: 5, 8: 5, 6: 5}, {20: 1, 13: 5, 8: 4, 6: 5}), roll=(3, 1))
+    table.board.arrange(position({13: 5, 8: 4, 6: 4, 5: 2}, {20: 1, 13: 5, 8: 4, 6: 5}))
+    assert table.verdict().violation.fault is Fault.HIT_NOT_ON_BAR
+
+
+def test_tidying_a_nudge_and_a_new_lamp_are_not_a_move(table):
+    table.set_up(Position.opening(), roll=(6, 1))
+    table.board.tidy()
+    table.board.nudge(cells=1.2)
+    table.board.change_light()
+    assert table.verdict() == say.Unchanged(Side.LIGHT, (6, 1))
+    table.move("13/7 8/7")
+    assert str(table.verdict().play) == "13/7 8/7"
+
+
+@pytest.mark.parametrize("cover", ["hand", "cup"])
+def test_the_referee_waits_for_a_clear_view(table, cover):
+    table.set_up(Position.opening(), roll=(6, 1))
+    table.move("13/7 8/7")
+    place = table.board.orientation.place(7)
+    if cover == "hand":
+        table.board.rest_hand(place)
+    else:
+        x, y = (place % 12 - 5.5) * 1.1, 4.2 if place >= 12 else -4.2
+        table.board.put_down(Cover("cup", x, y, 1.0, 2.2, Material((40, 60, 110)), Material((30, 30, 30))))
+    assert table.verdict() == say.Obstructed()
+    assert table.lit == {"amber", "turn_a"}
+    table.board.clear_view()
+    table.wait()
+    assert str(table.heard[-1].play) == "13/7 8/7"
+
+
+def test_a_pile_is_counted_on_the_way_up_and_down(table):
+    table.set_up(position({9: 4, 6: 5, 5: 2}, {6: 5, 5: 5, 4: 5}), roll=(3, 3))
+    table.move("9/6(4)")
+    assert str(table.verdict().play) == "9/6(4)"
+    table.rolls = [(2, 1), (6, 6)]
+    table.press(Seat.B)
+    table.board.arrange(table.app.status.game.position.play("6/3").result)
+    table.press(Seat.B)
+    table.press(Seat.A)
+    table.move("6/off(4)")
+    assert str(table.verdict().play) == "6/off(4)"
+
+
+def test_undo_restores_the_picture_that_plays_are_compared_with(table):
+    table.set_up(Position.opening(), roll=(3, 1))
+    table.move("8/5 6/5")
+    table.verdict()
+    table.press(Seat.A, Gesture.SIDE_HOLD)
+    table.move("24/20")
+    assert str(table.verdict().play) == "24/20"
+
+
+def test_a_dead_or_dark_camera_is_no_verdict_and_play_goes_on_by_hand(table):
+    def dead():
+        raise CameraError("Unplugged.")
+
+    table.set_up(Position.opening(), roll=(3, 1))
+    table.camera.capture = lambda: np.zeros((720, 960, 3), np.uint8)
+    assert table.verdict() == say.Obstructed()
+    table.camera.capture = dead
+    table.wait()
+    table.wait()
+    assert table.heard.count(notices.CameraTrouble("Unplugged.")) == 1
+    table.app.post(Enter("8/5 6/5"))
+    table.wait()
+    assert table.app.status.phase is Phase.BEFORE_ROLL
+
+
+def test_a_game_starts_by_itself_once_the_set_up_is_right(table):
+    table.board.arrange(ON_THE_BAR)
+    table.app.set_up(BoardHint())
+    table.wait()
+    assert table.lit == {"amber", "red"}
+    table.board.arrange(Position.opening())
+    table.wait()
+    assert table.heard[-1] == say.GameReady()

@@ -1,0 +1,96 @@
+import time
+from contextlib import closing
+
+import pytest
+
+from pi_companion.errors import InputError
+from pi_companion.hardware import signals
+from pi_companion.hardware.panel import Panel, mock_pins
+from pi_companion.reading import Side
+from pi_companion.referee import announcements as say
+from pi_companion.referee.events import Gesture, Press, Seat
+from pi_companion.referee.referee import Referee
+from pi_companion.settings import Pins
+from pi_companion.simulator.fingers import Fingers
+
+TAP = Press(Seat.A, Gesture.MAIN_TAP)
+
+
+class Bench:
+    def __init__(self, pins):
+        self.factory, self.presses = mock_pins(), []
+        self.fingers = Fingers(pins, self.factory)
+        self.panel = Panel(pins, self.factory, self.fingers.clock)
+        self.panel.on_press = self.presses.append
+
+    def chatter(self, pin, times):
+        for _ in range(times):
+            self.factory.pin(pin).drive_low()
+            self.fingers.wait(0.002)
+            self.factory.pin(pin).drive_high()
+
+
+@pytest.fixture
+def bench():
+    bench = Bench(Pins(main_a=4))
+    with closing(bench.panel):
+        yield bench
+
+
+def eventually(condition):
+    for _ in range(1000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def test_every_gesture_of_each_seat_comes_through_its_pin(bench):
+    presses = [Press(seat, gesture) for seat in Seat for gesture in Gesture]
+    for press in presses:
+        bench.fingers.press(press)
+        bench.fingers.wait()
+    assert bench.presses == presses
+
+
+def test_bounces_and_double_presses_count_once(bench):
+    bench.chatter(4, 5)
+    bench.fingers.wait(0.3)
+    bench.fingers.press(TAP)
+    assert bench.presses == [TAP]
+
+
+def test_a_hold_is_reported_while_the_button_is_down_and_its_release_is_not_a_tap(bench):
+    bench.factory.pin(4).drive_low()
+    assert eventually(lambda: bench.presses)
+    bench.fingers.wait(3)
+    bench.factory.pin(4).drive_high()
+    bench.chatter(4, 3)
+    assert bench.presses == [Press(Seat.A, Gesture.MAIN_HOLD)]
+
+
+def test_a_press_just_after_a_question_is_no_answer(bench):
+    bench.panel.show([say.Question(Side.LIGHT, Side.LIGHT, (), 0)], Referee().status)
+    bench.fingers.press(TAP)
+    assert bench.presses == []
+    bench.fingers.wait()
+    bench.fingers.press(TAP)
+    assert bench.presses == [TAP]
+
+
+def test_lights_and_buzzer_drive_their_pins(bench):
+    bench.panel.show([say.GameReady()], Referee().status)
+    assert [bench.factory.pin(pin).state for pin in (17, 27, 22, 23)] == [1, 1, 1, 0]
+    buzzer = bench.factory.pin(12)
+    assert eventually(lambda: any(change.state for change in buzzer.states) and not buzzer.state)
+
+
+def test_no_two_signals_need_colour_to_be_told_apart():
+    every = [value for value in vars(signals).values() if isinstance(value, signals.Signal)]
+    assert len({(len(signal.lights), signal.rhythm) for signal in every if len(signal.lights) == 1}) == 5
+    assert len({signal.tune for signal in every}) == len({(signal.lights, signal.rhythm) for signal in every}) == len(every)
+
+
+def test_a_pin_that_is_taken_is_reported(bench):
+    with pytest.raises(InputError, match="pins cannot be used"):
+        Panel(Pins(), bench.factory)

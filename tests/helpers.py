@@ -1,0 +1,44 @@
+"""Ways to write positions and readings in tests."""
+
+import random
+
+from pi_companion.reading import Reading, Side
+from pi_companion.rules import BAR, Position
+
+
+def side(points):
+    counts = [points.get(point, 0) for point in range(BAR + 1)]
+    counts[0] = 15 - sum(counts[1:])
+    return tuple(counts)
+
+
+def position(mover, opponent):
+    """Each side as {point: count} in its own numbering. The rest are borne off."""
+    return Position(side(mover), side(opponent))
+
+
+def played_into(seed, turns):
+    rng, current = random.Random(seed), Position.opening()
+    for _ in range(turns):
+        result = rng.choice(current.legal_plays((rng.randint(1, 6), rng.randint(1, 6)))).result
+        if result.points_lost:
+            break
+        current = result
+    return current
+
+
+def reading_of(result, mover=Side.LIGHT, *, own=None, other=None, hidden=()):
+    """A clear view of a result. `own` and `other` replace the doubts of some points: {point: {count: nats}}."""
+
+    def doubts(counts, unclear):
+        rows = [
+            tuple((unclear or {}).get(point, {}).get(count, 8.0 * abs(count - seen)) for count in range(16))
+            for point, seen in enumerate(counts)
+        ]
+        return ((0.0,) * 16, *rows[1:])
+
+    sides = doubts(result.opponent, own), doubts(result.mover, other)
+    return Reading(*(sides if mover is Side.LIGHT else sides[::-1]), frozenset(hidden))
+
+
+ON_THE_BAR = position({25: 1, 24: 1, 13: 5, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5})

@@ -1,0 +1,49 @@
+import json
+
+import numpy as np
+import pytest
+
+from calibration.training import samples, scenes
+from calibration.training.evaluate import evaluate
+from calibration.training.labelled import draw_examples, spoil_copies
+from pi_companion.vision.networks import Detector, Finder, Network, sigmoid
+from pi_companion.vision.pictures import load_picture
+
+
+@pytest.mark.parametrize(
+    ("name", "sample", "channel"),
+    [("detector", samples.detector_samples, Detector.FLOOR), ("finder", samples.finder_samples, Finder.SURFACE)],
+)
+def test_fresh_training_labels_agree_with_the_shipped_networks(name, sample, channel):
+    rng, network = np.random.default_rng(99), Network(name)
+    drawn = [each for _ in range(10) for each in sample(scenes.draw_scene(rng), rng)]
+    answers = [sigmoid(network.run(picture[None])[0, channel]) for picture, _ in drawn]
+    assert np.corrcoef(np.ravel(answers), np.ravel([target[channel] for _, target in drawn]))[0, 1] > 0.85
+
+
+def test_a_wrong_picture_is_counted_and_put_on_the_contact_sheet(tmp_path):
+    draw_examples(tmp_path / "drawn", count=2, seed=0)
+    spoil_copies(tmp_path / "drawn", tmp_path / "shaded", ["shade"], seed=0)
+    labels = json.loads((tmp_path / "shaded/labels.json").read_text())
+    for label in labels:
+        label["top"] = [9] * 12
+    (tmp_path / "shaded/labels.json").write_text(json.dumps(labels))
+    figures = evaluate(tmp_path / "shaded", None, tmp_path / "failures.jpg", find=False)
+    assert figures["whole"] == 0
+    assert 0.4 < figures["points"] <= 0.5
+    assert load_picture(tmp_path / "failures.jpg").shape == (520, 1920, 3)
+
+
+@pytest.mark.parametrize("name", ["detector", "finder", "sides"])
+def test_training_resumes_and_exports_what_opencv_can_load(tmp_path, monkeypatch, name):
+    torch = pytest.importorskip("torch", reason="needs the training extra")
+    from calibration.training.train import train
+
+    monkeypatch.setattr(scenes, "SHARD_SCENES", 4)
+    (tmp_path / "scenes").mkdir()
+    scenes.draw_shard(tmp_path / "scenes", 0)
+    for steps in (1, 3):
+        train(name, tmp_path, tmp_path, steps)
+    assert torch.load(tmp_path / f"{name}.pt")["average"]["n_averaged"] == 3
+    question = np.ones((1, 81 if name == "sides" else 3, 64, 64), np.float32)
+    assert Network(name, tmp_path).run(question).shape == Network(name).run(question).shape

@@ -1,0 +1,135 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from pi_companion.layout import layout_files, load_layout
+from pi_companion.simulator.drawing.materials import Material
+from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.table import SimulatedTable
+from pi_companion.vision.advice import Advice, advise
+from pi_companion.vision.locating import at_corners, round_opening
+from pi_companion.vision.opening import calibrate
+from pi_companion.vision.photo import Status, likeliest_counts, read_photo
+from tests.helpers import position
+
+CLASSIC = load_layout("classic")
+MIDDLE_GAME = position({25: 1, 24: 1, 13: 4, 8: 2, 6: 4, 5: 3}, {25: 2, 21: 2, 13: 3, 7: 2, 6: 3, 4: 3})
+
+
+def true_corners(table):
+    return table.stage.view.project(table.stage.look.board.corners)
+
+
+def restage(table, look=None, light=None, **view):
+    stage = table.stage
+    table.stage = Stage(look or stage.look, replace(stage.view, **view), light or stage.light)
+
+
+def slip_in_cells(geometry, corners):
+    slips = (np.linalg.norm(np.roll(geometry.corners, turn, axis=0) - corners, axis=1).max() for turn in (0, 2))
+    return min(slips) / geometry.pixels_a_cell
+
+
+@pytest.mark.parametrize("name", sorted(layout_files()))
+def test_every_layout_is_read_with_its_bar(surveyor, name):
+    table = SimulatedTable(load_layout(name), seed=3)
+    table.arrange(MIDDLE_GAME)
+    table.leave_dice((5, 1))
+    seen = read_photo(surveyor, table.photograph(), load_layout(name), None)
+    assert seen.counts.tolist() == table.orientation.counts(MIDDLE_GAME).tolist()
+
+
+@pytest.mark.parametrize("name", ["classic", "joompex", "joompex-14x10", "joompex-12x12"])
+@pytest.mark.parametrize("degrees", [0, 50, 90, 205])
+def test_the_board_and_its_kind_are_found_at_any_rotation(surveyor, name, degrees):
+    table = SimulatedTable(load_layout(name), seed=degrees)
+    restage(table, roll=np.radians(degrees), tilt=np.radians(38), focal=table.stage.view.focal * 0.7, barrel=0.08)
+    geometry = read_photo(surveyor, table.photograph(), None, None).survey.geometry
+    assert geometry.layout == load_layout(name)
+    assert slip_in_cells(geometry, true_corners(table)) < 0.5
+
+
+def test_an_empty_board_is_found(surveyor):
+    table = SimulatedTable(CLASSIC, seed=4)
+    table.arrange(position({}, {}))
+    seen = read_photo(surveyor, table.photograph(), None, None)
+    assert (seen.status, seen.counts.sum()) == (Status.OK, 0)
+
+
+def test_sloppy_corners_are_put_right_and_keep_their_order(surveyor):
+    table = SimulatedTable(CLASSIC, seed=5)
+    table.arrange(MIDDLE_GAME)
+    sloppy = np.roll(true_corners(table) + np.array([[22, -15], [18, 20], [-20, 14], [-17, -21]]), 2, axis=0)
+    seen = read_photo(surveyor, table.photograph(), None, sloppy)
+    assert seen.counts[:24].tolist() == table.orientation.counts(MIDDLE_GAME)[23::-1].tolist()
+
+
+@pytest.mark.parametrize("corners", [None, np.array([[100, 100], [500, 100], [500, 400], [100, 400]], float)])
+def test_a_bare_table_is_no_board(surveyor, corners):
+    table_top = Material((60, 100, 150), "wood", 0.2).swatch(np.random.default_rng(0), (480, 640), 40)
+    assert read_photo(surveyor, table_top, None, corners).status is Status.NO_BOARD
+
+
+def test_a_resting_hand_is_noticed(surveyor):
+    table = SimulatedTable(CLASSIC, seed=6)
+    table.rest_hand(4)
+    seen = read_photo(surveyor, table.photograph(), None, None)
+    assert seen.status is Status.OBSTRUCTED
+    assert 4 in seen.doubtful
+
+
+def test_no_side_gets_more_than_15():
+    doubts = np.abs(np.arange(16) - np.zeros((25, 2, 1))) * 8.0
+    for place, count in enumerate((5, 5, 5, 1)):
+        doubts[place, 0] = np.abs(np.arange(16) - count) * (8.0 if count == 5 else 3.0)
+    doubts[3, 1, 1] = 2.0
+    counts, _ = likeliest_counts(doubts, np.zeros(25, bool))
+    assert counts[:4, 0].tolist() == [5, 5, 5, 0]
+
+
+@pytest.mark.parametrize("name", ["classic", "joompex"])
+@pytest.mark.parametrize("seed", range(6))
+def test_calibration_learns_which_way_each_side_moves(surveyor, name, seed):
+    table = SimulatedTable(load_layout(name), seed)
+    found = calibrate(surveyor, table.photograph(), None, None)
+    assert (found.problem, found.orientation) == (None, table.orientation)
+    assert found.survey.geometry.bar_width == pytest.approx(table.stage.look.board.bar_width, abs=0.25)
+
+
+def test_a_wrong_set_up_is_pointed_out_point_by_point(surveyor):
+    table = SimulatedTable(CLASSIC, seed=1)
+    table.arrange(position({24: 2, 13: 5, 7: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5}))
+    problem = calibrate(surveyor, table.photograph(), None, None).problem
+    assert {(each.place, each.seen, each.wanted) for each in problem.misplaced} == {
+        (table.orientation.place(7), (3, 0), (0, 0)),
+        (table.orientation.place(8), (0, 0), (3, 0)),
+    }
+
+
+def test_without_the_finder_the_checkers_show_the_board_and_its_bar(surveyor):
+    table = SimulatedTable(CLASSIC, seed=2)
+    picture, corners = table.photograph(), true_corners(table)
+    assert min(slip_in_cells(guess, corners) for guess in round_opening(surveyor, picture, [CLASSIC])) < 0.6
+    measured = at_corners(surveyor, picture, corners, [CLASSIC]).bar_width
+    assert measured == pytest.approx(table.stage.look.board.bar_width, abs=0.3)
+
+
+@pytest.mark.parametrize("advice", [None, *(each for each in Advice if each is not Advice.SIDES_ALIKE)])
+def test_advice_names_what_is_wrong_with_the_picture(surveyor, advice):
+    table = SimulatedTable(CLASSIC, seed=7)
+    look = replace(table.stage.look, board=replace(table.stage.look.board, gloss=1.0))
+    glare = {Advice.GLARE_LEFT: -3.5, Advice.GLARE_RIGHT: 3.5}.get(advice, 0)
+    light = replace(table.stage.light, glare=0.9 * bool(glare), glare_centre=(glare, 2), glare_radius=1.6)
+    restage(table, look, light, tilt=np.radians(50 if advice is Advice.TOO_LOW else 10), focal=table.stage.view.focal * 0.9)
+    picture = table.photograph()
+    spoil = {
+        Advice.CUT_OFF: lambda: picture[:, int(true_corners(table)[:, 0].min()) + 15 :],
+        Advice.TOO_SMALL: lambda: cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        Advice.TOO_DARK: lambda: picture // 5,
+        Advice.BLURRED: lambda: cv2.GaussianBlur(picture, (0, 0), 3.5),
+    }
+    picture = spoil.get(advice, lambda: picture)()
+    given = advise(picture, read_photo(surveyor, picture, CLASSIC, None).survey)
+    assert advice in given if advice else given == []
