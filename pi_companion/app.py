@@ -108,7 +108,10 @@ class App:
         except Exception as error:
             # The game must outlive one picture that the reader chokes on.
             log.debug("The reader failed", exc_info=True)
-            results = [CameraTrouble(f"The picture could not be read ({error!r:.80}). Trying again."), events.Seen(None)]
+            results = [
+                CameraTrouble(f"The picture could not be read ({error!r:.80}). Trying again."),
+                events.Seen(None),
+            ]
         if answer.look != self._look:
             return
         for result in results:

@@ -1,5 +1,6 @@
 """What the camera saw, as plain data. This is the one type that vision and the referee share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
@@ -14,21 +15,19 @@ class Side(StrEnum):
         return Side.DARK if self is Side.LIGHT else Side.LIGHT
 
 
-Doubts: TypeAlias = tuple[tuple[float, ...], ...]
-"""For one side, `doubts[point][count]` is the evidence against that count, in nats: 0 for the likeliest.
+Doubts: TypeAlias = Sequence[Sequence[float]]
+"""`doubts[light][dark]` is the evidence against a point holding those counts, in nats: 0 for the likeliest.
 
-Points are in the side's own numbering, with 25 for the bar. Row 0, the checkers borne off, is all 0: they are not seen.
+The sides share one table, because a checker that is surely there may still be of either.
 """
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """Evidence, not a position: both sides may stand on one point, and the counts need not add up."""
+    """Evidence, not a position: both sides may stand on one point, and the counts need not add up.
 
-    light: Doubts
-    dark: Doubts
+    Points are in light's numbering, with 25 for the bar. Checkers borne off are not seen.
+    """
+
+    points: dict[int, Doubts]
     hidden: frozenset[int] = frozenset()
-    """The points that something covers, in light's numbering, with 25 for the bar."""
-
-    def doubts(self, side: Side) -> Doubts:
-        return self.light if side is Side.LIGHT else self.dark

@@ -65,7 +65,7 @@ def sentence(message: Message) -> str:
         case say.NoneFitted():
             return "Then straighten the checkers and press the main button again, or enter the play by hand."
         case say.Undone(player, play, dice):
-            return f"Taken back: {str(play) or 'the pass'}. {player.title()} has {roll(dice)} to play from the board before it."
+            return f"Taken back: {str(play) or 'the pass'}. {player.title()} has {roll(dice)} to play again."
         case say.GameWon(winner, points):
             return f"{winner.title()} wins {WINS[points]}."
         case say.Score(light, dark):
@@ -120,13 +120,19 @@ def _listed(items: Iterable[str]) -> str:
 def _question(question: say.Question) -> str:
     candidate, player = question.candidates[question.index], question.player
     if candidate.play:
-        text = f"Did {player} play {candidate.play}?" if candidate.play.moves else f"Did {player} leave the board as it was?"
+        text = (
+            f"Did {player} play {candidate.play}?"
+            if candidate.play.moves
+            else f"Did {player} leave the board as it was?"
+        )
     elif candidate.violation and candidate.violation.way_back:
         moves = _listed(
             f"{player if step.own else player.other} from {_point(step.end)} to {_point(step.start)}"
             for step in candidate.violation.way_back
         )
-        text = f"Did {player} move {moves}?" if question.asked is player else f"Let it stand that {player} moved {moves}?"
+        text = (
+            f"Did {player} move {moves}?" if question.asked is player else f"Let it stand that {player} moved {moves}?"
+        )
     else:
         text = "Is nothing moved yet?"
     count = f"({question.index + 1} of {len(question.candidates)})"

@@ -2,6 +2,8 @@
 
 import random
 
+import numpy as np
+
 from pi_companion.reading import Reading, Side
 from pi_companion.rules import BAR, Position
 
@@ -30,15 +32,15 @@ def played_into(seed, turns):
 def reading_of(result, mover=Side.LIGHT, *, own=None, other=None, hidden=()):
     """A clear view of a result. `own` and `other` replace the doubts of some points: {point: {count: nats}}."""
 
-    def doubts(counts, unclear):
-        rows = [
-            tuple((unclear or {}).get(point, {}).get(count, 8.0 * abs(count - seen)) for count in range(16))
-            for point, seen in enumerate(counts)
-        ]
-        return ((0.0,) * 16, *rows[1:])
+    def doubts(counts, unclear, point):
+        return [(unclear or {}).get(point, {}).get(count, 8.0 * abs(count - counts[point])) for count in range(16)]
 
-    sides = doubts(result.opponent, own), doubts(result.mover, other)
-    return Reading(*(sides if mover is Side.LIGHT else sides[::-1]), frozenset(hidden))
+    light, dark = [(result.opponent, own), (result.mover, other)][:: 1 if mover is Side.LIGHT else -1]
+    points = {
+        point: np.add.outer(doubts(*light, point), doubts(*dark, BAR - point or BAR)).tolist()
+        for point in range(1, BAR + 1)
+    }
+    return Reading(points, frozenset(hidden))
 
 
 ON_THE_BAR = position({25: 1, 24: 1, 13: 5, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5})

@@ -51,7 +51,11 @@ def build(work: Path, output: Path, scenes: int, effort: float) -> None:
 
 @commands.command()
 @click.argument("folder", type=FOLDER)
-@click.option("--models", type=click.Path(True, False, path_type=Path), help="A folder of ONNX files. By default the shipped ones.")
+@click.option(
+    "--models",
+    type=click.Path(True, False, path_type=Path),
+    help="A folder of ONNX files. By default the shipped ones.",
+)
 @click.option("--find", is_flag=True, help="Do not use the labelled corners.")
 @click.option("--sheet", type=click.Path(path_type=Path), default="failures.jpg", show_default=True)
 def score(folder: Path, models: Path | None, find: bool, sheet: Path) -> None:

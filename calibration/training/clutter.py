@@ -128,13 +128,28 @@ def scattered_dice(rng: Rng, board: BoardLook, checker_colours: list[Colour]) ->
         colour = pick(rng, [pale(rng), any_colour(rng), *checker_colours])
         x, y = rng.uniform(-board.width / 2, board.width / 2), rng.normal(0, 1.7)
         ink = deep(rng) if sum(colour) > 380 else pale(rng)
-        dice.append(Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink, rounding=rng.uniform(0, 0.3)))
+        dice.append(
+            Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink, rounding=rng.uniform(0, 0.3))
+        )
     if rng.random() < 0.5:
         colour, on_bar = pick(rng, [pale(rng), any_colour(rng)]), rng.random() < 0.6
         x, y = 0 if on_bar else rng.uniform(-8, 8), rng.normal(0, 2)
         angle = np.pi / 4 + rng.normal(0, 0.1) if rng.random() < 0.6 else rng.uniform(0, 6)
         value, size = int(rng.integers(1, 7)), rng.uniform(0.55, 1.0)
-        dice.append(Die(x, y, value, angle, size, colour, unlike(rng, colour, 150), True, board.wall * on_bar, rng.uniform(0, 0.2)))
+        dice.append(
+            Die(
+                x,
+                y,
+                value,
+                angle,
+                size,
+                colour,
+                unlike(rng, colour, 150),
+                True,
+                board.wall * on_bar,
+                rng.uniform(0, 0.2),
+            )
+        )
     return dice
 
 
@@ -143,7 +158,16 @@ def any_cover(rng: Rng, board: BoardLook) -> Cover:
     seed = int(rng.integers(2**31))
     if rng.random() < 0.22:
         size = rng.uniform(1.6, 2.8)
-        return Cover(pick(rng, ["cup", "cup", "slab"]), x, y, rng.uniform(0, 6.3), size, any_material(rng), any_material(rng), seed)
+        return Cover(
+            pick(rng, ["cup", "cup", "slab"]),
+            x,
+            y,
+            rng.uniform(0, 6.3),
+            size,
+            any_material(rng),
+            any_material(rng),
+            seed,
+        )
     angle = np.arctan2(y, x * 0.4) + rng.normal(0, 0.55)
     hand = Material(skin(rng) if rng.random() < 0.9 else any_colour(rng), "mottle", rng.uniform(0.01, 0.07))
     sleeve = any_material(rng, deep(rng) if rng.random() < 0.3 else None, 0.25)

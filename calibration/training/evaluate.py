@@ -41,7 +41,9 @@ def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: boo
             tiles.append(_tile(picture, seen, wrong, caption))
     if sheet and tiles:
         tiles = tiles[:MAX_TILES] + [np.zeros_like(tiles[0])] * (-len(tiles[:MAX_TILES]) % SHEET_COLUMNS)
-        save_picture(np.vstack([np.hstack(tiles[at : at + SHEET_COLUMNS]) for at in range(0, len(tiles), SHEET_COLUMNS)]), sheet)
+        save_picture(
+            np.vstack([np.hstack(tiles[at : at + SHEET_COLUMNS]) for at in range(0, len(tiles), SHEET_COLUMNS)]), sheet
+        )
     means = np.mean([np.mean(scores, axis=0) for scores in boards.values()], axis=0).round(4).tolist() if boards else []
     figures = dict(zip(("points", "whole", "sure"), means, strict=False))
     return figures | {"sure_but_wrong": sure_but_wrong, "hidden": len(noticed), "hidden_noticed": sum(noticed)}
@@ -54,7 +56,9 @@ def wrong_places(label: Label, seen: PhotoReading, *, may_turn: bool) -> list[in
     truth = np.array([*(label.top or [0] * 12), *(label.bottom or [0] * 12)])
     signed = seen.counts[:BAR_PLACE, 0] - seen.counts[:BAR_PLACE, 1]
     options = [
-        np.flatnonzero([*(sign * signed != view), tuple(seen.counts[BAR_PLACE, ::sign]) != (label.bar or (0, 0))]).tolist()
+        np.flatnonzero(
+            [*(sign * signed != view), tuple(seen.counts[BAR_PLACE, ::sign]) != (label.bar or (0, 0))]
+        ).tolist()
         for view in ([truth, truth[::-1]] if may_turn else [truth])
         for sign in (1, -1)
     ]
@@ -67,7 +71,9 @@ def _tile(picture: Picture, seen: PhotoReading, wrong: list[int], caption: str) 
     if seen.survey:
         corners = seen.survey.geometry.corners * len(drawn) / len(picture)
         margin = np.ptp(corners, axis=0) * 0.1
-        (left, top), (right, bottom) = np.maximum([corners.min(axis=0) - margin, corners.max(axis=0) + margin], 0).astype(int)
+        (left, top), (right, bottom) = np.maximum(
+            [corners.min(axis=0) - margin, corners.max(axis=0) + margin], 0
+        ).astype(int)
         drawn = drawn[top:bottom, left:right]
     zoom = min(TILE[0] / drawn.shape[1], (TILE[1] - 24) / drawn.shape[0])
     small = cv2.resize(drawn, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)[: TILE[1] - 24, : TILE[0]]

@@ -94,7 +94,7 @@ def spoil_copies(source: Path, target: Path, kinds: list[str], seed: int) -> Non
 
 
 def draw_examples(target: Path, count: int, seed: int) -> None:
-    """Positions from random play, on boards as wild as those of training, turned any way and tilted up to 40 degrees."""
+    """Positions from random play, on boards as wild as training's, turned any way and tilted up to 40 degrees."""
     target.mkdir(parents=True)
     labels = []
     for number in range(count):

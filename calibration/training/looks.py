@@ -23,7 +23,7 @@ MARKS: list[Mark] = ["cross", "cross", "dot", "ring", "bar", "letter", "star", "
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def _hsv(hue: float, saturation: float, value: float) -> Colour:
@@ -95,7 +95,11 @@ def _classic(rng: Rng, layout: Layout) -> BoardLook:
     return BoardLook(
         layout,
         height,
-        bar_width=0.0 if flat and rng.random() < 0.4 else rng.uniform(0.6, 1.4) if rng.random() < 0.7 else rng.uniform(0.2, 2.3),
+        bar_width=0.0
+        if flat and rng.random() < 0.4
+        else rng.uniform(0.6, 1.4)
+        if rng.random() < 0.7
+        else rng.uniform(0.2, 2.3),
         surface=any_material(rng, surface, busy * 0.5),
         frame=any_material(rng, surface if rng.random() < 0.2 else timber(rng) if wooden else None, busy * 1.5),
         points=(points[0], points[1]),
@@ -122,7 +126,9 @@ def _grid(rng: Rng, layout: Layout) -> BoardLook:
         points=(any_material(rng, unlike(rng, surface, 30), 0), any_material(rng, unlike(rng, surface, 30), 0)),
         point_shape=pick(rng, ["none", "none", "none", "outline", "triangle"]),
         point_length=rng.uniform(3.8, 5),
-        line=shaded(surface, rng.uniform(0.15, 0.7)) if max(surface) > 130 and rng.random() < 0.6 else unlike(rng, surface, 80),
+        line=shaded(surface, rng.uniform(0.15, 0.7))
+        if max(surface) > 130 and rng.random() < 0.6
+        else unlike(rng, surface, 80),
         line_width=rng.uniform(0.01, 0.08),
         band=unlike(rng, surface, 50),
         band_width=rng.uniform(0.04, 0.2),
@@ -137,7 +143,10 @@ def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
     square = rng.random() < (0.25 if grid else 0.01)
     diameter = rng.uniform(0.6, 0.92) if grid or rng.random() < 0.25 else rng.uniform(0.86, 1.0)
     diameter = min(diameter, board.height / 9.6, 0.82 if square else 1)
-    turned = [(rng.uniform(0.15, 0.88), rng.uniform(0.04, 0.14), rng.normal(0, 0.6)) for _ in range(pick(rng, [0, 0, 1, 1, 2, 4]))]
+    turned = [
+        (rng.uniform(0.15, 0.88), rng.uniform(0.04, 0.14), rng.normal(0, 0.6))
+        for _ in range(pick(rng, [0, 0, 1, 1, 2, 4]))
+    ]
     shape = CheckerLook(
         Material((0, 0, 0)),
         diameter,
@@ -158,16 +167,23 @@ def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
     contrast = rng.uniform(0, 0.04) if grain == "felt" else rng.uniform(0.03, 0.25)
     if rng.random() < (0.35 if grid else 0.03):
         plain = replace(shape, material=Material(first, grain, contrast / 3))
-        return plain, replace(plain, mark=pick(rng, MARKS), mark_colour=unlike(rng, first, 110), mark_size=rng.uniform(0.35, 0.75))
+        return plain, replace(
+            plain, mark=pick(rng, MARKS), mark_colour=unlike(rng, first, 110), mark_size=rng.uniform(0.35, 0.75)
+        )
     rim, inner, trim = rng.random() < 0.2, rng.uniform(0.6, 0.92), shaded(pale(rng), rng.uniform(0.5, 1))
-    centre, mark = rng.uniform(0.2, 0.6) if rng.random() < 0.12 else 0, pick(rng, MARKS) if rng.random() < 0.12 else "none"
+    centre, mark = (
+        rng.uniform(0.2, 0.6) if rng.random() < 0.12 else 0,
+        pick(rng, MARKS) if rng.random() < 0.12 else "none",
+    )
 
     def dressed(colour: Colour) -> CheckerLook:
         inlays = [(1.0, trim if rng.random() < 0.7 else any_colour(rng)), (inner, colour)] if rim else []
         inlays += [(centre, shaded(colour, rng.uniform(0.5, 1.5)) if rng.random() < 0.6 else trim)] if centre else []
         vein = pale(rng) if grain == "marble" and rng.random() < 0.25 else None
         ink = shaded(colour, rng.uniform(0.4, 0.8)) if rng.random() < 0.6 else trim
-        return replace(shape, material=Material(colour, grain, contrast, vein), inlays=tuple(inlays), mark=mark, mark_colour=ink)
+        return replace(
+            shape, material=Material(colour, grain, contrast, vein), inlays=tuple(inlays), mark=mark, mark_colour=ink
+        )
 
     return dressed(first), dressed(second)
 
@@ -180,7 +196,7 @@ def _checker_colours(rng: Rng, board: BoardLook) -> tuple[Colour, Colour]:
             colours = [shaded(point.colour, rng.uniform(0.9, 1.1)) for point in board.points]
         if rng.random() < 0.1:
             colours[rng.integers(2)] = shaded(board.surface.colour, rng.uniform(0.8, 1.2))
-        if np.linalg.norm(np.subtract(*colours)) > 65:
+        if np.linalg.norm(np.subtract(colours[0], colours[1])) > 65:
             return colours[0], colours[1]
 
 

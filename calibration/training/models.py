@@ -73,7 +73,8 @@ class PairBlock(nn.Module):
     def forward(self, pairs: Tensor, weights: Tensor) -> Tensor:
         mean_weight = weights.mean(3, keepdim=True) + 1e-4
         summary = (pairs * weights).mean(3, keepdim=True) / mean_weight
-        mixed = torch.relu(self.mix(pairs) + self.rows(summary) + self.columns(summary).transpose(2, 3))
+        # Written with minus signs, because OpenCV 5 fuses a sum into a convolution and then cannot broadcast it.
+        mixed = torch.relu(self.mix(pairs) - (-self.rows(summary) - self.columns(summary).transpose(2, 3)))
         links = torch.tanh(self.relay(pairs))
         through_a_third = (links * (weights / (weights.sum(3, keepdim=True) + 1e-3))) @ links.transpose(2, 3)
         return pairs + self.out(torch.cat([mixed, through_a_third], dim=1))
@@ -111,7 +112,9 @@ def detector_loss(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
 
 
 def finder_loss(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
-    losses = {name.name.lower(): _cross_entropy(maps[:, name], target[:, name]) for name in (Finder.SURFACE, Finder.COVER)}
+    losses = {
+        name.name.lower(): _cross_entropy(maps[:, name], target[:, name]) for name in (Finder.SURFACE, Finder.COVER)
+    }
     for name, weight in ((Finder.COLUMNS, 1.5), (Finder.ROWS, 1.0), (Finder.DEPTH, 1.0)):
         losses[name.name.lower()] = weight * functional.mse_loss(maps[:, name], target[:, name])
     return losses

@@ -32,7 +32,7 @@ def spoil(picture: Picture, rng: Rng, cell: float) -> Picture:
         picture = picture[..., rng.permutation(3)]
     levels = (np.arange(256, dtype=np.float32) / 255) ** float(np.exp(rng.normal(0, 0.22)))
     mixing = np.eye(3) + rng.uniform(-0.35, 0.55) * (1 / 3 - np.eye(3))
-    values = cv2.transform(cv2.LUT(np.ascontiguousarray(picture), levels), mixing * rng.normal(1, 0.05, (3, 1)))
+    values: Array = cv2.transform(cv2.LUT(np.ascontiguousarray(picture), levels), mixing * rng.normal(1, 0.05, (3, 1)))
     if rng.random() < 0.3:
         edge = np.clip(noise(rng, shape, cell * rng.uniform(2, 8)) * np.exp(rng.uniform(0, 3)), 0, 1)
         values *= 1 - edge[..., None] * rng.uniform(0.2, 0.7)
@@ -40,7 +40,9 @@ def spoil(picture: Picture, rng: Rng, cell: float) -> Picture:
         edge = np.clip((noise(rng, shape, cell * rng.uniform(1.5, 6)) - 0.4) * np.exp(rng.uniform(-0.7, 1.3)), 0, 1)
         values += (1 - values) * edge[..., None] * rng.uniform(0.2, 0.8)
     if rng.random() < 0.25:
-        values = cv2.GaussianBlur(values, (0, 0), cell * rng.uniform(0.01, 0.065), sigmaY=cell * rng.uniform(0.01, 0.065))
+        values = cv2.GaussianBlur(
+            values, (0, 0), cell * rng.uniform(0.01, 0.065), sigmaY=cell * rng.uniform(0.01, 0.065)
+        )
     if rng.random() < 0.3:
         values += noise(rng, shape, rng.uniform(1, 2.5))[..., None] * rng.uniform(0, 0.03)
     return np.clip(values * 255, 0, 255).astype(np.uint8)
@@ -66,7 +68,9 @@ def _shrinking(step: float) -> Array:
 
 
 def _warp(source: Array, matrix: Array, side: int, border: int = cv2.BORDER_CONSTANT) -> Array:
-    return cv2.warpPerspective(source, matrix, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=border)
+    return cv2.warpPerspective(
+        source, matrix, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=border
+    )
 
 
 def _cover_map(hidden: Array, to_picture: Array, side: int) -> Array:
@@ -89,8 +93,15 @@ def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
         to_picture = flatten @ _crop_to_plane(rng, centre, DETECTOR_CROP, scale, rng.normal(0, 0.04), 0.1)
         crop = spoil(_warp(picture, to_picture, DETECTOR_CROP), rng, scale)
         centres = transform(scene.centres, np.linalg.inv(to_picture))
-        target = _checker_maps(centres[visible], scene.piled[visible], scene.diameter * scale, _cover_map(hidden, to_picture, DETECTOR_CROP))
-        samples.append((as_input(crop) * np.float32(rng.uniform(0.7, 1.05)) + np.float32(rng.uniform(-0.25, 0.05)), target))
+        target = _checker_maps(
+            centres[visible],
+            scene.piled[visible],
+            scene.diameter * scale,
+            _cover_map(hidden, to_picture, DETECTOR_CROP),
+        )
+        samples.append(
+            (as_input(crop) * np.float32(rng.uniform(0.7, 1.05)) + np.float32(rng.uniform(-0.25, 0.05)), target)
+        )
     return samples
 
 

@@ -83,7 +83,9 @@ def draw_scene(rng: Rng) -> Scene:
 
 
 def _arrange(rng: Rng, look: Look) -> list[Piece]:
-    pile: Literal["between", "on", "neat"] = "neat" if rng.random() < 0.08 else "on" if rng.random() < 0.55 else "between"
+    pile: Literal["between", "on", "neat"] = (
+        "neat" if rng.random() < 0.08 else "on" if rng.random() < 0.55 else "between"
+    )
     row = pick(rng, [4, 5, 5, 5, 5, 5, 6, 6, 7, 8])
     table = Arrangement(look, Habits(rng.uniform(0.1, 0.38) ** 2, row, pile, int(rng.integers(5))), rng)
     style = rng.random()

@@ -11,7 +11,7 @@ from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.materials import noise
 from pi_companion.vision.geometry import transform
-from pi_companion.vision.looks import COLOUR_TRIPLES, describe
+from pi_companion.vision.looks import COLOUR_TRIPLES, describe, hue_of
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL
 from pi_companion.vision.sides import EXEMPLARS_A_SIDE, pairs
 
@@ -65,6 +65,7 @@ def _recoloured(looks: Array, rng: Rng) -> Array:
     strength = rng.uniform(0.15, 0.6) if rng.random() < 0.25 else rng.uniform(0.7, 1.3)
     triples = looks[:, : 3 * COLOUR_TRIPLES].reshape(len(looks), -1, 3).copy()
     triples[..., 1:] = triples[..., 1:] @ np.array([heading(angle), heading(angle + np.pi / 2)]) * strength
+    triples[:, 1, 1:] = hue_of(triples[:, 0])
     recoloured = np.column_stack([triples.reshape(len(looks), -1), looks[:, 3 * COLOUR_TRIPLES :]])
     return recoloured * rng.uniform(0.7, 1.2) + rng.normal(0, rng.uniform(0, 0.015), looks.shape)
 
@@ -98,13 +99,15 @@ def _relit(flat: Picture, rng: Rng) -> Picture:
     shape, cell = (flat.shape[0] // 4, flat.shape[1] // 4), DETECTOR_PIXELS_A_CELL / 4
     gain = np.exp(noise(rng, shape, cell * 9) * rng.uniform(0, 0.25))[..., None] * rng.normal(1, 0.06, 3) * 0.9
     veil = np.zeros_like(gain)
-    if rng.random() < 0.5:
+    if rng.random() < 0.6:
         shade = np.clip(noise(rng, shape, cell * rng.uniform(3, 10)) * np.exp(rng.uniform(0, 3)), 0, 1)
         gain *= 1 - shade[..., None] * rng.uniform(0.2, 0.7) * rng.normal(1, 0.06, 3)
     if rng.random() < 0.5:
         glare = np.clip((noise(rng, shape, cell * rng.uniform(2.5, 8)) - 0.5) * np.exp(rng.uniform(-0.7, 1)), 0, 1)
         veil += glare[..., None] * rng.uniform(0.2, 0.8)
         gain *= 1 - veil * (rng.random() < 0.6)
-    gain, veil = (cv2.resize(np.clip(each, 0, 255).astype(np.uint8), flat.shape[1::-1]) for each in (gain * 128, veil * 255))
-    lit = cv2.add(cv2.multiply(flat, gain, scale=1 / 128), veil)
+    times, plus = (
+        cv2.resize(np.clip(each, 0, 255).astype(np.uint8), flat.shape[1::-1]) for each in (gain * 128, veil * 255)
+    )
+    lit = cv2.add(cv2.multiply(flat, times, scale=1 / 128), plus)
     return cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.5, 1.8)) if rng.random() < 0.25 else lit

@@ -18,6 +18,7 @@ from calibration.training import models, samples, side_samples
 from calibration.training.muon import Muon
 from calibration.training.scenes import Scene, load_scenes
 from pi_companion.arrays import Array, Rng
+from pi_companion.vision.sides import PAIR_SIZE, SEATS
 
 SAVE_EVERY_STEPS = 500
 WARM_UP_STEPS = 100
@@ -48,7 +49,7 @@ def train(name: str, work: Path, output: Path, steps: int) -> None:
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     recipe, checkpoint = RECIPES[name], work / f"{name}.pt"
-    model = recipe.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
+    model = recipe.build().to(memory_format=torch.channels_last)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
     hidden = {key: weight for key, weight in model.named_parameters() if weight.ndim == 4 and "head" not in key}
     others = [weight for key, weight in model.named_parameters() if key not in hidden]
@@ -79,34 +80,37 @@ def train(name: str, work: Path, output: Path, steps: int) -> None:
         if step % SAVE_EVERY_STEPS == 0 or step == steps:
             torch.save({"step": step} | {key: part.state_dict() for key, part in parts.items()}, work / f"{name}.part")
             (work / f"{name}.part").replace(checkpoint)
-            export(average.module, pictures[:1], output / f"{name}.onnx")
+            export(average.module, output / f"{name}.onnx")
             report = ", ".join(f"{key} {total:.4f}" for key, total in totals.items())
             print(f"{name} {step}/{steps} after {time.monotonic() - started:.0f} s: {report}", file=sys.stderr)
             totals.clear()
-    export(average.module, next(batches)[0][:1], output / f"{name}.onnx")
+    export(average.module, output / f"{name}.onnx")
 
 
 def _batches(recipe: Recipe, scenes: list[Scene], rng: Rng) -> Iterator[tuple[Tensor, Tensor]]:
     while True:
         chosen = rng.integers(len(scenes), size=recipe.scenes_a_step)
-        pictures, targets = zip(*(sample for index in chosen for sample in recipe.sample(scenes[index], rng)), strict=True)
+        pictures, targets = zip(
+            *(sample for index in chosen for sample in recipe.sample(scenes[index], rng)), strict=True
+        )
         yield (
             torch.from_numpy(np.stack(pictures)).contiguous(memory_format=torch.channels_last),
             torch.from_numpy(np.stack(targets)),
         )
 
 
-def export(model: nn.Module, example: Tensor, file: Path) -> None:
+def export(model: nn.Module, file: Path) -> None:
+    takes_pictures = isinstance(model, models.Hourglass)
     with warnings.catch_warnings():
         # The newer exporter writes operators that OpenCV 4 cannot load.
         warnings.simplefilter("ignore", DeprecationWarning)
         torch.onnx.export(
             model.eval(),
-            (example.contiguous(),),
+            (torch.ones((1, 3, 64, 64) if takes_pictures else (1, PAIR_SIZE, SEATS, SEATS)),),
             file.with_suffix(".part"),
             input_names=["picture"],
             output_names=["maps"],
-            dynamic_axes={"picture": {0: "batch", 2: "height", 3: "width"}},
+            dynamic_axes={"picture": {0: "batch", 2: "height", 3: "width"}} if takes_pictures else None,
             opset_version=13,
             dynamo=False,
         )

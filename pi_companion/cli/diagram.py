@@ -28,7 +28,9 @@ def diagram(counts: Sequence[Sequence[int]], labels: Sequence[object]) -> Text:
         names = [f"{label:^3}".replace(" ", "-") for label in labels[first : first + COLUMNS]]
         return Text(f"+{''.join(names[:6])}+---+{''.join(names[6:])}+", "dim")
 
-    on_bar = [Text(f"{count}{mark}", style) for count, (mark, style) in zip(counts[BAR_PLACE], MARKS, strict=True) if count]
+    on_bar = [
+        Text(f"{count}{mark}", style) for count, (mark, style) in zip(counts[BAR_PLACE], MARKS, strict=True) if count
+    ]
     bar = Text(" ").join(on_bar) if on_bar else Text("bar", "dim")
     bar.align("center", 41)
     top, bottom = ([row(first, depth) for depth in range(FULL_ROW)] for first in (0, COLUMNS))

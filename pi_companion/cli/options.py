@@ -32,7 +32,9 @@ corners = click.option(
     help="The playing surface's corners in pixels, clockwise from the start of the top row. By default they are found.",
 )
 layout = click.option(
-    "--layout", metavar="NAME", help="classic, joompex, another layout's name, or a .toml file. By default it is recognised."
+    "--layout",
+    metavar="NAME",
+    help="classic, joompex, another layout's name, or a .toml file. By default it is recognised.",
 )
 settings = click.option("--settings", "settings_file", type=FILE, metavar="FILE", help="Another settings file.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -27,6 +27,8 @@ def replay(file: Path) -> None:
             if len(line) > MAX_LINE_BYTES:
                 while line and not line.endswith(b"\n"):
                     line = stream.readline(MAX_LINE_BYTES)
-                click.echo(json.dumps({"error": f"The line is over {MAX_LINE_BYTES // 1024} KB. Put one event on each line."}))
+                click.echo(
+                    json.dumps({"error": f"The line is over {MAX_LINE_BYTES // 1024} KB. Put one event on each line."})
+                )
             elif line.strip(b"\xef\xbb\xbf \t\r\n"):
                 click.echo(json.dumps(session.answer(line)))

@@ -13,13 +13,19 @@ TICK_SECONDS = 0.1
 
 
 @click.command()
-@click.option("--camera", metavar="SOURCE", help="pi, usb, usb:N, simulated or a video file. By default pi, or else usb.")
+@click.option(
+    "--camera", metavar="SOURCE", help="pi, usb, usb:N, simulated or a video file. By default pi, or else usb."
+)
 @options.layout
 @click.option("--board", metavar="NAME", help="A board saved by calibrate, to look for first.")
 @options.corners
 @options.settings
 def run(
-    camera: str | None, layout: str | None, board: str | None, corners: options.Corners | None, settings_file: Path | None
+    camera: str | None,
+    layout: str | None,
+    board: str | None,
+    corners: options.Corners | None,
+    settings_file: Path | None,
 ) -> None:
     """Referee live games. Set up the opening position under the camera, and follow the lights."""
     from rich.console import Console
@@ -41,7 +47,9 @@ def run(
     settings = load_settings(settings_file)
     saved = load_board(name) if (name := board or settings.board) else None
     layout, camera = layout or (None if saved else settings.layout), camera or settings.camera
-    hint = BoardHint(load_layout(layout) if layout else saved.layout if saved else None, saved.corners if saved else None)
+    hint = BoardHint(
+        load_layout(layout) if layout else saved.layout if saved else None, saved.corners if saved else None
+    )
     seed = secrets.randbelow(10_000)
     table = SimulatedTable(hint.layout or load_layout("classic"), seed) if camera == "simulated" else None
     players = Players(table, seed) if table else None
@@ -55,7 +63,9 @@ def run(
             hint = BoardHint(hint.layout, (checked_corners(corners, picture) / picture.shape[1::-1]).tolist())
         pins = real_pins()
         if pins is None and not is_interactive():
-            raise InputError("There are no GPIO pins and no terminal, so nobody could press a button. Run it in a terminal.")
+            raise InputError(
+                "There are no GPIO pins and no terminal, so nobody could press a button. Run it in a terminal."
+            )
         panel = stack.enter_context(closing(Panel(settings.pins, pins or mock_pins())))
         screen = Screen(panel)
         outlet = screen if is_interactive() else PlainLog(Console())

@@ -69,13 +69,15 @@ class Screen:
                 self._orientation = message.orientation
             if isinstance(message, Question):
                 self._question = message
-            self.note(wording.sentence(message), {IllegalPlay: "bold red", Question: "bold yellow"}.get(type(message), ""))
+            self.note(
+                wording.sentence(message), {IllegalPlay: "bold red", Question: "bold yellow"}.get(type(message), "")
+            )
 
     def note(self, sentence: str, style: str = "") -> None:
         self._log.append(Text(sentence, style))
 
     def render(self, status: Status, board: Position | None, footer: str, console: Console) -> RenderableType:
-        """`board` is the real one, if that is known. Otherwise the record is drawn, or the board that is asked about."""
+        """`board` is the real one, if known. Otherwise the record is drawn, or the board that is asked about."""
         game, title = status.game, "On the table" if board else "As recorded"
         if self._question and status.phase is Phase.QUESTION and not board:
             result = self._question.candidates[self._question.index].result
@@ -103,8 +105,15 @@ class Screen:
         for name in LIGHTS:
             lit = self._panel.is_lit(name)
             lamps.append(f"{'(*)' if lit else '( )':^6}", f"bold {LIGHT_STYLES.get(name, '')}" if lit else "dim")
-        lines += [Text(), lamps, Text("".join(f"{name.removeprefix('turn_').upper():^6}" for name in LIGHTS), "dim"), Text()]
+        lines += [
+            Text(),
+            lamps,
+            Text("".join(f"{name.removeprefix('turn_').upper():^6}" for name in LIGHTS), "dim"),
+            Text(),
+        ]
         for side, (mark, style), counts in zip(Side, MARKS, (board.mover, board.opponent), strict=True):
             seat = status.seat(side)
-            lines.append(Text.assemble((mark, style), f" {side:5} {f'seat {seat.name}, ' if seat else ''}{counts[OFF]} off"))
+            lines.append(
+                Text.assemble((mark, style), f" {side:5} {f'seat {seat.name}, ' if seat else ''}{counts[OFF]} off")
+            )
         return Text("\n").join(lines)

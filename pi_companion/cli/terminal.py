@@ -30,7 +30,7 @@ BUTTONS = {
     "k": (Seat.B, Gesture.SIDE_TAP),
     "K": (Seat.B, Gesture.SIDE_HOLD),
 }
-KEYS = "Seat A: a main, s side. Seat B: l main, k side. Shift holds. Space: main of the player to act. u undo, e enter a play"
+KEYS = "Seat A: a main, s side. Seat B: l main, k side. Shift holds. Space: next main. u undo, e enter a play"
 
 
 def is_interactive() -> bool:
@@ -68,7 +68,9 @@ class Terminal:
         if self._typing:
             what = "The play that was made" if self._typing == "e" else "Move the checkers, legally or not"
             return f"{what}, such as 13/7 8/7 (Esc cancels): {self._text}_"
-        simulated = f", m move the checkers, p {'pause' if self._autoplay else 'play by itself'}" if self._simulation else ""
+        simulated = (
+            f", m move the checkers, p {'pause' if self._autoplay else 'play by itself'}" if self._simulation else ""
+        )
         return f"{KEYS}{simulated}, q quit."
 
     def _act_for_players(self) -> None:

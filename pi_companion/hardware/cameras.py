@@ -51,7 +51,9 @@ class PiCamera:
             self._camera.configure(self._camera.create_video_configuration(main=main, sensor=sensor, queue=False))
             self._camera.start()
         except (RuntimeError, IndexError):
-            raise CameraError("No Pi camera answers. Check its ribbon cable, and that no other program uses it.") from None
+            raise CameraError(
+                "No Pi camera answers. Check its ribbon cable, and that no other program uses it."
+            ) from None
 
     def capture(self) -> Picture:
         try:

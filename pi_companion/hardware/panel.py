@@ -58,7 +58,9 @@ class Panel:
         self._verdict_lights: dict[str, Rhythm] = {}
         try:
             with ExitStack() as devices:
-                self._leds = {name: devices.enter_context(LED(getattr(pins, name), pin_factory=factory)) for name in LIGHTS}
+                self._leds = {
+                    name: devices.enter_context(LED(getattr(pins, name), pin_factory=factory)) for name in LIGHTS
+                }
                 self._buzzer = devices.enter_context(TonalBuzzer(pins.buzzer, pin_factory=factory))
                 self._buzzer.source_delay = NOTE_SECONDS
                 for seat, kind in self._deaf_until:

@@ -38,19 +38,19 @@ class Action(Enum):
     NEW_GAME = auto()
 
 
-_ = None
+__: None = None
 _TABLE: dict[tuple[Phase, Who], tuple[Action | None, ...]] = {
     #                                  main tap           main hold        side tap          side hold
-    (Phase.SETTING_UP,  Who.EITHER):  (_,                 _,               Action.SAY_SCORE, _),
-    (Phase.SEATING,     Who.EITHER):  (Action.TAKE_LIGHT, _,               Action.SAY_SCORE, _),
-    (Phase.BEFORE_ROLL, Who.ACTIVE):  (Action.ROLL,       _,               Action.SAY_SCORE, _),
-    (Phase.BEFORE_ROLL, Who.WAITING): (_,                 _,               Action.SAY_SCORE, Action.UNDO),
-    (Phase.MOVING,      Who.ACTIVE):  (Action.DONE,       _,               Action.REPEAT,    Action.UNDO),
-    (Phase.OBSTRUCTED,  Who.ACTIVE):  (_,                 _,               Action.REPEAT,    Action.UNDO),
-    (Phase.QUESTION,    Who.ACTIVE):  (Action.YES,        _,               Action.NEXT,      Action.UNDO),
-    (Phase.ILLEGAL,     Who.ACTIVE):  (Action.DONE,       _,               Action.REPEAT,    Action.UNDO),
-    (Phase.ILLEGAL,     Who.WAITING): (_,                 Action.OVERRULE, Action.REPEAT,    _),
-    (Phase.GAME_OVER,   Who.EITHER):  (_,                 Action.NEW_GAME, Action.SAY_SCORE, Action.UNDO),
+    (Phase.SETTING_UP,  Who.EITHER):  (__,                __,              Action.SAY_SCORE, __),
+    (Phase.SEATING,     Who.EITHER):  (Action.TAKE_LIGHT, __,              Action.SAY_SCORE, __),
+    (Phase.BEFORE_ROLL, Who.ACTIVE):  (Action.ROLL,       __,              Action.SAY_SCORE, __),
+    (Phase.BEFORE_ROLL, Who.WAITING): (__,                __,              Action.SAY_SCORE, Action.UNDO),
+    (Phase.MOVING,      Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT,    Action.UNDO),
+    (Phase.OBSTRUCTED,  Who.ACTIVE):  (__,                __,              Action.REPEAT,    Action.UNDO),
+    (Phase.QUESTION,    Who.ACTIVE):  (Action.YES,        __,              Action.NEXT,      Action.UNDO),
+    (Phase.ILLEGAL,     Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT,    Action.UNDO),
+    (Phase.ILLEGAL,     Who.WAITING): (__,                Action.OVERRULE, Action.REPEAT,    __),
+    (Phase.GAME_OVER,   Who.EITHER):  (__,                Action.NEW_GAME, Action.SAY_SCORE, Action.UNDO),
 }  # fmt: skip
 
 

@@ -123,7 +123,9 @@ class Position:
         while steps:
             step = next((step for step in steps if mover[step.start]), None)
             if step is None:
-                raise ValueError(f"There is no checker to move from {notation.point_name(steps[0].start)}. Check the play.")
+                raise ValueError(
+                    f"There is no checker to move from {notation.point_name(steps[0].start)}. Check the play."
+                )
             steps.remove(step)
             moves.append(Move(step.start, step.end, step.end != OFF and opponent[facing(step.end)] == 1))
             mover, opponent = make(mover, opponent, moves[-1])

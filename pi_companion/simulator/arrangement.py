@@ -110,7 +110,9 @@ class Arrangement:
             across = max(0.06, board.bar_width / 2 - 0.55)
             return self._free_spot((-across, across), (-2.0, 2.0), grow=(0, 1))
         zone = board.layout.bar[0]
-        (left, right), (top, bottom) = (np.mean(span) + (span - np.mean(span)) * 0.6 for span in (zone.x, zone.y))
+        (left, right), (top, bottom) = (
+            np.mean(span) + (span - np.mean(span)) * 0.6 for span in np.array([zone.x, zone.y])
+        )
         if right - left > COLUMNS / 2:
             return self._free_spot((-1.5, 1.5), (top, bottom), grow=(1, 0))
         return self._free_spot((left, right), (top, bottom), grow=(0, 0))

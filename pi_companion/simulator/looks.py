@@ -141,5 +141,7 @@ def random_light(rng: Rng) -> Light:
 def random_habits(rng: Rng) -> Habits:
     style = rng.random()
     return Habits(
-        rng.uniform(0.03, 0.1), int(rng.choice([5, 5, 6])), "neat" if style < 0.15 else "on" if style < 0.4 else "between"
+        rng.uniform(0.03, 0.1),
+        int(rng.choice([5, 5, 6])),
+        "neat" if style < 0.15 else "on" if style < 0.4 else "between",
     )

@@ -22,7 +22,9 @@ def break_rule(position: Position, dice: Dice, fault: Fault, rng: random.Random)
     return None
 
 
-def _slips(position: Position, dice: Dice, fault: Fault, play: Play, plays: list[Play]) -> Iterator[tuple[Counts, Counts]]:
+def _slips(
+    position: Position, dice: Dice, fault: Fault, play: Play, plays: list[Play]
+) -> Iterator[tuple[Counts, Counts]]:
     match fault:
         case Fault.LARGER_DIE | Fault.DIE_UNPLAYED:
             for order in die_orders(dice):

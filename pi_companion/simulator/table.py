@@ -13,6 +13,7 @@ from pi_companion.rules import OFF, Position
 from pi_companion.rules.moves import Dice
 from pi_companion.simulator import looks
 from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement
+from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover, Die
 from pi_companion.simulator.drawing.stage import Stage
@@ -73,7 +74,8 @@ class SimulatedTable:
             self._dice = []
             for value in dice:
                 x, y = self._rng.uniform(1.5, 5.5) * self._rng.choice((-1, 1)), self._rng.normal(0, 1.2)
-                if all(np.hypot(other.x - x, other.y - y) > 0.9 for other in (*self._arrangement.pieces, *self._dice)):
+                others: list[Piece | Die] = [*self._arrangement.pieces, *self._dice]
+                if all(np.hypot(other.x - x, other.y - y) > 0.9 for other in others):
                     self._dice.append(Die(x, y, value, self._rng.uniform(0, np.pi)))
 
     def rest_hand(self, place: int | None = None) -> None:

@@ -44,7 +44,8 @@ def advise(picture: Picture, survey: Survey) -> list[Advice]:
         Advice.BLURRED: _sharpness(board) < MIN_SHARPNESS,
         Advice.GLARE_LEFT: glare_left > GLARE_CELLS,
         Advice.GLARE_RIGHT: glare_right > GLARE_CELLS,
-        Advice.SIDES_ALIKE: survey.placing.shares.sum(axis=1) @ (np.abs(survey.light - 0.5) < 0.45) > MAX_UNCLEAR_CHECKERS,
+        Advice.SIDES_ALIKE: survey.placing.shares.sum(axis=1) @ (np.abs(survey.light - 0.5) < 0.45)
+        > MAX_UNCLEAR_CHECKERS,
     }
     return [advice for advice, applies in found.items() if applies]
 
@@ -60,7 +61,9 @@ def tilt_degrees(geometry: Geometry, picture: Picture) -> float:
 def _sharpness(board: Picture) -> float:
     """How much of its strongest edges' slope a further blur takes away."""
     grey = cv2.cvtColor(board, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    crisp, soft = (np.percentile(np.abs(cv2.Sobel(each, -1, 1, 0)), 99) for each in (grey, cv2.GaussianBlur(grey, (0, 0), 2)))
+    crisp, soft = (
+        np.percentile(np.abs(cv2.Sobel(each, -1, 1, 0)), 99) for each in (grey, cv2.GaussianBlur(grey, (0, 0), 2))
+    )
     return float(1 - soft / (crisp + 1e-3))
 
 
@@ -69,6 +72,8 @@ def _glare_cells(board: Picture) -> tuple[float, float]:
     cell = DETECTOR_PIXELS_A_CELL
     darkest = cv2.erode(cv2.blur(board.min(axis=2), (3, 3)), np.ones((cell, 2 * cell), np.uint8))
     darkest = darkest.astype(np.float32)
-    glare = (darkest - np.median(darkest, axis=1, keepdims=True) > GLARE_LEVELS) & (darkest - darkest[:, ::-1] > GLARE_LEVELS)
+    glare = (darkest - np.median(darkest, axis=1, keepdims=True) > GLARE_LEVELS) & (
+        darkest - darkest[:, ::-1] > GLARE_LEVELS
+    )
     left, right = np.array_split(glare, 2, axis=1)
     return float(left.sum() / cell**2), float(right.sum() / cell**2)

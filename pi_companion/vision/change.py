@@ -42,7 +42,7 @@ def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
     hidden = survey.hidden(regions, survey.cover & (nearby_change | ~before.cover))
     foreign = changed & ~_near_checkers(survey, np.concatenate([_solid(survey), _solid(before)]), 0.8)
     around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
-    doubts = evidence.doubts(survey, hidden, (regions & (around > MURKY_CHECKER_AREAS)).any(axis=(1, 2)))
+    doubts = evidence.doubts(survey, hidden, (regions * around).max(axis=(1, 2)) > MURKY_CHECKER_AREAS)
 
     full, was_full = evidence.full_rows(survey), evidence.full_rows(before)
     now, then = survey.expected, before.expected
@@ -50,10 +50,12 @@ def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
         known = reference.counts[place]
         if hidden[place] or known[0] == UNKNOWN:
             continue
-        other_counts = known[:, None] != evidence.COUNTS
+        other_counts = ~np.outer(known[0] == evidence.COUNTS, known[1] == evidence.COUNTS)
         same_spots = _same_spots(survey, before, place) and np.abs(now[place] - then[place]).max() < 0.7
         faces = np.concatenate([survey.faces[survey.members(place)], before.faces[before.members(place)]])
-        area = _near_checkers(survey, faces, 0.5) if full[place] else regions[place] | _near_checkers(survey, faces, 0.45)
+        area = (
+            _near_checkers(survey, faces, 0.5) if full[place] else regions[place] | _near_checkers(survey, faces, 0.45)
+        )
         if full[place] or not was_full[place]:
             doubts[place] = _allowing_unseen(doubts[place], known - np.round(then[place]).astype(int))
         if same_spots and (changed & area).sum() <= MAX_UNTOUCHED_BLOCKS:
@@ -61,14 +63,17 @@ def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
         elif same_spots and not full[place]:
             doubts[place] = (doubts[place] + SAME_DETECTIONS_NATS) * other_counts
         elif full[place] and not same_spots:
-            doubts[place] += TOUCHED_NATS * ~other_counts * (known > 0)[:, None]
+            doubts[place] += TOUCHED_NATS * ~other_counts
     return evidence.normalised(doubts), hidden
 
 
 def changed_blocks(before: Picture, after: Picture) -> Array:
     """Where two aligned flat pictures differ by more than the light, or a slight misalignment, explains."""
     levels = np.log(np.arange(256, dtype=np.float32) + 20)
-    old, new = (cv2.LUT(cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), levels) for each in (before, after))
+    old, new = (
+        cv2.LUT(cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), levels)
+        for each in (before, after)
+    )
     old, new = cv2.GaussianBlur(old, (3, 3), 0), cv2.GaussianBlur(new, (3, 3), 0)
     ratio = new - old
     coarse = cv2.resize(ratio, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
@@ -104,6 +109,6 @@ def _same_spots(survey: Survey, before: Survey, place: int) -> bool:
 
 def _allowing_unseen(doubts: Array, unseen: Array) -> Array:
     """Checkers that the detector missed or made up in the reference may well be missed or made up again."""
-    seen = evidence.COUNTS - unseen[:, None]
-    again = np.take_along_axis(doubts, seen.clip(0, 15), axis=1)
-    return np.minimum(doubts, np.where(seen >= 0, again + STILL_UNSEEN_NATS, np.inf))
+    light, dark = evidence.COUNTS - unseen[:, None]
+    again = doubts[np.ix_(light.clip(0, 15), dark.clip(0, 15))] + STILL_UNSEEN_NATS
+    return np.minimum(doubts, np.where(np.outer(light >= 0, dark >= 0), again, np.inf))

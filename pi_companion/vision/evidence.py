@@ -1,4 +1,4 @@
-"""Turns a survey into doubts: for each place and side, the evidence in nats against each count from 0 to 15."""
+"""Turns a survey into doubts: for each place, the evidence in nats against each count of light and of dark."""
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def full_rows(survey: Survey) -> Array:
     return full | (shares[survey.piled].sum(axis=0) > 0.6)
 
 
-def doubts(survey: Survey, hidden: Array, murky: Array | None = None) -> Array:
+def doubts(survey: Survey, hidden: Array | None = None, murky: Array | None = None) -> Array:
     """A `hidden` place may hold anything. In a `murky` one, something odd may have kept a checker from the detector."""
     present = survey.expected > 0.5
     missed = np.full((BAR_PLACE + 1, 2), MISSED_NATS)
@@ -34,17 +34,27 @@ def doubts(survey: Survey, hidden: Array, murky: Array | None = None) -> Array:
         missed[murky] = MISSED_IN_DOUBT_NATS
     missed[survey.placing.gaps[:, None] & present] = MISSED_IN_GAP_NATS
     missed[full_rows(survey)[:, None] & (survey.expected > 1.5)] = MISSED_IN_PILE_NATS
-    missed[hidden] = 0
+    if hidden is not None:
+        missed[hidden] = 0
 
-    chances = np.exp(-missed[..., None] * COUNTS)
-    sides = np.column_stack([survey.light, 1 - survey.light])
-    for detection, place in zip(*np.nonzero(survey.placing.shares > 1e-4), strict=True):
-        share = (survey.placing.shares[detection, place] * sides[detection]).clip(0, 1 - np.exp(-MAX_DETECTION_NATS))
-        counted = chances[place, :, :-1] * share[:, None]
-        chances[place] *= 1 - share[:, None]
-        chances[place, :, 1:] += counted
+    chances = np.exp(-missed[:, :1, None] * COUNTS[:, None] - missed[:, 1:, None] * COUNTS)
+    shares = survey.placing.shares.clip(0, 1 - np.exp(-MAX_DETECTION_NATS))
+    for detection, place in zip(*np.nonzero(shares > 1e-4), strict=True):
+        share, light, before = shares[detection, place], survey.light[detection], chances[place].copy()
+        chances[place] *= 1 - share
+        chances[place, 1:] += before[:-1] * share * light
+        chances[place, :, 1:] += before[:, :-1] * share * (1 - light)
     return normalised(-np.log(chances + 1e-300))
 
 
 def normalised(nats: Array) -> Array:
-    return nats - nats.min(axis=-1, keepdims=True)
+    return nats - nats.min(axis=(-2, -1), keepdims=True)
+
+
+def against(table: Array, counts: Array) -> Array:
+    """The doubt of given counts on each place."""
+    return table[np.arange(len(table)), counts[:, 0], counts[:, 1]]
+
+
+def likeliest(table: Array) -> Array:
+    return np.column_stack(np.divmod(table.reshape(len(table), -1).argmin(axis=1), len(COUNTS)))

@@ -34,11 +34,15 @@ def checked_corners(corners: Sequence[Sequence[float]], picture: Picture) -> Arr
     points = np.array(corners, float)
     height, width = picture.shape[:2]
     if not (np.abs(points / (width, height) - 0.5) <= 0.75).all():
-        raise InputError(f"A corner lies far outside the {width}x{height} picture. Give x,y in pixels from the top left.")
+        raise InputError(
+            f"A corner lies far outside the {width}x{height} picture. Give x,y in pixels from the top left."
+        )
     edges = np.roll(points, -1, axis=0) - points
     turns = edges[:, 0] * np.roll(edges[:, 1], -1) - edges[:, 1] * np.roll(edges[:, 0], -1)
     if np.linalg.norm(edges, axis=1).min() < MIN_SIDE_PIXELS:
-        raise InputError(f"Two corners are under {MIN_SIDE_PIXELS} pixels apart. Give the playing surface's, in pixels.")
+        raise InputError(
+            f"Two corners are under {MIN_SIDE_PIXELS} pixels apart. Give the playing surface's, in pixels."
+        )
     if not ((turns > 0).all() or (turns < 0).all()):
         raise InputError("The corners cross or bend inwards. Give them clockwise, from the start of the top row.")
     return points
@@ -130,7 +134,7 @@ class Flattener:
 
     def in_view(self, picture: Picture) -> Array:
         """Which blocks of four pixels the picture reaches."""
-        return ((self._sources >= 0) & (self._sources < picture.shape[1::-1])).all(axis=-1)
+        return np.asarray(((self._sources >= 0) & (self._sources < picture.shape[1::-1])).all(axis=-1))
 
     @cached_property
     def _shrink(self) -> int:

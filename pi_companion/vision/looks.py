@@ -13,16 +13,19 @@ TO_OPPONENT = np.array([[0.2, 0.5, 0.3], [0, -1.5, 1.5], [1.5, -0.75, -0.75]], n
 """From the logarithms of blue, green and red to lightness and two chromas. Shade moves only the first."""
 BLOCK_PIXELS = 7
 
-COLOUR_TRIPLES = 6
-"""A look starts with these: the whole face, each ring less the whole, and the light."""
-LOOK_SIZE = 3 * COLOUR_TRIPLES + 7
+COLOUR_TRIPLES = 7
+"""A look starts with these: the whole face, its hue and its lightness less the light, each ring, and the light."""
+LOOK_SIZE = 3 * COLOUR_TRIPLES + 9
 
 
 def describe(flat: Picture, pixels: Array, diameter: float, half_size: Array) -> tuple[Array, Array]:
     """Each checker's look, and the mean brightness of its whole face. The board is in the middle of `flat`."""
     if not len(pixels):
         return np.zeros((0, LOOK_SIZE), np.float32), np.zeros(0)
-    small = cv2.resize(flat, None, fx=1 / BLOCK_PIXELS, fy=1 / BLOCK_PIXELS, interpolation=cv2.INTER_AREA)
+    top, left = np.array(flat.shape[:2]) % BLOCK_PIXELS // 2
+    rows, columns = np.array(flat.shape[:2]) // BLOCK_PIXELS
+    middle = flat[top : top + rows * BLOCK_PIXELS, left : left + columns * BLOCK_PIXELS]
+    small = cv2.resize(middle, (columns, rows), interpolation=cv2.INTER_AREA)
     white = float(np.percentile(small.max(axis=2), 97)) + 5
 
     def opponent(levels: Array) -> Array:
@@ -37,30 +40,49 @@ def describe(flat: Picture, pixels: Array, diameter: float, half_size: Array) ->
     whole = np.median(face, axis=1)
     by_ring = (face - whole[:, None]).reshape(len(face), len(RING_RADII), RING_SAMPLES, 3).mean(axis=2)
     spread = np.percentile(face[..., 0], (6, 25, 75, 94), axis=1).T - whole[:, :1]
-    light = _light_at(opponent(small), (pixels + 0.5) / BLOCK_PIXELS - 0.5, diameter, half_size)
+    faces = (pixels + 0.5 - np.array(flat.shape[1::-1]) / 2) / DETECTOR_PIXELS_A_CELL
+    light = _light_at(opponent(small), faces, diameter, half_size)
+    in_even_light = np.column_stack([whole[:, 0] - light[:, 3], hue_of(whole)])
     brightness = np.average(samples @ (0.114, 0.587, 0.299), axis=1, weights=np.repeat(RING_RADII, RING_SAMPLES))
-    looks = np.column_stack([whole, by_ring.reshape(len(face), -1), light, spread])
+    looks = np.column_stack(
+        [whole, in_even_light, by_ring.reshape(len(face), -1), light, spread, whole[:, 0] - light[:, 5]]
+    )
     return looks.astype(np.float32), brightness / 255
 
 
-def _light_at(small: Array, spots: Array, diameter: float, half_size: Array) -> Array:
-    """How the bare board near each spot differs from the rest of its row: in colour, lightness and contrast."""
-    cell = DETECTOR_PIXELS_A_CELL / BLOCK_PIXELS
-    y, x = (np.abs(np.arange(length) - (length - 1) / 2) / cell for length in small.shape[:2])
-    bare = np.outer(y < half_size[1] - 0.2, (x < half_size[0] - 0.1) & (x > half_size[0] - COLUMNS / 2 + 0.1))
-    bare = bare.astype(np.float32)
-    for column, row in np.round(spots * 16).astype(int).tolist():
-        cv2.circle(bare, (column, row), round(diameter * 0.66 * cell * 16), (0,), cv2.FILLED, shift=4)
+def hue_of(colours: Array) -> Array:
+    """The direction of a colour's chroma, which glare leaves as it is. It fades to nothing for greys."""
+    return colours[:, 1:] / (np.hypot(colours[:, 1:2], colours[:, 2:]) + 0.15)
 
-    def against_row(values: Array) -> Array:
-        return values - (values * bare[..., None]).sum(axis=1, keepdims=True) / (bare.sum(axis=1)[:, None, None] + 1e-3)
 
-    def near(values: Array, cells: float) -> Array:
-        weighted = cv2.GaussianBlur(np.dstack([values * bare[..., None], bare]), (0, 0), cells * cell)
-        column, row = np.clip(np.round(spots).astype(int), 0, np.array(bare.shape[::-1]) - 1).T
-        found = weighted[row, column]
-        return np.column_stack([found[:, :-1] / (found[:, -1:] + 0.02), found[:, -1]])
+def _light_at(small: Array, faces: Array, diameter: float, half_size: Array) -> Array:
+    """How the bare board near each face differs from its twins. The pattern repeats every second column."""
+    cell = DETECTOR_PIXELS_A_CELL // BLOCK_PIXELS
+    half_bar = half_size[0] - COLUMNS / 2
+    x, y = (
+        (np.arange(count) + 0.5 - count / 2) / cell for count in (COLUMNS * cell, int(half_size[1] * cell - 0.5) * 2)
+    )
+    x += np.sign(x) * half_bar
+    from_x, from_y = np.meshgrid(x * cell + (small.shape[1] - 1) / 2, y * cell + (small.shape[0] - 1) / 2)
+    board = cv2.remap(small, from_x.astype(np.float32), from_y.astype(np.float32), cv2.INTER_LINEAR)
+    to_nearest_checker = np.hypot(x - faces[:, :1, None], y[:, None] - faces[:, 1:, None]).min(axis=0)
+    bare = (to_nearest_checker > 0.62 * diameter + 0.05).astype(np.float32)[..., None]
 
-    odd = against_row(small)
-    contrast = against_row(cv2.morphologyEx(small[..., 0], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[..., None])
-    return np.column_stack([near(odd, 1.3)[:, :3], near(np.dstack([odd[..., :1], contrast]), 0.75)])
+    def over_twins(values: Array) -> Array:
+        total = values.reshape(len(y), COLUMNS // 2, 2 * cell, -1).sum(axis=1)
+        return np.tile(total, (1, COLUMNS // 2, 1))
+
+    usual = over_twins(board * bare) / (over_twins(bare) + 1e-3)
+    odd = board - usual
+    lighter = np.clip(0.5 + 2 * (usual[..., :1] - cv2.blur(usual[..., 0], (2 * cell, 3))[..., None]), 0.02, 0.98)
+
+    def near(values: Array, weights: Array, cells: float) -> tuple[Array, Array]:
+        across = np.exp(-0.5 * ((x - faces[:, :1]) / cells) ** 2)
+        down = np.exp(-0.5 * ((y - faces[:, 1:]) / cells) ** 2)
+        sums = np.einsum("nxc,nx->nc", np.tensordot(down, np.dstack([values * weights, weights]), 1), across)
+        area = 2 * np.pi * (cells * cell) ** 2
+        return sums[:, :-1] / (sums[:, -1:] + 0.005 * area), sums[:, -1:] / area
+
+    # Shade dims light and dark points alike, while glare lifts the dark ones more.
+    on_light, on_dark = (near(odd[..., :1], bare * share, 0.8)[0] for share in (lighter, 1 - lighter))
+    return np.column_stack([near(odd, bare, 1.2)[0], *near(odd[..., :1], bare, 0.45), on_light, on_dark])

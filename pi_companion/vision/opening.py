@@ -7,9 +7,9 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import BAR_PLACE, Layout
+from pi_companion.notices import Misplacement, SetUpProblem
 from pi_companion.orientation import ORIENTATIONS, Orientation
 from pi_companion.rules import Position
-from pi_companion.notices import Misplacement, SetUpProblem
 from pi_companion.vision import evidence
 from pi_companion.vision.geometry import Geometry
 from pi_companion.vision.locating import at_corners, choices, round_opening
@@ -88,10 +88,10 @@ def _compare(surveyor: Surveyor, picture: Picture, geometry: Geometry) -> Calibr
 
 def _best_orientation(survey: Survey) -> tuple[Orientation, Array, Array]:
     """The orientation, the doubt of its opening count on each place, and the counts that were seen."""
-    doubts = evidence.doubts(survey, np.zeros(BAR_PLACE + 1, bool))
+    doubts = evidence.doubts(survey)
 
     def nats(orientation: Orientation) -> Array:
-        return np.take_along_axis(doubts, orientation.counts(Position.opening())[..., None], axis=2).sum(axis=(1, 2))
+        return evidence.against(doubts, orientation.counts(Position.opening()))
 
     best = min(ORIENTATIONS, key=lambda orientation: nats(orientation).sum())
-    return best, nats(best), doubts.argmin(axis=2)
+    return best, nats(best), evidence.likeliest(doubts)

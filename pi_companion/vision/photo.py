@@ -1,12 +1,12 @@
 """Reads one photograph, with no earlier knowledge of the board."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.layout import BAR_PLACE, Layout
+from pi_companion.layout import BAR_PLACE, FULL_ROW, Layout
 from pi_companion.vision import evidence
 from pi_companion.vision.locating import at_corners, choices
 from pi_companion.vision.survey import Survey, Surveyor, flattener_for
@@ -49,7 +49,7 @@ def read_photo(surveyor: Surveyor, picture: Picture, layout: Layout | None, corn
         return PhotoReading(Status.NO_BOARD)
 
     hidden = hidden_places(surveyor, picture, survey)
-    counts, leads = likeliest_counts(evidence.doubts(survey, np.zeros_like(hidden)), evidence.full_rows(survey))
+    counts, leads = likeliest_counts(_one_side_a_point(survey), evidence.full_rows(survey))
     doubtful = hidden | (leads < SURE_NATS)
     status = Status.OBSTRUCTED if hidden.any() else Status.UNSURE if doubtful.any() or not recognised else Status.OK
     return PhotoReading(status, survey, counts, tuple(np.flatnonzero(doubtful).tolist()))
@@ -59,12 +59,12 @@ def hidden_places(surveyor: Surveyor, picture: Picture, survey: Survey) -> Array
     """With no earlier picture to compare, both networks are asked what is covered."""
     wide_view = surveyor.finder.cover(picture, survey.flattener)
     cover = (survey.cover & (wide_view > 0.15)) | (wide_view > 0.8)
-    return survey.hidden(survey.regions(survey.expected.sum(axis=1)), cover)
+    return survey.hidden(survey.regions(np.full(BAR_PLACE + 1, FULL_ROW - 2)), cover)
 
 
 def likeliest_counts(doubts: Array, full_rows: Array) -> tuple[Array, Array]:
-    """The best board with one side to a point and at most 15 a side, and each place's lead over its next best count."""
-    options = [_options(doubts[place], shared=place == BAR_PLACE) for place in range(BAR_PLACE + 1)]
+    """The best board with at most 15 a side, and each place's lead over its next best count."""
+    options = [_options(doubts[place]) for place in range(BAR_PLACE + 1)]
     start = np.full((CHECKERS + 1, CHECKERS + 1), np.inf)
     start[0, 0] = 0
     before = [start]
@@ -89,11 +89,20 @@ def likeliest_counts(doubts: Array, full_rows: Array) -> tuple[Array, Array]:
     return best, leads
 
 
-def _options(doubts: Array, *, shared: bool) -> list[tuple[tuple[int, int], float]]:
-    light, dark = doubts
-    costs = light[:, None] + dark
-    if not shared:
-        costs[1:, 1:] = np.inf
+def _one_side_a_point(survey: Survey) -> Array:
+    """Doubts for a legal position. A row lies in one light, so its side is one judgement and not one a checker."""
+    doubts = evidence.doubts(survey)
+    totals = evidence.doubts(replace(survey, light=np.ones_like(survey.light)))[:BAR_PLACE, :, 0]
+    shares = survey.placing.shares[:, :BAR_PLACE]
+    logits = np.log(survey.light + 1e-6) - np.log(1 - survey.light + 1e-6)
+    light = (logits @ shares / (shares.sum(axis=0) + 1e-3))[:, None]
+    doubts[:BAR_PLACE] = np.inf
+    doubts[:BAR_PLACE, :, 0], doubts[:BAR_PLACE, 0, :] = totals + np.maximum(-light, 0), totals + np.maximum(light, 0)
+    doubts[:BAR_PLACE, 0, 0] = totals[:, 0]
+    return doubts
+
+
+def _options(costs: Array) -> list[tuple[tuple[int, int], float]]:
     worth_trying = costs < costs.min() + 20
     worth_trying[0, 0] = True
     return [((int(a), int(b)), float(costs[a, b])) for a, b in np.argwhere(worth_trying)]

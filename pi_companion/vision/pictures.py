@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
@@ -18,7 +18,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 def load_picture(file: Path) -> Picture:
     """Upright and in colour, however it was stored."""
     too_large = InputError(
-        f"{file} is over {MAX_MEGAPIXELS} megapixels or {MAX_MEGABYTES} MB. Save a smaller copy: 2 megapixels is plenty."
+        f"{file} is over {MAX_MEGAPIXELS} megapixels or {MAX_MEGABYTES} MB. Save a copy of about 2 megapixels."
     )
     try:
         if file.stat().st_size > MAX_MEGABYTES * 1e6:
@@ -34,8 +34,10 @@ def load_picture(file: Path) -> Picture:
         raise
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
-        raise InputError(f"{file} is not a picture that can be read. Give a JPEG, PNG, WebP, BMP or TIFF file.") from None
+    except UnidentifiedImageError:
+        raise InputError(
+            f"{file} is not a picture that can be read. Give a JPEG, PNG, WebP, BMP or TIFF file."
+        ) from None
     except (OSError, SyntaxError, ValueError) as error:
         if cause := getattr(error, "strerror", None):
             raise InputError(f"Cannot open {file}: {cause}. Check the path.") from None

@@ -6,8 +6,8 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.orientation import Orientation
-from pi_companion.reading import Doubts, Reading
-from pi_companion.rules import Position
+from pi_companion.reading import Reading
+from pi_companion.rules import BAR, Position
 from pi_companion.vision import change, evidence
 from pi_companion.vision.change import UNKNOWN, Reference
 from pi_companion.vision.sides import Exemplars
@@ -47,11 +47,10 @@ class Reader:
         survey = self._surveyor.survey(picture, flattener, memory.exemplars)
         doubts, hidden = change.weigh(survey, memory.reference)
         self._latest = survey, hidden
-        light, dark = self.orientation.places()
+        places = {point: self.orientation.place(point) for point in range(1, BAR + 1)}
         return Reading(
-            _by_point(doubts[light, 0]),
-            _by_point(doubts[dark, 1]),
-            frozenset((np.flatnonzero(hidden[light]) + 1).tolist()),
+            {point: doubts[place].tolist() for point, place in places.items()},
+            frozenset(point for point, place in places.items() if hidden[place]),
         )
 
     def forget_picture(self) -> None:
@@ -75,7 +74,7 @@ class Reader:
 
     @staticmethod
     def _learned(memory: _Memory, survey: Survey, hidden: Array, counts: Array) -> _Memory:
-        nats = np.take_along_axis(evidence.doubts(survey, hidden), counts[..., None], axis=2).sum(axis=(1, 2))
+        nats = evidence.against(evidence.doubts(survey, hidden), counts)
         mismatched = (nats > MISMATCH_NATS) & ~evidence.full_rows(survey)
         if mismatched.sum() > MAX_MISMATCHED_PLACES or hidden.sum() > MAX_MISMATCHED_PLACES:
             return memory
@@ -84,7 +83,3 @@ class Reader:
             Tracker(survey.flattener, survey.flat),
             survey.exemplars(survey.labels(counts * ~(mismatched | hidden)[:, None])) or memory.exemplars,
         )
-
-
-def _by_point(doubts: Array) -> Doubts:
-    return ((0.0,) * len(evidence.COUNTS), *map(tuple, doubts.tolist()))

@@ -16,6 +16,8 @@ from pi_companion.vision.networks import Network
 MAX_SIDE_NATS = 9.0
 EXEMPLARS_A_SIDE = 5
 PAIR_SIZE = 3 * LOOK_SIZE + 6
+SEATS = 48
+"""How many checkers the network takes. OpenCV 4 cannot load it with a free size, so the rest is padding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +43,13 @@ def pairs(looks: Array, faces: Array, remembered: Array, weights: Array) -> Arra
     shares = weights * ~remembered / ((weights * ~remembered).sum() + 1e-3)
     spread = np.sqrt(shares @ (looks - shares @ looks) ** 2) + 0.03
     own = looks.T[:, :, None].astype(np.float32)
-    gaps = np.abs(own - own.transpose(0, 2, 1))
+    gaps = own - own.transpose(0, 2, 1)
     across, down = np.abs(faces.T[:, :, None] - faces.T[:, None])
     together = remembered[:, None] == remembered
     distance = np.hypot(across, down)
     layout = [np.exp(-distance / 1.5), np.exp(-distance / 6), np.exp(-((across / 0.4) ** 2) - down / 4)]
     flags = [np.outer(weights, weights), together, np.broadcast_to(remembered[:, None], together.shape)]
-    scaled = np.minimum(gaps / spread[:, None, None].astype(np.float32), 5) / 2
+    scaled = np.minimum(np.abs(gaps) / spread[:, None, None].astype(np.float32), 5) / 2
     return np.concatenate(
         [flags, np.array(layout) * together, np.broadcast_to(own, gaps.shape), gaps, scaled], dtype=np.float32
     )
@@ -61,12 +63,20 @@ def tell_apart(
     `weights` say how real each is. With no exemplars, the brighter side is light.
     """
     count = len(looks)
+    if count + len(known.signs) > SEATS:
+        kept = np.argsort(-weights)[: SEATS - len(known.signs)]
+        light, belonging = np.zeros(count), np.full(count, -MAX_SIDE_NATS)
+        light[kept], belonging[kept] = tell_apart(
+            network, looks[kept], faces[kept], weights[kept], brightness[kept], known
+        )
+        return light, belonging
     if count + len(known.signs) < 2:
         return np.where(brightness > 0.5, 1.0, -1.0) * MAX_SIDE_NATS, np.zeros(count)
     weights = np.concatenate([weights, np.ones(len(known.signs))]) + 1e-3
     remembered = np.arange(len(weights)) >= count
     batch = pairs(np.concatenate([looks, known.looks]), np.concatenate([faces, known.faces]), remembered, weights)
-    same = network.run(batch[None])[0, 0]
+    padding = (0, SEATS - len(weights))
+    same = network.run(np.pad(batch, ((0, 0), padding, padding))[None])[0, 0, : len(weights), : len(weights)]
     same = np.clip((same + same.T) / 2, -MAX_SIDE_NATS, MAX_SIDE_NATS)
     others = weights * (1 - np.eye(len(weights)))
 

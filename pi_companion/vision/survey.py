@@ -11,9 +11,9 @@ from pi_companion.layout import BAR_PLACE, COLUMNS, FULL_ROW
 from pi_companion.vision.detector import detect
 from pi_companion.vision.finder import BoardFinder
 from pi_companion.vision.geometry import Flattener, Geometry
+from pi_companion.vision.looks import describe
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, STRIDE, Network, sigmoid
 from pi_companion.vision.placing import Placing, bar_zones, columns_x, distance_to, place
-from pi_companion.vision.looks import describe
 from pi_companion.vision.sides import Exemplars, tell_apart
 
 MARGIN_CELLS = 0.75
@@ -79,7 +79,9 @@ class Survey:
     def hidden(self, regions: Array, cover: Array) -> Array:
         """Which places a cover, or the edge of the picture, keeps from view."""
         _, blobs, stats, _ = cv2.connectedComponentsWithStats(cover.astype(np.uint8))
-        large = cover & (stats[:, cv2.CC_STAT_AREA] > MIN_COVER_CHECKER_AREAS * BLOCKS_A_CELL**2)[blobs]
+        large = cover & (stats[:, cv2.CC_STAT_AREA] > MIN_COVER_CHECKER_AREAS * BLOCKS_A_CELL**2).take(
+            blobs.astype(int)
+        )
         limit = MAX_HIDDEN_CHECKER_AREAS * BLOCKS_A_CELL**2
         return ((regions & large).sum(axis=(1, 2)) > limit) | ((regions & ~self.in_view).sum(axis=(1, 2)) > 1.5 * limit)
 

@@ -1,6 +1,6 @@
 """Plays many simulated games, to find rare failures. It grades the simulator's own pictures, so it is not accuracy.
 
-    python -m tests.benchmarks.simulated_games --first 1 --last 20 classic joompex
+python -m tests.benchmarks.simulated_games --first 1 --last 20 classic joompex
 """
 
 import json

@@ -27,7 +27,12 @@ def table(tmp_path, monkeypatch):
 def test_read_gives_the_counts_and_draws_them(command, table, tmp_path):
     answer = command.json("read", "start.jpg", "--save", "seen.png")
     signed = (table.orientation.counts(OPENING) @ (1, -1)).tolist()
-    assert (answer["status"], answer["top"], answer["bottom"], answer["bar"]) == ("ok", signed[:12], signed[12:24], [0, 0])
+    assert (answer["status"], answer["top"], answer["bottom"], answer["bar"]) == (
+        "ok",
+        signed[:12],
+        signed[12:24],
+        [0, 0],
+    )
     assert (load_picture(tmp_path / "seen.png") == (90, 230, 90)).all(axis=2).sum() > 500
     assert "15 light (O) and 15 dark (X)" in command("read", "start.jpg").stdout
 

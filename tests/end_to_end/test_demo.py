@@ -25,9 +25,17 @@ def test_the_headless_demo_referees_a_whole_game(command, layout):
 def test_keys_stand_in_for_the_buttons_in_a_terminal(arguments):
     keyboard, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", 30, 200, 0, 0))
-    environment = os.environ | {"TERM": "xterm", "GPIOZERO_PIN_FACTORY": "mock", "GPIOZERO_MOCK_PIN_CLASS": "mockpwmpin"}
+    environment = os.environ | {
+        "TERM": "xterm",
+        "GPIOZERO_PIN_FACTORY": "mock",
+        "GPIOZERO_MOCK_PIN_CLASS": "mockpwmpin",
+    }
     process = subprocess.Popen(
-        [sys.executable, "-m", "pi_companion", *arguments], stdin=terminal, stdout=terminal, stderr=terminal, env=environment
+        [sys.executable, "-m", "pi_companion", *arguments],
+        stdin=terminal,
+        stdout=terminal,
+        stderr=terminal,
+        env=environment,
     )
 
     def expect(pattern, then):

@@ -88,7 +88,11 @@ def test_lights_and_buzzer_drive_their_pins(bench):
 def test_no_two_signals_need_colour_to_be_told_apart():
     every = [value for value in vars(signals).values() if isinstance(value, signals.Signal)]
     assert len({(len(signal.lights), signal.rhythm) for signal in every if len(signal.lights) == 1}) == 5
-    assert len({signal.tune for signal in every}) == len({(signal.lights, signal.rhythm) for signal in every}) == len(every)
+    assert (
+        len({signal.tune for signal in every})
+        == len({(signal.lights, signal.rhythm) for signal in every})
+        == len(every)
+    )
 
 
 def test_a_pin_that_is_taken_is_reported(bench):

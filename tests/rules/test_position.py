@@ -63,7 +63,8 @@ def test_the_last_checker_may_go_off_without_hitting_first():
 
 
 @pytest.mark.parametrize(
-    ("loser", "points"), [({6: 14}, 1), ({24: 1, 6: 13}, 1), ({18: 1, 6: 14}, 2), ({19: 1, 6: 14}, 3), ({25: 1, 6: 14}, 3)]
+    ("loser", "points"),
+    [({6: 14}, 1), ({24: 1, 6: 13}, 1), ({18: 1, 6: 14}, 2), ({19: 1, 6: 14}, 3), ({25: 1, 6: 14}, 3)],
 )
 def test_singles_gammons_and_backgammons(loser, points):
     assert position(loser, {}).points_lost == points
@@ -76,7 +77,9 @@ def by_brute_force(start, dice):
     def moves(mover, opponent, die):
         for point in [BAR] if mover[BAR] else range(1, BAR):
             end = max(point - die, OFF)
-            allowed = opponent[BAR - end] < 2 if end else not any(mover[7:]) and (point == die or not any(mover[point + 1 :]))
+            allowed = (
+                opponent[BAR - end] < 2 if end else not any(mover[7:]) and (point == die or not any(mover[point + 1 :]))
+            )
             if mover[point] and allowed:
                 own, other = list(mover), list(opponent)
                 own[point] -= 1

@@ -8,6 +8,7 @@ from calibration.training.evaluate import evaluate
 from calibration.training.labelled import draw_examples, spoil_copies
 from pi_companion.vision.networks import Detector, Finder, Network, sigmoid
 from pi_companion.vision.pictures import load_picture
+from pi_companion.vision.sides import PAIR_SIZE, SEATS
 
 
 @pytest.mark.parametrize(
@@ -45,5 +46,5 @@ def test_training_resumes_and_exports_what_opencv_can_load(tmp_path, monkeypatch
     for steps in (1, 3):
         train(name, tmp_path, tmp_path, steps)
     assert torch.load(tmp_path / f"{name}.pt")["average"]["n_averaged"] == 3
-    question = np.ones((1, 81 if name == "sides" else 3, 64, 64), np.float32)
+    question = np.ones((1, PAIR_SIZE, SEATS, SEATS) if name == "sides" else (1, 3, 96, 128), np.float32)
     assert Network(name, tmp_path).run(question).shape == Network(name).run(question).shape

@@ -81,12 +81,11 @@ def test_a_resting_hand_is_noticed(surveyor):
 
 
 def test_no_side_gets_more_than_15():
-    doubts = np.abs(np.arange(16) - np.zeros((25, 2, 1))) * 8.0
-    for place, count in enumerate((5, 5, 5, 1)):
-        doubts[place, 0] = np.abs(np.arange(16) - count) * (8.0 if count == 5 else 3.0)
-    doubts[3, 1, 1] = 2.0
+    light, dark = np.indices((16, 16))
+    doubts = np.array([8.0 * (abs(light - count) + dark) for count in [5, 5, 5, 1] + [0] * 21])
+    doubts[3, 0, 1] = 2.0
     counts, _ = likeliest_counts(doubts, np.zeros(25, bool))
-    assert counts[:4, 0].tolist() == [5, 5, 5, 0]
+    assert counts[:4].tolist() == [[5, 0], [5, 0], [5, 0], [0, 1]]
 
 
 @pytest.mark.parametrize("name", ["classic", "joompex"])
@@ -122,7 +121,9 @@ def test_advice_names_what_is_wrong_with_the_picture(surveyor, advice):
     look = replace(table.stage.look, board=replace(table.stage.look.board, gloss=1.0))
     glare = {Advice.GLARE_LEFT: -3.5, Advice.GLARE_RIGHT: 3.5}.get(advice, 0)
     light = replace(table.stage.light, glare=0.9 * bool(glare), glare_centre=(glare, 2), glare_radius=1.6)
-    restage(table, look, light, tilt=np.radians(50 if advice is Advice.TOO_LOW else 10), focal=table.stage.view.focal * 0.9)
+    restage(
+        table, look, light, tilt=np.radians(50 if advice is Advice.TOO_LOW else 10), focal=table.stage.view.focal * 0.9
+    )
     picture = table.photograph()
     spoil = {
         Advice.CUT_OFF: lambda: picture[:, int(true_corners(table)[:, 0].min()) + 15 :],

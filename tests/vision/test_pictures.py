@@ -18,7 +18,12 @@ def test_a_phones_rotation_is_undone(tmp_path):
 
 @pytest.mark.parametrize(
     "image",
-    [UPRIGHT.convert("RGBA"), Image.fromarray(RAMP), Image.fromarray(RAMP).convert("LA"), Image.fromarray(RAMP * np.uint16(257))],
+    [
+        UPRIGHT.convert("RGBA"),
+        Image.fromarray(RAMP),
+        Image.fromarray(RAMP).convert("LA"),
+        Image.fromarray(RAMP * np.uint16(257)),
+    ],
     ids=["alpha", "grey", "grey with alpha", "16-bit grey"],
 )
 def test_other_kinds_of_pixel_become_plain_colour(tmp_path, image):

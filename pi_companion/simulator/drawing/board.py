@@ -49,7 +49,9 @@ class BoardLook:
 
     @property
     def outline(self) -> Array:
-        left, right = (self.width / 2 + self.frame_width + (tray and tray + self.frame_width) for tray in self.tray_widths)
+        left, right = (
+            self.width / 2 + self.frame_width + (tray and tray + self.frame_width) for tray in self.tray_widths
+        )
         end = self.height / 2 + self.frame_width
         return rectangle(-left, -end, right, end)
 

@@ -165,8 +165,8 @@ def _face(look: CheckerLook, rng: Rng) -> Array:
     size, colour = look.mark_size, look.mark_colour
     match look.mark:
         case "cross" | "bar":
-            for stroke in [[(-size, 0), (size, 0)], [(0, -size), (0, size)]][: 1 + (look.mark == "cross")]:
-                face.stroke(stroke, colour, 0.16)
+            for stroke in np.eye(2)[: 1 + (look.mark == "cross")] * size:
+                face.stroke([-stroke, stroke], colour, 0.16)
         case "dot":
             face.disc((0, 0), size * 0.6, colour)
         case "ring":

@@ -33,7 +33,9 @@ class Material:
         half = (shape[0] // 2 + 1, shape[1] // 2 + 1)
         pattern = np.clip(_pattern(self.grain, rng, half, scale / 2) * 48 + 128, 0, 255).astype(np.uint8)
         ends = [self.vein or shaded(self.colour, 1 - 2 * self.contrast), shaded(self.colour, 1 + 1.5 * self.contrast)]
-        ramp = [np.interp(np.arange(256), (0, 128, 255), stops) for stops in zip(ends[0], self.colour, ends[1], strict=True)]
+        ramp = [
+            np.interp(np.arange(256), (0, 128, 255), stops) for stops in zip(ends[0], self.colour, ends[1], strict=True)
+        ]
         table = np.clip(np.stack(ramp, axis=1), 0, 255).astype(np.uint8)[:, None]
         return cv2.resize(cv2.LUT(cv2.cvtColor(pattern, cv2.COLOR_GRAY2BGR), table), (shape[1], shape[0]))
 

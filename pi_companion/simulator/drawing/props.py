@@ -135,7 +135,11 @@ def _shape_hand(relief: Canvas, cloth: Canvas, frame: Array, rng: Rng) -> None:
     _limb(relief, frame, [(-0.08, 0, 0.49), (0.7, 0, 0.34), (3.5, elbow, thick), (14, elbow * 5, 0.7)])
     cuff = rng.uniform(0.7, 2.8) if rng.random() < 0.7 else 6.0
     girth = rng.uniform(0.4, 0.62)
-    _limb(cloth, frame, [(cuff + girth, elbow * cuff / 4, girth), (max(3.6, cuff + 1), elbow, girth + 0.15), (14, elbow * 5, 0.9)])
+    _limb(
+        cloth,
+        frame,
+        [(cuff + girth, elbow * cuff / 4, girth), (max(3.6, cuff + 1), elbow, girth + 0.15), (14, elbow * 5, 0.9)],
+    )
     np.copyto(relief.pixels, cloth.pixels, where=cloth.pixels > 100)
 
 

@@ -47,7 +47,9 @@ class Stage:
             decorate(self._empty)
         self._frame_top = paint_frame(self._empty, look.board, view, light, rng)
         self._add_glare()
-        self._map_x, self._map_y = cv2.split(cv2.resize(self._empty.to_pixels(self.plane).astype(np.float32), view.size))
+        self._map_x, self._map_y = cv2.split(
+            cv2.resize(self._empty.to_pixels(self.plane).astype(np.float32), view.size)
+        )
         self._gain = light.gain_map(view.size)
 
     def photograph(
