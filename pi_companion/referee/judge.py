@@ -17,7 +17,7 @@ ILLEGAL_PLAY_NATS = 3.0
 NO_MOVE_NATS = 1.0
 
 ACCEPT_NATS = 2.5
-ACCUSE_NATS = 4.5
+ACCUSE_NATS = 4.0
 MAX_UNEXPLAINED_NATS = 9.0
 """A board that leaves more evidence than this unexplained was not read clearly, however well it compares."""
 MAX_CANDIDATES = 3

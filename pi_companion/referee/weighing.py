@@ -5,7 +5,7 @@ from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import CHECKERS, facing
 
 MISPLACED_CHECKER_NATS = 1.5
-LOST_OR_FOUND_NATS = 1.5
+LOST_OR_FOUND_NATS = 1.0
 """Extra, where a checker vanishes that cannot be borne off, or comes back. A misreading looks just like that."""
 BEAM_NATS = 13.0
 

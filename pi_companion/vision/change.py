@@ -1,6 +1,6 @@
 """Compares a survey with the last accepted one, so that places that did not change keep their known count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,9 +17,12 @@ SAME_SPOT_CELLS = 0.08
 MAX_UNTOUCHED_BLOCKS = 1
 UNTOUCHED_NATS = 6.0
 """Against another count on a place whose pixels and detections are both as they were."""
-SAME_DETECTIONS_NATS = 2.0
-TOUCHED_NATS = 1.0
-"""Against a pile that was handled keeping its count. Players tidy, but they more often move."""
+SAME_DETECTIONS_NATS = 2.5
+TOUCHED_NATS = 1.5
+"""Against a place that was handled keeping its count. Players tidy, but they more often move."""
+NO_TRACE_NATS = 3.0
+"""Against a new checker that not only went undetected, but changed no pixels."""
+MAX_TRACE_BLOCKS = 4
 STILL_UNSEEN_NATS = 1.0
 MURKY_CHECKER_AREAS = 1.5
 
@@ -40,9 +43,10 @@ def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
     # An ornament that passes for a cup was there before.
     nearby_change = cv2.blur(changed.astype(np.float32), (7, 7)) > 0.12
     hidden = survey.hidden(regions, survey.cover & (nearby_change | ~before.cover))
-    foreign = changed & ~_near_checkers(survey, np.concatenate([_solid(survey), _solid(before)]), 0.8)
+    foreign = changed & ~_near_checkers(survey, np.concatenate([_solid(survey), _solid(before)]), 0.7)
     around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
-    doubts = evidence.doubts(survey, hidden, (regions * around).max(axis=(1, 2)) > MURKY_CHECKER_AREAS)
+    murky = (regions * around).max(axis=(1, 2)) > MURKY_CHECKER_AREAS
+    doubts = evidence.doubts(_settled(survey, reference, changed), hidden, murky)
 
     full, was_full = evidence.full_rows(survey), evidence.full_rows(before)
     now, then = survey.expected, before.expected
@@ -50,21 +54,43 @@ def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
         known = reference.counts[place]
         if hidden[place] or known[0] == UNKNOWN:
             continue
+        if full[place] or not was_full[place]:
+            doubts[place] = _allowing_unseen(doubts[place], known - np.round(then[place]).astype(int))
         other_counts = ~np.outer(known[0] == evidence.COUNTS, known[1] == evidence.COUNTS)
         same_spots = _same_spots(survey, before, place) and np.abs(now[place] - then[place]).max() < 0.7
         faces = np.concatenate([survey.faces[survey.members(place)], before.faces[before.members(place)]])
-        area = (
-            _near_checkers(survey, faces, 0.5) if full[place] else regions[place] | _near_checkers(survey, faces, 0.45)
-        )
-        if full[place] or not was_full[place]:
-            doubts[place] = _allowing_unseen(doubts[place], known - np.round(then[place]).astype(int))
-        if same_spots and (changed & area).sum() <= MAX_UNTOUCHED_BLOCKS:
-            doubts[place] = (doubts[place] + UNTOUCHED_NATS) * other_counts
-        elif same_spots and not full[place]:
-            doubts[place] = (doubts[place] + SAME_DETECTIONS_NATS) * other_counts
-        elif full[place] and not same_spots:
+        area = _near_checkers(survey, faces, 0.5) | (regions[place] & ~full[place])
+        untouched = (changed & area).sum() <= MAX_UNTOUCHED_BLOCKS
+        if same_spots and (untouched or not full[place]):
+            doubts[place] = (doubts[place] + (UNTOUCHED_NATS if untouched else SAME_DETECTIONS_NATS)) * other_counts
+        elif not same_spots and not untouched and not murky[place]:
             doubts[place] += TOUCHED_NATS * ~other_counts
+        if not (untouched or full[place] or murky[place]) and (foreign & area).sum() <= MAX_TRACE_BLOCKS:
+            light, dark = evidence.COUNTS > np.maximum(known, np.round(now[place]))[:, None]
+            doubts[place] += NO_TRACE_NATS * (light[:, None] | dark)
     return evidence.normalised(doubts), hidden
+
+
+def _settled(survey: Survey, reference: Reference, changed: Array) -> Survey:
+    """A detection that has not stirred since a picture that was read rightly is as certain as it turned out to be."""
+    before = reference.survey
+    if not len(before.faces):
+        return survey
+    distances = np.linalg.norm(survey.faces[:, None] - before.faces, axis=2) + (survey.piled[:, None] != before.piled)
+    twins = distances.argmin(axis=1)
+    verdicts = before.placing.shares > 0.5
+    sides = np.column_stack([before.light > 0.5, before.light <= 0.5])
+    read_rightly = (verdicts.T @ sides.astype(int) == reference.counts).all(axis=1)
+    reach = round(survey.diameter * BLOCKS_A_CELL) | 1
+    stirring = cv2.boxFilter(changed.astype(np.float32), -1, (reach, reach), normalize=False)
+    x, y = np.clip((survey.flattener.to_flat(survey.faces) + 0.5) // STRIDE, 0, np.array(changed.shape[::-1]) - 1).astype(int).T
+    still = (distances.min(axis=1) < SAME_SPOT_CELLS) & (stirring[y, x] <= MAX_UNTOUCHED_BLOCKS)
+    still &= read_rightly[before.placing.shares.argmax(axis=1)][twins]
+    still &= np.abs(survey.placing.shares - before.placing.shares[twins]).max(axis=1) < 0.5
+    still &= np.abs(survey.light - before.light[twins]) < 0.5
+    shares = np.where(still[:, None], verdicts[twins], survey.placing.shares)
+    light = np.where(still, np.where(sides[twins, 0], 1 - 1e-4, 1e-4), survey.light)
+    return replace(survey, placing=replace(survey.placing, shares=shares), light=light)
 
 
 def changed_blocks(before: Picture, after: Picture) -> Array:

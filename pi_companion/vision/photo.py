@@ -3,17 +3,19 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import BAR_PLACE, FULL_ROW, Layout
 from pi_companion.vision import evidence
 from pi_companion.vision.locating import at_corners, choices
-from pi_companion.vision.survey import Survey, Surveyor, flattener_for
+from pi_companion.vision.survey import BLOCKS_A_CELL, Survey, Surveyor, flattener_for
 
 CHECKERS = 15
 SURE_NATS = 1.9
 """The lead that the best board needs over the next. It is just under the cost of one more checker in a neat pile."""
+SURE_COVER_CHECKER_AREAS = 4.0
 FULL_SET_NATS = 1.0
 """In favour of a side showing exactly 15."""
 
@@ -58,7 +60,11 @@ def read_photo(surveyor: Surveyor, picture: Picture, layout: Layout | None, corn
 def hidden_places(surveyor: Surveyor, picture: Picture, survey: Survey) -> Array:
     """With no earlier picture to compare, both networks are asked what is covered."""
     wide_view = surveyor.finder.cover(picture, survey.flattener)
-    cover = (survey.cover & (wide_view > 0.15)) | (wide_view > 0.8)
+    cover = wide_view > 0.8
+    count, blobs = cv2.connectedComponents(survey.cover.astype(np.uint8))
+    for blob in (blobs == label for label in range(1, count)):
+        if wide_view[blob].max() > 0.3 or blob.sum() > SURE_COVER_CHECKER_AREAS * BLOCKS_A_CELL**2:
+            cover |= blob
     return survey.hidden(survey.regions(np.full(BAR_PLACE + 1, FULL_ROW - 2)), cover)
 
 

@@ -17,7 +17,7 @@ BAR_NATS = 1.5
 STRAY_NATS = 6.0
 """Against a real checker lying on the playing surface but on no point."""
 OTHER_SIDE_NATS = 2.0
-EARLY_PILE_NATS = 2.0
+EARLY_PILE_NATS = 3.0
 """Against a pile on a row that still has room."""
 GAP_PITCHES = 1.7
 """Neighbours this far apart have room for an unseen checker between them."""
@@ -77,8 +77,8 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
             along = row + _slop(-depths * pitch) + np.clip(beyond_middle + 0.3, 0, None) * 2
         costs[:, point] = _slop(offsets[:, column]) + along
         gaps[point] = gap_depth < min(FULL_ROW, geometry.height / 2 / pitch - 0.4)
-        if (sure & (columns == column) & (depths < geometry.height / 2 / pitch + 0.3)).sum() < FULL_ROW - 1:
-            costs[:, point] += EARLY_PILE_NATS * piled
+        standing = (logits > np.where(piled, 2, 0)) & (columns == column) & (depths < FULL_ROW + 0.3)
+        costs[:, point] += piled * EARLY_PILE_NATS * np.clip(FULL_ROW - standing.sum(), 0, 1.5)
     costs[:, BAR_PLACE] = BAR_NATS + _slop(to_bar * (1 if layout.is_grid else 0.8))
 
     off_surface = (np.abs(spots) > geometry.half_size + 0.05).any(axis=1) & (costs.min(axis=1) > BAR_NATS + 1)
