@@ -14,6 +14,7 @@ BOUNDS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
     "photos --find": ({"points": 0.99, "whole": 0.9, "hands_noticed": 0.85}, {"sure_but_wrong_photos": 1}),
     "games --find": ({**GAMES}, {**HARMLESS}),
     "rules": ({"cases": 1}, {"wrong": 0}),
+    "matches": ({"files": 1}, {"wrong": 0}),
 }
 
 

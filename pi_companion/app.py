@@ -10,31 +10,39 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
 
+from pi_companion import notices
+from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import Camera
-from pi_companion.hardware.dice import throw_dice
-from pi_companion.lookout import BoardHint, Lookout
+from pi_companion.lookout import BoardHint, Lookout, Sighting
 from pi_companion.messages import Message, Outlet
-from pi_companion.notices import CameraTrouble, Notice
+from pi_companion.notices import Notice
+from pi_companion.records.recording import Recorder
+from pi_companion.records.scribe import Scribe
+from pi_companion.records.tagged import Json, dump_statement
+from pi_companion.referee import announcements as say
 from pi_companion.referee import events, requests
+from pi_companion.referee.announcements import Announcement
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Event
+from pi_companion.referee.events import Event, Statement
+from pi_companion.referee.facts import Fact
 from pi_companion.referee.referee import Referee, Status
 from pi_companion.referee.requests import Request
-from pi_companion.rules.moves import Dice
+from pi_companion.referee.terms import Terms
+from pi_companion.vision.pictures import to_jpeg
 
 LOOK_AGAIN_SECONDS = 0.7
 SET_UP_POLL_SECONDS = 1.5
+NEARLY_SET_UP_PLACES = 4
 
-Job: TypeAlias = Callable[[], list[Event | Notice]]
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
 class _Answer:
-    look: int
-    future: "Future[list[Event | Notice]]"
+    future: "Future[Sighting | None]"
+    errand: int | None
+    """A look is void once the referee has moved on to another errand. Other jobs have none."""
 
 
 class App:
@@ -42,41 +50,60 @@ class App:
         self,
         camera: Camera,
         outlets: Sequence[Outlet],
-        dice: Callable[[], Dice] = throw_dice,
+        dealer: Dealer | None,
         clock: Callable[[], float] = time.monotonic,
+        scribe: Scribe | None = None,
+        recorder: Recorder | None = None,
     ) -> None:
-        self._referee, self._lookout = Referee(), Lookout(camera)
-        self._outlets, self._dice, self._clock = outlets, dice, clock
-        self._queue: queue.SimpleQueue[Event | _Answer] = queue.SimpleQueue()
+        """With no dealer the app starts nothing by itself: dice and looks come from outside, as in a replay."""
+        self.hint = BoardHint()
+        self._referee, self._lookout = Referee(), Lookout(camera, through_jpeg=recorder is not None)
+        self._outlets, self._dealer, self._scribe, self._recorder = outlets, dealer, scribe, recorder
+        self._clock, self._started = clock, clock()
+        self._queue: queue.SimpleQueue[Statement | _Answer] = queue.SimpleQueue()
         self._worker = ThreadPoolExecutor(1, "vision")
-        self._jobs = 0
-        self._look = 0
-        """Counts the looks asked for. The answer to any but the latest shows a board that may have changed since."""
-        self._next_look: float | None = None
-        self._hint = BoardHint()
+        self._jobs = self._errand = 0
+        self._next_look = self._started
         self._last_notice: Notice | None = None
 
     @property
     def status(self) -> Status:
         return self._referee.status
 
-    def post(self, event: Event) -> None:
+    @property
+    def busy(self) -> bool:
+        return self._jobs > 0 or not self._queue.empty()
+
+    def start(self, terms: Terms, *, resume: bool = True) -> None:
+        """Take up the journal's unfinished match, or close it. New matches are played on these terms."""
+        self.post(events.NewMatch(terms))
+        if self._scribe:
+            self.post(events.Resume(self._scribe.resume()))
+        if not resume:
+            self.post(events.NewMatch(terms))
+
+    def post(self, event: Statement) -> None:
         """Safe to call from any thread."""
         self._queue.put(event)
 
-    def set_up(self, hint: BoardHint) -> None:
-        """Start a game from the opening position. Until there is one, `tick` keeps watching for it."""
-        self._hint, self._last_notice = hint, None
-        self._begin_look(partial(self._lookout.set_up, hint))
+    def set_up(self) -> None:
+        """Look for the board that the referee waits for, or else for that of a new game."""
+        boards = self.status.boards_wanted or (self._referee.first_board,)
+        self._submit(partial(self._lookout.set_up, self.hint, boards), self._errand)
+
+    def look(self) -> None:
+        self._submit(self._lookout.look, self._errand)
 
     def tick(self) -> None:
-        """Take a look that is due."""
-        if self._next_look is not None and self._clock() >= self._next_look:
-            self._next_look = None
-            if self.status.phase is Phase.SETTING_UP:
-                self._begin_look(partial(self._lookout.set_up, self._hint))
-            elif self.status.phase is Phase.OBSTRUCTED:
-                self._begin_look(self._lookout.look)
+        """Run the clocks, and take any look that is due."""
+        status = self.status
+        if status.match.terms.clock:
+            self._handle(events.Tick())
+        if not self.busy and self._clock() >= self._next_look:
+            if status.boards_wanted:
+                self.set_up()
+            elif status.phase in (Phase.OBSTRUCTED, Phase.LOOKING):
+                self.look()
 
     def step(self, timeout: float | None) -> None:
         """Handle the next thing in the queue, waiting at most so many seconds for one."""
@@ -87,12 +114,10 @@ class App:
         if isinstance(item, _Answer):
             self._jobs -= 1
             self._answered(item)
+        elif isinstance(item, events.Enter | events.Edit):
+            self._submit(partial(self._glance, item))
         else:
             self._handle(item)
-
-    @property
-    def busy(self) -> bool:
-        return self._jobs > 0 or not self._queue.empty()
 
     def settle(self) -> None:
         """Run until all that was posted has had its effect."""
@@ -101,63 +126,100 @@ class App:
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
+        for news in self._scribe.close() if self._scribe else ():
+            log.warning(news.message)
+
+    def _glance(self, event: Event) -> Sighting:
+        try:
+            return self._lookout.glance(event)
+        except Exception:
+            log.debug("The reader failed", exc_info=True)
+            return Sighting(event)
+
+    def _submit(self, job: Callable[[], Sighting | None], errand: int | None = None) -> None:
+        self._jobs += 1
+        self._worker.submit(job).add_done_callback(lambda future: self._queue.put(_Answer(future, errand)))
 
     def _answered(self, answer: _Answer) -> None:
         try:
-            results = answer.future.result()
+            sighting = answer.future.result()
         except Exception as error:
             # The game must outlive one picture that the reader chokes on.
             log.debug("The reader failed", exc_info=True)
-            results = [
-                CameraTrouble(f"The picture could not be read ({error!r:.80}). Trying again."),
-                events.Seen(None),
-            ]
-        if answer.look != self._look:
+            trouble = notices.CameraTrouble(f"The picture could not be read ({error!r:.80}). Trying again.")
+            sighting = Sighting(events.Seen(None), trouble)
+        if sighting is None or answer.errand not in (None, self._errand):
             return
-        for result in results:
-            if not isinstance(result, Notice):
-                self._handle(result)
-            elif result != self._last_notice:
-                self._last_notice = result
-                self._show([result])
-        if self.status.phase is Phase.SETTING_UP:
-            self._next_look = self._clock() + SET_UP_POLL_SECONDS
+        self._next_look = self._clock() + (SET_UP_POLL_SECONDS if self.status.boards_wanted else LOOK_AGAIN_SECONDS)
+        if sighting.notice and self._is_news(sighting.notice):
+            self._last_notice = sighting.notice
+            self._show([sighting.notice])
+        if sighting.reader:
+            self._submit(partial(self._lookout.adopt, sighting.reader))
+        if sighting.event:
+            self._handle(sighting.event, sighting)
 
-    def _handle(self, event: Event) -> None:
-        outputs = self._referee.handle(event)
-        self._show([output for output in outputs if not isinstance(output, Request)])
+    def _is_news(self, notice: Notice) -> bool:
+        if self._dealer is None:
+            return True
+        if self.status.phase is Phase.GAME_OVER and isinstance(notice, notices.SetUpProblem):
+            # Nobody needs telling that a finished game is not the opening position.
+            return 0 < len(notice.misplaced) <= NEARLY_SET_UP_PLACES and notice != self._last_notice
+        return notice != self._last_notice
+
+    def _handle(self, event: Event, sighting: Sighting | None = None) -> None:
+        now_ms, before = round((self._clock() - self._started) * 1000), self.status.phase
+        outputs = self._referee.handle(event, now_ms)
+        if self.status.phase is not before and self.status.phase is not Phase.OBSTRUCTED:
+            self._errand, self._last_notice = self._errand + 1, None
+        news: list[Message] = []
+        if self._scribe:
+            news += self._scribe.write([output for output in outputs if isinstance(output, Fact)])
+        if self._recorder and (outputs or not isinstance(event, events.Tick)):
+            line = self._recorded(event, sighting) | {"time": now_ms / 1000}
+            news += self._recorder.write(line, sighting.jpeg if sighting else None)
+        announcements = [output for output in outputs if isinstance(output, Announcement)]
+        self._show([*announcements, *news])
+        if sighting and isinstance(event, events.Seen):
+            self._keep_if_disputed(announcements, sighting)
         for output in outputs:
             if isinstance(output, Request):
-                self._carry_out(output, event)
+                self._carry_out(output)
 
-    def _carry_out(self, request: Request, cause: Event) -> None:
+    def _carry_out(self, request: Request) -> None:
         match request:
-            case requests.WatchForSetUp():
-                self.set_up(self._hint)
-            case requests.Look(again=True):
-                self._next_look = self._clock() + LOOK_AGAIN_SECONDS
-            case requests.Look():
-                self._last_notice = None
-                self._begin_look(self._lookout.look)
-            case requests.Throw():
-                self._handle(events.Thrown(self._dice()))
             case requests.Accepted(board):
-                self._submit(partial(self._lookout.accept, board, look_first=isinstance(cause, events.Enter)), -1)
-            case requests.Reverted():
-                self._submit(self._lookout.revert, -1)
+                self._submit(partial(self._lookout.accept, board))
+            case requests.Reverted(set_up):
+                self._submit(partial(self._lookout.revert, set_up=set_up))
+            case requests.Look(again):
+                if self._dealer and not again:
+                    self.look()
+            case _ if self._dealer:
+                self._handle(self._dealer.answer(request))
 
-    def _begin_look(self, job: Job) -> None:
-        self._look += 1
-        self._next_look = None
-        self._submit(job, self._look)
+    def _recorded(self, event: Event, sighting: Sighting | None) -> Json:
+        if isinstance(event, events.Seen):
+            return {"event": "look"}
+        if not isinstance(event, events.BoardSetUp):
+            return dump_statement(event)
+        assert sighting and sighting.picture is not None
+        height, width = sighting.picture.shape[:2]
+        corners = self.hint.corners and [(x * width, y * height) for x, y in self.hint.corners]
+        return {"event": "calibrate", "layout": self.hint.layout and self.hint.layout.model_dump(), "corners": corners}
 
-    def _submit(self, job: Job, look: int) -> None:
-        self._jobs += 1
-        self._worker.submit(job).add_done_callback(lambda future: self._queue.put(_Answer(look, future)))
+    def _keep_if_disputed(self, announcements: list[Announcement], sighting: Sighting) -> None:
+        flagged = any(isinstance(each, say.IllegalPlay | say.Question) for each in announcements)
+        marked = any(isinstance(each, say.LegalPlay) and (each.fault or each.doubtful) for each in announcements)
+        if self._scribe and sighting.picture is not None and (flagged or marked):
+            status = self.status
+            turn = len(status.game.turns) + flagged
+            self._scribe.keep_picture(len(status.match.games), turn, sighting.jpeg or to_jpeg(sighting.picture))
 
     def _show(self, messages: list[Message]) -> None:
+        status = self.status
         for outlet in self._outlets:
             try:
-                outlet.show(messages, self.status)
+                outlet.show(messages, status)
             except Exception as error:
                 log.warning("%s failed, and play goes on without it: %s", type(outlet).__name__, error)

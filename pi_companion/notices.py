@@ -1,4 +1,4 @@
-"""News from the camera's side of the table, for the same outlets that hear the referee."""
+"""News of the camera and the journal, for the same outlets that hear the referee."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -17,11 +17,12 @@ class Misplacement:
 
 @dataclass(frozen=True, slots=True)
 class SetUpProblem:
-    """Why a picture does not show the opening position."""
+    """Why a picture does not show the opening position or, if not `is_opening`, the recorded one."""
 
     board_found: bool
     covered: bool = False
     misplaced: tuple[Misplacement, ...] = ()
+    is_opening: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,4 +36,10 @@ class CameraTrouble:
     message: str
 
 
-Notice: TypeAlias = SetUpProblem | BoardFound | CameraTrouble
+@dataclass(frozen=True, slots=True)
+class JournalNews:
+    message: str
+    working: bool
+
+
+Notice: TypeAlias = SetUpProblem | BoardFound | CameraTrouble | JournalNews

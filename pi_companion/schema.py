@@ -1,28 +1,31 @@
 """Checks what users type into files against a model, and words the first mistake."""
 
+import dataclasses
 import difflib
 import json
 import tomllib
+from functools import cache
 from importlib.resources.abc import Traversable
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from pi_companion.errors import InputError
 
 MAX_TOML_BYTES = 64 * 1024
+UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
+RULES = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+T = TypeVar("T")
 
 
 class Schema(BaseModel):
     """A frozen record that refuses keys it does not know, so that a misspelling is never ignored."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = RULES
 
 
-S = TypeVar("S", bound=Schema)
-
-
-def load_toml(file: Traversable, schema: type[S]) -> S:
+def load_toml(file: Traversable, schema: type[T]) -> T:
     try:
         with file.open("rb") as stream:
             content = stream.read(MAX_TOML_BYTES + 1)
@@ -39,35 +42,47 @@ def load_toml(file: Traversable, schema: type[S]) -> S:
         raise InputError(f"{file}: {error}") from None
 
 
-def parse_json(content: bytes) -> Any:
+def parse_json(content: bytes | str) -> Any:
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(f"This is not valid JSON: {error}. Check its quotes, commas and brackets.") from None
 
 
-def check(data: Any, schema: type[S]) -> S:
+def check(data: Any, schema: type[T]) -> T:
+    """`schema` is a `Schema` or a dataclass."""
     try:
-        return schema.model_validate(data)
+        return _adapter(schema).validate_python([data])[0]  # type: ignore[arg-type]
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the cause.
-        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    path = problem["loc"]
+        problem = min(error.errors(), key=lambda each: each["type"] not in UNKNOWN_KEY)
+    path = problem["loc"][1:]
     name = ".".join(part for part in path if isinstance(part, str))
-    if problem["type"] == "extra_forbidden":
+    if problem["type"] in UNKNOWN_KEY:
         known = _keys_at(schema, path[:-1])
         close = difflib.get_close_matches(str(path[-1]).lower(), known, n=1)
-        cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
+        cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}." if known else "Remove it."
         raise InputError(f"{name!r:.60} is not a known key. {cure}")
     if name == "version" and problem["type"] != "missing":
         raise InputError(f"version {problem['input']!r:.20} is not one that this release reads. Upgrade pi-companion.")
-    if problem["type"] == "missing" and isinstance(path[-1], str):
-        raise InputError(f"{name!r} is missing. Add it.")
-    reason = problem["msg"].removeprefix("Value error, ")
-    raise InputError(f"{name!r} cannot be {problem['input']!r:.60}. {reason}." if name else f"{reason}.")
+    if problem["type"] == "missing":
+        raise InputError(
+            f"{name!r} is missing. Add it." if isinstance(path[-1], str) else f"{name!r} needs more values."
+        )
+    reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    is_single = name and not isinstance(problem["input"], dict)
+    raise InputError(f"{name!r} cannot be {problem['input']!r:.60}. {reason}." if is_single else f"{reason}.")
+
+
+@cache
+def _adapter(schema: Any) -> TypeAdapter[list[Any]]:
+    """Of a list, because a dataclass takes its rules only from what holds it."""
+    return TypeAdapter(list[schema], config=RULES)
 
 
 def _keys_at(schema: Any, path: tuple[int | str, ...]) -> list[str]:
     for part in path:
-        schema = get_args(schema)[0] if isinstance(part, int) else schema.model_fields[part].annotation
-    return list(schema.model_fields)
+        schema = get_args(schema)[0] if isinstance(part, int) else get_type_hints(schema).get(part, Schema)
+    if dataclasses.is_dataclass(schema):
+        return [field.name for field in dataclasses.fields(schema)]
+    return list(getattr(schema, "model_fields", ()))

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from pi_companion.home import home
+from pi_companion.referee.terms import Terms
 from pi_companion.schema import Schema, load_toml
 
 
@@ -31,6 +32,7 @@ class Pins(Schema):
     green: Pin = 17
     amber: Pin = 27
     red: Pin = 22
+    cube: Pin = 25
     buzzer: Pin = 12
 
     @model_validator(mode="after")
@@ -48,6 +50,7 @@ class Settings(Schema):
     layout: str | None = None
     board: str | None = None
     pins: Pins = Pins()
+    match: Terms = Terms()
 
 
 def load_settings(file: Path | None = None) -> Settings:

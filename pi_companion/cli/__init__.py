@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from pi_companion.cli import calibrate, demo, read, replay, run
+from pi_companion.cli import calibrate, check, demo, dice, matches, read, replay, run
 from pi_companion.errors import InputError
 
 BAD_INPUT = 2
@@ -13,7 +13,16 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[demo.demo, run.run, read.read, calibrate.calibrate, replay.replay],
+    commands=[
+        demo.demo,
+        run.run,
+        read.read,
+        calibrate.calibrate,
+        replay.replay,
+        check.check,
+        matches.matches,
+        dice.dice,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pi-companion")

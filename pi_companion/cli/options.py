@@ -8,6 +8,7 @@ from typing import TypeAlias
 import click
 
 from pi_companion.errors import InputError
+from pi_companion.rules.scoring import MAX_LENGTH
 
 Corners: TypeAlias = list[tuple[float, float]]
 FILE = click.Path(path_type=Path, readable=False)
@@ -38,3 +39,10 @@ layout = click.option(
 )
 settings = click.option("--settings", "settings_file", type=FILE, metavar="FILE", help="Another settings file.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+length = click.option(
+    "--length",
+    type=click.IntRange(0, MAX_LENGTH),
+    metavar="N",
+    help="Points to win, or 0 for money. By default single games.",
+)
+match_number = click.argument("number", type=click.IntRange(1, 10**12), required=False)

@@ -28,6 +28,7 @@ def read(photo: Path, layout: str | None, corners: options.Corners | None, save:
     from pi_companion.vision.pictures import load_picture, save_picture
     from pi_companion.vision.sketch import sketch
     from pi_companion.vision.survey import Surveyor
+    from pi_companion.wording.set_up import place_name
 
     picture = load_picture(photo)
     if save and save.exists() and save.samefile(photo):
@@ -54,7 +55,7 @@ def read(photo: Path, layout: str | None, corners: options.Corners | None, save:
     Console().print(diagram(seen.counts.tolist(), [*range(1, COLUMNS + 1)] * 2))
     light, dark = seen.counts.sum(axis=0)
     click.echo(f"{light} light (O) and {dark} dark (X).")
-    places = "; ".join(map(wording.place_name, seen.doubtful)) or "where the board lies"
+    places = "; ".join(map(place_name, seen.doubtful)) or "where the board lies"
     if seen.status is Status.OBSTRUCTED:
         click.echo(f"Hidden or out of the picture: {places}. Clear the view and take another photograph.")
     elif seen.status is Status.UNSURE:

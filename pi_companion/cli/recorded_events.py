@@ -1,62 +1,70 @@
-"""The lines of a recorded session."""
+"""The lines of a recorded session. Those about pictures are here, and the rest are the referee's own events."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StrictBool
+from pydantic import Field
 
 from pi_companion.errors import InputError
+from pi_companion.layout import Layout
 from pi_companion.reading import Side
-from pi_companion.rules.moves import Dice, die_orders
+from pi_companion.records.tagged import STATEMENTS, load_statement
+from pi_companion.referee.events import Statement
+from pi_companion.rules.moves import die_orders
 from pi_companion.schema import Schema, check, parse_json
-
-
-def _two_dice(value: object) -> object:
-    try:
-        die_orders(value if isinstance(value, list) else [])
-    except ValueError:
-        raise ValueError("Give two dice from 1 to 6, such as [3, 1]") from None
-    return value
 
 
 class Version(Schema):
     version: Literal[1]
+    live: bool = False
 
 
 class Calibrate(Schema):
-    image: str
-    layout: str | None = None
+    layout: str | dict[str, object] | None = None
     corners: Annotated[list[tuple[float, float]], Field(min_length=4, max_length=4)] | None = None
 
-
-class Roll(Schema):
-    player: Side
-    dice: Annotated[Dice, BeforeValidator(_two_dice)] | None = None
-    image: str | None = None
+    @property
+    def whole_layout(self) -> Layout | None:
+        return check(self.layout, Layout) if isinstance(self.layout, dict) else None
 
 
-class Done(Schema):
-    image: str
-
-
-class Enter(Schema):
-    position: str | None = None
-    play: str | None = None
-    image: str | None = None
-    force: StrictBool = False
-
-
-class Undo(Schema):
+class Look(Schema):
     pass
 
 
-KINDS: dict[str, type[Schema]] = {kind.__name__.lower(): kind for kind in (Version, Calibrate, Roll, Done, Enter, Undo)}
+class RollInPicture(Schema):
+    player: Side
 
 
-def parse_event(line: bytes) -> Schema:
-    fields = parse_json(line)
+class _Shared(Schema):
+    image: str | None = None
+    time: float | None = Field(default=None, ge=0, le=1e9)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    event: Statement | Schema
+    image: str | None
+    time: float | None
+
+
+OWN: dict[str, type[Schema]] = {"version": Version, "calibrate": Calibrate, "look": Look}
+
+
+def parse_line(text: bytes) -> Line:
+    fields = parse_json(text)
     if not isinstance(fields, dict) or "event" not in fields:
         raise InputError('The line names no event. Write an object such as {"event": "undo"}.')
     name = fields.pop("event")
-    if not isinstance(name, str) or name not in KINDS:
-        raise InputError(f"{name!r:.40} is not an event. Use one of: {', '.join(KINDS)}.")
-    return check(fields, KINDS[name])
+    if not isinstance(name, str) or name not in OWN | STATEMENTS:
+        raise InputError(f"{name!r:.40} is not an event. Use one of: {', '.join(OWN | STATEMENTS)}.")
+    shared = check({key: fields.pop(key) for key in _Shared.model_fields if key in fields}, _Shared)
+    if name in ("calibrate", "done") and shared.image is None:
+        raise InputError("'image' is missing. Add the path of a picture.")
+    if name == "roll" and "dice" not in fields and shared.image:
+        return Line(check(fields, RollInPicture), shared.image, shared.time)
+    try:
+        die_orders(dice if isinstance(dice := fields.get("dice", [1, 1]), list) else [dice])
+    except ValueError:
+        raise InputError(f"'dice' cannot be {dice!r:.40}. Give two dice from 1 to 6, such as [3, 1].") from None
+    return Line(check(fields, OWN[name]) if name in OWN else load_statement(name, fields), shared.image, shared.time)

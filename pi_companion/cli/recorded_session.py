@@ -1,7 +1,7 @@
 """Feeds recorded events to the same `App` that runs a live table, and turns what it announces into JSON."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
 
 from pi_companion import notices, wording
 from pi_companion.app import App
@@ -12,26 +12,31 @@ from pi_companion.hardware.cameras import CameraError
 from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
+from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.events import Statement
+from pi_companion.referee.game import CubeAction
 from pi_companion.referee.judge import Candidate, Kind
 from pi_companion.referee.referee import Status
-from pi_companion.rules import Position
-from pi_companion.schema import Schema
+from pi_companion.referee.terms import Seat, Terms
 from pi_companion.vision.geometry import checked_corners
 from pi_companion.vision.pictures import load_picture
 
-Json: TypeAlias = dict[str, Any]
+NEED_NO_GAME = (events.Press, events.NewMatch, events.Resume, events.Undo, events.Tick, events.Phrase)
 
 
 class RecordedSession:
-    """It is the app's camera, and its only outlet."""
+    """It is the app's camera, its clock and its only outlet."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self._live, self._time = folder, False, 0.0
         self._picture: Picture | None = None
         self._heard: list[Message] = []
-        self._app = App(self, [self])
+        self.app = App(self, [self], None, lambda: self._time)
+        self.app.start(Terms(length=0, own_dice=True))
+        self.app.settle()
 
     def capture(self) -> Picture:
         if self._picture is None:
@@ -42,50 +47,60 @@ class RecordedSession:
         self._heard += messages
 
     def close(self) -> None:
-        self._app.close()
+        self.app.close()
 
-    def answer(self, line: bytes) -> Json:
+    def answer(self, text: bytes) -> Json:
         self._heard = []
         try:
-            answer = self._feed(recorded.parse_event(line))
+            answer = self._feed(recorded.parse_line(text))
         except InputError as error:
             return {"error": str(error)}
-        self._app.settle()
-        for message in self._heard:
+        self.app.settle()
+        heard = [message for message in self._heard if not (self._live and isinstance(message, notices.CameraTrouble))]
+        for message in heard:
+            if isinstance(message, say.Refused | notices.CameraTrouble):
+                return {"error": wording.sentence(message)}
             answer |= _fields(message)
-        return answer or {"status": "ok"}
+        told = {"message": " ".join(map(wording.sentence, heard))} if heard else {}
+        return ({} if "verdict" in answer else {"status": "ok"}) | answer | told
 
-    def _feed(self, event: Schema) -> Json:
-        image = getattr(event, "image", None)
-        self._picture = None if image is None else load_picture(self._folder / image)
-        match event:
-            case recorded.Calibrate(layout=layout, corners=corners):
-                picture = self.capture()
-                shares = (checked_corners(corners, picture) / picture.shape[1::-1]).tolist() if corners else None
-                named = str(self._folder / layout) if layout and layout.endswith(".toml") else layout
-                self._app.set_up(BoardHint(load_layout(named) if named else None, shares))
-            case recorded.Roll(player=player, dice=dice) if dice:
-                self._app.post(events.Roll(player, dice))
-            case recorded.Roll() if image:
+    def _feed(self, line: recorded.Line) -> Json:
+        self._picture = None if line.image is None else load_picture(self._folder / line.image)
+        self._time = self._time if line.time is None else line.time
+        match event := line.event:
+            case recorded.Version(live=live):
+                self._live = live
+            case recorded.Calibrate():
+                self.app.hint = self._hint(event)
+                self.app.set_up()
+            case recorded.Look():
+                self.app.look()
+            case recorded.RollInPicture():
                 return {"status": "unsure", "message": "This release does not read dice from pictures. Give the dice."}
-            case recorded.Roll():
-                raise InputError("'dice' is missing. Add two dice, such as [3, 1].")
-            case recorded.Done():
-                self._app.post(events.Done())
-            case recorded.Enter():
-                self._app.post(events.Enter(_entered(event), event.force))
-            case recorded.Undo():
-                self._app.post(events.Undo())
+            case _ if isinstance(event, Statement):
+                self._state(event)
         return {}
 
+    def _hint(self, event: recorded.Calibrate) -> BoardHint:
+        picture, layout = self.capture(), event.whole_layout
+        if isinstance(event.layout, str):
+            layout = load_layout(str(self._folder / event.layout) if event.layout.endswith(".toml") else event.layout)
+        shares = (checked_corners(event.corners, picture) / picture.shape[1::-1]).tolist() if event.corners else None
+        return BoardHint(layout, shares)
 
-def _entered(event: recorded.Enter) -> Position | str:
-    if (event.position is None) == (event.play is None):
-        raise InputError("Give either 'position', a Position ID with the opponent on roll, or 'play', such as 8/5 6/5.")
-    try:
-        return (event.play or "") if event.position is None else Position.from_id(event.position)
-    except ValueError as error:
-        raise InputError(str(error)) from None
+    def _state(self, event: Statement) -> None:
+        """A session that was not recorded live has real dice, and nobody presses to take a colour."""
+        if not self._live:
+            if isinstance(event, events.NewMatch):
+                event = events.NewMatch(replace(event.terms, own_dice=True))
+            if self.app.status.phase is Phase.SEATING and not isinstance(event, NEED_NO_GAME):
+                self.app.post(events.Press(Seat.A, events.Gesture.MAIN_TAP))
+                self.app.settle()
+                self._heard = []
+        self.app.post(event)
+        self.app.settle()
+        if self._picture is not None and self.app.status.phase is Phase.LOOKING:
+            self.app.look()
 
 
 def _candidate(candidate: Candidate) -> Json:
@@ -94,27 +109,29 @@ def _candidate(candidate: Candidate) -> Json:
 
 
 def _fields(message: Message) -> Json:
-    text = {"message": wording.sentence(message)}
     match message:
         case notices.BoardFound(corners=corners):
-            return {"status": "ok", "corners": corners}
+            return {"corners": corners}
         case notices.SetUpProblem(board_found=found):
-            return {"status": "wrong_setup" if found else "no_board"} | text
-        case say.Refused() | notices.CameraTrouble():
-            return {"error": text["message"]}
-        case say.Rolled(can_move=False):
-            return {"status": "ok", "message": "There is no legal play."}
-        case say.LegalPlay(play=play, violation=violation):
-            fault = {"fault": violation.fault} if violation else {}
-            return {"verdict": Kind.LEGAL, "play": str(play), "position": play.result.id} | fault
+            return {"status": "wrong_setup" if found else "no_board"}
+        case say.LegalPlay(_, play, fault, doubtful, inferred):
+            marks = {"fault": fault, "doubtful": doubtful, "inferred_dice": inferred}
+            played = {"verdict": Kind.LEGAL, "play": str(play), "position": play.result.id}
+            return played | {name: mark for name, mark in marks.items() if mark}
         case say.IllegalPlay(violation=violation):
-            return {"verdict": Kind.ILLEGAL, "fault": violation.fault, "points": violation.points} | text
+            return {"verdict": Kind.ILLEGAL, "fault": violation.fault, "points": violation.points}
         case say.Unchanged():
             return {"verdict": Kind.UNCHANGED}
         case say.Obstructed():
             return {"verdict": Kind.OBSTRUCTED}
         case say.Question(candidates=candidates):
             return {"verdict": Kind.UNSURE, "candidates": [_candidate(each) for each in candidates]}
+        case CubeAction(value=value):
+            return {"cube": value}
         case say.GameWon(winner, points):
             return {"result": {"winner": winner, "points": points}}
+        case say.Score(points=points):
+            return {"score": points}
+        case say.MatchWon(seat):
+            return {"match_winner": seat}
     return {}

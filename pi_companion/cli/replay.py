@@ -9,7 +9,7 @@ import click
 from pi_companion.cli import options
 from pi_companion.errors import InputError
 
-MAX_LINE_BYTES = 64 * 1024
+MAX_LINE_BYTES = 1024 * 1024
 
 
 @click.command()
@@ -28,7 +28,7 @@ def replay(file: Path) -> None:
                 while line and not line.endswith(b"\n"):
                     line = stream.readline(MAX_LINE_BYTES)
                 click.echo(
-                    json.dumps({"error": f"The line is over {MAX_LINE_BYTES // 1024} KB. Put one event on each line."})
+                    json.dumps({"error": f"The line is over {MAX_LINE_BYTES // 2**20} MB. Put one event on each line."})
                 )
             elif line.strip(b"\xef\xbb\xbf \t\r\n"):
                 click.echo(json.dumps(session.answer(line)))

@@ -3,7 +3,9 @@
 import secrets
 import signal
 from contextlib import ExitStack, closing
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,32 +21,56 @@ TICK_SECONDS = 0.1
 @options.layout
 @click.option("--board", metavar="NAME", help="A board saved by calibrate, to look for first.")
 @options.corners
+@options.length
+@click.option("--names", nargs=2, metavar="A B", help="The players at seats A and B.")
+@click.option("--manner", type=click.Choice(["strict", "friendly", "silent"]), help="By default friendly.")
+@click.option("--cube/--no-cube", default=None, help="By default there is a cube in all but single games.")
+@click.option("--jacoby/--no-jacoby", default=None, help="The Jacoby rule, in a money session.")
+@click.option("--beavers/--no-beavers", default=None, help="Beavers, in a money session.")
+@click.option("--own-dice/--electronic-dice", default=None, help="Whose dice. By default electronic.")
+@click.option("--clock/--no-clock", default=None, help="A 12 s delay, and 2 minutes a point in reserve.")
+@click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
+@click.option("--new", is_flag=True, help="Start a new match, even if the last is unfinished.")
+@click.option("--record", type=options.FILE, metavar="DIR", help="Save the session there, for replay.")
 @options.settings
 def run(
     camera: str | None,
     layout: str | None,
     board: str | None,
     corners: options.Corners | None,
+    new: bool,
+    record: Path | None,
     settings_file: Path | None,
+    **agreed: Any,
 ) -> None:
-    """Referee live games. Set up the opening position under the camera, and follow the lights."""
+    """Referee live games. Set up the opening position under the camera, and follow the lights.
+
+    An unfinished match is taken up where it stopped, on its own terms.
+    """
     from rich.console import Console
 
     from pi_companion.app import App
     from pi_companion.cli.screen import PlainLog, Screen
     from pi_companion.cli.terminal import Terminal, is_interactive
     from pi_companion.errors import InputError
+    from pi_companion.fair_dice import Dealer
     from pi_companion.hardware.cameras import open_camera
     from pi_companion.hardware.panel import Panel, mock_pins, real_pins
     from pi_companion.layout import load_layout
     from pi_companion.lookout import BoardHint
+    from pi_companion.records.journal import journal_file
+    from pi_companion.records.recording import Recorder
+    from pi_companion.records.scribe import Scribe
+    from pi_companion.referee.terms import Terms
     from pi_companion.saved_boards import load_board
+    from pi_companion.schema import check
     from pi_companion.settings import load_settings
     from pi_companion.simulator.players import Players
     from pi_companion.simulator.table import SimulatedTable
     from pi_companion.vision.geometry import checked_corners
 
     settings = load_settings(settings_file)
+    terms = check(asdict(settings.match) | {key: value for key, value in agreed.items() if value is not None}, Terms)
     saved = load_board(name) if (name := board or settings.board) else None
     layout, camera = layout or (None if saved else settings.layout), camera or settings.camera
     hint = BoardHint(
@@ -67,11 +93,12 @@ def run(
                 "There are no GPIO pins and no terminal, so nobody could press a button. Run it in a terminal."
             )
         panel = stack.enter_context(closing(Panel(settings.pins, pins or mock_pins())))
-        screen = Screen(panel)
-        outlet = screen if is_interactive() else PlainLog(Console())
-        app = stack.enter_context(closing(App(source, [panel, outlet, *([players] if players else [])])))
-        panel.on_press = app.post
-        app.set_up(hint)
+        screen, scribe = Screen(panel), Scribe(journal_file(), simulated=table is not None)
+        outlets = [panel, screen if is_interactive() else PlainLog(Console()), *([players] if players else [])]
+        app = App(source, outlets, Dealer(scribe.seeds), scribe=scribe, recorder=Recorder(record) if record else None)
+        stack.callback(app.close)
+        panel.on_press, app.hint = app.post, hint
+        app.start(terms, resume=not (new or agreed["start"]))
         if is_interactive():
             terminal = Terminal(app, panel, screen)
             if table and players:
@@ -81,5 +108,6 @@ def run(
         while True:
             app.tick()
             app.step(TICK_SECONDS)
-            if players:
-                players.move_checkers()
+            if players and not app.busy:
+                players.move_checkers(app.status)
+                players.set_up(app.status)

@@ -17,6 +17,7 @@ from pi_companion.reading import Side
 from pi_companion.referee.announcements import IllegalPlay, Question
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Seat
 from pi_companion.rules import OFF, Position
 
 LOG_LINES = 5
@@ -30,7 +31,7 @@ FACES = {
 }
 LIGHT_STYLES = {"green": "bright_green", "amber": "yellow", "red": "bright_red"}
 PROMPTS = {
-    Phase.SETTING_UP: "Waiting for the opening position",
+    Phase.SETTING_UP: "Waiting for the board",
     Phase.SEATING: "Light: press main",
     Phase.THROWING: "Rolling",
     Phase.BEFORE_ROLL: "{who} to roll",
@@ -39,7 +40,15 @@ PROMPTS = {
     Phase.OBSTRUCTED: "Waiting for a clear view",
     Phase.QUESTION: "{who} to answer",
     Phase.ILLEGAL: "{who} to correct the play",
-    Phase.GAME_OVER: "Hold main for a new game",
+    Phase.GAME_OVER: "Set up the board to play again",
+    Phase.CHECKING: "Checking the board",
+    Phase.NEW_GAME_OFFERED: "Hold main for a new game",
+    Phase.OPENING: "Throw, play, then press main",
+    Phase.DOUBLED: "{who} to take or pass",
+    Phase.RESIGNING: "{who} to accept or refuse",
+    Phase.CONSENT: "{who} to agree or refuse",
+    Phase.MENU: "Menu",
+    Phase.PAUSED: "Paused",
 }
 
 
@@ -82,10 +91,10 @@ class Screen:
         if self._question and status.phase is Phase.QUESTION and not board:
             result = self._question.candidates[self._question.index].result
             board, title = result.turned if game.player is Side.LIGHT else result, "Is this the board?"
-        board = board or game.board
+        board = board or (status.boards_wanted[0] if status.phase is Phase.SETTING_UP else game.board)
         own_places = self._orientation.places()[game.player is Side.DARK]
         labels = [own_places.index(place) + 1 for place in range(BAR_PLACE)]
-        columns = Table.grid(padding=(0, 2))
+        columns = Table.grid(padding=(0, 1))
         columns.add_row(diagram(self._orientation.counts(board).tolist(), labels), self._side_panel(status, board))
         heading = Text.assemble(("pi-companion", "bold"), (f"  {title}, numbered from {game.player}'s side", "dim"))
         keys = Text(footer, "cyan").wrap(console, console.width)
@@ -94,8 +103,9 @@ class Screen:
         return Group(heading, columns, *lines[-room:], *[Text()] * (min(room, LOG_LINES + 1) - len(lines)), *keys)
 
     def _side_panel(self, status: Status, board: Position) -> Text:
-        lines = [Text(PROMPTS[status.phase].format(who=status.active.title()), "bold"), Text()]
-        if dice := status.game.dice:
+        game, terms = status.game, status.match.terms
+        lines = [Text(PROMPTS[status.phase].format(who=status.active.title()), "bold")]
+        if dice := game.dice:
             rows = zip(*(FACES[die].split("|") for die in sorted(dice, reverse=True)), strict=True)
             frame = "+-------+ +-------+"
             lines += map(Text, [frame, *(f"| {left} | | {right} |" for left, right in rows), frame])
@@ -105,15 +115,25 @@ class Screen:
         for name in LIGHTS:
             lit = self._panel.is_lit(name)
             lamps.append(f"{'(*)' if lit else '( )':^6}", f"bold {LIGHT_STYLES.get(name, '')}" if lit else "dim")
-        lines += [
-            Text(),
-            lamps,
-            Text("".join(f"{name.removeprefix('turn_').upper():^6}" for name in LIGHTS), "dim"),
-            Text(),
-        ]
+        lines += [lamps, Text("".join(f"{name.removeprefix('turn_').upper():^6}" for name in LIGHTS), "dim")]
+        if status.match.closed or not status.match.games:
+            return Text("\n").join(lines)
+
+        lines.append(
+            Text({None: "Single game", 0: "Money session"}.get(terms.length, f"Match to {terms.length}"), "dim")
+        )
         for side, (mark, style), counts in zip(Side, MARKS, (board.mover, board.opponent), strict=True):
-            seat = status.seat(side)
+            seat = game.seat(side)
+            name = seat.name if terms.names[seat.number] == seat.name else f"{seat.name} {terms.names[seat.number][:8]}"
+            minutes, seconds = divmod(status.clocks.reserves_ms[seat.number] // 1000, 60)
+            clock = f" {minutes}:{seconds:02}" * terms.clock
+            score = status.match.scores()[-1][seat.number]
+            lines.append(Text.assemble((mark, style), f" {side:5} {name}: {score}, {counts[OFF]} off{clock}"))
+        if terms.has_cube:
+            owner = "centred" if game.cube.owner is None else f"{list(Seat)[game.cube.owner].name}'s"
             lines.append(
-                Text.assemble((mark, style), f" {side:5} {f'seat {seat.name}, ' if seat else ''}{counts[OFF]} off")
+                Text("Crawford game" if game.crawford else f"Cube {game.cube.value} ({game.cube.pips} pips), {owner}")
             )
+        if terms.clock:
+            lines.append(Text(f"Delay {status.clocks.delay_ms // 1000} s"))
         return Text("\n").join(lines)

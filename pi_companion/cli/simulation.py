@@ -1,59 +1,78 @@
-"""Whole games on the simulated table, through its pixels and the panel's mock pins."""
+"""Whole matches on the simulated table, through its pixels and the panel's mock pins."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 
 from pi_companion.app import App
 from pi_companion.errors import InputError
+from pi_companion.fair_dice import SEED_BYTES, Dealer
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.layout import Layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Outlet
+from pi_companion.records.recording import Recorder
+from pi_companion.records.scribe import Scribe
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.events import Enter, Press
-from pi_companion.rules.moves import Dice
+from pi_companion.referee.match import Match
+from pi_companion.referee.terms import Terms
 from pi_companion.settings import Pins
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
 
-SET_UP_TRIES = 5
+SET_UP_TRIES = 8
+MONEY_GAMES = 3
 
 
-def seeded_dice(seed: int) -> Callable[[], Dice]:
+def seeded_dealer(seed: int) -> Dealer:
     """For the demo alone: live play never takes a seed."""
     rng = random.Random(f"dice {seed}")
-    return lambda: (rng.randint(1, 6), rng.randint(1, 6))
+    return Dealer(draw=lambda: rng.randbytes(SEED_BYTES).hex())
 
 
-def play_headless(layout: Layout, seed: int, outlets: Sequence[Outlet] = ()) -> Players:
-    """One game, as fast as it goes. The players come back with their tally."""
+def play_headless(
+    layout: Layout,
+    seed: int,
+    terms: Terms,
+    outlets: Sequence[Outlet] = (),
+    scribe: Scribe | None = None,
+    recorder: Recorder | None = None,
+    dealer: Dealer | None = None,
+) -> tuple[Players, Match]:
+    """One match, as fast as it goes. The players come back with their tally."""
     table, factory = SimulatedTable(layout, seed), mock_pins()
     players, fingers = Players(table, seed), Fingers(Pins(), factory)
+    dealer = dealer or seeded_dealer(seed)
     with (
         closing(Panel(Pins(), factory, fingers.clock)) as panel,
-        closing(App(table.camera, [panel, players, *outlets], seeded_dice(seed), fingers.clock)) as app,
+        closing(App(table.camera, [panel, players, *outlets], dealer, fingers.clock, scribe, recorder)) as app,
     ):
-        panel.on_press = app.post
-        for _ in range(SET_UP_TRIES):
-            app.set_up(BoardHint(layout))
-            app.settle()
-            if app.status.phase is not Phase.SETTING_UP:
-                break
-            table.tidy()
-        else:
-            raise InputError("The simulated board was not recognised. Try another seed or layout.")
+        panel.on_press, app.hint = app.post, BoardHint(layout)
+        app.start(terms)
+        set_ups = 0
         while True:
             app.settle()
-            players.move_checkers()
+            status = app.status
+            players.move_checkers(status)
             fingers.wait()
-            match players.next_press(app.status):
+            match players.next_press(status):
                 case Press() as press:
                     fingers.press(press)
                 case Enter() as entry:
                     app.post(entry)
-                case None if app.status.phase is Phase.GAME_OVER:
-                    return players
+                case None if status.phase is Phase.GAME_OVER and _is_enough(status.match):
+                    return players, status.match
                 case None:
+                    set_ups = set_ups + 1 if status.boards_wanted else 0
+                    if set_ups > SET_UP_TRIES:
+                        raise InputError("The simulated board was not recognised. Try another seed or layout.")
+                    players.set_up(status)
                     app.tick()
+                    continue
+            set_ups = 0
+
+
+def _is_enough(match: Match) -> bool:
+    return match.is_over or (match.terms.length == 0 and len(match.games) >= MONEY_GAMES)

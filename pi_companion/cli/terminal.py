@@ -9,17 +9,20 @@ from rich.live import Live
 
 from pi_companion.app import App
 from pi_companion.cli.keyboard import typed, unbuffered_keys
+from pi_companion.cli.prompts import PROMPTS
 from pi_companion.cli.screen import Screen
 from pi_companion.hardware.panel import Panel
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Enter, Gesture, Press, Seat, Undo
+from pi_companion.referee.events import Enter, Gesture, Press, Undo
+from pi_companion.referee.terms import Seat
 from pi_companion.rules.notation import MAX_LENGTH
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
 
-FRAME_SECONDS = 0.05
-AUTOPLAY_SECONDS = {Phase.ILLEGAL: 4.0, Phase.QUESTION: 3.0}
-USUAL_AUTOPLAY_SECONDS = 1.0
+FRAME_SECONDS = 0.08
+LINGER_SECONDS = {Phase.ILLEGAL: 5.0, Phase.QUESTION: 3.0, Phase.OBSTRUCTED: 1.5, Phase.GAME_OVER: 8.0}
+"""How long the scripted players leave things as they are, so that a person can take them in."""
+USUAL_LINGER_SECONDS = 1.0
 BUTTONS = {
     "a": (Seat.A, Gesture.MAIN_TAP),
     "A": (Seat.A, Gesture.MAIN_HOLD),
@@ -29,8 +32,12 @@ BUTTONS = {
     "L": (Seat.B, Gesture.MAIN_HOLD),
     "k": (Seat.B, Gesture.SIDE_TAP),
     "K": (Seat.B, Gesture.SIDE_HOLD),
+    "n": (Seat.A, Gesture.BOTH_SIDES),
 }
-KEYS = "Seat A: a main, s side. Seat B: l main, k side. Shift holds. Space: next main. u undo, e enter a play"
+KEYS = (
+    "Seat A: a main, s side. Seat B: l main, k side. Shift holds. Space: next main. "
+    "n menu, u undo, e enter play, r own roll, i edit, f phrase"
+)
 
 
 def is_interactive() -> bool:
@@ -41,12 +48,12 @@ class Terminal:
     def __init__(self, app: App, panel: Panel, screen: Screen) -> None:
         self._app, self._panel, self._screen = app, panel, screen
         self._typing: str | None = None
-        """The key that opened the prompt, while a play is being typed."""
+        """The key that opened the prompt, while a line is being typed."""
         self._text = ""
         self._simulation: tuple[SimulatedTable, Players] | None = None
         self._autoplay = False
         self._next_action = 0.0
-        self._seen = app.status
+        self._phase = app.status.phase
 
     def simulate(self, table: SimulatedTable, players: Players, *, autoplay: bool) -> None:
         """Scripted hands move the checkers. With `autoplay` they press the buttons too, until a person does."""
@@ -66,11 +73,8 @@ class Terminal:
 
     def _footer(self) -> str:
         if self._typing:
-            what = "The play that was made" if self._typing == "e" else "Move the checkers, legally or not"
-            return f"{what}, such as 13/7 8/7 (Esc cancels): {self._text}_"
-        simulated = (
-            f", m move the checkers, p {'pause' if self._autoplay else 'play by itself'}" if self._simulation else ""
-        )
+            return f"{PROMPTS[self._typing].label} (Esc cancels): {self._text}_"
+        simulated = f", m move, p {'stop autoplay' if self._autoplay else 'autoplay'}" if self._simulation else ""
         return f"{KEYS}{simulated}, q quit."
 
     def _act_for_players(self) -> None:
@@ -78,21 +82,21 @@ class Terminal:
             return
         _, players = self._simulation
         status, now = self._app.status, time.monotonic()
-        if status != self._seen:
-            self._seen, self._next_action = status, now + AUTOPLAY_SECONDS.get(status.phase, USUAL_AUTOPLAY_SECONDS)
-        # A flagged play or a resting hand stays a while, to be seen.
-        if now >= self._next_action or status.phase not in (Phase.ILLEGAL, Phase.OBSTRUCTED):
-            if players.move_checkers():
-                self._next_action = now + USUAL_AUTOPLAY_SECONDS
-            if status.phase is Phase.SETTING_UP:
-                players.set_up_again()
-        if self._autoplay and now >= self._next_action:
-            self._next_action = now + USUAL_AUTOPLAY_SECONDS
-            match players.next_press(status):
-                case Press(seat, gesture):
-                    self._panel.press(seat, gesture)
-                case Enter() as entry:
-                    self._app.post(entry)
+        if status.phase is not self._phase:
+            self._phase, self._next_action = status.phase, now + LINGER_SECONDS.get(status.phase, USUAL_LINGER_SECONDS)
+        if (now >= self._next_action or status.phase not in LINGER_SECONDS) and players.move_checkers(status):
+            self._next_action = now + USUAL_LINGER_SECONDS
+        if now < self._next_action:
+            return
+        self._next_action = now + USUAL_LINGER_SECONDS
+        # Autoplay stops at the end of a match, so that there is time to read the result.
+        if not (self._autoplay and status.match.winner and not status.match.closed):
+            players.set_up(status)
+        match players.next_press(status) if self._autoplay else None:
+            case Press(seat, gesture):
+                self._panel.press(seat, gesture)
+            case Enter() as entry:
+                self._app.post(entry)
 
     def _key(self, key: str) -> None:
         if self._typing:
@@ -100,19 +104,16 @@ class Terminal:
             return
         if key in "q\x04":
             raise EOFError
-        self._autoplay = not self._autoplay if key == "p" else self._autoplay and key not in (*BUTTONS, *" uem")
+        self._autoplay = not self._autoplay if key == "p" else self._autoplay and key not in (*BUTTONS, *PROMPTS, *" u")
         status = self._app.status
         if key in BUTTONS:
             self._panel.press(*BUTTONS[key])
         elif key == " ":
-            self._panel.press(status.seat(status.active) or Seat.A, Gesture.MAIN_TAP)
+            self._panel.press(status.active_seat, Gesture.MAIN_TAP)
         elif key == "u":
-            self._app.post(Undo())
-        elif key == "e" or (key == "m" and self._simulation):
-            if status.game.dice:
-                self._typing, self._text = key, ""
-            else:
-                self._screen.note("Roll first.")
+            self._app.post(Undo(status.game.seat(status.game.player.other)))
+        elif key in PROMPTS and (key != "m" or self._simulation):
+            self._typing, self._text = key, ""
 
     def _type(self, key: str) -> None:
         if key in "\x7f\b":
@@ -120,22 +121,23 @@ class Terminal:
         elif key.isprintable():
             self._text = (self._text + key)[:MAX_LENGTH]
         elif key in "\r\n\x1b":
-            purpose, self._typing = self._typing, None
-            if key != "\x1b":
-                self._submit(by_hand=purpose == "e")
-
-    def _submit(self, *, by_hand: bool) -> None:
-        status = self._app.status
-        if self._simulation and status.game.dice:
-            _, players = self._simulation
+            prompt, self._typing = self._typing, None
             try:
-                result = status.game.position.play(self._text, status.game.dice).result
+                if prompt and key != "\x1b":
+                    self._submit(prompt)
             except ValueError as error:
                 self._screen.note(str(error))
-                return
-            players.move_checkers()
-            players.make(result, status)
-        if by_hand:
-            self._app.post(Enter(self._text))
-        else:
+
+    def _submit(self, prompt: str) -> None:
+        status = self._app.status
+        event = PROMPTS[prompt].parse(self._text, status)
+        if self._simulation and isinstance(event, Enter):
+            if not (status.game.dice or (status.match.in_play and status.match.terms.own_dice)):
+                raise ValueError("Roll first.")
+            _, players = self._simulation
+            players.move_checkers(status)
+            players.make(status.game.position.play(self._text, status.game.dice).result, status)
+        if prompt == "m":
             self._screen.note("The checkers are moved. Press the main button to have the play checked.")
+        else:
+            self._app.post(event)

@@ -1,1 +1,1 @@
-"""Cameras, the button and LED panel, and the dice. Thin: no game logic."""
+"""Cameras, and the button and LED panel. Thin: no game logic."""

@@ -12,11 +12,12 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from gpiozero.tones import Tone
 
 from pi_companion.errors import InputError
-from pi_companion.hardware.signals import Rhythm, signal_for, turn_lights
+from pi_companion.hardware.signals import Rhythm, signal_for, state_lights
 from pi_companion.messages import Message
 from pi_companion.referee.announcements import Question
-from pi_companion.referee.events import Gesture, Press, Seat
+from pi_companion.referee.events import Gesture, Press
 from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Seat
 from pi_companion.settings import Pins
 
 BOUNCE_SECONDS = 0.01
@@ -27,7 +28,7 @@ QUESTION_GUARD_SECONDS = 0.7
 """A press this soon after a question was not an answer to it, and must not record a play."""
 NOTE_SECONDS = 0.07
 CLICK = "A4"
-LIGHTS = ("turn_a", "green", "amber", "red", "turn_b")
+LIGHTS = ("turn_a", "green", "amber", "red", "cube", "turn_b")
 
 
 def mock_pins() -> Any:
@@ -93,7 +94,7 @@ class Panel:
                 if isinstance(message, Question):
                     for seat in Seat:
                         self._deaf_until[seat, "main"] = self._clock() + QUESTION_GUARD_SECONDS
-            wanted = self._verdict_lights | {f"turn_{seat}": rhythm for seat, rhythm in turn_lights(status).items()}
+            wanted = self._verdict_lights | state_lights(status)
             for name, led in self._leds.items():
                 if (rhythm := wanted.get(name)) is self.rhythms.get(name):
                     continue
@@ -117,9 +118,12 @@ class Panel:
         def ended(*, held: bool) -> None:
             with self._lock:
                 since = self._down_since.pop((seat, kind), None)
-            if since is not None:
+                if since is None:
+                    return
                 held = held or self._clock() - since >= HOLD_SECONDS
-                self.press(seat, Gesture(f"{kind} {'hold' if held else 'tap'}"))
+                # Two people never press at quite the same time, so the later one need not have held for long.
+                together = held and kind == "side" and self._down_since.pop((seat.other, kind), None) is not None
+            self.press(seat, Gesture.BOTH_SIDES if together else Gesture(f"{kind} {'hold' if held else 'tap'}"))
 
         def up() -> None:
             ended(held=False)

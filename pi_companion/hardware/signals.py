@@ -1,14 +1,15 @@
 """What the lights and the buzzer say. Each signal has its own rhythm and tune, so none depends on colour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from pi_companion import notices
 from pi_companion.messages import Message
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Seat
+from pi_companion.referee.game import CubeAction, CubeWord
 from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Manner, Seat
 
 
 class Rhythm(Enum):
@@ -37,9 +38,11 @@ STILL_TO_PLAY = Signal(("amber",), Rhythm.WINK, "E5 - E5 - E5")
 NO_LEGAL_PLAY = Signal(("green", "amber"), Rhythm.STEADY, "G5 G5 E5 E5 C5 C5")
 TAKEN_BACK = Signal(("green", "amber"), Rhythm.SLOW, "G5 - G4 G4")
 NOT_SET_UP = Signal(("amber", "red"), Rhythm.SLOW, "")
-NO_CAMERA = Signal(("amber", "red"), Rhythm.FAST, "D4 D4 D4 D4 D4 D4")
+TROUBLE = Signal(("amber", "red"), Rhythm.FAST, "D4 D4 D4 D4 D4 D4")
 READY = Signal(("green", "amber", "red"), Rhythm.STEADY, "C5 E5 G5")
 GAME_WON = Signal(("green", "amber", "red"), Rhythm.SLOW, "C5 C5 E5 E5 G5 G5 - E5 G5 G5 G5")
+OFFER = Signal(("green", "red"), Rhythm.SLOW, "C5 E5 - C5 E5")
+MENU = Signal(("green", "red"), Rhythm.WINK, "F5")
 ROLLED = Signal((), Rhythm.STEADY, "D5 F5 D5")
 
 _BY_MESSAGE: dict[type, Signal] = {
@@ -53,22 +56,48 @@ _BY_MESSAGE: dict[type, Signal] = {
     say.Undone: TAKEN_BACK,
     say.GameWon: GAME_WON,
     notices.SetUpProblem: NOT_SET_UP,
-    notices.CameraTrouble: NO_CAMERA,
+    notices.CameraTrouble: TROUBLE,
+    say.UndoWished: OFFER,
+    say.ResignationOffered: OFFER,
+    say.NewGameOffered: OFFER,
+    say.Menu: MENU,
+    say.Paused: MENU,
+    say.PlayOn: ROLLED,
+    say.BoardAgrees: LEGAL,
+    say.Edited: LEGAL,
+}
+EITHER_TO_PRESS = {
+    Phase.SEATING: Rhythm.SLOW,
+    Phase.OPENING: Rhythm.SLOW,
+    Phase.NEW_GAME_OFFERED: Rhythm.SLOW,
+    Phase.MENU: Rhythm.WINK,
+    Phase.PAUSED: Rhythm.FLASH,
 }
 
 
 def signal_for(message: Message, status: Status) -> Signal | None:
     if isinstance(message, say.Rolled):
         return None if status.phase is Phase.OBSTRUCTED else ROLLED if message.can_move else NO_LEGAL_PLAY
+    if isinstance(message, CubeAction):
+        return OFFER if message.word is CubeWord.DOUBLE else LEGAL
+    if isinstance(message, notices.JournalNews):
+        return None if message.working else TROUBLE
+    if isinstance(message, say.Obstructed | say.Unchanged) and status.match.terms.manner is Manner.SILENT:
+        return replace(_BY_MESSAGE[type(message)], tune="")
     return _BY_MESSAGE.get(type(message))
 
 
-def turn_lights(status: Status) -> dict[Seat, Rhythm]:
-    """Steady for the player who is moving, and blinking for one who should press."""
-    if status.phase is Phase.SEATING:
-        return dict.fromkeys(Seat, Rhythm.SLOW)
-    seat = status.seat(status.active.other if status.phase is Phase.GAME_OVER else status.active)
-    if seat is None or status.phase is Phase.SETTING_UP:
+def state_lights(status: Status) -> dict[str, Rhythm]:
+    """A turn light is steady for the player who is moving, and blinks for one who should press."""
+    game, phase = status.game, status.phase
+    if phase in (Phase.SETTING_UP, Phase.CHECKING):
         return {}
-    rhythms = {Phase.BEFORE_ROLL: Rhythm.SLOW, Phase.QUESTION: Rhythm.SLOW, Phase.GAME_OVER: Rhythm.FAST}
-    return {seat: rhythms.get(status.phase, Rhythm.STEADY)}
+    if phase in EITHER_TO_PRESS:
+        return {f"turn_{seat}": EITHER_TO_PRESS[phase] for seat in Seat}
+    if game.result:
+        return {f"turn_{game.seat(game.result.winner)}": Rhythm.FAST}
+    moving = phase in (Phase.MOVING, Phase.LOOKING, Phase.OBSTRUCTED, Phase.ILLEGAL)
+    lights = {f"turn_{status.active_seat}": Rhythm.STEADY if moving else Rhythm.SLOW}
+    if game.doubled or game.cube.value > 1:
+        lights["cube"] = Rhythm.FAST if game.doubled else Rhythm.STEADY
+    return lights

@@ -5,20 +5,69 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from pi_companion.reading import Side
-from pi_companion.referee.events import Seat
+from pi_companion.referee.game import CubeAction, Ending, Entry
 from pi_companion.referee.judge import Candidate
-from pi_companion.rules import Play, Violation
+from pi_companion.referee.terms import Seat
+from pi_companion.rules import Correction, Fault, Play, Violation
 from pi_companion.rules.moves import Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """By seat."""
+
+    names: tuple[str, str]
+    points: tuple[int, int]
+    length: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Resumed:
+    """A stored match is taken up. If a game was in play, the board is checked against it first."""
+
+    in_play: bool
+
+
+@dataclass(frozen=True, slots=True)
+class NewGameOffered:
+    """The board shows the opening position, and the record a game in play."""
+
+
+@dataclass(frozen=True, slots=True)
+class BoardAgrees:
+    """The board is as recorded, and play goes on."""
+
+
+@dataclass(frozen=True, slots=True)
+class MatchLeft:
+    """The referee waits for the next one's set-up."""
 
 
 @dataclass(frozen=True, slots=True)
 class GameReady:
     """The board is set up, and the player of light should press."""
 
+    crawford: bool = False
+
 
 @dataclass(frozen=True, slots=True)
 class Seated:
-    light: Seat
+    light: str
+
+
+@dataclass(frozen=True, slots=True)
+class DiceSealed:
+    hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class PhraseTaken:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeedShown:
+    seed: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +85,13 @@ class Rolled:
 
 @dataclass(frozen=True, slots=True)
 class LegalPlay:
-    """The turn is recorded. A play with a violation stands by the players' wish."""
+    """The turn is recorded. With a fault it stands by the players' wish, or because the referee is silent."""
 
     player: Side
     play: Play
-    violation: Violation | None = None
+    fault: Fault | None = None
+    doubtful: bool = False
+    inferred: tuple[Dice, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +103,7 @@ class IllegalPlay:
 @dataclass(frozen=True, slots=True)
 class Unchanged:
     player: Side
-    dice: Dice
+    dice: Dice | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,36 +129,92 @@ class NoneFitted:
 
 
 @dataclass(frozen=True, slots=True)
+class UndoWished:
+    """It goes back past a roll that was shown, so `asked` must agree."""
+
+    asked: Side
+
+
+@dataclass(frozen=True, slots=True)
 class Undone:
+    """`entry` is None for a resignation or a loss on time. `way_back` is numbered from `player`'s side."""
+
+    entry: Entry | None
     player: Side
-    play: Play
-    dice: Dice
+    dice: Dice | None
+    way_back: tuple[Correction, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class ResignationOffered:
+    player: Side
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlayOn:
+    """An offer, a wish, the menu or a pause has come to nothing more."""
+
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    pass
+
+
+class MenuItem(StrEnum):
+    PAUSE = "pause"
+    RESIGN_SINGLE = "resign a single game"
+    RESIGN_GAMMON = "resign a gammon"
+    RESIGN_BACKGAMMON = "resign a backgammon"
+    NEW_MATCH = "start a new match"
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    item: MenuItem
 
 
 @dataclass(frozen=True, slots=True)
 class GameWon:
     winner: Side
     points: int
+    level: int
+    ending: Ending
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
-    """Points won so far, by the people who play each side."""
-
-    light: int
-    dark: int
+class MatchWon:
+    seat: Seat
+    name: str
 
 
 class Reason(StrEnum):
     NO_GAME = "no game"
     GAME_OVER = "game over"
+    BUSY = "busy"
     NOT_ROLLED = "not rolled"
     OUT_OF_TURN = "out of turn"
     OPENING_DOUBLE = "opening double"
     ELECTRONIC_DICE = "electronic dice"
     NOTHING_TO_UNDO = "nothing to undo"
-    BAD_PLAY = "bad play"
+    NOTHING_TO_ANSWER = "nothing to answer"
+    BAD_INPUT = "bad input"
     SHARED_POINT = "shared point"
+    STRICT = "strict"
+    NO_CUBE = "no cube"
+    CRAWFORD = "crawford"
+    NOT_OWNER = "not owner"
+    ALREADY_ROLLED = "already rolled"
+    ROLLS_KNOWN = "rolls known"
+    NO_BEAVERS = "no beavers"
+    PHRASE_NOT_NOW = "phrase not now"
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,19 +225,22 @@ class Refused:
     detail: str = ""
 
 
-Announcement: TypeAlias = (
-    GameReady
+MatchNews: TypeAlias = (
+    Score
+    | Resumed
+    | NewGameOffered
+    | BoardAgrees
+    | MatchLeft
+    | GameReady
     | Seated
-    | OpeningThrow
-    | Rolled
-    | LegalPlay
-    | IllegalPlay
-    | Unchanged
-    | Obstructed
-    | Question
-    | NoneFitted
-    | Undone
     | GameWon
-    | Score
-    | Refused
+    | MatchWon
+    | Paused
+    | Menu
+    | PlayOn
 )
+DiceNews: TypeAlias = DiceSealed | PhraseTaken | SeedShown | OpeningThrow | Rolled
+TurnNews: TypeAlias = (
+    LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | UndoWished | Undone | Edited
+)
+Announcement: TypeAlias = MatchNews | DiceNews | TurnNews | CubeAction | ResignationOffered | Refused

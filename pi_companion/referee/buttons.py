@@ -7,14 +7,24 @@ from pi_companion.referee.events import Gesture
 
 class Phase(Enum):
     SETTING_UP = auto()
+    CHECKING = auto()
+    """A resumed game waits for the board to be as recorded."""
+    NEW_GAME_OFFERED = auto()
     SEATING = auto()
     THROWING = auto()
+    OPENING = auto()
+    """The players throw their own dice for the first play."""
     BEFORE_ROLL = auto()
     MOVING = auto()
     LOOKING = auto()
     OBSTRUCTED = auto()
     QUESTION = auto()
     ILLEGAL = auto()
+    DOUBLED = auto()
+    RESIGNING = auto()
+    CONSENT = auto()
+    MENU = auto()
+    PAUSED = auto()
     GAME_OVER = auto()
 
 
@@ -30,30 +40,51 @@ class Action(Enum):
     ROLL = auto()
     DONE = auto()
     YES = auto()
-    NEXT = auto()
+    NO = auto()
     OVERRULE = auto()
     UNDO = auto()
     REPEAT = auto()
-    SAY_SCORE = auto()
+    SCORE = auto()
+    DOUBLE = auto()
+    TAKE = auto()
+    PASS = auto()
+    BEAVER = auto()
+    ACCEPT = auto()
+    REFUSE = auto()
     NEW_GAME = auto()
+    MENU = auto()
+    CHOOSE = auto()
+    PLAY_ON = auto()
 
 
 __: None = None
 _TABLE: dict[tuple[Phase, Who], tuple[Action | None, ...]] = {
-    #                                  main tap           main hold        side tap          side hold
-    (Phase.SETTING_UP,  Who.EITHER):  (__,                __,              Action.SAY_SCORE, __),
-    (Phase.SEATING,     Who.EITHER):  (Action.TAKE_LIGHT, __,              Action.SAY_SCORE, __),
-    (Phase.BEFORE_ROLL, Who.ACTIVE):  (Action.ROLL,       __,              Action.SAY_SCORE, __),
-    (Phase.BEFORE_ROLL, Who.WAITING): (__,                __,              Action.SAY_SCORE, Action.UNDO),
-    (Phase.MOVING,      Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT,    Action.UNDO),
-    (Phase.OBSTRUCTED,  Who.ACTIVE):  (__,                __,              Action.REPEAT,    Action.UNDO),
-    (Phase.QUESTION,    Who.ACTIVE):  (Action.YES,        __,              Action.NEXT,      Action.UNDO),
-    (Phase.ILLEGAL,     Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT,    Action.UNDO),
-    (Phase.ILLEGAL,     Who.WAITING): (__,                Action.OVERRULE, Action.REPEAT,    __),
-    (Phase.GAME_OVER,   Who.EITHER):  (__,                Action.NEW_GAME, Action.SAY_SCORE, Action.UNDO),
+    #                                       main tap           main hold        side tap       side hold
+    (Phase.SETTING_UP,       Who.EITHER):  (__,                __,              Action.SCORE,  __),
+    (Phase.CHECKING,         Who.EITHER):  (__,                __,              Action.SCORE,  __),
+    (Phase.NEW_GAME_OFFERED, Who.EITHER):  (__,                Action.NEW_GAME, Action.REPEAT, __),
+    (Phase.SEATING,          Who.EITHER):  (Action.TAKE_LIGHT, __,              Action.SCORE,  Action.UNDO),
+    (Phase.OPENING,          Who.EITHER):  (Action.DONE,       __,              Action.SCORE,  __),
+    (Phase.BEFORE_ROLL,      Who.ACTIVE):  (Action.ROLL,       __,              Action.SCORE,  Action.DOUBLE),
+    (Phase.BEFORE_ROLL,      Who.WAITING): (__,                Action.BEAVER,   Action.SCORE,  Action.UNDO),
+    (Phase.MOVING,           Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT, Action.UNDO),
+    (Phase.OBSTRUCTED,       Who.ACTIVE):  (__,                __,              Action.REPEAT, Action.UNDO),
+    (Phase.QUESTION,         Who.ACTIVE):  (Action.YES,        __,              Action.NO,     Action.UNDO),
+    (Phase.ILLEGAL,          Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT, Action.UNDO),
+    (Phase.ILLEGAL,          Who.WAITING): (__,                Action.OVERRULE, Action.REPEAT, __),
+    (Phase.DOUBLED,          Who.ACTIVE):  (__,                Action.TAKE,     Action.REPEAT, Action.PASS),
+    (Phase.DOUBLED,          Who.WAITING): (__,                __,              Action.REPEAT, Action.UNDO),
+    (Phase.RESIGNING,        Who.ACTIVE):  (__,                Action.ACCEPT,   Action.REPEAT, Action.REFUSE),
+    (Phase.CONSENT,          Who.ACTIVE):  (__,                Action.YES,      Action.NO,     __),
+    (Phase.CONSENT,          Who.WAITING): (__,                __,              Action.NO,     __),
+    (Phase.MENU,             Who.EITHER):  (Action.PLAY_ON,    Action.CHOOSE,   Action.MENU,   __),
+    (Phase.PAUSED,           Who.EITHER):  (Action.PLAY_ON,    __,              Action.SCORE,  __),
+    (Phase.GAME_OVER,        Who.EITHER):  (__,                __,              Action.SCORE,  Action.UNDO),
 }  # fmt: skip
 
 
 def meaning(phase: Phase, who: Who, gesture: Gesture) -> Action | None:
+    if gesture is Gesture.BOTH_SIDES:
+        return None if phase in (Phase.THROWING, Phase.LOOKING) else Action.MENU
     row = _TABLE.get((phase, who)) or _TABLE.get((phase, Who.EITHER))
     return row[list(Gesture).index(gesture)] if row else None

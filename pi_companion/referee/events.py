@@ -1,17 +1,17 @@
-"""What happens to the referee: presses, statements by the players, and the answers to its requests."""
+"""What happens to the referee: presses, statements by the players, and the answers to its requests.
+
+All but `Seen` and `BoardSetUp` are plain data, and a recording holds them by their names and fields.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
 from pi_companion.reading import Reading, Side
+from pi_companion.referee.facts import Fact
+from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
-
-
-class Seat(StrEnum):
-    A = "a"
-    B = "b"
 
 
 class Gesture(StrEnum):
@@ -19,6 +19,7 @@ class Gesture(StrEnum):
     MAIN_HOLD = "main hold"
     SIDE_TAP = "side tap"
     SIDE_HOLD = "side hold"
+    BOTH_SIDES = "side hold, both"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,15 +29,58 @@ class Press:
 
 
 @dataclass(frozen=True, slots=True)
+class NewMatch:
+    """Leave any match in progress. The next is played on these terms."""
+
+    terms: Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    """Take up the match that these facts tell of, if it is unfinished."""
+
+    facts: tuple[Fact, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class BoardSetUp:
-    """The opening position stands on the board, and a game begins."""
+    """One of the boards that the referee watches for stands on the table, given with light on roll."""
+
+    board: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """The answer to `Look`. There is no reading if the camera gave no picture of the board."""
+
+    reading: Reading | None
+
+
+@dataclass(frozen=True, slots=True)
+class Sealed:
+    """The answer to `Seal`."""
+
+    hash: str
 
 
 @dataclass(frozen=True, slots=True)
 class Thrown:
-    """Electronic dice, as requested. In the opening throw the first is light's."""
+    """The answer to `Throw`. In the opening throw the first die is light's."""
 
     dice: Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Revealed:
+    """The answer to `Reveal`, or to a `Throw` whose seed is lost."""
+
+    seed: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    seat: Seat
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,23 +97,105 @@ class Done:
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
-    """The answer to `Look`. There is no reading if the camera gave no picture of the board."""
-
-    reading: Reading | None
-
-
-@dataclass(frozen=True, slots=True)
 class Enter:
-    """The players state the result of this roll, as a position with the opponent on roll or in notation."""
+    """The players state the result of this roll: a Position ID with the opponent on roll, or a play in notation."""
 
-    result: Position | str
+    position: str | None = None
+    play: str | None = None
     force: bool = False
 
 
 @dataclass(frozen=True, slots=True)
+class Edit:
+    """The board is as in this ID, with `player` on roll."""
+
+    position: str
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
 class Undo:
-    """Take back the last accepted play. Its roll stands."""
+    """Take back the last play, cube action, edit or ending. With no seat, both players wish it."""
+
+    seat: Seat | None = None
 
 
-Event: TypeAlias = Press | BoardSetUp | Thrown | Roll | Done | Seen | Enter | Undo
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """To a question about the board, or to a wish to undo."""
+
+    yes: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Double:
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Beaver:
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    player: Side
+    level: int = 1
+    """1 for a single game, 2 for a gammon and 3 for a backgammon."""
+
+
+@dataclass(frozen=True, slots=True)
+class Accept:
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Refuse:
+    player: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    on: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """Only time has passed."""
+
+
+Statement: TypeAlias = (
+    Press
+    | NewMatch
+    | Resume
+    | Sealed
+    | Thrown
+    | Revealed
+    | Phrase
+    | Roll
+    | Done
+    | Enter
+    | Edit
+    | Undo
+    | Answer
+    | Double
+    | Take
+    | Beaver
+    | Pass
+    | Resign
+    | Accept
+    | Refuse
+    | Pause
+    | Tick
+)
+Event: TypeAlias = Statement | BoardSetUp | Seen

@@ -1,29 +1,89 @@
-"""The decided facts of one game: whose turn it is, the roll, and the plays that were accepted."""
+"""One game, as its facts have left it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import TypeAlias, assert_never
 
 from pi_companion.reading import Side
-from pi_companion.rules import Play, Position
-from pi_companion.rules.moves import Dice
+from pi_companion.referee import facts
+from pi_companion.referee.terms import Seat
+from pi_companion.rules import Fault, Move, Play, Position
+from pi_companion.rules.moves import Dice, transfers
+from pi_companion.rules.scoring import Cube
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
     player: Side
     position: Position
-    dice: Dice
+    rolls: tuple[Dice, ...]
     play: Play
+    inferred: bool = False
+    fault: Fault | None = None
+    doubtful: bool = False
+
+
+class CubeWord(StrEnum):
+    DOUBLE = "double"
+    TAKE = "take"
+    BEAVER = "beaver"
+    PASS = "pass"
+
+
+@dataclass(frozen=True, slots=True)
+class CubeAction:
+    player: Side
+    word: CubeWord
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    player: Side
+    position: Position
+    cube: Cube
+
+
+@dataclass(frozen=True, slots=True)
+class Rewind:
+    """The players went back to here from beyond a roll that they had seen."""
+
+
+Entry: TypeAlias = Turn | CubeAction | Edit | Rewind
+
+
+class Ending(StrEnum):
+    BORNE_OFF = "borne off"
+    PASSED = "passed"
+    RESIGNED = "resigned"
+    TIME = "time"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    winner: Side
+    level: int
+    ending: Ending
 
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    position: Position
+    position: Position = field(default_factory=Position.opening)
     """Seen by `player`."""
+    light: Seat = Seat.A
+    crawford: bool = False
     player: Side = Side.LIGHT
     dice: Dice | None = None
-    turns: tuple[Turn, ...] = ()
+    cube: Cube = field(default_factory=Cube)
+    """Its owner is a seat's number."""
+    doubled: bool = False
+    resignation: facts.ResignationOffered | None = None
+    result: Result | None = None
+    entries: tuple[Entry, ...] = ()
     shown: tuple[Dice, ...] = ()
     """Rolls that were undone, next first. They are played again before any fresh one."""
+    history: tuple["Game", ...] = field(default=(), repr=False)
+    """What each undo goes back to."""
 
     @property
     def board(self) -> Position:
@@ -31,18 +91,83 @@ class Game:
         return self.position if self.player is Side.LIGHT else self.position.turned
 
     @property
-    def is_over(self) -> bool:
-        return self.position.points_lost > 0
+    def turns(self) -> list[Turn]:
+        return [entry for entry in self.entries if isinstance(entry, Turn)]
 
-    def rolled(self, player: Side, dice: Dice) -> "Game":
-        return replace(self, player=player, dice=dice, shown=self.shown if self.dice else self.shown[1:])
+    @property
+    def is_opening(self) -> bool:
+        return all(isinstance(entry, Rewind) for entry in self.entries)
 
-    def played(self, play: Play) -> "Game":
-        assert self.dice
-        turn = Turn(self.player, self.position, self.dice, play)
-        return Game(play.result, self.player.other, None, (*self.turns, turn), self.shown)
+    @property
+    def undo_passes_a_roll(self) -> bool:
+        return self.dice is not None and not (self.result and self.history and self.history[-1].entries == self.entries)
 
-    def undone(self) -> "Game":
-        turn = self.turns[-1]
-        shown = (self.dice, *self.shown) if self.dice else self.shown
-        return Game(turn.position, turn.player, turn.dice, self.turns[:-1], shown)
+    def seat(self, side: Side) -> Seat:
+        return self.light if side is Side.LIGHT else self.light.other
+
+    def side(self, seat: Seat) -> Side:
+        return Side.LIGHT if seat is self.light else Side.DARK
+
+    def after(self, fact: facts.GameFact) -> "Game":
+        waiting = self.player.other
+        match fact:
+            case facts.Rolled(player, dice):
+                return replace(self, player=player, dice=dice, shown=self.shown if self.dice else self.shown[1:])
+            case facts.Played():
+                return self._played(fact)
+            case facts.Doubled():
+                return replace(self._step(CubeAction(self.player, CubeWord.DOUBLE, self.cube.value * 2)), doubled=True)
+            case facts.Taken() | facts.Beavered():
+                cube = self.cube.taken_by(self.seat(waiting).number)
+                word = CubeWord.TAKE if self.doubled else CubeWord.BEAVER
+                return replace(self._step(CubeAction(waiting, word, cube.value)), cube=cube, doubled=False)
+            case facts.Passed():
+                passed = self._step(CubeAction(waiting, CubeWord.PASS, self.cube.value))
+                return replace(passed, doubled=False, result=Result(self.player, 1, Ending.PASSED))
+            case facts.ResignationOffered():
+                return replace(self, resignation=fact)
+            case facts.ResignationAnswered(accepted):
+                offer, game = self.resignation, replace(self, resignation=None)
+                assert offer
+                result = Result(offer.player.other, offer.level, Ending.RESIGNED)
+                return replace(game._step(), result=result) if accepted else game
+            case facts.TimeRanOut(player):
+                return replace(self._step(), result=Result(player.other, 1, Ending.TIME))
+            case facts.Edited(player, text):
+                return self._edited(player, Position.from_id(text))
+            case facts.Undone():
+                return self._undone()
+            case _:
+                assert_never(fact)
+
+    def _step(self, *entries: Entry) -> "Game":
+        return replace(self, entries=self.entries + entries, history=(*self.history, replace(self, history=())))
+
+    def _played(self, fact: facts.Played) -> "Game":
+        result = Position.from_id(fact.position)
+        play = next((play for play in self.position.allowed_plays(fact.rolls[0]) if play.result == result), None)
+        play = play or Play(tuple(Move(*step) for step in transfers(self.position.mover, result.opponent)), result)
+        turn = Turn(fact.player, self.position, fact.rolls, play, self.dice is None, fact.fault, fact.doubtful)
+        won = Result(fact.player, result.points_lost, Ending.BORNE_OFF) if result.points_lost else None
+        shown = self.shown if self.dice else self.shown[1:]
+        return replace(self._step(turn), position=result, player=fact.player.other, dice=None, shown=shown, result=won)
+
+    def _edited(self, player: Side, position: Position) -> "Game":
+        """A roll that was shown stands, so an edit is no way to a fresh one."""
+        edited = replace(self._step(Edit(player, position, self.cube)), position=position, player=player)
+        if player is self.player or self.dice is None:
+            return edited
+        return replace(edited, dice=None, shown=(self.dice, *self.shown))
+
+    def _undone(self) -> "Game":
+        earlier = replace(self.history[-1], history=self.history[:-1])
+        last = self.entries[len(earlier.entries) :]
+        rolled_since = self.undo_passes_a_roll
+        if any(isinstance(entry, Edit) for entry in last) and earlier.dice:
+            # The roll that the edit kept or set aside is the earlier game's own.
+            later = (*([self.dice] if self.dice else []), *self.shown)[1:]
+            return replace(earlier, shown=later)
+        shown = (self.dice, *self.shown) if rolled_since and self.dice else self.shown
+        marked = rolled_since or any(isinstance(entry, Rewind) for entry in last)
+        needs_mark = marked and earlier.entries[-1:] != (Rewind(),)
+        return replace(earlier, shown=shown, entries=earlier.entries + (Rewind(),) * needs_mark)

@@ -3,13 +3,14 @@
 All weights are in nats: a difference of 3 is odds of 20 to 1.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from math import inf
 
 from pi_companion.reading import Reading, Side
 from pi_companion.referee.weighing import counts_on, doubt, likeliest_near
-from pi_companion.rules import OFF, Play, Position, Violation, find_violation
+from pi_companion.rules import OFF, Fault, Play, Position, Violation, find_violation
 from pi_companion.rules.moves import Dice
 
 ILLEGAL_PLAY_NATS = 3.0
@@ -21,6 +22,7 @@ ACCUSE_NATS = 4.0
 MAX_UNEXPLAINED_NATS = 9.0
 """A board that leaves more evidence than this unexplained was not read clearly, however well it compares."""
 MAX_CANDIDATES = 3
+ALL_ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
 
 
 class Kind(StrEnum):
@@ -36,6 +38,8 @@ class Candidate:
     """A board that the picture may show, with the opponent on roll. It has a play if it is legal."""
 
     result: Position
+    rolls: tuple[Dice, ...]
+    """Those that allow the play, or the one that best explains the violation."""
     play: Play | None = None
     violation: Violation | None = None
 
@@ -47,12 +51,25 @@ class Verdict:
     """The likeliest boards, best first. For `legal` and `illegal` the first is the finding."""
 
 
-def judge(position: Position, dice: Dice, mover: Side, reading: Reading) -> Verdict:
+def candidate(position: Position, rolls: Sequence[Dice], result: Position) -> Candidate:
+    plays = {dice: play for dice in rolls for play in position.allowed_plays(dice) if play.result == result}
+    if plays:
+        return Candidate(result, tuple(plays), next(iter(plays.values())))
+    violations = {dice: violation for dice in rolls if (violation := find_violation(position, dice, result))}
+    # With the roll unknown, some roll can always explain a board by a hidden backward move.
+    precedence = [*(fault for fault in Fault if fault is not Fault.WRONG_DIRECTION), Fault.WRONG_DIRECTION]
+    dice = min(violations, key=lambda dice: precedence.index(violations[dice].fault))
+    return Candidate(result, (dice,), violation=violations[dice])
+
+
+def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Reading) -> Verdict:
+    """`rolls` holds the roll, or all that it may have been."""
+
     def lit(result: Position) -> Position:
         """From a result to the board with light on roll, and back."""
         return result.turned if mover is Side.LIGHT else result
 
-    plays = {play.result: play for play in position.allowed_plays(dice)}
+    plays = {play.result: play for dice in rolls for play in position.allowed_plays(dice)}
     weights = {result: doubt(reading, lit(result)) for result in plays}
     unmoved = position.turned
     weights.setdefault(unmoved, doubt(reading, lit(unmoved)) + NO_MOVE_NATS)
@@ -67,10 +84,7 @@ def judge(position: Position, dice: Dice, mover: Side, reading: Reading) -> Verd
     best = ranked[0]
 
     def candidates(results: list[Position]) -> tuple[Candidate, ...]:
-        return tuple(
-            Candidate(result, plays.get(result), None if result in plays else find_violation(position, dice, result))
-            for result in results[:MAX_CANDIDATES]
-        )
+        return tuple(candidate(position, rolls, result) for result in results[:MAX_CANDIDATES])
 
     blameless = best in plays or best == unmoved
     rivals = [weights[result] for result in ranked[1:] if blameless or result in plays or result == unmoved]

@@ -3,24 +3,15 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from pi_companion.referee.match import SealedDice
 from pi_companion.rules import Position
 
 
 @dataclass(frozen=True, slots=True)
-class WatchForSetUp:
-    """Answered by `BoardSetUp`, once the opening position is there."""
-
-
-@dataclass(frozen=True, slots=True)
 class Look:
-    """Answered by `Seen`. After an obstructed view it is asked `again`, which is worth a pause."""
+    """After an obstructed view it is asked `again`, which is worth a pause."""
 
     again: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Throw:
-    """Answered by `Thrown`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +23,27 @@ class Accepted:
 
 @dataclass(frozen=True, slots=True)
 class Reverted:
-    """The last `Accepted` is void, with all that was learned from it."""
+    """The last `Accepted` is void, with all that was learned from it. With `set_up`, the last set-up is."""
+
+    set_up: bool = False
 
 
-Request: TypeAlias = WatchForSetUp | Look | Throw | Accepted | Reverted
+@dataclass(frozen=True, slots=True)
+class Seal:
+    """Draw a secret seed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """The next throw of this seed."""
+
+    seal: SealedDice
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    seal: SealedDice
+
+
+DiceRequest: TypeAlias = Seal | Throw | Reveal
+Request: TypeAlias = Look | Accepted | Reverted | DiceRequest

@@ -63,12 +63,14 @@ def find_violation(position: Position, dice: Sequence[int], result: Position) ->
         return None
     after = result.turned
     fault, points = _Inquiry(position, dice, after).conclude()
-    way_back = [Correction(True, start, end) for start, end in transfers(after.mover, position.mover)]
-    way_back += [
-        Correction(False, _as_mover_counts(start), _as_mover_counts(end))
-        for start, end in transfers(after.opponent, position.opponent)
-    ]
-    return Violation(fault, tuple(sorted(set(points), reverse=True)), tuple(way_back))
+    return Violation(fault, tuple(sorted(set(points), reverse=True)), corrections(after, position))
+
+
+def corrections(board: Position, wanted: Position) -> tuple[Correction, ...]:
+    """The checkers to move to make one position of another, both seen by the same player."""
+    own = [Correction(True, start, end) for start, end in transfers(board.mover, wanted.mover)]
+    others = [Correction(False, *map(_as_mover_counts, step)) for step in transfers(board.opponent, wanted.opponent)]
+    return (*own, *others)
 
 
 def _as_mover_counts(point: int) -> int:

@@ -111,6 +111,8 @@ class Position:
             if play.result.opponent == written.result.opponent
             and all(play.result.mover[point] <= hit[point] for point in range(BAR))
         ]
+        starred = self.opponent[BAR] + text.count("*")
+        routes = [play for play in routes if play.result.mover[BAR] >= starred] or routes
         fewest = min((play.result.mover[BAR] for play in routes), default=0)
         routes = [play for play in routes if play.result.mover[BAR] == fewest]
         if len(routes) > 1:

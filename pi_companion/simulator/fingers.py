@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from pi_companion.referee.events import Press
+from pi_companion.referee.events import Gesture, Press
+from pi_companion.referee.terms import Seat
 from pi_companion.settings import Pins
 
 PAUSE_SECONDS = 2.0
-SECONDS_DOWN = {"tap": 0.12, "hold": 1.5}
+TAP_SECONDS = 0.12
+HOLD_SECONDS = 1.5
 
 
 class Fingers:
@@ -21,8 +23,10 @@ class Fingers:
         self._now += seconds
 
     def press(self, press: Press) -> None:
-        kind, length = press.gesture.split()
-        pin = self._factory.pin(getattr(self._pins, f"{kind}_{press.seat}"))
-        pin.drive_low()
-        self.wait(SECONDS_DOWN[length])
-        pin.drive_high()
+        seats = list(Seat) if press.gesture is Gesture.BOTH_SIDES else [press.seat]
+        pins = [self._factory.pin(getattr(self._pins, f"{press.gesture.split()[0]}_{seat}")) for seat in seats]
+        for pin in pins:
+            pin.drive_low()
+        self.wait(HOLD_SECONDS if "hold" in press.gesture else TAP_SECONDS)
+        for pin in pins:
+            pin.drive_high()

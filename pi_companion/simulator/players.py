@@ -9,11 +9,14 @@ from pi_companion.messages import Message
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Enter, Gesture, Press, Seat
+from pi_companion.referee.events import Enter, Gesture, Press
 from pi_companion.referee.referee import Status
-from pi_companion.rules import BAR, OFF, Fault, Play, Position, find_violation
-from pi_companion.rules.moves import HOME
+from pi_companion.referee.stakes import bar_to_doubling, may_beaver
+from pi_companion.referee.terms import Seat
+from pi_companion.rules import OFF, Fault, Position, find_violation
+from pi_companion.rules.moves import Dice
 from pi_companion.simulator.mistakes import break_rule
+from pi_companion.simulator.strategy import appeal, lead
 from pi_companion.simulator.table import SimulatedTable
 
 MISTAKE_CHANCE = 0.14
@@ -22,6 +25,9 @@ TIDY_CHANCE = 0.1
 NUDGE_CHANCE = 0.03
 LIGHT_CHANCE = 0.02
 PATIENCE_LOOKS = 3
+DOUBLING_LEAD = 0.15
+PASSING_LEAD = 0.24
+RESIGNING_LEAD = -0.4
 
 
 @dataclass(slots=True)
@@ -29,7 +35,7 @@ class Tally:
     turns: int = 0
     illegal_made: int = 0
     illegal_caught: int = 0
-    """Flagged in red, at once or after a question."""
+    """Flagged in red or marked in the record, at once or after a question."""
     false_alarms: int = 0
     wrong_records: int = 0
     questions: int = 0
@@ -45,73 +51,107 @@ class Players:
         self._table, self._rng = table, random.Random(seed)
         self._heard: deque[tuple[Message, Status]] = deque()
         self._question: say.Question | None = None
-        self._planned: tuple[int, tuple[int, int] | None] | None = None
-        self._uncaught = False
+        self._menu: say.MenuItem | None = None
+        self._planned: object = None
+        self._dice: Dice = (2, 1)
+        self._uncaught = self._must_undo = False
         self._failed_looks = 0
-        self._must_undo = False
 
     def show(self, messages: list[Message], status: Status) -> None:
         self._heard.extend((message, status) for message in messages)
 
-    def move_checkers(self) -> bool:
+    def move_checkers(self, status: Status) -> bool:
         """React to all that was announced since the last call, and say whether there was anything."""
         news = bool(self._heard)
         while self._heard:
             self._react(*self._heard.popleft())
+        game = status.game
+        throws_own_dice = status.match.terms.own_dice and status.phase in (Phase.OPENING, Phase.BEFORE_ROLL)
+        turn = (len(status.match.games), len(game.entries), game.dice)
+        if (throws_own_dice or status.phase is Phase.MOVING) and turn != self._planned and not self._must_undo:
+            first, second = self._rng.sample(range(1, 7), 2) if game.is_opening else self._rng.choices(range(1, 7), k=2)
+            self._planned, self._failed_looks, self._dice = turn, 0, game.dice or (first, second)
+            self._take_turn(status)
         return news
+
+    def set_up(self, status: Status) -> None:
+        """Put up the board that the referee waits for."""
+        if status.boards_wanted and not self._must_undo:
+            self._planned = None
+            self._table.arrange(status.boards_wanted[0])
+            self._table.tidy()
 
     def make(self, result: Position, status: Status) -> None:
         """Leave the board like this for the player on roll, legal or not."""
         game = status.game
-        assert game.dice
         self._table.arrange(result.turned if game.player is Side.LIGHT else result)
-        violation = find_violation(game.position, game.dice, result)
+        violation = find_violation(game.position, self._dice, result)
         self._uncaught = violation is not None and result != game.position.turned
         if violation and self._uncaught:
             self.tally.illegal_made += 1
             self.faults[violation.fault] += 1
 
     def next_press(self, status: Status) -> Press | Enter | None:
-        """None while they wait for the referee, and once the game is over."""
-        seat = status.seat(status.active) or Seat.A
+        """None while they wait for the referee, and between games."""
+        seat, game = status.active_seat, status.game
         if self._must_undo:
-            return Press(status.seat(status.active.other) or Seat.A, Gesture.SIDE_HOLD)
-        if self._failed_looks >= PATIENCE_LOOKS and status.phase in (Phase.MOVING, Phase.ILLEGAL, Phase.OBSTRUCTED):
+            return Press(seat.other, Gesture.SIDE_HOLD)
+        stuck = self._failed_looks >= PATIENCE_LOOKS
+        if stuck and status.phase in (Phase.BEFORE_ROLL, Phase.MOVING, Phase.ILLEGAL, Phase.OBSTRUCTED):
             self.tally.entered_by_hand += 1
             if self._uncaught:
                 self._play_legally(status)
-            return Enter(self._truth(status.game.player))
+            return Enter(self._truth(game.player).id)
         match status.phase:
-            case Phase.SEATING | Phase.BEFORE_ROLL | Phase.MOVING | Phase.ILLEGAL:
+            case Phase.SEATING:
+                return Press(self._rng.choice(list(Seat)) if status.match.games else Seat.A, Gesture.MAIN_TAP)
+            case Phase.BEFORE_ROLL if status.match.terms.has_cube and not status.match.terms.own_dice:
+                return self._before_roll(status)
+            case Phase.OPENING | Phase.BEFORE_ROLL | Phase.MOVING | Phase.ILLEGAL | Phase.PAUSED:
                 return Press(seat, Gesture.MAIN_TAP)
-            case Phase.QUESTION:
-                assert self._question
+            case Phase.QUESTION if self._question:
                 asked = self._question.candidates[self._question.index].result
-                return Press(seat, Gesture.MAIN_TAP if asked == self._truth(status.game.player) else Gesture.SIDE_TAP)
+                return Press(seat, Gesture.MAIN_TAP if asked == self._truth(game.player) else Gesture.SIDE_TAP)
+            case Phase.DOUBLED:
+                return Press(seat, Gesture.SIDE_HOLD if lead(game.position) > PASSING_LEAD else Gesture.MAIN_HOLD)
+            case Phase.MENU:
+                return Press(seat, Gesture.MAIN_HOLD if self._menu is say.MenuItem.RESIGN_SINGLE else Gesture.SIDE_TAP)
+            case Phase.RESIGNING | Phase.CONSENT:
+                return Press(seat, Gesture.MAIN_HOLD)
             case Phase.OBSTRUCTED:
                 self._failed_looks += 1
         return None
+
+    def _before_roll(self, status: Status) -> Press:
+        game, seat = status.game, status.active_seat
+        ahead = lead(game.position)
+        if may_beaver(status.match, game.player.other) and self._rng.random() < 0.5:
+            return Press(seat.other, Gesture.MAIN_HOLD)
+        if ahead > DOUBLING_LEAD and bar_to_doubling(status.match, game.player) is None:
+            return Press(seat, Gesture.SIDE_HOLD)
+        hopeless = ahead < RESIGNING_LEAD and game.position.mover[OFF]
+        return Press(seat, Gesture.BOTH_SIDES if hopeless else Gesture.MAIN_TAP)
 
     def _truth(self, player: Side) -> Position:
         return self._table.board.turned if player is Side.LIGHT else self._table.board
 
     def _react(self, message: Message, status: Status) -> None:
         match message:
-            case say.Rolled() if self._planned != (turn := (len(status.game.turns), status.game.dice)):
-                self._planned, self._failed_looks = turn, 0
-                self._take_turn(status)
-            case say.LegalPlay(player, play):
+            case say.LegalPlay(player, play, fault, doubtful):
                 self._table.clear_view()
-                self._must_undo = play.result != self._truth(player)
+                wrong = play.result != self._truth(player)
+                self._must_undo, self._failed_looks = wrong and not doubtful, 0
                 self.tally.wrong_records += self._must_undo
+                self.tally.illegal_caught += bool(fault and self._uncaught)
                 self.tally.turns += 1
-            case say.Undone():
+                if wrong and doubtful:
+                    self._table.arrange(status.game.board)
+            case say.Undone() if self._must_undo:
                 self.tally.turns -= 1
-                self._planned = (len(status.game.turns), status.game.dice)
-                self._failed_looks = PATIENCE_LOOKS if self._must_undo else 0
-                if not self._must_undo:
-                    self._play_legally(status)
-                self._must_undo = False
+                self._must_undo, self._failed_looks = False, PATIENCE_LOOKS
+            case say.Undone() | say.Edited():
+                self._planned = None
+                self._table.arrange(status.game.board)
             case say.IllegalPlay() if self._uncaught:
                 self.tally.illegal_caught += 1
                 self._play_legally(status)
@@ -127,19 +167,18 @@ class Players:
                 self._table.tidy()
             case say.Obstructed():
                 self._table.clear_view()
-
-    def set_up_again(self) -> None:
-        self._planned = None
-        self._table.arrange(Position.opening())
+            case say.Menu(item):
+                self._menu = item
 
     def _take_turn(self, status: Status) -> None:
         game, rng, table = status.game, self._rng, self._table
-        assert game.dice
         mistake = None
-        if rng.random() < MISTAKE_CHANCE:
+        # With the roll unknown to the referee, most mistakes would be some other roll's legal play.
+        if game.dice and rng.random() < MISTAKE_CHANCE:
             rarest_first = sorted(Fault, key=lambda fault: (self.faults[fault], rng.random()))
-            attempts = (break_rule(game.position, game.dice, fault, rng) for fault in rarest_first)
-            mistake = next(filter(None, attempts), None)
+            mistake = next(
+                filter(None, (break_rule(game.position, game.dice, each, rng) for each in rarest_first)), None
+            )
         if mistake:
             self.make(mistake, status)
         else:
@@ -154,23 +193,8 @@ class Players:
             if rng.random() < chance:
                 happen()
         if rng.random() < 0.5:
-            table.leave_dice(game.dice)
+            table.leave_dice(self._dice)
 
     def _play_legally(self, status: Status) -> None:
-        assert status.game.dice
-        plays = status.game.position.legal_plays(status.game.dice)
-        self.make(max(plays, key=lambda play: _appeal(play) + self._rng.gauss(0, 1)).result, status)
-
-
-def _appeal(play: Play) -> float:
-    """Enough sense to make points, hit and come home, so that games look like games."""
-    own, other = play.result.opponent, play.result.mover
-    points = own[1:BAR]
-    return (
-        0.8 * sum(count > 1 for count in points[2:])
-        - 0.8 * points.count(1)
-        - 0.4 * sum(max(0, count - 4) for count in points)
-        + 1.2 * other[BAR]
-        + 3 * own[OFF]
-        - 0.12 * sum(count * (point - HOME) for point, count in enumerate(own) if point > HOME)
-    )
+        plays = status.game.position.legal_plays(self._dice)
+        self.make(max(plays, key=lambda play: appeal(play) + self._rng.gauss(0, 1)).result, status)

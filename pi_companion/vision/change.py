@@ -66,7 +66,7 @@ def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
         elif not same_spots and not untouched and not murky[place]:
             doubts[place] += TOUCHED_NATS * ~other_counts
         if not (untouched or full[place] or murky[place]) and (foreign & area).sum() <= MAX_TRACE_BLOCKS:
-            light, dark = evidence.COUNTS > np.maximum(known, np.round(now[place]))[:, None]
+            light, dark = np.maximum(known, np.round(now[place]))[:, None] < evidence.COUNTS
             doubts[place] += NO_TRACE_NATS * (light[:, None] | dark)
     return evidence.normalised(doubts), hidden
 
@@ -83,7 +83,11 @@ def _settled(survey: Survey, reference: Reference, changed: Array) -> Survey:
     read_rightly = (verdicts.T @ sides.astype(int) == reference.counts).all(axis=1)
     reach = round(survey.diameter * BLOCKS_A_CELL) | 1
     stirring = cv2.boxFilter(changed.astype(np.float32), -1, (reach, reach), normalize=False)
-    x, y = np.clip((survey.flattener.to_flat(survey.faces) + 0.5) // STRIDE, 0, np.array(changed.shape[::-1]) - 1).astype(int).T
+    x, y = (
+        np.clip((survey.flattener.to_flat(survey.faces) + 0.5) // STRIDE, 0, np.array(changed.shape[::-1]) - 1)
+        .astype(int)
+        .T
+    )
     still = (distances.min(axis=1) < SAME_SPOT_CELLS) & (stirring[y, x] <= MAX_UNTOUCHED_BLOCKS)
     still &= read_rightly[before.placing.shares.argmax(axis=1)][twins]
     still &= np.abs(survey.placing.shares - before.placing.shares[twins]).max(axis=1) < 0.5

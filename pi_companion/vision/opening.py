@@ -1,6 +1,6 @@
-"""Calibration: learns a board from one picture of the opening position, or says what is wrong with the set-up."""
+"""Calibration: learns a board from one picture of a known position, or says what is wrong with the set-up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +12,14 @@ from pi_companion.orientation import ORIENTATIONS, Orientation
 from pi_companion.rules import Position
 from pi_companion.vision import evidence
 from pi_companion.vision.geometry import Geometry
-from pi_companion.vision.locating import at_corners, choices, round_opening
+from pi_companion.vision.locating import MIN_OPENING_CHECKERS, at_corners, choices, round_opening
 from pi_companion.vision.photo import hidden_places
 from pi_companion.vision.survey import Survey, Surveyor, flattener_for
 
+OPENING = Position.opening()
+FEW_FAULTS = 4
 MAX_DOUBT_NATS = 5.0
-"""More evidence than this against a point's opening count is a wrong set-up."""
+"""More evidence than this against a point's count is a wrong set-up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,25 +28,34 @@ class Calibration:
 
     survey: Survey | None
     orientation: Orientation
+    board: Position
     problem: SetUpProblem | None
 
 
 def calibrate(
-    surveyor: Surveyor, picture: Picture, layout: Layout | None, corners: Array | None, *, thorough: bool = True
+    surveyor: Surveyor,
+    picture: Picture,
+    layout: Layout | None,
+    corners: Array | None,
+    boards: Sequence[Position] = (OPENING,),
 ) -> Calibration:
-    """`corners` are tried first. Unless `thorough`, a board that is found but wrongly set up ends the search."""
-    best = Calibration(None, Orientation(), SetUpProblem(board_found=False))
+    """`corners` are tried first. Any of `boards` will do, and a problem is told against the first."""
+    best = Calibration(None, Orientation(), boards[0], SetUpProblem(board_found=False))
     for geometry, recognised in _geometries(surveyor, picture, choices(layout), corners):
-        attempt = _compare(surveyor, picture, geometry)
-        if attempt.problem is None:
-            return attempt
-        assert best.problem
-        faults = len(attempt.problem.misplaced)
-        if (recognised or faults <= 4) and (best.survey is None or faults < len(best.problem.misplaced)):
-            best = attempt
-        if best.survey and not thorough:
+        survey = surveyor.survey(picture, flattener_for(geometry))
+        attempts = [_compare(surveyor, picture, survey, board) for board in boards]
+        if match := next((attempt for attempt in attempts if attempt.problem is None), None):
+            return match
+        if (recognised or _faults(attempts[0]) <= FEW_FAULTS) and _faults(attempts[0]) < _faults(best):
+            best = attempts[0]
+        # The other guesses are slow, and go by the 30 checkers of the opening position.
+        if recognised and (_faults(best) <= FEW_FAULTS or survey.expected.sum() < MIN_OPENING_CHECKERS):
             break
     return best
+
+
+def _faults(calibration: Calibration) -> float:
+    return len(calibration.problem.misplaced) if calibration.survey and calibration.problem else np.inf
 
 
 def _geometries(
@@ -61,10 +72,9 @@ def _geometries(
         yield guess, False
 
 
-def _compare(surveyor: Surveyor, picture: Picture, geometry: Geometry) -> Calibration:
-    survey = surveyor.survey(picture, flattener_for(geometry))
-    orientation, nats, seen = _best_orientation(survey)
-    wanted = orientation.counts(Position.opening())
+def _compare(surveyor: Surveyor, picture: Picture, survey: Survey, board: Position) -> Calibration:
+    orientation, nats, seen = _best_orientation(survey, board)
+    wanted = orientation.counts(board)
     # The position itself labels the checkers, which is surer than any split of their looks.
     labels = survey.labels(wanted)
     if min((labels > 0).sum(), (labels < 0).sum()) >= 12:
@@ -72,8 +82,8 @@ def _compare(surveyor: Surveyor, picture: Picture, geometry: Geometry) -> Calibr
         brighter = np.linalg.lstsq(terms, np.log(survey.brightness[labels != 0] + 0.02), rcond=None)[0][0] > 0
         agreed = labels * (np.sign(survey.light - 0.5) == labels)
         survey = surveyor.survey(picture, survey.flattener, survey.exemplars(agreed if brighter else -agreed))
-        orientation, nats, seen = _best_orientation(survey)
-        wanted = orientation.counts(Position.opening())
+        orientation, nats, seen = _best_orientation(survey, board)
+        wanted = orientation.counts(board)
 
     misplaced = tuple(
         Misplacement(place, (int(seen[place, 0]), int(seen[place, 1])), (int(wanted[place, 0]), int(wanted[place, 1])))
@@ -81,17 +91,23 @@ def _compare(surveyor: Surveyor, picture: Picture, geometry: Geometry) -> Calibr
         if nats[place] > MAX_DOUBT_NATS
     )
     if not misplaced:
-        return Calibration(survey, orientation, None)
+        return Calibration(survey, orientation, board, None)
     covered = bool(hidden_places(surveyor, picture, survey).any())
-    return Calibration(survey, orientation, SetUpProblem(True, covered, misplaced))
+    return Calibration(survey, orientation, board, SetUpProblem(True, covered, misplaced, board == OPENING))
 
 
-def _best_orientation(survey: Survey) -> tuple[Orientation, Array, Array]:
-    """The orientation, the doubt of its opening count on each place, and the counts that were seen."""
+def _best_orientation(survey: Survey, board: Position) -> tuple[Orientation, Array, Array]:
+    """The orientation, the doubt of its count on each place, and the counts that were seen."""
     doubts = evidence.doubts(survey)
+    if board != OPENING:
+        # A game that is taken up again may have piles of any height.
+        full = evidence.full_rows(survey)
+        doubts[full] = np.where(
+            survey.expected[full, :1, None] > 1, *(np.minimum.accumulate(doubts[full], axis) for axis in (1, 2))
+        )
 
     def nats(orientation: Orientation) -> Array:
-        return evidence.against(doubts, orientation.counts(Position.opening()))
+        return evidence.against(doubts, orientation.counts(board))
 
     best = min(ORIENTATIONS, key=lambda orientation: nats(orientation).sum())
     return best, nats(best), evidence.likeliest(doubts)

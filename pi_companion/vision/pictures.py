@@ -1,6 +1,7 @@
 """Reads and writes picture files."""
 
 import warnings
+from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -12,6 +13,7 @@ from pi_companion.errors import InputError
 
 MAX_MEGAPIXELS = 70
 MAX_MEGABYTES = 100
+JPEG_QUALITY = 92
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 
 
@@ -42,6 +44,15 @@ def load_picture(file: Path) -> Picture:
         if cause := getattr(error, "strerror", None):
             raise InputError(f"Cannot open {file}: {cause}. Check the path.") from None
         raise InputError(f"{file} is cut off or damaged. Copy it again, or take a new picture.") from None
+
+
+def to_jpeg(picture: Picture) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def from_jpeg(jpeg: bytes) -> Picture:
+    """The very pixels that `load_picture` gives for a file of these bytes."""
+    return cv2.cvtColor(np.asarray(Image.open(BytesIO(jpeg))), cv2.COLOR_RGB2BGR)
 
 
 def save_picture(picture: Picture, file: Path) -> None:

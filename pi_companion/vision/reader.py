@@ -29,21 +29,19 @@ class _Memory:
 
 
 class Reader:
-    def __init__(self, surveyor: Surveyor, opening: Survey, orientation: Orientation) -> None:
+    def __init__(self, surveyor: Surveyor, opening: Survey, orientation: Orientation, board: Position) -> None:
+        """`opening` is a survey of `board`, which has light on roll."""
         self._surveyor, self.orientation = surveyor, orientation
-        reference = Reference(opening, orientation.counts(Position.opening()))
+        reference = Reference(opening, orientation.counts(board))
         exemplars = opening.exemplars(opening.labels(reference.counts))
         self._memories = [_Memory(reference, Tracker(opening.flattener, opening.flat), exemplars)]
-        self._flattener = opening.flattener
         self._latest: tuple[Survey, Array] | None = None
 
-    def read(self, picture: Picture) -> Reading | None:
-        """None if the board is not to be seen."""
+    def read(self, picture: Picture | None) -> Reading | None:
+        """None if there is no picture, or the board is not to be seen in it."""
         memory, self._latest = self._memories[-1], None
-        flattener = memory.tracker.follow(picture, self._flattener, self._surveyor.finder)
-        if flattener is None:
+        if picture is None or (flattener := memory.tracker.follow(picture, self._surveyor.finder)) is None:
             return None
-        self._flattener = flattener
         survey = self._surveyor.survey(picture, flattener, memory.exemplars)
         doubts, hidden = change.weigh(survey, memory.reference)
         self._latest = survey, hidden
@@ -52,10 +50,6 @@ class Reader:
             {point: doubts[place].tolist() for point, place in places.items()},
             frozenset(point for point, place in places.items() if hidden[place]),
         )
-
-    def forget_picture(self) -> None:
-        """The picture last read does not show the board that is about to be accepted."""
-        self._latest = None
 
     def accept(self, board: Position) -> None:
         """The picture last read shows this position, which has light on roll. With none, the old reference stays."""

@@ -44,8 +44,9 @@ class Tracker:
         features = cv2.goodFeaturesToTrack(self._texture, MAX_FEATURES, 0.02, flattener.scale * 0.6, mask=board)
         self._features = np.zeros((0, 1, 2), np.float32) if features is None else features
 
-    def follow(self, picture: Picture, last: Flattener, finder: BoardFinder) -> Flattener | None:
-        """Where the board is now, starting from where it `last` was. None if it cannot be seen."""
+    def follow(self, picture: Picture, finder: BoardFinder) -> Flattener | None:
+        """Where the board is now, or None if it cannot be seen."""
+        last = self._flattener
         best = self._match(picture, last)
         if best.share >= TRUSTED_SHARE and best.shift_cells <= TRUSTED_SHIFT_CELLS:
             return best.flattener

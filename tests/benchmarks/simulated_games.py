@@ -14,12 +14,13 @@ import cv2
 
 from pi_companion.cli.simulation import play_headless
 from pi_companion.layout import load_layout
+from pi_companion.referee.terms import Terms
 
 
 def play(game):
     cv2.setNumThreads(1)
     layout, seed = game
-    players = play_headless(load_layout(layout), seed)
+    players, _ = play_headless(load_layout(layout), seed, Terms())
     print(layout, seed, json.dumps(asdict(players.tally)), file=sys.stderr)
     return Counter(asdict(players.tally)) + Counter({f"made {fault}": count for fault, count in players.faults.items()})
 

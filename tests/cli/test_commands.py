@@ -66,6 +66,11 @@ def test_calibrate_saves_a_named_board_and_a_picture(command, table, home):
         ("run --camera webcam", "Give pi, usb"),
         ("run --board attic", "calibrate first"),
         ("run --settings notes.jpg", "not valid TOML"),
+        ("run --length 7 --jacoby", "for money play"),
+        ("run --start XGID=nonsense", "not an XGID"),
+        ("check notes.jpg", "line 1"),
+        ("matches show", "No match is stored"),
+        ("dice verify", "No match is stored"),
         ("demo --seed x", "--seed"),
     ],
 )
@@ -94,10 +99,13 @@ def test_replay_answers_every_event(command, table, tmp_path):
         ({"event": "undo"}, {"status": "ok"}),
         ({"event": "enter", "position": made, "image": "legal.jpg"}, {"verdict": "legal", "play": "8/5 6/5"}),
         ({"event": "undo"}, {"status": "ok"}),
+        ({"event": "enter", "position": "nonsense"}, {"verdict": None, "status": None}),
         ({"event": "enter", "position": almost_won}, {"verdict": "illegal"}),
         ({"event": "enter", "position": almost_won, "force": True}, {"verdict": "legal"}),
+        ({"event": "double", "player": Side.DARK}, {"cube": 2}),
+        ({"event": "take", "player": Side.LIGHT}, {"status": "ok"}),
         ({"event": "roll", "player": Side.DARK, "dice": [1, 1]}, {"status": "ok"}),
-        ({"event": "enter", "play": "1/off"}, {"result": {"winner": "dark", "points": 2}}),
+        ({"event": "enter", "play": "1/off"}, {"result": {"winner": "dark", "points": 4}, "score": [0, 4]}),
         ({"event": "undo"}, {"status": "ok"}),
     ]
     text = "\r\n\r\n".join(json.dumps(event) for event, _ in script)
@@ -112,7 +120,7 @@ def test_replay_refuses_bad_events_and_goes_on(command, table):
         b"{oops": "not valid JSON",
         b"[" * 50_000: "not valid JSON",
         b"\xff\xfe\x00": "not valid JSON",
-        b"x" * 200_000: "over 64 KB",
+        b"x" * 3_000_000: "over 1 MB",
         b"[1]": "names no event",
         b'{"event": "dance"}': "not an event",
         b'{"event": "version", "version": 9}': "Upgrade",
@@ -122,7 +130,10 @@ def test_replay_refuses_bad_events_and_goes_on(command, table):
         b'{"event": "done"}': "'image' is missing",
         b'{"event": "done", "imgae": "start.jpg"}': "Did you mean 'image'",
         b'{"event": "done", "image": "notes.jpg"}': "not a picture",
-        b'{"event": "enter", "position": "nonsense"}': "not a Position ID",
+        b'{"event": "match", "length": 5, "jacoby": true}': "for money play",
+        b'{"event": "match", "lenght": 5}': "Did you mean 'length'",
+        b'{"event": "resume", "facts": [{"fact": "undone"}]}': "impossible order",
+        b'{"event": "take", "player": "dark"}': "no such offer",
         b'{"event": "undo"}': "no play to take back",
     }
     done = command("replay", "-", stdin=b"\n".join([*causes, b'{"event": "calibrate", "image": "start.jpg"}']))

@@ -48,9 +48,9 @@ def test_keys_stand_in_for_the_buttons_in_a_terminal(arguments):
         pytest.fail(f"{pattern} never came")
 
     try:
-        expect("Waiting for the opening position|press main", then="u")
+        expect("Waiting for the board|press main", then="u")
         expect("Light: press main", then="l")
-        expect("(?s)Seat B plays light.* rolls ", then="e8/7\r")
+        expect("(?s)B plays light.* rolls ", then="e8/7\r")
         expect("Illegal", then="q")
         while process.poll() is None:
             if select.select([keyboard], [], [], 0.1)[0]:

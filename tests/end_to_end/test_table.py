@@ -10,12 +10,14 @@ from pi_companion import notices
 from pi_companion.app import App
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.panel import Panel, mock_pins
+from pi_companion.hardware.signals import Rhythm
 from pi_companion.layout import load_layout
-from pi_companion.lookout import BoardHint
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Enter, Gesture, Press, Seat
+from pi_companion.referee.events import Enter, Gesture, Press, Sealed, Thrown
+from pi_companion.referee.requests import Throw
+from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules import Fault, Position
 from pi_companion.settings import Pins
 from pi_companion.simulator.drawing.materials import Material
@@ -38,8 +40,11 @@ class Table:
         self.camera, self.heard, self.rolls = self.board.camera, [], []
         self.fingers = Fingers(Pins(), factory)
         self.panel = Panel(Pins(), factory, self.fingers.clock)
-        self.app = App(self.camera, [BrokenOutlet(), self.panel, self], lambda: self.rolls.pop(0), self.fingers.clock)
+        self.app = App(self.camera, [BrokenOutlet(), self.panel, self], self, self.fingers.clock)
         self.panel.on_press = self.app.post
+
+    def answer(self, request):
+        return Thrown(self.rolls.pop(0)) if isinstance(request, Throw) else Sealed("loaded")
 
     def show(self, messages, status):
         self.heard += messages
@@ -50,10 +55,10 @@ class Table:
 
     def set_up(self, board, roll):
         self.rolls = [(1, 2), roll]
-        self.app.set_up(BoardHint())
+        self.app.start(Terms(length=7))
         self.press(Seat.A)
         self.board.arrange(board)
-        self.app.post(Enter(board, force=True))
+        self.app.post(Enter(board.id, force=True))
         self.press(Seat.A)
 
     def wait(self):
@@ -158,16 +163,26 @@ def test_a_dead_or_dark_camera_is_no_verdict_and_play_goes_on_by_hand(table):
     table.wait()
     table.wait()
     assert table.heard.count(notices.CameraTrouble("Unplugged.")) == 1
-    table.app.post(Enter("8/5 6/5"))
+    table.app.post(Enter(play="8/5 6/5"))
     table.wait()
     assert table.app.status.phase is Phase.BEFORE_ROLL
 
 
 def test_a_game_starts_by_itself_once_the_set_up_is_right(table):
     table.board.arrange(ON_THE_BAR)
-    table.app.set_up(BoardHint())
+    table.app.start(Terms())
     table.wait()
     assert table.lit == {"amber", "red"}
     table.board.arrange(Position.opening())
     table.wait()
-    assert table.heard[-1] == say.GameReady()
+    assert say.GameReady() in table.heard
+
+
+def test_the_cube_has_its_own_light(table):
+    table.set_up(Position.opening(), roll=(3, 1))
+    table.move("8/5 6/5")
+    table.verdict()
+    table.press(Seat.B, Gesture.SIDE_HOLD)
+    assert table.panel.rhythms["cube"] is Rhythm.FAST
+    table.press(Seat.A, Gesture.MAIN_HOLD)
+    assert (table.panel.rhythms["cube"], table.app.status.game.cube.value) == (Rhythm.STEADY, 2)

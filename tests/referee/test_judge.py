@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_companion.reading import Side
-from pi_companion.referee.judge import Kind, judge
+from pi_companion.referee.judge import ALL_ROLLS, Kind, judge
 from pi_companion.rules import Fault, Position
 from tests.helpers import ON_THE_BAR, played_into, position, reading_of
 
@@ -12,7 +12,7 @@ ANYTHING = dict.fromkeys(range(16), 0.0)
 
 
 def verdict_on(start, dice, play, **unclear):
-    return judge(start, dice, Side.LIGHT, reading_of(start.play(play).result, **unclear))
+    return judge(start, [dice], Side.LIGHT, reading_of(start.play(play).result, **unclear))
 
 
 @given(st.integers(0, 10_000), st.integers(0, 120), st.integers(1, 6), st.integers(1, 6), st.sampled_from(Side))
@@ -20,7 +20,7 @@ def test_any_legal_play_in_clear_view_is_accepted(seed, turns, first, second, mo
     start = played_into(seed, turns)
     plays = start.legal_plays((first, second))
     play = plays[seed % len(plays)]
-    verdict = judge(start, (first, second), mover, reading_of(play.result, mover))
+    verdict = judge(start, [(first, second)], mover, reading_of(play.result, mover))
     assert (verdict.kind, verdict.candidates[0].play) == (Kind.LEGAL, play)
 
 
@@ -50,7 +50,7 @@ def test_split_evidence_is_a_question_with_both_plays():
 def test_one_missed_checker_is_never_an_accusation(whose):
     result = OPENING.play("8/5 6/5").result
     missed = {"own" if whose == "mover" else "other": {13: {4: 0, 5: 7.5}}}
-    assert judge(OPENING, (3, 1), Side.LIGHT, reading_of(result, **missed)).kind is Kind.UNSURE
+    assert judge(OPENING, [(3, 1)], Side.LIGHT, reading_of(result, **missed)).kind is Kind.UNSURE
 
 
 def test_a_missing_checker_is_sought_in_a_pile_before_it_is_taken_as_borne_off():
@@ -67,3 +67,12 @@ def test_a_cover_matters_only_if_a_checker_may_be_under_it():
 def test_a_checker_under_a_cover_is_not_taken_as_borne_off():
     start = position({6: 2, 5: 2}, {1: 2})
     assert verdict_on(start, (6, 5), "6/off 5/off", own={1: ANYTHING}, hidden=[1]).kind is Kind.OBSTRUCTED
+
+
+def test_with_no_roll_given_the_play_names_the_rolls_that_fit():
+    def unrolled(play):
+        return judge(OPENING, ALL_ROLLS, Side.LIGHT, reading_of(OPENING.play(play).result)).candidates[0]
+
+    assert unrolled("13/7 8/7").rolls == ((6, 1),)
+    assert set(unrolled("24/18").rolls) == {(4, 2), (5, 1)}
+    assert unrolled("8/11 6/5").violation.fault is Fault.WRONG_DIRECTION

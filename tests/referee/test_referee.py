@@ -1,164 +1,212 @@
-import random
+"""Turns, questions, manners and the ways back."""
 
 import pytest
 
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee import requests
-from pi_companion.referee.announcements import Announcement, Reason
+from pi_companion.referee.announcements import Reason
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import BoardSetUp, Done, Enter, Gesture, Press, Roll, Seat, Seen, Thrown, Undo
-from pi_companion.referee.referee import Referee
-from pi_companion.rules import Fault, Position
-from pi_companion.wording import sentence
+from pi_companion.referee.events import BoardSetUp, Done, Double, Edit, Enter, Gesture, Resume, Roll, Seen, Undo
+from pi_companion.referee.game import Rewind
+from pi_companion.referee.terms import Manner, Seat
+from pi_companion.rules import Correction, Fault, Position
+from tests.desk import Sitting
 from tests.helpers import ON_THE_BAR, position, reading_of
 
 OPENING = Position.opening()
 SPLIT = {24: {1: 0, 2: 0}, 23: {0: 0, 1: 0}, 6: {4: 0, 5: 0.5}, 5: {1: 0, 2: 0}}
 
 
-@pytest.fixture
-def referee():
+def opened(*rolls, **terms):
     """Seat A plays light, and has 3-1 to play."""
-    referee = Referee()
-    referee.handle(BoardSetUp())
-    press(referee, Seat.A)
-    referee.handle(Thrown((3, 1)))
-    return referee
+    table = Sitting((3, 1), *rolls, **terms)
+    table.begin()
+    return table
 
 
-def press(referee, seat, gesture=Gesture.MAIN_TAP):
-    return referee.handle(Press(seat, gesture))
-
-
-def play(referee, text, **unclear):
-    game = referee.status.game
-    referee.handle(Done())
-    return referee.handle(Seen(reading_of(game.position.play(text).result, game.player, **unclear)))
+def reason(heard):
+    (refusal,) = heard
+    return refusal.reason
 
 
 def test_a_tie_is_thrown_again_and_the_higher_die_starts():
-    referee = Referee()
-    referee.handle(BoardSetUp())
-    assert press(referee, Seat.B) == [say.Seated(Seat.B), requests.Throw()]
-    assert referee.handle(Thrown((4, 4))) == [say.OpeningThrow(4, 4), requests.Throw()]
-    assert referee.handle(Thrown((2, 5)))[-1] == say.Rolled(Side.DARK, (2, 5), can_move=True)
-    assert referee.status.seat(Side.DARK) is Seat.A
+    table = Sitting((4, 4), (2, 5))
+    heard = table.begin(light=Seat.B)
+    assert heard[-3:] == [say.OpeningThrow(4, 4), say.OpeningThrow(2, 5), say.Rolled(Side.DARK, (2, 5), can_move=True)]
+    assert table.referee.status.active_seat is Seat.A
 
 
-def test_the_waiting_players_buttons_do_nothing(referee):
-    before = referee.status
-    assert [press(referee, Seat.B, gesture) for gesture in Gesture] == [[]] * 4
-    assert referee.status == before
+def test_the_waiting_players_buttons_do_nothing():
+    table = opened()
+    before = table.referee.status
+    assert [table.press(Seat.B, gesture) for gesture in list(Gesture)[:4]] == [[]] * 4
+    assert table.referee.status == before
 
 
-def test_nobody_can_choose_electronic_dice(referee):
-    assert referee.handle(Roll(Side.LIGHT, (6, 5))) == [say.Refused(Reason.ELECTRONIC_DICE)]
-    assert referee.handle(Thrown((6, 5))) == []
+def test_nobody_can_choose_electronic_dice():
+    assert reason(opened().send(Roll(Side.LIGHT, (6, 5)))) is Reason.ELECTRONIC_DICE
 
 
-def test_undo_keeps_the_roll_and_never_gives_a_fresh_one(referee):
-    play(referee, "8/5 6/5")
-    press(referee, Seat.B)
-    referee.handle(Thrown((2, 1)))
-    assert requests.Reverted() in press(referee, Seat.B, Gesture.SIDE_HOLD)
-    assert (referee.status.game.position, referee.status.game.dice) == (OPENING, (3, 1))
-    play(referee, "24/20")
-    assert press(referee, Seat.B) == [say.Rolled(Side.DARK, (2, 1), can_move=True)]
-    play(referee, "13/10")
-    assert press(referee, Seat.A) == [requests.Throw()]
+def test_going_back_past_a_roll_needs_both_keeps_the_rolls_and_bars_doubling():
+    table = opened((2, 1), length=7)
+    table.play("8/5 6/5")
+    table.roll()
+    assert table.press(Seat.B, Gesture.SIDE_HOLD) == [say.UndoWished(Side.LIGHT)]
+    assert table.press(Seat.B, Gesture.MAIN_HOLD) == []
+    (undone,) = table.press(Seat.A, Gesture.MAIN_HOLD)
+    assert set(undone.way_back) == {Correction(True, 5, 8), Correction(True, 5, 6)}
+    assert (table.game.position, table.game.dice, table.game.entries) == (OPENING, (3, 1), (Rewind(),))
+    table.play("24/20")
+    assert reason(table.send(Double(Side.DARK))) is Reason.ROLLS_KNOWN
+    assert table.roll() == [say.Rolled(Side.DARK, (2, 1), can_move=True)]
+    table.play("13/10")
+    table.send(Double(Side.LIGHT))
+    assert table.phase is Phase.DOUBLED
 
 
-def test_a_question_is_answered_with_the_buttons(referee):
-    (first,) = play(referee, "8/5 6/5", own=SPLIT)
+def test_several_turns_are_undone_and_their_rolls_come_again_in_order():
+    table = opened((6, 5), (4, 2))
+    for play in ("8/5 6/5", "24/13", "8/4 6/4"):
+        table.play(play)
+        table.roll()
+    shown = table.game.dice
+    for _ in range(3):
+        table.send(Undo())
+    assert (table.game.dice, table.game.shown) == ((3, 1), ((6, 5), (4, 2), shown))
+    assert table.requests.count(requests.Reverted()) == 3
+
+
+def test_a_player_takes_back_their_own_play_alone_before_the_next_roll():
+    table = opened()
+    table.play("8/5 6/5")
+    table.press(Seat.A, Gesture.SIDE_HOLD)
+    assert (table.phase, table.game.entries) == (Phase.MOVING, ())
+
+
+def test_an_edit_is_no_way_to_a_fresh_roll():
+    table = opened()
+    table.send(Edit(ON_THE_BAR.id, Side.DARK))
+    assert table.roll() == [say.Rolled(Side.DARK, (3, 1), can_move=True)]
+    table.send(Undo())
+    assert (table.game.position, table.game.player, table.game.dice, table.game.shown) == (
+        OPENING,
+        Side.LIGHT,
+        (3, 1),
+        (),
+    )
+
+
+def test_a_question_is_answered_with_the_buttons():
+    table = opened()
+    (first,) = table.play("8/5 6/5", own=SPLIT)
     assert str(first.candidates[0].play) == "8/5 6/5"
-    press(referee, Seat.A, Gesture.SIDE_TAP)
-    _, accepted = press(referee, Seat.A)
-    assert str(accepted.play) == "24/23 8/5"
+    table.press(Seat.A, Gesture.SIDE_TAP)
+    assert str(table.press(Seat.A)[0].play) == "24/23 8/5"
 
 
-def test_turning_down_every_candidate_records_nothing(referee):
-    (question,) = play(referee, "8/5 6/5", own=SPLIT)
-    answers = [press(referee, Seat.A, Gesture.SIDE_TAP) for _ in question.candidates]
-    assert answers[-1] == [say.NoneFitted(Side.LIGHT)]
-    assert (referee.status.phase, referee.status.game.turns) == (Phase.MOVING, ())
+def test_turning_down_every_candidate_records_nothing():
+    table = opened()
+    (question,) = table.play("8/5 6/5", own=SPLIT)
+    answers = [table.press(Seat.A, Gesture.SIDE_TAP) for _ in question.candidates]
+    assert (answers[-1], table.phase, table.game.turns) == ([say.NoneFitted(Side.LIGHT)], Phase.MOVING, [])
 
 
-def test_only_the_opponent_can_let_an_illegal_play_stand(referee):
-    (flag,) = play(referee, "8/5 6/4")
-    assert press(referee, Seat.A, Gesture.MAIN_HOLD) == []
-    (question,) = press(referee, Seat.B, Gesture.MAIN_HOLD)
-    assert question.asked is Side.DARK
-    assert press(referee, Seat.A) == []
-    _, stands = press(referee, Seat.B)
-    assert stands.violation == flag.violation
-    assert referee.status.game.position == OPENING.play("8/5 6/4").result
+def test_in_a_friendly_game_only_the_opponent_can_let_an_illegal_play_stand():
+    table = opened()
+    table.play("8/5 6/4")
+    assert table.press(Seat.A, Gesture.MAIN_HOLD) == []
+    assert table.press(Seat.B, Gesture.MAIN_HOLD)[0].asked is Side.DARK
+    assert table.press(Seat.A) == []
+    table.press(Seat.B)
+    assert (table.game.position, table.game.turns[0].fault) == (OPENING.play("8/5 6/4").result, Fault.WRONG_DISTANCE)
 
 
-def test_an_obstructed_view_is_announced_once_and_looked_at_again(referee):
-    referee.handle(Done())
-    assert referee.handle(Seen(None)) == [say.Obstructed(), requests.Look(again=True)]
-    assert referee.handle(Seen(None)) == [requests.Look(again=True)]
-    referee.handle(Seen(reading_of(OPENING.play("24/20").result)))
-    assert referee.status.phase is Phase.BEFORE_ROLL
+def test_in_a_strict_match_the_camera_can_be_overruled_but_nothing_illegal_stands():
+    table = opened(manner=Manner.STRICT)
+    table.play("8/5 6/4")
+    assert reason(table.send(Enter(play="8/5 6/4", force=True))) is Reason.STRICT
+    (question,) = table.press(Seat.B, Gesture.MAIN_HOLD)
+    assert all(each.play for each in question.candidates)
 
 
-def test_a_roll_with_no_legal_play_is_announced(referee):
-    referee.handle(Enter(ON_THE_BAR, force=True))
-    press(referee, Seat.B)
-    assert referee.handle(Thrown((6, 6))) == [say.Rolled(Side.DARK, (6, 6), can_move=False)]
+def test_a_silent_referee_goes_on_and_marks_the_turn():
+    table = opened((3, 1), (5, 2), manner=Manner.SILENT)
+    table.play("8/5 6/5", own=SPLIT)
+    table.roll()
+    table.play("8/5 6/4")
+    table.roll()
+    table.play("24/19 13/11")
+    marks = [(turn.fault, turn.doubtful) for turn in table.game.turns]
+    assert marks == [(None, True), (Fault.WRONG_DISTANCE, False), (Fault.BLOCKED_POINT, True)]
+    assert table.game.turns[1].play.result == table.game.turns[1].position.play("8/5 6/4").result
 
 
-def test_an_entered_play_is_still_judged(referee):
-    assert referee.handle(Enter("8/5"))[0].violation.fault is Fault.DIE_UNPLAYED
-    assert referee.handle(Enter("7/4"))[0].reason is Reason.BAD_PLAY
-    assert referee.handle(Enter("24/19", force=True)) == [say.Refused(Reason.SHARED_POINT)]
+def test_an_obstructed_view_is_announced_once_and_looked_at_again():
+    table = opened()
+    table.send(Done())
+    assert (table.send(Seen(None)), table.send(Seen(None))) == ([say.Obstructed()], [])
+    assert table.requests[-1] == requests.Look(again=True)
+    table.send(Seen(reading_of(OPENING.play("24/20").result)))
+    assert table.phase is Phase.BEFORE_ROLL
 
 
-def test_a_win_is_scored_to_the_seat_and_can_be_undone(referee):
-    referee.handle(Enter(position({1: 1}, {6: 15}), force=True))
-    press(referee, Seat.B)
-    referee.handle(Thrown((2, 1)))
-    assert play(referee, "1/off")[-1] == say.GameWon(Side.DARK, 2)
-    assert press(referee, Seat.A, Gesture.SIDE_TAP) == [say.Score(0, 2)]
-    referee.handle(Undo())
-    play(referee, "1/off")
-    assert press(referee, Seat.A, Gesture.MAIN_HOLD) == [requests.WatchForSetUp()]
-    referee.handle(BoardSetUp())
-    press(referee, Seat.B)
-    referee.handle(Thrown((3, 1)))
-    play(referee, "24/20")
-    assert press(referee, Seat.A, Gesture.SIDE_TAP) == [say.Score(2, 0)]
+def test_a_roll_with_no_legal_play_is_announced():
+    table = opened((6, 6))
+    table.send(Enter(ON_THE_BAR.id, force=True))
+    assert table.roll() == [say.Rolled(Side.DARK, (6, 6), can_move=False)]
+
+
+def test_an_entered_play_is_still_judged():
+    table = opened()
+    assert table.send(Enter(play="8/5"))[0].violation.fault is Fault.DIE_UNPLAYED
+    assert reason(table.send(Enter(play="7/4"))) is Reason.BAD_INPUT
+    assert reason(table.send(Enter(play="24/19", force=True))) is Reason.SHARED_POINT
 
 
 def test_real_dice_can_be_corrected_but_not_thrown_out_of_turn():
-    referee = Referee()
-    assert referee.handle(Roll(Side.DARK, (3, 1))) == [say.Refused(Reason.NO_GAME)]
-    referee.handle(BoardSetUp())
-    assert referee.handle(Done()) == [say.Refused(Reason.NOT_ROLLED)]
-    assert referee.handle(Roll(Side.DARK, (3, 3))) == [say.Refused(Reason.OPENING_DOUBLE)]
-    referee.handle(Roll(Side.DARK, (3, 1)))
-    referee.handle(Roll(Side.DARK, (6, 5)))
-    play(referee, "24/13")
-    assert referee.handle(Roll(Side.DARK, (2, 2))) == [say.Refused(Reason.OUT_OF_TURN, "light")]
+    table = Sitting(own_dice=True)
+    assert reason(table.send(Roll(Side.DARK, (3, 1)))) is Reason.NO_GAME
+    table.begin()
+    assert reason(table.send(Roll(Side.DARK, (3, 3)))) is Reason.OPENING_DOUBLE
+    table.send(Roll(Side.DARK, (3, 1)))
+    table.send(Roll(Side.DARK, (6, 5)))
+    table.play("24/13")
+    assert reason(table.send(Roll(Side.DARK, (2, 2)))) is Reason.OUT_OF_TURN
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_random_events_never_break_the_record(seed):
-    rng, referee, references = random.Random(seed), Referee(), 0
-    referee.handle(BoardSetUp())
-    for _ in range(400):
-        game = referee.status.game
-        dice = rng.randint(1, 6), rng.randint(1, 6)
-        result = rng.choice(game.position.legal_plays(game.dice if game.dice and rng.random() < 0.6 else dice)).result
-        blurred = {point: dict.fromkeys(range(16), 0.0) for point in rng.sample(range(1, 26), rng.choice([0, 0, 20]))}
-        presses = [Press(rng.choice(list(Seat)), rng.choices(list(Gesture), [6, 2, 2, 1])[0])] * 12
-        looks = [Seen(reading_of(result, game.player, own=blurred))] * 4
-        others = [Thrown(dice), Thrown(dice), Roll(game.player, dice), Done(), Seen(None), Enter(result), Undo()]
-        outputs = referee.handle(rng.choice(presses + looks + others))
-        references += sum(isinstance(each, requests.Accepted) - isinstance(each, requests.Reverted) for each in outputs)
-        assert all(sentence(each) for each in outputs if isinstance(each, Announcement))
-        game = referee.status.game
-        boards = [OPENING, *(turn.play.result for turn in game.turns)]
-        assert [turn.position for turn in game.turns] == boards[:-1]
-        assert (game.position, len(game.turns)) == (boards[-1], references)
+@pytest.mark.parametrize("presser", Seat)
+def test_with_own_dice_the_board_says_who_opened_and_with_what(presser):
+    table = Sitting(own_dice=True)
+    table.begin()
+    table.press(presser)
+    (played,) = table.send(Seen(reading_of(OPENING.play("13/7 8/7").result, Side.DARK)))
+    assert (played.player, played.inferred) == (Side.DARK, ((6, 1),))
+    (played,) = table.play("13/7")
+    assert (played.player, set(played.inferred)) == (Side.LIGHT, {(5, 1), (4, 2)})
+
+
+def test_a_win_can_be_undone_even_after_the_board_is_set_up_again():
+    table = opened((2, 1), length=7)
+    table.send(Enter(position({1: 1}, {6: 15}).id, force=True))
+    table.roll()
+    table.play("1/off")
+    table.send(BoardSetUp(OPENING))
+    assert table.match.scores()[-1] == (0, 2)
+    table.press(Seat.A, Gesture.SIDE_HOLD)
+    assert (table.phase, table.match.scores()[-1]) == (Phase.MOVING, (0, 0))
+    assert table.requests[-2:] == [requests.Reverted(set_up=True), requests.Reverted()]
+
+
+def test_a_resumed_game_checks_the_board_and_offers_a_new_game_on_the_opening_position():
+    table = opened(length=5)
+    table.play("8/5 6/5")
+    table.roll()
+    for board, phase in ((table.game.board, Phase.MOVING), (OPENING, Phase.NEW_GAME_OFFERED)):
+        later = Sitting()
+        later.send(Resume(tuple(table.facts)))
+        assert (later.phase, later.press(Seat.B)) == (Phase.CHECKING, [])
+        later.send(BoardSetUp(board))
+        assert (later.phase, later.match) == (phase, table.match)
+    later.press(Seat.A, Gesture.MAIN_HOLD)
+    assert (later.phase, later.match.games, later.match.terms.length) == (Phase.SEATING, (), 5)

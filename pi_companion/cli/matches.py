@@ -1,0 +1,115 @@
+"""`pi-companion matches`"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pi_companion.cli import options
+from pi_companion.errors import InputError
+
+if TYPE_CHECKING:
+    from pi_companion.records.journal import StoredMatch
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def matches(context: click.Context) -> None:
+    """List, show and export stored matches."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_matches)
+
+
+@matches.command("list")
+@click.option("--limit", type=click.IntRange(1, 10**6), default=20, show_default=True, metavar="N")
+@options.as_json
+def list_matches(limit: int, as_json: bool) -> None:
+    """The latest matches, newest first."""
+    from pi_companion.cli.stored import NO_MATCHES, open_journal
+    from pi_companion.records.journal import JournalError, journal_file
+
+    stored = []
+    if journal_file().exists():
+        with open_journal() as journal:
+            for number in journal.numbers(limit):
+                try:
+                    stored.append(journal.match(number))
+                except JournalError as error:
+                    click.echo(error, err=True)
+    if as_json:
+        click.echo(json.dumps({"matches": [_summary(each) for each in stored]}))
+    else:
+        click.echo("\n".join(map(_headline, stored)) or NO_MATCHES)
+
+
+@matches.command()
+@options.match_number
+@click.option("--pictures", type=options.FILE, metavar="DIR", help="Save the pictures of disputed turns there.")
+@options.as_json
+def show(number: int | None, pictures: Path | None, as_json: bool) -> None:
+    """Every turn of match NUMBER, or of the latest."""
+    from pi_companion.cli.stored import chosen, open_journal, write_new
+    from pi_companion.cli.transcript import game_fields, game_lines
+
+    with open_journal() as journal:
+        stored = chosen(journal, number)
+        kept = journal.pictures(stored.key)
+    indexes = range(len(stored.match.games))
+    if pictures:
+        try:
+            pictures.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the folder {pictures}: {error.strerror}. Choose another place.") from None
+        for look, (game, turn, jpeg) in enumerate(kept, 1):
+            write_new(pictures / f"match-{stored.number}-game-{game}-turn-{turn}-look-{look}.jpg", jpeg, overwrite=True)
+    if as_json:
+        games = [game_fields(stored.match, index) for index in indexes]
+        click.echo(json.dumps(_summary(stored) | {"games": games, "pictures": len(kept)}))
+        return
+    click.echo("\n".join([_headline(stored), *(line for index in indexes for line in game_lines(stored.match, index))]))
+    if kept:
+        click.echo(
+            f"\nPictures of disputed turns: {len(kept)}. "
+            + (f"Saved in {pictures}." if pictures else "Save them with --pictures DIR.")
+        )
+
+
+@matches.command()
+@options.match_number
+@click.option("--output", "-o", type=options.FILE, metavar="FILE.mat", help="By default, standard output.")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def export(number: int | None, output: Path | None, force: bool) -> None:
+    """Write match NUMBER, or the latest, as a .mat file."""
+    from pi_companion.cli.stored import chosen, open_journal, write_new
+    from pi_companion.records.mat_writer import write_mat
+
+    with open_journal() as journal:
+        stored = chosen(journal, number)
+    content = write_mat(stored.match, stored.began).encode()
+    if output:
+        write_new(output, content, overwrite=force)
+    else:
+        click.echo(content, nl=False)
+
+
+def _summary(stored: "StoredMatch") -> dict[str, Any]:
+    match = stored.match
+    return {
+        "number": stored.number,
+        "began": stored.began,
+        "names": match.terms.names,
+        "length": match.terms.length,
+        "score": match.scores()[-1],
+        "winner": match.winner and match.winner.number,
+        "simulated": stored.simulated,
+    }
+
+
+def _headline(stored: "StoredMatch") -> str:
+    match = stored.match
+    (first, second), (won, lost) = match.terms.names, match.scores()[-1]
+    kind = {None: "single game", 0: "money session"}.get(match.terms.length, f"match to {match.terms.length}")
+    unfinished = not match.winner and (match.terms.length != 0 or match.in_play)
+    remarks = ", ".join([kind, *["unfinished"] * unfinished, *["simulated"] * stored.simulated])
+    return f"{stored.number:4}  {stored.began[:16].replace('T', ' ')}  {first} {won}, {second} {lost}  ({remarks})"

@@ -1,0 +1,53 @@
+"""What can be typed at the table, and the event that each line stands for."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pi_companion.reading import Side
+from pi_companion.referee import events
+from pi_companion.referee.events import Statement
+from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    label: str
+    parse: Callable[[str, Status], Statement]
+    """Raises ValueError for a line that makes no sense."""
+
+
+def _with_side(text: str, status: Status) -> tuple[Side, str]:
+    """A leading colour, or else the player on roll."""
+    first, _, rest = text.strip().partition(" ")
+    return (Side(first.lower()), rest) if first.lower() in list(Side) else (status.game.player, text)
+
+
+def _roll(text: str, status: Status) -> Statement:
+    player, rest = _with_side(text, status)
+    dice = re.fullmatch(r"\s*([1-6])\W*([1-6])\s*", rest)
+    if not dice:
+        raise ValueError(f"{rest.strip()!r} is not a roll. Type two dice, such as 31.")
+    return events.Roll(player, (int(dice[1]), int(dice[2])))
+
+
+def _edit(text: str, status: Status) -> Statement:
+    player, rest = _with_side(text, status)
+    return events.Edit(rest, player)
+
+
+def _phrase(text: str, status: Status) -> Statement:
+    seat, _, phrase = text.strip().partition(" ")
+    if seat.lower() not in list(Seat):
+        raise ValueError("Begin with your seat, a or b, then a space and the phrase.")
+    return events.Phrase(Seat(seat.lower()), phrase)
+
+
+PROMPTS = {
+    "e": Prompt("The play that was made, such as 13/7 8/7", lambda text, _: events.Enter(play=text)),
+    "m": Prompt("Move the checkers, legally or not, such as 13/7 8/7", lambda text, _: events.Enter(play=text)),
+    "r": Prompt("Your own roll, such as 31 or dark 31", _roll),
+    "i": Prompt("The position's ID, after light or dark if the other is on roll", _edit),
+    "f": Prompt("Your seat and a phrase for the dice, such as b good luck", _phrase),
+}

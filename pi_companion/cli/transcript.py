@@ -1,0 +1,55 @@
+"""One stored game, for a person or a script."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pi_companion.referee.game import CubeAction, Edit, Entry, Game, Turn
+from pi_companion.referee.match import Match
+from pi_companion.wording.phrases import counted, listed, roll
+
+
+def game_fields(match: Match, index: int) -> dict[str, Any]:
+    game = match.games[index]
+    return {
+        "light": game.light.number,
+        "crawford": game.crawford,
+        "entries": [_entry_fields(game, entry) for entry in game.entries],
+        "winner": game.result and game.seat(game.result.winner).number,
+        "points": match.points(index),
+        "ending": game.result and game.result.ending,
+    }
+
+
+def _entry_fields(game: Game, entry: Entry) -> dict[str, Any]:
+    match entry:
+        case Turn(player, _, rolls, play, inferred, fault, doubtful):
+            played = {"player": game.seat(player).number, "rolls": rolls, "play": str(play), "position": play.result.id}
+            return {"kind": "play"} | played | {"inferred": inferred, "fault": fault, "doubtful": doubtful}
+        case CubeAction(player, word, value):
+            return {"kind": word, "player": game.seat(player).number, "cube": value}
+        case Edit(player, position):
+            return {"kind": "edit", "player": game.seat(player).number, "position": position.id}
+    return {"kind": "rewind"}
+
+
+def game_lines(match: Match, index: int) -> Iterator[str]:
+    game, names = match.games[index], match.terms.names
+    width, turn = max(map(len, names)), 0
+    yield f"\nGame {index + 1}{' (Crawford)' * game.crawford}: {names[game.light.number]} plays light"
+    for entry in game.entries:
+        if isinstance(entry, Turn):
+            turn += 1
+            marks = [f"illegal: {entry.fault}"] * bool(entry.fault) + ["doubtful"] * entry.doubtful
+            marks += [f"dice inferred: {listed(map(roll, entry.rolls), 'or')}"] * entry.inferred
+            text = f"{roll(entry.rolls[0])}  {str(entry.play) or 'no move'}" + f"  [{'; '.join(marks)}]" * bool(marks)
+        elif isinstance(entry, CubeAction):
+            text = f"{entry.word} (cube {entry.value})"
+        elif isinstance(entry, Edit):
+            text = f"is on roll in the edited position {entry.position.id}"
+        else:
+            yield "      [play went back to here, past a roll already shown]"
+            continue
+        yield f"{turn if isinstance(entry, Turn) else '':4}  {names[game.seat(entry.player).number]:{width}}  {text}"
+    if game.result:
+        winner = names[game.seat(game.result.winner).number]
+        yield f"      {winner} wins {counted(match.points(index), 'point')} ({game.result.ending})"

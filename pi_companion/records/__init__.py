@@ -1,0 +1,1 @@
+"""What is kept of a match: the journal in SQLite, recordings for `replay`, and .mat files."""

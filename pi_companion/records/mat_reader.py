@@ -1,0 +1,146 @@
+"""Reads the text of a .mat file, in the dialects of the usual programs, into games of actions."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from pi_companion.errors import InputError
+
+MAX_MEGABYTES = 2
+MAX_LINE_CHARACTERS = 1000
+RIGHT_COLUMN = 20
+"""A left entry starts by character 12 in every dialect, and a right one from 29."""
+
+LENGTH = re.compile(r"(\d{1,4})[ -]points? match", re.IGNORECASE)
+GAME = re.compile(r"game\s+\d+", re.IGNORECASE)
+SCORES = re.compile(r"(.*?)\s*:\s*(\d{1,6})\s+(.*?)\s*:\s*(\d{1,6})")
+NUMBER = re.compile(r"\s*\d+\)")
+TAG = re.compile(r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford)\s*[":]\s*([^"\]]*)', re.IGNORECASE)
+SET_POSITION = re.compile(r"set pos\s*=\s*(\S*)", re.IGNORECASE)
+ENTRY = re.compile(
+    r"""
+      (?P<roll> (?<!\S)\d\d\s?: (?: \s*illegal\ play\s*\([^)]*\) )? )
+    | (?P<double> \bdoubles?\b ) | (?P<beaver> \b(?:beavers?|raccoons?)\b )
+    | (?P<take> \b(?:takes?|accepts?)\b ) | (?P<drop> \b(?:drops?|pass(?:es)?|rejects?)\b )
+    | (?P<win> \bwins?\b ) | (?P<resign> \b(?:resigns?|loss?es)\b )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class MatError(InputError):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    line: int
+    kind: str
+    """The name of a group in ENTRY, or `position`."""
+    player: int | None
+    """The column, or None where the spacing does not tell."""
+    text: str
+
+
+@dataclass(slots=True)
+class MatGame:
+    line: int
+    names: tuple[str, str] | None = None
+    score: tuple[int, int] = (0, 0)
+    actions: list[Action] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class MatFile:
+    length: int | None = None
+    jacoby: bool = False
+    crawford: bool = True
+    games: list[MatGame] = field(default_factory=list)
+    open_line: int | None = None
+    """The last line, if no line break ends it."""
+
+
+def load_mat(file: Path) -> MatFile:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_MEGABYTES * 2**20 + 1)
+    except OSError as error:
+        raise InputError(f"cannot be opened: {error.strerror}. Check the path.") from None
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise InputError(f"is over {MAX_MEGABYTES} MB, which no match is. Check that it is the right file.")
+    return parse_mat(str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "latin_1"], threshold=99).best() or ""))
+
+
+def parse_mat(text: str) -> MatFile:
+    mat = MatFile()
+    lines = re.split(r"\r\n|\r|\n", text.rstrip("\x1a"))
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise MatError(number, f"is over {MAX_LINE_CHARACTERS} characters. Export the match as a .mat text file.")
+        _read_line(mat, number, line.replace("\ufeff", "").replace("\xa0", " "))
+    last = max((number for number, line in enumerate(lines, 1) if line.strip()), default=1)
+    if mat.length is None:
+        raise MatError(last, "the file ends with no 'N point match' line. Export the match as a .mat text file.")
+    if not mat.games or mat.games[-1].names is None:
+        raise MatError(last, "the file is cut off before a game's players and score. Export or copy it again.")
+    mat.open_line = last if last == len(lines) else None
+    return mat
+
+
+def _read_line(mat: MatFile, number: int, line: str) -> None:
+    words = " ".join(line.split())
+    game = mat.games[-1] if mat.games else None
+    if game and game.names is None and (scores := SCORES.fullmatch(words)):
+        game.names, game.score = (scores[1], scores[3]), (int(scores[2]), int(scores[4]))
+    elif words.startswith((";", "#")):
+        _read_comment(mat, number, words[1:].strip())
+    elif not words:
+        return
+    elif length := LENGTH.fullmatch(words.partition(";")[0].strip()):
+        if game:
+            raise MatError(number, "a second match begins here. Put each match in a file of its own.")
+        mat.length = int(length[1])
+    elif GAME.fullmatch(words):
+        if mat.length is None:
+            raise MatError(number, "a game begins before any 'N point match' line. Add one, with 0 for money play.")
+        mat.games.append(MatGame(number))
+    elif game and game.names is None:
+        raise MatError(number, "the players and score are missing or cut off. Write them like 'Ann : 0    Bob : 0'.")
+    elif game:
+        game.actions += _actions(number, line)
+
+
+def _read_comment(mat: MatFile, number: int, comment: str) -> None:
+    if (position := SET_POSITION.match(comment)) and mat.games:
+        mat.games[-1].actions.append(Action(number, "position", None, position[1]))
+    elif tag := TAG.match(comment):
+        name, value = tag[1].lower(), tag[2].strip()
+        is_on = value.lower() in ("on", "true", "yes", "1")
+        if name.startswith("jacob"):
+            mat.jacoby = is_on
+        elif name == "crawford":
+            mat.crawford = is_on
+        elif value.lower() not in ("backgammon", "standard", "normal", ""):
+            raise MatError(number, f"this is a game of {value!r:.40}. Only standard backgammon can be checked.")
+
+
+def _actions(number: int, line: str) -> list[Action]:
+    numbered = NUMBER.match(line)
+    start = numbered.end() if numbered else 0
+    line = re.sub(r"(\([^)]*\))|;.*", lambda found: found[1] or "", line)
+    entries = list(ENTRY.finditer(line, start))
+    if stray := line[start : entries[0].start() if entries else None].strip():
+        raise MatError(
+            number, f"{stray!r:.40} is not a roll, a cube action or a result. Is the file cut off or damaged?"
+        )
+    actions = []
+    for index, entry in enumerate(entries):
+        text = line[entry.start() : entries[index + 1].start() if index + 1 < len(entries) else None]
+        before = line[: entry.start()]
+        is_right = index > 0 or len(before.expandtabs()) >= RIGHT_COLUMN
+        player = 1 if is_right else 0 if len(entries) > 1 or "\t" not in before else None
+        actions.append(Action(number, entry.lastgroup or "", player, " ".join(text.split())))
+    return actions

@@ -1,0 +1,42 @@
+"""Saves a live session as the events and pictures that `replay` takes."""
+
+import json
+from pathlib import Path
+
+from pi_companion.errors import InputError
+from pi_companion.notices import JournalNews
+from pi_companion.records.tagged import Json
+
+FORMAT_VERSION = 1
+EVENTS_FILE = "events.jsonl"
+
+
+class Recorder:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._pictures, self._stopped = folder, 0, False
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if any(folder.iterdir()):
+                raise InputError(f"{folder} is not empty. Record into a new folder.")
+            self._append({"event": "version", "version": FORMAT_VERSION, "live": True})
+        except OSError as error:
+            raise InputError(f"Cannot record into {folder}: {error.strerror}. Choose another folder.") from None
+
+    def write(self, line: Json, jpeg: bytes | None) -> list[JournalNews]:
+        """A recording with a hole would replay wrongly, so the first failure ends it."""
+        if self._stopped:
+            return []
+        try:
+            if jpeg:
+                self._pictures += 1
+                line = line | {"image": f"{self._pictures:05}.jpg"}
+                (self._folder / line["image"]).write_bytes(jpeg)
+            self._append(line)
+        except OSError as error:
+            self._stopped = True
+            return [JournalNews(f"Recording into {self._folder} has stopped: {error.strerror}. Play goes on.", False)]
+        return []
+
+    def _append(self, line: Json) -> None:
+        with (self._folder / EVENTS_FILE).open("a", encoding="utf-8") as stream:
+            print(json.dumps(line), file=stream)

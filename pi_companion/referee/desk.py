@@ -1,0 +1,120 @@
+"""The referee's working state, which the handlers of each kind of event share."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from pi_companion.reading import Side
+from pi_companion.referee import announcements as say
+from pi_companion.referee import requests
+from pi_companion.referee.announcements import Announcement, Reason
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.facts import Fact
+from pi_companion.referee.game import Game
+from pi_companion.referee.judge import Candidate
+from pi_companion.referee.match import Match
+from pi_companion.referee.requests import Request
+from pi_companion.referee.terms import Terms
+
+Output: TypeAlias = Fact | Announcement | Request
+
+TURN_PHASES = frozenset(
+    {Phase.OPENING, Phase.BEFORE_ROLL, Phase.MOVING, Phase.LOOKING, Phase.OBSTRUCTED, Phase.QUESTION, Phase.ILLEGAL}
+)
+
+
+class RefusalError(Exception):
+    """Raised by a handler before it has changed anything."""
+
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        self.announcement = say.Refused(reason, detail)
+
+
+@dataclass(slots=True)
+class Desk:
+    next_terms: Terms
+    match: Match = field(default_factory=lambda: Match(closed=True))
+    interlude: Phase | None = None
+    """A phase that no fact tells of, such as a question. It is lost in a power cut, and no harm is done."""
+    mover: Side | None = None
+    """Who made the opening play, while it is judged."""
+    question: say.Question | None = None
+    findings: tuple[Candidate, ...] = ()
+    """The illegal board that was flagged, then the likeliest legal ones."""
+    consenting: Side = Side.LIGHT
+    menu: say.MenuItem | None = None
+    outputs: list[Output] = field(default_factory=list)
+
+    @property
+    def game(self) -> Game:
+        return self.match.games[-1] if self.match.games and not self.match.closed else Game()
+
+    @property
+    def player(self) -> Side:
+        return self.mover if self.mover and self.interlude else self.game.player
+
+    @property
+    def phase(self) -> Phase:
+        if self.menu:
+            return Phase.MENU
+        return self.interlude or self.settled_phase
+
+    @property
+    def settled_phase(self) -> Phase:
+        game = self.game
+        if self.match.closed or not self.match.games:
+            return Phase.SETTING_UP
+        phases = [
+            (game.result, Phase.GAME_OVER),
+            (self.match.paused, Phase.PAUSED),
+            (game.resignation, Phase.RESIGNING),
+            (game.doubled, Phase.DOUBLED),
+            (game.dice, Phase.MOVING),
+            (game.is_opening and self.match.terms.own_dice, Phase.OPENING),
+        ]
+        return next((phase for holds, phase in phases if holds), Phase.BEFORE_ROLL)
+
+    @property
+    def active(self) -> Side:
+        """The player on roll, or the one who is asked."""
+        match self.phase:
+            case Phase.QUESTION if self.question:
+                return self.question.asked
+            case Phase.CONSENT:
+                return self.consenting
+            case Phase.RESIGNING if self.game.resignation:
+                return self.game.resignation.player.other
+            case Phase.DOUBLED:
+                return self.game.player.other
+        return self.player
+
+    def record(self, fact: Fact) -> None:
+        self.match = self.match.after(fact)
+        self.outputs.append(fact)
+
+    def emit(self, *outputs: Announcement | Request) -> None:
+        self.outputs += outputs
+
+    def require(self, *phases: Phase) -> None:
+        if self.phase in phases:
+            return
+        reasons = {Phase.SETTING_UP: Reason.NO_GAME, Phase.SEATING: Reason.NO_GAME, Phase.GAME_OVER: Reason.GAME_OVER}
+        raise RefusalError(reasons.get(self.phase, Reason.BUSY), self.phase.name)
+
+    def score(self) -> say.Score:
+        match = Match(self.next_terms) if self.match.closed else self.match
+        return say.Score(match.terms.names, match.scores()[-1], match.terms.length)
+
+    def reveal_seed(self) -> None:
+        if seal := self.match.open_seal:
+            self.emit(requests.Reveal(seal))
+
+    def conclude(self) -> None:
+        """After a fact that may have ended the game."""
+        self.interlude = None
+        if result := self.game.result:
+            self.emit(say.GameWon(result.winner, self.match.points(-1), result.level, result.ending))
+            if self.match.terms.length is not None:
+                self.emit(self.score())
+                if winner := self.match.winner:
+                    self.emit(say.MatchWon(winner, self.match.terms.names[winner.number]))
+            self.reveal_seed()

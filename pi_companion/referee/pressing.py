@@ -1,0 +1,87 @@
+"""Carries out what a button means, and runs the menu."""
+
+from pi_companion.referee import announcements as say
+from pi_companion.referee import facts, going_back, playing, rolling, stakes, starting
+from pi_companion.referee.announcements import MenuItem, Reason
+from pi_companion.referee.buttons import Action, Phase, Who, meaning
+from pi_companion.referee.desk import TURN_PHASES, Desk, RefusalError
+from pi_companion.referee.events import Press
+from pi_companion.referee.terms import Seat
+
+RESIGNATIONS = {MenuItem.RESIGN_SINGLE: 1, MenuItem.RESIGN_GAMMON: 2, MenuItem.RESIGN_BACKGAMMON: 3}
+PAUSABLE = (*TURN_PHASES, Phase.DOUBLED, Phase.RESIGNING)
+
+
+def press(desk: Desk, event: Press) -> None:
+    side = desk.game.side(event.seat)
+    match action := meaning(desk.phase, Who.ACTIVE if side is desk.active else Who.WAITING, event.gesture):
+        case Action.TAKE_LIGHT:
+            starting.take_light(desk, event.seat)
+        case Action.ROLL if not desk.match.terms.own_dice:
+            rolling.throw(desk)
+        case Action.ROLL | Action.DONE:
+            playing.done(desk, side)
+        case Action.YES | Action.NO:
+            answer(desk, action is Action.YES)
+        case Action.OVERRULE:
+            playing.overrule(desk)
+        case Action.UNDO:
+            going_back.undo(desk, event.seat)
+        case Action.REPEAT:
+            starting.remind(desk)
+        case Action.SCORE:
+            desk.emit(desk.score())
+        case Action.DOUBLE:
+            stakes.double(desk, side)
+        case Action.TAKE | Action.PASS:
+            stakes.reply(desk, side, take=action is Action.TAKE)
+        case Action.BEAVER if stakes.may_beaver(desk.match, side):
+            stakes.beaver(desk, side)
+        case Action.ACCEPT | Action.REFUSE:
+            stakes.answer_resignation(desk, side, accept=action is Action.ACCEPT)
+        case Action.NEW_GAME:
+            starting.prepare_game(desk)
+        case Action.MENU:
+            _next_item(desk)
+        case Action.CHOOSE:
+            _choose(desk, event.seat)
+        case Action.PLAY_ON if desk.menu:
+            desk.menu = None
+            starting.remind(desk)
+        case Action.PLAY_ON:
+            pause(desk, on=False)
+
+
+def answer(desk: Desk, yes: bool) -> None:
+    if desk.phase is Phase.QUESTION:
+        playing.answer(desk, yes)
+    elif desk.phase is Phase.CONSENT:
+        going_back.consent(desk, yes)
+    else:
+        raise RefusalError(Reason.NOTHING_TO_ANSWER)
+
+
+def pause(desk: Desk, *, on: bool) -> None:
+    desk.require(*PAUSABLE, Phase.PAUSED)
+    desk.interlude = None
+    desk.record(facts.Paused(on))
+    starting.remind(desk)
+
+
+def _next_item(desk: Desk) -> None:
+    beneath = desk.interlude or desk.settled_phase
+    items = (
+        [MenuItem.PAUSE] * (beneath in PAUSABLE) + list(RESIGNATIONS) * (beneath in TURN_PHASES) + [MenuItem.NEW_MATCH]
+    )
+    desk.menu = items[(items.index(desk.menu) + 1) % len(items) if desk.menu in items else 0]
+    desk.emit(say.Menu(desk.menu))
+
+
+def _choose(desk: Desk, seat: Seat) -> None:
+    item, desk.menu = desk.menu, None
+    if item is MenuItem.PAUSE:
+        pause(desk, on=True)
+    elif item in RESIGNATIONS:
+        stakes.resign(desk, desk.game.side(seat), RESIGNATIONS[item])
+    else:
+        starting.new_match(desk, desk.next_terms)

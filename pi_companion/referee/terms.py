@@ -1,0 +1,77 @@
+"""What the players agreed on before a match."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from pi_companion.rules.scoring import MAX_LENGTH
+from pi_companion.rules.situation import Situation
+
+MAX_NAME_CHARACTERS = 40
+RESERVE_MINUTES_A_POINT = 2
+
+
+class Seat(StrEnum):
+    """A seat is a person for the length of a match, whichever colour they play."""
+
+    A = "a"
+    B = "b"
+
+    @property
+    def number(self) -> int:
+        return int(self is Seat.B)
+
+    @property
+    def other(self) -> "Seat":
+        return Seat.A if self is Seat.B else Seat.B
+
+
+class Manner(StrEnum):
+    STRICT = "strict"
+    FRIENDLY = "friendly"
+    SILENT = "silent"
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    length: int | None = None
+    """Points to win the match, 0 for a money session, or None for single games."""
+    cube: bool | None = None
+    """By default there is a cube in all but single games."""
+    jacoby: bool = False
+    beavers: bool = False
+    manner: Manner = Manner.FRIENDLY
+    own_dice: bool = False
+    clock: bool = False
+    delay_seconds: float = 12
+    reserve_minutes: float | None = None
+    names: tuple[str, str] = ("A", "B")
+    start: str | None = None
+    """The ID of a position for the first game to start from. Its player on roll plays light."""
+
+    def __post_init__(self) -> None:
+        if self.length is not None and not 0 <= self.length <= MAX_LENGTH:
+            raise ValueError(f"The length is from 1 to {MAX_LENGTH} points, or 0 for a money session")
+        if (self.jacoby or self.beavers) and (self.length or not self.has_cube):
+            raise ValueError("The Jacoby rule and beavers are for money play with a cube. Set the length to 0")
+        if not (0 <= self.delay_seconds <= 600 and 0 < self.reserve_ms <= 2000 * 60_000):
+            raise ValueError("The delay is from 0 to 600 seconds, and the reserve above 0 and up to 2000 minutes")
+        if not all(name.strip() and len(name) <= MAX_NAME_CHARACTERS and name.isprintable() for name in self.names):
+            raise ValueError(f"A name is one line of 1 to {MAX_NAME_CHARACTERS} characters")
+        if self.start is not None:
+            Situation.from_id(self.start)
+
+    @property
+    def has_cube(self) -> bool:
+        return self.length is not None if self.cube is None else self.cube
+
+    @property
+    def reserve_ms(self) -> int:
+        minutes = RESERVE_MINUTES_A_POINT * (self.length or 5) if self.reserve_minutes is None else self.reserve_minutes
+        return round(max(-1, min(minutes, 1e6)) * 60_000)
+
+    def as_started(self) -> "Terms":
+        """With the length and rules that the starting ID names."""
+        start = Situation.from_id(self.start) if self.start else None
+        if start is None or start.length is None:
+            return self
+        return replace(self, length=start.length, cube=True, jacoby=start.jacoby, beavers=start.beavers)

@@ -1,0 +1,162 @@
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from pi_companion.errors import InputError
+from pi_companion.records.mat_check import check_match
+from pi_companion.records.mat_reader import load_mat
+from pi_companion.records.mat_writer import write_mat
+from pi_companion.referee.game import CubeAction, Edit, Ending
+from tests.desk import played_match
+
+GNUBG = shutil.which("gnubg") or shutil.which("gnubg", path="/usr/games")
+CLEAN = """\
+; [Variation "Backgammon"]
+ 3 point match
+
+ Game 1
+ Väinö : 0                      Zoltán : 0
+  1)                             43: 13/9 24/21
+  2) 62: 24/18 18/16*            11: 25/24 6/5 6/5 24/23
+  3) 31: 8/5 13/11               66: 13/7 13/7 13/7 13/7
+  4)  Doubles => 2                Drops
+      Wins 1 point
+
+ Game 2
+ Väinö : 1                      Zoltán : 0
+  1) 65: 24/18 18/13              Doubles => 2
+  2)  Takes                      21: 13/11 6/5
+  3) 52:
+                                  Wins 4 points and the match
+"""
+
+
+@pytest.fixture
+def checked(tmp_path):
+    def check(content):
+        (tmp_path / "match.mat").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return check_match(load_mat(tmp_path / "match.mat"))
+
+    return check
+
+
+DIALECTS = {
+    "clean": CLEAN,
+    "BOM and CRLF": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "Latin-1": CLEAN.encode("latin-1"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "no final newline": CLEAN.rstrip(),
+    "tabs": re.sub(r"(?<=\S) {3,}", "\t", CLEAN).replace(" " * 32, "\t" * 4),
+    "names for the bar": CLEAN.replace("25/24", "Bar/24"),
+    "no stars": CLEAN.replace("*", ""),
+    "joined and counted": CLEAN.replace("24/18 18/13", "24/13").replace("13/7 13/7 13/7 13/7", "13/7(4)"),
+    "unknown last play": CLEAN.replace("52:", "52: ????"),
+    "numbered result": CLEAN.replace("      Wins 1", "  5)  Wins 1"),
+    "result on the last line": CLEAN.replace("52:\n    ", "52:"),
+    "resigns": CLEAN.replace("52:", " Resign"),
+    "trailing comments": CLEAN + "; 31: a remark\n  ; another\n",
+}
+
+
+@pytest.mark.parametrize("content", DIALECTS.values(), ids=DIALECTS)
+def test_dialects_read_alike(checked, content):
+    first, second = checked(content)
+    assert first.names == ("Väinö", "Zoltán")
+    assert [(first.winner, first.points), (second.winner, second.points)] == [(0, 1), (1, 4)]
+    assert [(each.line, each.turn, each.player, each.violation.fault) for each in first.illegal_plays] == [
+        (8, 4, 0, "wrong_distance")
+    ]
+    assert not second.illegal_plays
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "line 1: .*no 'N point match'"),
+        (bytes(range(256)) * 3, "no 'N point match'"),
+        (CLEAN.replace('"Backgammon"', '"Nackgammon"'), "line 1: .*Nackgammon"),
+        (CLEAN.replace("13/9 24/21", "23/19 23/20").replace("24/18 18/16*", "23/17 23/21"), "line 7: .*standard"),
+        (CLEAN[: CLEAN.index("18/16") + 3], "line 7: .*cut off"),
+        (CLEAN[: CLEAN.index("18/16") + 4], "line 7: .*cut off"),
+        (CLEAN[: CLEAN.index("Zoltán")], "line 5: .*cut off"),
+        (CLEAN[: CLEAN.index(" 1 point")], "line 10: .*cut off"),
+        (CLEAN.replace("62:", "72:"), "line 7: 72 is not a roll"),
+        (CLEAN.replace("Doubles => 2   ", ""), "line 9: .*no double"),
+        (CLEAN + "x" * 2000, "over 1000 characters"),
+        (CLEAN * 5000, "over 2 MB"),
+    ],
+    ids=range(12),
+)
+def test_a_broken_or_foreign_file_names_its_line_and_cause(checked, content, cause):
+    with pytest.raises(InputError, match=cause):
+        checked(content)
+
+
+def test_a_match_that_stops_early_has_an_unfinished_game(checked):
+    assert checked(CLEAN[: CLEAN.index("  3) 52")])[1].winner is None
+
+
+def test_check_exits_1_and_gives_the_line(command, tmp_path):
+    (tmp_path / "club.mat").write_text(CLEAN, encoding="utf-8")
+    done = command("check", tmp_path / "club.mat")
+    assert (done.returncode, "line 8: Väinö plays 8/5 13/11 with 3-1" in done.stdout) == (1, True)
+    (fault,) = json.loads(command("check", tmp_path / "club.mat", "--json").stdout)["games"][0]["illegal_plays"]
+    assert fault == {"turn": 4, "player": 0, "play": "8/5 13/11", "fault": "wrong_distance", "line": 8}
+
+
+NAMES = [("Ann", "Bob"), ("; Game 2 : 9", "x,1500"), ("Ő" * 40, "Ő" * 40), ("1) 31: 8/5", ":")]
+
+
+@pytest.fixture(scope="module")
+def matches():
+    played = [played_match(seed, length=5, names=NAMES[seed % 4], mishaps=0.02 * (seed % 2)) for seed in range(6)]
+    matches = [each.match for each in (*played, played_match(3, length=0, beavers=True, doubling=0.3))]
+    games = [game for match in matches for game in match.games]
+    entries = [entry for game in games for entry in game.entries]
+    assert {game.result.ending for game in games} == {Ending.BORNE_OFF, Ending.PASSED, Ending.RESIGNED}
+    assert {entry.word for entry in entries if isinstance(entry, CubeAction)} == {"double", "take", "pass", "beaver"}
+    assert any(game.crawford for game in games)
+    assert any(isinstance(entry, Edit) for entry in entries)
+    assert {game.seat(turn.player) for game in games for turn in game.turns if turn.fault} == {"a", "b"}
+    return matches
+
+
+def results(match):
+    return [[game.seat(game.result.winner).number, match.points(index)] for index, game in enumerate(match.games)]
+
+
+def test_an_exported_match_checks_as_it_was_played(checked, matches):
+    for match in matches:
+        reports = checked(write_mat(match))
+        assert [[each.winner, each.points] for each in reports] == results(match)
+        for report, game in zip(reports, match.games, strict=True):
+            assert [each.violation.fault for each in report.illegal_plays] == [
+                turn.fault for turn in game.turns if turn.fault
+            ]
+            assert not report.warnings
+
+
+@pytest.mark.skipif(not GNUBG, reason="needs gnubg")
+def test_gnubg_imports_exported_matches_without_a_warning_and_agrees_on_every_score(tmp_path, matches):
+    for number, match in enumerate(matches):
+        (tmp_path / f"{number}.mat").write_text(write_mat(match, "2026-01-31T20:00"), encoding="utf-8")
+    (tmp_path / "import.py").write_text(
+        f"""
+import gnubg, json
+for command in ("set display off", "set confirm new off", "set jacoby off"):
+    gnubg.command(command)
+for number in range({len(matches)}):
+    gnubg.command(f"import mat {{number}}.mat")
+    games = gnubg.match(analysis=0, boards=0)["games"]
+    found = [[int(game["info"]["winner"] == "O"), game["info"]["points-won"]] for game in games]
+    print("\\nRESULTS", json.dumps(found), flush=True)
+"""
+    )
+    arguments = [GNUBG, "-t", "-q", "-r", "-l", "C", "-s", tmp_path, "-p", "import.py"]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL, check=True)
+    said = (done.stdout + done.stderr).decode(errors="replace")
+    assert not re.findall(r"(?i).*(?:warning|unrecognised|invalid|illegal|error|doesn't).*", said)
+    assert [json.loads(line) for line in re.findall(r"RESULTS (.*)", said)] == [results(match) for match in matches]
