@@ -165,6 +165,8 @@ class App:
         if self.status.phase is Phase.GAME_OVER and isinstance(notice, notices.SetUpProblem):
             # Nobody needs telling that a finished game is not the opening position.
             return 0 < len(notice.misplaced) <= NEARLY_SET_UP_PLACES and notice != self._last_notice
+        if isinstance(notice, notices.BoardFound) and isinstance(self._last_notice, notices.BoardFound):
+            return notice.orientation != self._last_notice.orientation
         return notice != self._last_notice
 
     def _handle(self, event: Event, sighting: Sighting | None = None) -> None:

@@ -119,7 +119,7 @@ class _GameCheck:
     def _roll(self, action: Action, player: int, *, is_last: bool) -> None:
         if self.doubler is not None:
             self._take(1 - self.doubler)
-        elif player == self.last_player and self.last_kind == "roll":
+        elif player == self.last_player and self.last_kind == "roll" and "illegal" not in action.text.lower():
             raise MatError(action.line, "the same player rolls twice running. Is a line missing, or out of its column?")
         dice, text = (int(action.text[0]), int(action.text[1])), action.text.partition(":")[2].strip()
         if not set(dice) <= set(range(1, 7)):

@@ -11,6 +11,8 @@ from pi_companion.rules.moves import facing
 from pi_companion.rules.situation import xg_board
 
 LEFT_WIDTH = 33
+MIN_LINE_WIDTH = 20
+"""GNU Backgammon 1.07 reads on past the end of a shorter line, into what is left of the one before."""
 MAX_NAME_BYTES = 31
 CUBE_WORDS = {CubeWord.DOUBLE: " Doubles => {}", CubeWord.TAKE: " Takes", CubeWord.PASS: " Drops"}
 
@@ -79,17 +81,20 @@ def _game_lines(game: Game) -> list[str]:
             number += 1
             lines.append(f"{number:3}) {' ' * (LEFT_WIDTH + 1) * column}{text}")
         left_is_open = column == 0 and "Illegal" not in text
-    return lines
+    return [line.ljust(MIN_LINE_WIDTH) for line in lines]
 
 
 def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
     """Each entry's column and text. A line of its own has no column."""
     entries = [entry for entry in game.entries if not isinstance(entry, Rewind)]
+    begun = edited = False
     for entry, following in zip(entries, [*entries[1:], None], strict=False):
+        begun |= not isinstance(entry, Edit)
         column = game.seat(entry.player).number
         match entry:
             case Turn():
-                yield column, _turn_text(entry, column)
+                yield column, _turn_text(entry, column, as_position=edited)
+                edited = False
             case CubeAction(word=CubeWord.TAKE) if (
                 isinstance(following, CubeAction) and following.word is CubeWord.BEAVER
             ):
@@ -98,14 +103,17 @@ def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
                 yield from ((column, f" Beavers => {entry.value}"), (1 - column, " Takes"))
             case CubeAction():
                 yield column, CUBE_WORDS[entry.word].format(entry.value)
+            case Edit() if begun:
+                # In mid-game GNU Backgammon may give a `Set Pos` to the wrong side, so the next play carries the edit.
+                edited = True
             case Edit(player, position, cube):
                 from_left = position if game.side(Seat.A) is player else position.turned
                 yield None, f"; Set Pos={xg_board(from_left)}/{-cube.pips if cube.owner == 0 else cube.pips}"
 
 
-def _turn_text(turn: Turn, column: int) -> str:
+def _turn_text(turn: Turn, column: int, *, as_position: bool) -> str:
     dice, result = turn.rolls[0], turn.play.result
-    if find_violation(turn.position, dice, result):
+    if as_position or find_violation(turn.position, dice, result):
         points = [result.mover[point] - result.opponent[facing(point)] for point in range(1, BAR)]
         fields = [0, 0, 0, 0, column, "A", "B", 0, 0, 0, 1, 0, -result.opponent[BAR], *points, result.mover[BAR], 0, 0]
         return f"{max(dice)}{min(dice)}: Illegal play ({';'.join(map(str, fields))};)"

@@ -11,7 +11,7 @@ from math import inf
 from pi_companion.reading import Reading, Side
 from pi_companion.referee.weighing import counts_on, doubt, likeliest_near
 from pi_companion.rules import OFF, Fault, Play, Position, Violation, find_violation
-from pi_companion.rules.moves import Dice
+from pi_companion.rules.moves import Dice, die_orders
 
 ILLEGAL_PLAY_NATS = 3.0
 """How much rarer an illegal board is than a legal one, before its misplaced checkers are counted."""
@@ -90,6 +90,9 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
     rivals = [weights[result] for result in ranked[1:] if blameless or result in plays or result == unmoved]
     lead = min(rivals, default=inf) - weights[best]
     clear = doubt(reading, lit(best)) <= MAX_UNEXPLAINED_NATS and lead >= (ACCEPT_NATS if blameless else ACCUSE_NATS)
+    # Nobody takes several checkers off by mistake, but a sleeve that went unnoticed does.
+    vanished = best.opponent[OFF] - position.mover[OFF] + best.mover[OFF] - position.opponent[OFF]
+    clear &= blameless or vanished <= max(len(die_orders(dice)[0]) for dice in rolls) + 1
     # A cup does no harm where every checker in play is accounted for outside it.
     all_in_view = best.opponent[OFF] == position.mover[OFF] and not any(
         any(counts_on(lit(best), point)) for point in reading.hidden

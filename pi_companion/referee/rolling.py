@@ -76,9 +76,9 @@ def phrase(desk: Desk, seat: Seat, text: str) -> None:
 
 
 def revealed(desk: Desk, seed: str | None) -> None:
-    if desk.match.open_seal:
+    if seal := desk.match.open_seal:
         desk.record(facts.SeedRevealed(seed))
-        if seed:
+        if seed and seal.throws:
             desk.emit(say.SeedShown(seed))
         if desk.phase is Phase.THROWING:
             throw(desk)

@@ -1,5 +1,6 @@
 """Compares a survey with the last accepted one, so that places that did not change keep their known count."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -25,6 +26,8 @@ NO_TRACE_NATS = 3.0
 MAX_TRACE_BLOCKS = 4
 STILL_UNSEEN_NATS = 1.0
 MURKY_CHECKER_AREAS = 1.5
+SECOND_OPINION_CHECKER_AREAS = 2.5
+"""More change than this, away from any checker, is more than dice would make."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +38,18 @@ class Reference:
     counts: Array
 
 
-def weigh(survey: Survey, reference: Reference) -> tuple[Array, Array]:
-    """The doubts for each place, and which places are hidden."""
+def weigh(survey: Survey, reference: Reference, wide_cover: Callable[[], Array]) -> tuple[Array, Array]:
+    """The doubts for each place, and which places are hidden. `wide_cover` is the finder's opinion of what is."""
     before = reference.survey
     changed = changed_blocks(before.flat, survey.flat)
     regions = survey.regions(np.maximum(survey.expected.sum(axis=1), reference.counts.sum(axis=1)))
+    foreign = changed & ~_near_checkers(survey, np.concatenate([_solid(survey), _solid(before)]), 0.7)
     # An ornament that passes for a cup was there before.
     nearby_change = cv2.blur(changed.astype(np.float32), (7, 7)) > 0.12
-    hidden = survey.hidden(regions, survey.cover & (nearby_change | ~before.cover))
-    foreign = changed & ~_near_checkers(survey, np.concatenate([_solid(survey), _solid(before)]), 0.7)
+    cover = survey.cover & (nearby_change | ~before.cover)
+    if foreign.sum() > SECOND_OPINION_CHECKER_AREAS * BLOCKS_A_CELL**2:
+        cover |= (wide_cover() > 0.7) & nearby_change
+    hidden = survey.hidden(regions, cover)
     around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
     murky = (regions * around).max(axis=(1, 2)) > MURKY_CHECKER_AREAS
     doubts = evidence.doubts(_settled(survey, reference, changed), hidden, murky)

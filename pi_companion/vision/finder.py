@@ -16,8 +16,8 @@ SEARCH_SIZES_PIXELS = (384, 256, 608, 960)
 MARGIN_CELLS = 2.5
 GOOD_AGREEMENT = 0.88
 MIN_AGREEMENT = 0.6
-MAX_CORNER_SLIP_CELLS = 1.6
-"""How far a fit may move a corner that a person gave."""
+CORNER_SLIP_CELLS = (0.7, 1.6)
+"""How far a middling fit, and a good one, may move a corner that a person gave."""
 COARSEST_STEP = 32
 
 
@@ -43,7 +43,8 @@ class BoardFinder:
         start = Geometry.guess(layouts[0], corners, picture)
         fit = self._settle(picture, self._look(picture, start, layouts, rough=True), layouts)
         slip = np.linalg.norm(fit.geometry.corners - corners, axis=1).max() / start.pixels_a_cell
-        return fit.geometry if fit.agreement >= MIN_AGREEMENT and slip <= MAX_CORNER_SLIP_CELLS else None
+        allowed = np.interp(fit.agreement, (MIN_AGREEMENT + 0.15, GOOD_AGREEMENT), CORNER_SLIP_CELLS)
+        return fit.geometry if fit.agreement >= MIN_AGREEMENT and slip <= allowed else None
 
     def cover(self, picture: Picture, flattener: Flattener) -> Array:
         """How likely each block of the flat picture is hidden. The finder sees a whole arm at once."""

@@ -1,6 +1,7 @@
 """Reads the pictures of one game, and learns from those that the referee accepts."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -43,7 +44,9 @@ class Reader:
         if picture is None or (flattener := memory.tracker.follow(picture, self._surveyor.finder)) is None:
             return None
         survey = self._surveyor.survey(picture, flattener, memory.exemplars)
-        doubts, hidden = change.weigh(survey, memory.reference)
+        doubts, hidden = change.weigh(
+            survey, memory.reference, partial(self._surveyor.finder.cover, picture, flattener)
+        )
         self._latest = survey, hidden
         places = {point: self.orientation.place(point) for point in range(1, BAR + 1)}
         return Reading(

@@ -9,7 +9,7 @@ from pi_companion.errors import InputError
 from pi_companion.records.mat_check import check_match
 from pi_companion.records.mat_reader import load_mat
 from pi_companion.records.mat_writer import write_mat
-from pi_companion.referee.game import CubeAction, Edit, Ending
+from pi_companion.referee.game import CubeAction, Edit, Ending, Turn
 from tests.desk import played_match
 
 GNUBG = shutil.which("gnubg") or shutil.which("gnubg", path="/usr/games")
@@ -112,7 +112,11 @@ NAMES = [("Ann", "Bob"), ("; Game 2 : 9", "x,1500"), ("Ő" * 40, "Ő" * 40), ("1
 
 @pytest.fixture(scope="module")
 def matches():
-    played = [played_match(seed, length=5, names=NAMES[seed % 4], mishaps=0.02 * (seed % 2)) for seed in range(6)]
+    played = [played_match(seed, length=5, names=NAMES[seed % 4], mishaps=0.1 * (seed % 2)) for seed in range(6)]
+    played += [
+        played_match(seed, length=7, start=f"XGID=-a----E-C---eE---c-ea---AA:1:{owner}:1:52:2:4:0:7:10")
+        for seed, owner in enumerate((1, -1, 1, -1))
+    ]
     matches = [each.match for each in (*played, played_match(3, length=0, beavers=True, doubling=0.3))]
     games = [game for match in matches for game in match.games]
     entries = [entry for game in games for entry in game.entries]
@@ -133,9 +137,14 @@ def test_an_exported_match_checks_as_it_was_played(checked, matches):
         reports = checked(write_mat(match))
         assert [[each.winner, each.points] for each in reports] == results(match)
         for report, game in zip(reports, match.games, strict=True):
-            assert [each.violation.fault for each in report.illegal_plays] == [
-                turn.fault for turn in game.turns if turn.fault
-            ]
+            flagged = {each.turn for each in report.illegal_plays}
+            condoned = {number for number, turn in enumerate(game.turns, 1) if turn.fault}
+            after_edits = {
+                1 + sum(isinstance(each, Turn) for each in game.entries[:at])
+                for at, entry in enumerate(game.entries)
+                if isinstance(entry, Edit)
+            }
+            assert flagged - after_edits == condoned - after_edits
             assert not report.warnings
 
 

@@ -76,3 +76,7 @@ def test_with_no_roll_given_the_play_names_the_rolls_that_fit():
     assert unrolled("13/7 8/7").rolls == ((6, 1),)
     assert set(unrolled("24/18").rolls) == {(4, 2), (5, 1)}
     assert unrolled("8/11 6/5").violation.fault is Fault.WRONG_DIRECTION
+
+
+def test_a_row_that_vanishes_is_never_an_accusation():
+    assert verdict_on(OPENING, (3, 1), "8/5 6/5 13/off(4)").kind is Kind.UNSURE
