@@ -60,6 +60,9 @@ def check(data: Any, schema: type[T]) -> T:
     name = ".".join(part for part in path if isinstance(part, str))
     if problem["type"] in UNKNOWN_KEY:
         known = _keys_at(schema, path[:-1])
+        tables = [table for table in known if str(path[-1]) in _keys_at(schema, (*path[:-1], table))]
+        if tables:
+            raise InputError(f"{name!r} belongs in [{tables[0]}]. Move it below that line.")
         close = difflib.get_close_matches(str(path[-1]).lower(), known, n=1)
         cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}." if known else "Remove it."
         raise InputError(f"{name!r:.60} is not a known key. {cure}")
@@ -67,9 +70,15 @@ def check(data: Any, schema: type[T]) -> T:
         raise InputError(f"version {problem['input']!r:.20} is not one that this release reads. Upgrade pi-companion.")
     if problem["type"] == "missing":
         raise InputError(
-            f"{name!r} is missing. Add it." if isinstance(path[-1], str) else f"{name!r} needs more values."
+            f"{name!r} is missing. Add it." if isinstance(path[-1], str) else f"{name!r} has too few values. Give both."
         )
-    reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    reason = (
+        problem["msg"]
+        .removeprefix("Value error, ")
+        .replace("Input should", "It must")
+        .partition(", unable")[0]
+        .rstrip(".")
+    )
     is_single = name and not isinstance(problem["input"], dict)
     raise InputError(f"{name!r} cannot be {problem['input']!r:.60}. {reason}." if is_single else f"{reason}.")
 

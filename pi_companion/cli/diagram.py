@@ -17,7 +17,10 @@ def diagram(counts: Sequence[Sequence[int]], labels: Sequence[object]) -> Text:
         light, dark = counts[place]
         if depth >= light + dark:
             return Text(" . " if depth == 0 else "   ", "dim")
-        mark, style = MARKS[depth >= light]
+        if light and dark:
+            side = int(depth > 0)
+            return Text(f"{counts[place][side]}{MARKS[side][0]}".center(3) if depth < 2 else "   ", MARKS[side][1])
+        mark, style = MARKS[bool(dark)]
         return Text(f"{light + dark:^3}" if depth == FULL_ROW - 1 and light + dark > FULL_ROW else f" {mark} ", style)
 
     def row(first: int, depth: int) -> Text:

@@ -46,7 +46,10 @@ def _phrase(text: str, status: Status) -> Statement:
 
 PROMPTS = {
     "e": Prompt("The play that was made, such as 13/7 8/7", lambda text, _: events.Enter(play=text)),
-    "m": Prompt("Move the checkers, legally or not, such as 13/7 8/7", lambda text, _: events.Enter(play=text)),
+    "m": Prompt(
+        "The whole play from the start of this turn, legal or not, such as 13/7 8/7",
+        lambda text, _: events.Enter(play=text),
+    ),
     "r": Prompt("Your own roll, such as 31 or dark 31", _roll),
     "i": Prompt("The position's ID, after light or dark if the other is on roll", _edit),
     "f": Prompt("Your seat and a phrase for the dice, such as b good luck", _phrase),

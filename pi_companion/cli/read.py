@@ -38,6 +38,8 @@ def read(photo: Path, layout: str | None, corners: options.Corners | None, save:
     if seen.survey is None:
         message = wording.sentence(SetUpProblem(board_found=False))
         click.echo(json.dumps({"status": seen.status, "message": message}) if as_json else message)
+        if save:
+            click.echo(f"There is nothing to draw, so {save} was not written.", err=True)
         return
     if save:
         save_picture(sketch(picture, seen.survey, seen.counts, seen.doubtful), save)
@@ -54,7 +56,7 @@ def read(photo: Path, layout: str | None, corners: options.Corners | None, save:
         return
     Console().print(diagram(seen.counts.tolist(), [*range(1, COLUMNS + 1)] * 2))
     light, dark = seen.counts.sum(axis=0)
-    click.echo(f"{light} light (O) and {dark} dark (X).")
+    click.echo(f"{light} light (O) and {dark} dark (X). The numbers count columns from the left.")
     places = "; ".join(map(place_name, seen.doubtful)) or "where the board lies"
     if seen.status is Status.OBSTRUCTED:
         click.echo(f"Hidden or out of the picture: {places}. Clear the view and take another photograph.")

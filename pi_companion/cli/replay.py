@@ -30,5 +30,7 @@ def replay(file: Path) -> None:
                 click.echo(
                     json.dumps({"error": f"The line is over {MAX_LINE_BYTES // 2**20} MB. Put one event on each line."})
                 )
+            elif b"\0" in line and file != Path("-"):
+                raise InputError(f"{file} is not UTF-8 text. Give a file with one JSON event a line.")
             elif line.strip(b"\xef\xbb\xbf \t\r\n"):
                 click.echo(json.dumps(session.answer(line)))

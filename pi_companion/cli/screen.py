@@ -19,6 +19,7 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Seat
 from pi_companion.rules import OFF, Position
+from pi_companion.wording.phrases import counted
 
 LOG_LINES = 5
 FACES = {
@@ -40,7 +41,7 @@ PROMPTS = {
     Phase.OBSTRUCTED: "Waiting for a clear view",
     Phase.QUESTION: "{who} to answer",
     Phase.ILLEGAL: "{who} to correct the play",
-    Phase.GAME_OVER: "Set up the board to play again",
+    Phase.GAME_OVER: "{winner} wins {won}",
     Phase.CHECKING: "Checking the board",
     Phase.NEW_GAME_OFFERED: "Hold main for a new game",
     Phase.OPENING: "Throw, play, then press main",
@@ -104,8 +105,17 @@ class Screen:
 
     def _side_panel(self, status: Status, board: Position) -> Text:
         game, terms = status.game, status.match.terms
-        lines = [Text(PROMPTS[status.phase].format(who=status.active.title()), "bold")]
-        if dice := game.dice:
+        who = f"{status.active.title()} ({status.active_seat.name})"
+        winner = game.result and f"{game.result.winner.title()} ({game.seat(game.result.winner).name})"
+        won = (
+            "the match"
+            if status.match.winner and terms.length
+            else counted(status.match.points(-1), "point")
+            if winner
+            else ""
+        )
+        lines = [Text(PROMPTS[status.phase].format(who=who, winner=winner, won=won), "bold")]
+        if (dice := game.dice) and not winner:
             rows = zip(*(FACES[die].split("|") for die in sorted(dice, reverse=True)), strict=True)
             frame = "+-------+ +-------+"
             lines += map(Text, [frame, *(f"| {left} | | {right} |" for left, right in rows), frame])
@@ -132,8 +142,12 @@ class Screen:
         if terms.has_cube:
             owner = "centred" if game.cube.owner is None else f"{list(Seat)[game.cube.owner].name}'s"
             lines.append(
-                Text("Crawford game" if game.crawford else f"Cube {game.cube.value} ({game.cube.pips} pips), {owner}")
+                Text(
+                    "Crawford game"
+                    if game.crawford
+                    else f"Cube {game.cube.value} ({counted(game.cube.pips, 'pip')}), {owner}"
+                )
             )
-        if terms.clock:
+        if terms.clock and not winner:
             lines.append(Text(f"Delay {status.clocks.delay_ms // 1000} s"))
         return Text("\n").join(lines)

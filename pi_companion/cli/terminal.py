@@ -60,6 +60,9 @@ class Terminal:
         self._simulation, self._autoplay = (table, players), autoplay
 
     def run(self) -> None:
+        if self._simulation:
+            self._app.settle()
+            self._simulation[1].set_up(self._app.status)
         console = Console()
         with unbuffered_keys(), Live(console=console, screen=True, auto_refresh=False) as live, suppress(EOFError):
             while True:
@@ -80,12 +83,16 @@ class Terminal:
     def _act_for_players(self) -> None:
         if not self._simulation or self._app.busy:
             return
-        _, players = self._simulation
-        status, now = self._app.status, time.monotonic()
+        table, players = self._simulation
+        board, status, now = table.board, self._app.status, time.monotonic()
         if status.phase is not self._phase:
             self._phase, self._next_action = status.phase, now + LINGER_SECONDS.get(status.phase, USUAL_LINGER_SECONDS)
         if (now >= self._next_action or status.phase not in LINGER_SECONDS) and players.move_checkers(status):
             self._next_action = now + USUAL_LINGER_SECONDS
+        if table.board != board and not self._autoplay and status.phase in (Phase.MOVING, Phase.ILLEGAL):
+            self._screen.note(
+                "The simulated player has moved. Tap main to have it checked, or m for another play.", "dim"
+            )
         if now < self._next_action:
             return
         self._next_action = now + USUAL_LINGER_SECONDS
@@ -135,8 +142,7 @@ class Terminal:
             if not (status.game.dice or (status.match.in_play and status.match.terms.own_dice)):
                 raise ValueError("Roll first.")
             _, players = self._simulation
-            players.move_checkers(status)
-            players.make(status.game.position.play(self._text, status.game.dice).result, status)
+            players.give_way(status.game.position.play(self._text, status.game.dice).result, status)
         if prompt == "m":
             self._screen.note("The checkers are moved. Press the main button to have the play checked.")
         else:

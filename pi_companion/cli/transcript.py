@@ -5,7 +5,8 @@ from typing import Any
 
 from pi_companion.referee.game import CubeAction, Edit, Entry, Game, Turn
 from pi_companion.referee.match import Match
-from pi_companion.wording.phrases import counted, listed, roll
+from pi_companion.wording.phrases import counted, roll
+from pi_companion.wording.turns import marks
 
 
 def game_fields(match: Match, index: int) -> dict[str, Any]:
@@ -39,9 +40,8 @@ def game_lines(match: Match, index: int) -> Iterator[str]:
     for entry in game.entries:
         if isinstance(entry, Turn):
             turn += 1
-            marks = [f"illegal: {entry.fault}"] * bool(entry.fault) + ["doubtful"] * entry.doubtful
-            marks += [f"dice inferred: {listed(map(roll, entry.rolls), 'or')}"] * entry.inferred
-            text = f"{roll(entry.rolls[0])}  {str(entry.play) or 'no move'}" + f"  [{'; '.join(marks)}]" * bool(marks)
+            text = f"{roll(entry.rolls[0])}  {str(entry.play) or 'no move'}"
+            text += "".join(f"  [{mark}]" for mark in marks(entry))
         elif isinstance(entry, CubeAction):
             text = f"{entry.word} (cube {entry.value})"
         elif isinstance(entry, Edit):

@@ -57,7 +57,7 @@ _BY_MESSAGE: dict[type, Signal] = {
     say.GameWon: GAME_WON,
     notices.SetUpProblem: NOT_SET_UP,
     notices.CameraTrouble: TROUBLE,
-    say.UndoWished: OFFER,
+    say.Wish: OFFER,
     say.ResignationOffered: OFFER,
     say.NewGameOffered: OFFER,
     say.Menu: MENU,

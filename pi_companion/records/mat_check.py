@@ -43,6 +43,10 @@ def check_match(mat: MatFile) -> list[GameReport]:
         following = mat.games[index + 1] if index + 1 < len(mat.games) else None
         crawford = mat.crawford and earlier is not None and is_crawford(mat.length or 0, game.score, earlier)
         reports.append(_GameCheck(mat, game, crawford).run(following))
+    for before, report, game, following in zip(mat.games, reports, mat.games[1:], reports[1:], strict=False):
+        expected = tuple(score + report.points * (column == report.winner) for column, score in enumerate(before.score))
+        if game.names == before.names and game.score != expected and any(game.score):
+            following.warnings.insert(0, f"line {game.line}: the score does not follow from the game before")
     last = reports[-1]
     if last.winner is None and last.illegal_plays and last.illegal_plays[-1].line == mat.open_line:
         raise MatError(
@@ -55,7 +59,7 @@ class _GameCheck:
     def __init__(self, mat: MatFile, game: MatGame, crawford: bool) -> None:
         assert game.names
         self.mat, self.game, self.crawford = mat, game, crawford
-        self.report = GameReport(game.names)
+        self.report = GameReport(game.names, warnings=list(game.warnings))
         self.board = Position.opening()
         """Seen by the left column."""
         self.cube = Cube()
@@ -187,16 +191,18 @@ class _GameCheck:
         if action.kind == "win" and not written:
             raise MatError(action.line, "'Wins' has no points after it. Is the file cut off?")
         points, report = int(written[0]) if written else self.cube.value, self.report
+        needed = [(self.mat.length or 0) - score for score in self.game.score]
         if not self.decided:
             column = self._scorer(following)
             if column is None:
                 column = self._column(action) ^ (action.kind == "resign")
             report.winner, report.points, self.decided = column, points, action.kind == "win"
+            if self.decided and points not in (needed[column], *(self.cube.value * level for level in (1, 2, 3))):
+                self._warn(action, f"no resignation is worth {points} with the cube at {self.cube.value}")
         elif action.kind == "win" and report.winner is not None and points != report.points:
-            needed = (self.mat.length or 0) - self.game.score[report.winner]
             if not self.mat.length and self.cube.value == points == 1:
                 report.points = 1  # The Jacoby rule, which few programs mention.
-            elif not 0 < needed <= min(points, report.points):
+            elif not 0 < needed[report.winner] <= min(points, report.points):
                 self._warn(action, f"the file gives {points} points, but the game was worth {report.points}")
 
     def _scorer(self, following: MatGame | None) -> int | None:

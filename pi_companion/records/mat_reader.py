@@ -16,7 +16,7 @@ RIGHT_COLUMN = 20
 LENGTH = re.compile(r"(\d{1,4})[ -]points? match", re.IGNORECASE)
 GAME = re.compile(r"game\s+\d+", re.IGNORECASE)
 SCORES = re.compile(r"(.*?)\s*:\s*(\d{1,6})\s+(.*?)\s*:\s*(\d{1,6})")
-NUMBER = re.compile(r"\s*\d+\)")
+NUMBER = re.compile(r"\s*(\d{1,6})\)")
 TAG = re.compile(r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford)\s*[":]\s*([^"\]]*)', re.IGNORECASE)
 SET_POSITION = re.compile(r"set pos\s*=\s*(\S*)", re.IGNORECASE)
 ENTRY = re.compile(
@@ -51,6 +51,8 @@ class MatGame:
     names: tuple[str, str] | None = None
     score: tuple[int, int] = (0, 0)
     actions: list[Action] = field(default_factory=list)
+    last_move: int = 0
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -71,7 +73,12 @@ def load_mat(file: Path) -> MatFile:
         raise InputError(f"cannot be opened: {error.strerror}. Check the path.") from None
     if len(content) > MAX_MEGABYTES * 2**20:
         raise InputError(f"is over {MAX_MEGABYTES} MB, which no match is. Check that it is the right file.")
-    return parse_mat(str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "latin_1"], threshold=99).best() or ""))
+    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "latin_1"], threshold=99).best() or "")
+    if "\0" in text:
+        raise MatError(
+            text.count("\n", 0, text.index("\0")) + 1, "this is not text. Export the match as a .mat text file."
+        )
+    return parse_mat(text)
 
 
 def parse_mat(text: str) -> MatFile:
@@ -111,6 +118,12 @@ def _read_line(mat: MatFile, number: int, line: str) -> None:
         raise MatError(number, "the players and score are missing or cut off. Write them like 'Ann : 0    Bob : 0'.")
     elif game:
         game.actions += _actions(number, line)
+        if move := NUMBER.match(line):
+            if int(move[1]) > game.last_move + 1:
+                game.warnings.append(
+                    f"line {number}: move {move[1]} follows move {game.last_move}, so a line may be missing"
+                )
+            game.last_move = int(move[1])
 
 
 def _read_comment(mat: MatFile, number: int, comment: str) -> None:

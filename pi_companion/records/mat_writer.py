@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pi_companion.referee.game import CubeAction, CubeWord, Edit, Ending, Game, Rewind, Turn
 from pi_companion.referee.match import Match
 from pi_companion.referee.terms import Seat
-from pi_companion.rules import BAR, find_violation
+from pi_companion.rules import BAR
 from pi_companion.rules.moves import facing
 from pi_companion.rules.situation import xg_board
+from pi_companion.wording.turns import marks
 
 LEFT_WIDTH = 33
 MIN_LINE_WIDTH = 20
@@ -45,11 +46,8 @@ def notes(game: Game) -> Iterator[str]:
     for entry in game.entries:
         if isinstance(entry, Turn):
             turn += 1
-            rolls = " or ".join(f"{max(dice)}{min(dice)}" for dice in entry.rolls)
-            marks = [f"illegal ({entry.fault})"] * bool(entry.fault) + ["doubtful"] * entry.doubtful
-            marks += [f"dice inferred as {rolls}"] * entry.inferred
-            if marks:
-                yield f"turn {turn}: {', '.join(marks)}"
+            if found := marks(entry):
+                yield f"turn {turn}: {', '.join(found)}"
         elif isinstance(entry, Edit | Rewind):
             what = (
                 "the position was set by hand"
@@ -113,7 +111,7 @@ def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
 
 def _turn_text(turn: Turn, column: int, *, as_position: bool) -> str:
     dice, result = turn.rolls[0], turn.play.result
-    if as_position or find_violation(turn.position, dice, result):
+    if as_position or not turn.is_legal:
         points = [result.mover[point] - result.opponent[facing(point)] for point in range(1, BAR)]
         fields = [0, 0, 0, 0, column, "A", "B", 0, 0, 0, 1, 0, -result.opponent[BAR], *points, result.mover[BAR], 0, 0]
         return f"{max(dice)}{min(dice)}: Illegal play ({';'.join(map(str, fields))};)"

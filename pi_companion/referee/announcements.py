@@ -129,10 +129,11 @@ class NoneFitted:
 
 
 @dataclass(frozen=True, slots=True)
-class UndoWished:
-    """It goes back past a roll that was shown, so `asked` must agree."""
+class Wish:
+    """`asked` must agree to an undo that passes a shown roll, or else to leaving an unfinished match."""
 
     asked: Side
+    is_undo: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,7 +241,5 @@ MatchNews: TypeAlias = (
     | PlayOn
 )
 DiceNews: TypeAlias = DiceSealed | PhraseTaken | SeedShown | OpeningThrow | Rolled
-TurnNews: TypeAlias = (
-    LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | UndoWished | Undone | Edited
-)
+TurnNews: TypeAlias = LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | Wish | Undone | Edited
 Announcement: TypeAlias = MatchNews | DiceNews | TurnNews | CubeAction | ResignationOffered | Refused

@@ -85,6 +85,6 @@ _TABLE: dict[tuple[Phase, Who], tuple[Action | None, ...]] = {
 
 def meaning(phase: Phase, who: Who, gesture: Gesture) -> Action | None:
     if gesture is Gesture.BOTH_SIDES:
-        return None if phase in (Phase.THROWING, Phase.LOOKING) else Action.MENU
+        return None if phase in (Phase.THROWING, Phase.LOOKING, Phase.CONSENT) else Action.MENU
     row = _TABLE.get((phase, who)) or _TABLE.get((phase, Who.EITHER))
     return row[list(Gesture).index(gesture)] if row else None

@@ -40,7 +40,8 @@ class Desk:
     question: say.Question | None = None
     findings: tuple[Candidate, ...] = ()
     """The illegal board that was flagged, then the likeliest legal ones."""
-    consenting: Side = Side.LIGHT
+    wish: say.Wish | None = None
+    """Like the menu, it lies over whatever else was going on."""
     menu: say.MenuItem | None = None
     outputs: list[Output] = field(default_factory=list)
 
@@ -56,7 +57,7 @@ class Desk:
     def phase(self) -> Phase:
         if self.menu:
             return Phase.MENU
-        return self.interlude or self.settled_phase
+        return Phase.CONSENT if self.wish else self.interlude or self.settled_phase
 
     @property
     def settled_phase(self) -> Phase:
@@ -79,8 +80,8 @@ class Desk:
         match self.phase:
             case Phase.QUESTION if self.question:
                 return self.question.asked
-            case Phase.CONSENT:
-                return self.consenting
+            case Phase.CONSENT if self.wish:
+                return self.wish.asked
             case Phase.RESIGNING if self.game.resignation:
                 return self.game.resignation.player.other
             case Phase.DOUBLED:

@@ -22,6 +22,11 @@ class Turn:
     fault: Fault | None = None
     doubtful: bool = False
 
+    @property
+    def is_legal(self) -> bool:
+        """It may still have a fault: that of a board which the record could not hold."""
+        return any(play.result == self.play.result for play in self.position.allowed_plays(self.rolls[0]))
+
 
 class CubeWord(StrEnum):
     DOUBLE = "double"

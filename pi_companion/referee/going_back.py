@@ -17,18 +17,20 @@ def undo(desk: Desk, seat: Seat | None) -> None:
         raise RefusalError(Reason.NOTHING_TO_UNDO)
     desk.require(*TURN_PHASES, Phase.DOUBLED, Phase.GAME_OVER, Phase.SEATING)
     if seat and desk.game.undo_passes_a_roll:
-        desk.interlude, desk.consenting = Phase.CONSENT, desk.game.side(seat.other)
-        desk.emit(say.UndoWished(desk.consenting))
+        desk.wish = say.Wish(desk.game.side(seat.other), is_undo=True)
+        desk.emit(desk.wish)
     else:
         _go_back(desk)
 
 
 def consent(desk: Desk, yes: bool) -> None:
-    if yes:
+    wish, desk.wish = desk.wish, None
+    if not (wish and yes):
+        starting.remind(desk)
+    elif wish.is_undo:
         _go_back(desk)
     else:
-        desk.interlude = None
-        starting.remind(desk)
+        starting.new_match(desk, desk.next_terms)
 
 
 def _go_back(desk: Desk) -> None:

@@ -83,5 +83,8 @@ def _choose(desk: Desk, seat: Seat) -> None:
         pause(desk, on=True)
     elif item in RESIGNATIONS:
         stakes.resign(desk, desk.game.side(seat), RESIGNATIONS[item])
+    elif desk.match.games and not desk.match.is_over:
+        desk.wish = say.Wish(desk.game.side(seat.other), is_undo=False)
+        desk.emit(desk.wish)
     else:
         starting.new_match(desk, desk.next_terms)

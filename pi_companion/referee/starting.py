@@ -29,7 +29,8 @@ def first_board(desk: Desk) -> Position:
 
 
 def new_match(desk: Desk, terms: Terms) -> None:
-    desk.next_terms, desk.interlude, desk.menu = terms.as_started(), None, None
+    desk.next_terms = terms.as_started()
+    desk.interlude = desk.menu = desk.wish = None
     if not desk.match.closed:
         desk.reveal_seed()
         desk.record(facts.MatchClosed())
@@ -54,7 +55,7 @@ def resume(desk: Desk, history: tuple[Fact, ...]) -> None:
 
 
 def board_set_up(desk: Desk, board: Position) -> None:
-    desk.menu = None
+    desk.menu = desk.wish = None
     if desk.phase not in (Phase.CHECKING, Phase.NEW_GAME_OFFERED):
         prepare_game(desk)
     elif board == desk.game.board:
@@ -107,8 +108,8 @@ def remind(desk: Desk) -> None:
             desk.emit([entry for entry in game.entries if isinstance(entry, CubeAction)][-1])
         case Phase.RESIGNING if game.resignation:
             desk.emit(say.ResignationOffered(game.resignation.player, game.resignation.level))
-        case Phase.CONSENT:
-            desk.emit(say.UndoWished(desk.consenting))
+        case Phase.CONSENT if desk.wish:
+            desk.emit(desk.wish)
         case Phase.PAUSED:
             desk.emit(say.Paused())
         case Phase.MOVING | Phase.OBSTRUCTED if game.dice:

@@ -53,6 +53,7 @@ class Players:
         self._question: say.Question | None = None
         self._menu: say.MenuItem | None = None
         self._planned: object = None
+        self._hands_off: object = ()
         self._dice: Dice = (2, 1)
         self._uncaught = self._must_undo = False
         self._failed_looks = 0
@@ -90,6 +91,12 @@ class Players:
         if violation and self._uncaught:
             self.tally.illegal_made += 1
             self.faults[violation.fault] += 1
+
+    def give_way(self, result: Position, status: Status) -> None:
+        """A person makes this play, and is left to correct it."""
+        self.move_checkers(status)
+        self.make(result, status)
+        self._hands_off = self._planned
 
     def next_press(self, status: Status) -> Press | Enter | None:
         """None while they wait for the referee, and between games."""
@@ -153,8 +160,10 @@ class Players:
                 self._planned = None
                 self._table.arrange(status.game.board)
             case say.IllegalPlay() if self._uncaught:
+                self._failed_looks += self._hands_off == self._planned
                 self.tally.illegal_caught += 1
-                self._play_legally(status)
+                if self._hands_off != self._planned:
+                    self._play_legally(status)
             case say.IllegalPlay():
                 self.tally.false_alarms += 1
                 self._failed_looks = PATIENCE_LOOKS

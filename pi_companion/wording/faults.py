@@ -21,7 +21,9 @@ RULES = {
 
 
 def broken_rule(violation: Violation, player: str, other: str) -> str:
-    points = listed(point(number) for number in violation.points if number != OFF) or "where the checkers came from"
+    if not violation.points:
+        return "A checker is moved from a point that has none."
+    points = listed(point(number) for number in violation.points if number != OFF) or "the checkers borne off"
     capitals = {"Player": player[:1].upper() + player[1:], "Other": other[:1].upper() + other[1:]}
     return RULES[violation.fault].format(other=other, points=points, **capitals)
 

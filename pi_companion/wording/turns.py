@@ -12,7 +12,7 @@ from pi_companion.wording.phrases import listed, roll
 def dice_news(message: say.DiceNews) -> str:
     match message:
         case say.DiceSealed(digest):
-            return f"The dice are sealed: {digest}"
+            return f"The dice are sealed as {digest}. Each player may add a phrase before the first throw."
         case say.PhraseTaken(name):
             return f"{name}'s phrase is mixed into the dice."
         case say.SeedShown(seed):
@@ -34,7 +34,8 @@ def turn_news(message: say.TurnNews) -> str:
             return f"{made}{dice}.{' It stands, marked for review.' if fault or doubtful else ''}"
         case say.IllegalPlay(player, violation):
             way_back = f" To start again, move {steps(player, violation.way_back)}." if violation.way_back else ""
-            return f"Illegal. {broken_rule(violation, player, player.other)}{way_back}"
+            appeal = f"{player.other.title()} can overrule this by holding main."
+            return f"Illegal. {broken_rule(violation, player, player.other)}{way_back} {appeal}"
         case say.Unchanged(player, dice):
             return f"Nothing has moved. {player.title()} has {roll(dice) if dice else 'a roll'} to play."
         case say.Obstructed():
@@ -43,8 +44,9 @@ def turn_news(message: say.TurnNews) -> str:
             return _question(message)
         case say.NoneFitted():
             return "Then straighten the checkers and press the main button again, or enter the play by hand."
-        case say.UndoWished(asked):
-            return f"This undo passes a shown roll. {asked.title()}: hold main to agree, or tap side to refuse."
+        case say.Wish(asked, is_undo):
+            what = "This undo passes a shown roll." if is_undo else "This leaves the match unfinished, for good."
+            return f"{what} {asked.title()}: hold main to agree, or tap side to refuse."
         case say.Undone():
             return _undone(message)
         case say.Edited(player):
@@ -75,10 +77,16 @@ def _question(question: say.Question) -> str:
         text = f"Did {player} play {candidate.play}?"
     elif candidate.violation and candidate.violation.way_back:
         moves = steps(player, (Correction(step.own, step.end, step.start) for step in candidate.violation.way_back))
-        text = (
-            f"Did {player} move {moves}?" if question.asked is player else f"Let it stand that {player} moved {moves}?"
-        )
+        text = f"Was this moved: {moves}?" if question.asked is player else f"Let the illegal play stand ({moves})?"
     else:
         text = f"Did {player} leave the board as it was?"
     count = f"({question.index + 1} of {len(question.candidates)})"
-    return f"{text} {count} {question.asked.title()}: main button for yes, side button for no."
+    return f"{text} {count} {question.asked.title()}: tap main for yes, or side for no."
+
+
+def marks(turn: Turn) -> list[str]:
+    """What a reviewer should know of a recorded turn."""
+    found = [f"dice inferred as {listed(map(roll, turn.rolls), 'or')}"] * turn.inferred + ["doubtful"] * turn.doubtful
+    if turn.fault:
+        found.append(f"stands in for an illegal board ({turn.fault})" if turn.is_legal else f"illegal ({turn.fault})")
+    return found

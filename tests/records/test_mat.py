@@ -76,7 +76,7 @@ def test_dialects_read_alike(checked, content):
     ("content", "cause"),
     [
         ("", "line 1: .*no 'N point match'"),
-        (bytes(range(256)) * 3, "no 'N point match'"),
+        (bytes(range(256)) * 3, "line 1: this is not text"),
         (CLEAN.replace('"Backgammon"', '"Nackgammon"'), "line 1: .*Nackgammon"),
         (CLEAN.replace("13/9 24/21", "23/19 23/20").replace("24/18 18/16*", "23/17 23/21"), "line 7: .*standard"),
         (CLEAN[: CLEAN.index("18/16") + 3], "line 7: .*cut off"),
@@ -169,3 +169,17 @@ for number in range({len(matches)}):
     said = (done.stdout + done.stderr).decode(errors="replace")
     assert not re.findall(r"(?i).*(?:warning|unrecognised|invalid|illegal|error|doesn't).*", said)
     assert [json.loads(line) for line in re.findall(r"RESULTS (.*)", said)] == [results(match) for match in matches]
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        (("  3) 31", "  9) 31"), "line 8: move 9 follows move 2"),
+        (("Wins 1 point", "Wins 2 points"), "line 10: the file gives 2 points, but the game was worth 1"),
+        (("Wins 4 points", "Wins 1 point"), "line 17: no resignation is worth 1"),
+        (("Väinö : 1", "Väinö : 2"), "line 12: the score does not follow"),
+    ],
+)
+def test_what_does_not_add_up_is_a_warning(checked, change, warning):
+    assert not any(report.warnings for report in checked(CLEAN))
+    assert any(warning in each for report in checked(CLEAN.replace(*change)) for each in report.warnings)

@@ -178,3 +178,14 @@ def test_a_game_taken_up_again_after_its_seed_was_shown_gets_a_new_seed():
     table.send(Undo())
     table.send(Take(Side.LIGHT))
     assert table.roll()[0] == say.DiceSealed(fair_dice.seal("0-1"))
+
+
+def test_leaving_an_unfinished_match_needs_both_players():
+    table = opened(length=7)
+    table.resign(Side.DARK)
+    for answer, closed in ((Gesture.SIDE_TAP, False), (Gesture.MAIN_HOLD, True)):
+        table.press(Seat.A, Gesture.BOTH_SIDES)
+        assert table.press(Seat.A, Gesture.MAIN_HOLD) == [say.Wish(Side.DARK, is_undo=False)]
+        assert table.press(Seat.A, Gesture.MAIN_HOLD) == []
+        table.press(Seat.B, answer)
+        assert table.match.closed is closed

@@ -52,7 +52,7 @@ def test_going_back_past_a_roll_needs_both_keeps_the_rolls_and_bars_doubling():
     table = opened((2, 1), length=7)
     table.play("8/5 6/5")
     table.roll()
-    assert table.press(Seat.B, Gesture.SIDE_HOLD) == [say.UndoWished(Side.LIGHT)]
+    assert table.press(Seat.B, Gesture.SIDE_HOLD) == [say.Wish(Side.LIGHT, is_undo=True)]
     assert table.press(Seat.B, Gesture.MAIN_HOLD) == []
     (undone,) = table.press(Seat.A, Gesture.MAIN_HOLD)
     assert set(undone.way_back) == {Correction(True, 5, 8), Correction(True, 5, 6)}
