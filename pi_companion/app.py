@@ -65,6 +65,7 @@ class App:
         self._jobs = self._errand = 0
         self._next_look = self._started
         self._last_notice: Notice | None = None
+        self._failed_outlets: list[Outlet] = []
 
     @property
     def status(self) -> Status:
@@ -224,4 +225,6 @@ class App:
             try:
                 outlet.show(messages, status)
             except Exception as error:
-                log.warning("%s failed, and play goes on without it: %s", type(outlet).__name__, error)
+                if outlet not in self._failed_outlets:
+                    self._failed_outlets.append(outlet)
+                    log.warning("%s failed, and play goes on: %s", type(outlet).__name__, error)

@@ -60,6 +60,8 @@ def parse_line(text: bytes) -> Line:
         raise InputError(f"{name!r:.40} is not an event. Use one of: {', '.join(OWN | STATEMENTS)}.")
     shared = check({key: fields.pop(key) for key in _Shared.model_fields if key in fields}, _Shared)
     if name in ("calibrate", "done") and shared.image is None:
+        known = OWN[name].model_fields if name in OWN else {}
+        check({key: value for key, value in fields.items() if key not in known}, _Shared)
         raise InputError("'image' is missing. Add the path of a picture.")
     if name == "roll" and "dice" not in fields and shared.image:
         return Line(check(fields, RollInPicture), shared.image, shared.time)

@@ -9,7 +9,7 @@ import numpy as np
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import BAR_PLACE
 from pi_companion.vision import evidence
-from pi_companion.vision.networks import STRIDE
+from pi_companion.vision.networks import STRIDE, sigmoid
 from pi_companion.vision.survey import BLOCKS_A_CELL, Survey
 
 UNKNOWN = -1
@@ -18,9 +18,11 @@ SAME_SPOT_CELLS = 0.08
 MAX_UNTOUCHED_BLOCKS = 1
 UNTOUCHED_NATS = 6.0
 """Against another count on a place whose pixels and detections are both as they were."""
+SETTLED_NATS = 12.0
 SAME_DETECTIONS_NATS = 2.5
 TOUCHED_NATS = 1.5
 """Against a place that was handled keeping its count. Players tidy, but they more often move."""
+TOUCHED_PILE_NATS = 0.7
 NO_TRACE_NATS = 3.0
 """Against a new checker that not only went undetected, but changed no pixels."""
 MAX_TRACE_BLOCKS = 4
@@ -63,14 +65,15 @@ def weigh(survey: Survey, reference: Reference, wide_cover: Callable[[], Array])
         if full[place] or not was_full[place]:
             doubts[place] = _allowing_unseen(doubts[place], known - np.round(then[place]).astype(int))
         other_counts = ~np.outer(known[0] == evidence.COUNTS, known[1] == evidence.COUNTS)
-        same_spots = _same_spots(survey, before, place) and np.abs(now[place] - then[place]).max() < 0.7
         faces = np.concatenate([survey.faces[survey.members(place)], before.faces[before.members(place)]])
         area = _near_checkers(survey, faces, 0.5) | (regions[place] & ~full[place])
         untouched = (changed & area).sum() <= MAX_UNTOUCHED_BLOCKS
+        drift = np.abs(now[place] - then[place]).max()
+        same_spots = _same_spots(survey, before, place) and drift < (0.7 if untouched else 0.3)
         if same_spots and (untouched or not full[place]):
             doubts[place] = (doubts[place] + (UNTOUCHED_NATS if untouched else SAME_DETECTIONS_NATS)) * other_counts
         elif not same_spots and not untouched and not murky[place]:
-            doubts[place] += TOUCHED_NATS * ~other_counts
+            doubts[place] += (TOUCHED_PILE_NATS if full[place] else TOUCHED_NATS) * ~other_counts
         if not (untouched or full[place] or murky[place]) and (foreign & area).sum() <= MAX_TRACE_BLOCKS:
             light, dark = np.maximum(known, np.round(now[place]))[:, None] < evidence.COUNTS
             doubts[place] += NO_TRACE_NATS * (light[:, None] | dark)
@@ -98,8 +101,8 @@ def _settled(survey: Survey, reference: Reference, changed: Array) -> Survey:
     still &= read_rightly[before.placing.shares.argmax(axis=1)][twins]
     still &= np.abs(survey.placing.shares - before.placing.shares[twins]).max(axis=1) < 0.5
     still &= np.abs(survey.light - before.light[twins]) < 0.5
-    shares = np.where(still[:, None], verdicts[twins], survey.placing.shares)
-    light = np.where(still, np.where(sides[twins, 0], 1 - 1e-4, 1e-4), survey.light)
+    shares = np.where(still[:, None], verdicts[twins] * (1 - np.exp(-SETTLED_NATS)), survey.placing.shares)
+    light = np.where(still, sigmoid(np.where(sides[twins, 0], SETTLED_NATS, -SETTLED_NATS)), survey.light)
     return replace(survey, placing=replace(survey.placing, shares=shares), light=light)
 
 

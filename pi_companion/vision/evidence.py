@@ -7,7 +7,6 @@ from pi_companion.layout import BAR_PLACE, FULL_ROW
 from pi_companion.vision.survey import Survey
 
 COUNTS = np.arange(16)
-MAX_DETECTION_NATS = 8.0
 MISSED_NATS = 7.5
 """Against each checker that stands in plain view and was not detected."""
 MISSED_IN_GAP_NATS = 2.5
@@ -38,7 +37,7 @@ def doubts(survey: Survey, hidden: Array | None = None, murky: Array | None = No
         missed[hidden] = 0
 
     chances = np.exp(-missed[:, :1, None] * COUNTS[:, None] - missed[:, 1:, None] * COUNTS)
-    shares = survey.placing.shares.clip(0, 1 - np.exp(-MAX_DETECTION_NATS))
+    shares = survey.placing.shares
     for detection, place in zip(*np.nonzero(shares > 1e-4), strict=True):
         share, light, before = shares[detection, place], survey.light[detection], chances[place].copy()
         chances[place] *= 1 - share

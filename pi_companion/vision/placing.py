@@ -13,6 +13,7 @@ SLOP_CELLS = 0.16
 """The spread of a checker's centre about where it belongs."""
 IN_ROW_NATS = 1.0
 """A detection that continues a row is that much likelier to be real."""
+MAX_DETECTION_NATS = 8.0
 BAR_NATS = 1.5
 STRAY_NATS = 6.0
 """Against a real checker lying on the playing surface but on no point."""
@@ -86,7 +87,8 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
     odds = np.exp(np.clip(logits[:, None] + IN_ROW_NATS - costs, -40, 40))
     odds[distance_to(list(layout.trays), spots) == 0] = 0
     nowhere = 1 + np.exp(np.clip(logits - stray, -40, 40)) * sigmoid(2 * (costs.min(axis=1) - 3.5))
-    return Placing(odds / (odds.sum(axis=1) + nowhere)[:, None], gaps, pitch)
+    shares = odds / (odds.sum(axis=1) + nowhere)[:, None]
+    return Placing(shares.clip(0, 1 - np.exp(-MAX_DETECTION_NATS)), gaps, pitch)
 
 
 def _slop(distance: Array) -> Array:
