@@ -57,7 +57,7 @@ def read(photo: Path, layout: str | None, corners: options.Corners | None, save:
     Console().print(diagram(seen.counts.tolist(), [*range(1, COLUMNS + 1)] * 2))
     light, dark = seen.counts.sum(axis=0)
     click.echo(f"{light} light (O) and {dark} dark (X). The numbers count columns from the left.")
-    places = "; ".join(map(place_name, seen.doubtful)) or "where the board lies"
+    places = "; ".join(map(place_name, seen.doubtful)) or "where the board lies, or a checker that seems to be missing"
     if seen.status is Status.OBSTRUCTED:
         click.echo(f"Hidden or out of the picture: {places}. Clear the view and take another photograph.")
     elif seen.status is Status.UNSURE:

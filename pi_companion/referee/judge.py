@@ -9,9 +9,10 @@ from enum import StrEnum
 from math import inf
 
 from pi_companion.reading import Reading, Side
-from pi_companion.referee.weighing import counts_on, doubt, likeliest_near
+from pi_companion.referee.weighing import MISPLACED_CHECKER_NATS, counts_on, doubt, likeliest_near
 from pi_companion.rules import OFF, Fault, Play, Position, Violation, find_violation
 from pi_companion.rules.moves import Dice, die_orders
+from pi_companion.rules.position import partial_plays
 
 ILLEGAL_PLAY_NATS = 3.0
 """How much rarer an illegal board is than a legal one, before its misplaced checkers are counted."""
@@ -73,7 +74,14 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
     weights = {result: doubt(reading, lit(result)) for result in plays}
     unmoved = position.turned
     weights.setdefault(unmoved, doubt(reading, lit(unmoved)) + NO_MOVE_NATS)
-    nearest = sorted(weights, key=weights.__getitem__)[:MAX_CANDIDATES]
+    # Stopping short is the commonest slip, and among piles it may leave hardly a trace.
+    for order in die_orders(rolls[0]) if len(rolls) == 1 else ():
+        for short in (
+            Position(other, own) for reached in partial_plays(position, order)[1:-1] for own, other in reached
+        ):
+            if short not in plays:
+                weights[short] = doubt(reading, lit(short)) + ILLEGAL_PLAY_NATS + MISPLACED_CHECKER_NATS
+    nearest = sorted(dict.fromkeys([*plays, unmoved]), key=weights.__getitem__)[:MAX_CANDIDATES]
     if weights[nearest[0]] > ILLEGAL_PLAY_NATS - ACCEPT_NATS:
         for near in nearest:
             weight, board = likeliest_near(reading, lit(near), (mover is Side.LIGHT, mover is Side.DARK))

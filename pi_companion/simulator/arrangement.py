@@ -82,7 +82,9 @@ class Arrangement:
             if len(row) < FULL_ROW + board.layout.overhang:
                 cell = len(row) if len(row) < FULL_ROW else FULL_ROW - 1 - len(row)
                 pitch = board.height / (board.layout.rows or 1)
-                return x, end * (board.height / 2 - (cell + 0.5) * pitch) + rng.normal(0, slop * 0.8), 0
+                # Any further, and two pieces would stand in the same spot.
+                astray = float(np.clip(rng.normal(0, slop * 0.8), (diameter - pitch) / 2, (pitch - diameter) / 2))
+                return x, end * (board.height / 2 - (cell + 0.5) * pitch) + astray, 0
             return self._spot_on_pile(row, len(pieces) - len(row))
         if board.wall:
             x = float(np.sign(x) * np.clip(abs(x), (board.bar_width + diameter) / 2, (board.width - diameter) / 2))

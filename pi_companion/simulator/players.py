@@ -39,6 +39,8 @@ class Tally:
     false_alarms: int = 0
     wrong_records: int = 0
     questions: int = 0
+    illegal_asked: int = 0
+    """Those of the illegal plays that first brought a question."""
     entered_by_hand: int = 0
 
 
@@ -106,8 +108,6 @@ class Players:
         stuck = self._failed_looks >= PATIENCE_LOOKS
         if stuck and status.phase in (Phase.BEFORE_ROLL, Phase.MOVING, Phase.ILLEGAL, Phase.OBSTRUCTED):
             self.tally.entered_by_hand += 1
-            if self._uncaught:
-                self._play_legally(status)
             return Enter(self._truth(game.player).id)
         match status.phase:
             case Phase.SEATING:
@@ -163,6 +163,7 @@ class Players:
                 self._failed_looks += self._hands_off == self._planned
                 self.tally.illegal_caught += 1
                 if self._hands_off != self._planned:
+                    self._failed_looks = 0
                     self._play_legally(status)
             case say.IllegalPlay():
                 self.tally.false_alarms += 1
@@ -170,6 +171,7 @@ class Players:
             case say.Question():
                 self._question = message
                 self.tally.questions += message.index == 0
+                self.tally.illegal_asked += message.index == self._failed_looks == 0 and self._uncaught
             case say.NoneFitted() | say.Unchanged():
                 self._failed_looks += 1
                 self._table.clear_view()

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture
+from pi_companion.layout import COLUMNS
 from pi_companion.vision.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
-from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL
 from pi_companion.vision.survey import Survey
 
 MAX_TILT_DEGREES = 38
@@ -15,9 +15,8 @@ MIN_PIXELS_A_CELL = 24
 MIN_BRIGHTNESS = 70
 MIN_SHARPNESS = 0.42
 MAX_UNCLEAR_CHECKERS = 3
-GLARE_LEVELS = 45
+GLARE_LEVELS = 30
 GLARE_CELLS = 1.5
-"""Glare is an area this large that is that much paler than the same spot of the other points."""
 
 
 class Advice(Enum):
@@ -35,7 +34,7 @@ def advise(picture: Picture, survey: Survey) -> list[Advice]:
     geometry = survey.geometry
     (left, top), (right, bottom) = survey.flattener.to_flat(UNIT_CORNERS[::2] * geometry.half_size).astype(int)
     board = survey.flat[top:bottom, left:right]
-    glare_left, glare_right = _glare_cells(board)
+    glare_left, glare_right = _glare_cells(survey)
     found = {
         Advice.CUT_OFF: (np.abs(geometry.corners / picture.shape[1::-1] - 0.5) > 0.5).any(),
         Advice.TOO_LOW: tilt_degrees(geometry, picture) > MAX_TILT_DEGREES,
@@ -67,13 +66,17 @@ def _sharpness(board: Picture) -> float:
     return float(1 - soft / (crisp + 1e-3))
 
 
-def _glare_cells(board: Picture) -> tuple[float, float]:
-    """The area of glare on each half. It lifts even the darkest things in a neighbourhood."""
-    cell = DETECTOR_PIXELS_A_CELL
-    darkest = cv2.erode(cv2.blur(board.min(axis=2), (3, 3)), np.ones((cell, 2 * cell), np.uint8))
-    darkest = darkest.astype(np.float32)
-    glare = (darkest - np.median(darkest, axis=1, keepdims=True) > GLARE_LEVELS) & (
-        darkest - darkest[:, ::-1] > GLARE_LEVELS
-    )
-    left, right = np.array_split(glare, 2, axis=1)
-    return float(left.sum() / cell**2), float(right.sum() / cell**2)
+def _glare_cells(survey: Survey) -> tuple[float, float]:
+    """The area on each half that is paler than its twins, every second column along. Even dark colours go pale."""
+    geometry, steps = survey.geometry, 4
+    across = (np.arange(COLUMNS * steps) + 0.5) / steps - COLUMNS / 2
+    down = np.arange(0.3 - geometry.height / 2, geometry.height / 2 - 0.3, 1 / steps)
+    spots = np.stack(np.meshgrid(across + np.sign(across) * geometry.bar_width / 2, down), axis=-1)
+    x, y = cv2.split(survey.flattener.to_flat(spots).astype(np.float32))
+    paleness = cv2.remap(cv2.blur(survey.flat.min(axis=2), (5, 5)), x, y, cv2.INTER_LINEAR).astype(np.float32)
+    checkers = survey.faces[survey.placing.shares.sum(axis=1) > 0.5]
+    covered = np.linalg.norm(spots[..., None, :] - checkers, axis=-1).min(axis=-1, initial=np.inf) < 0.75
+    twins = np.ma.masked_array(paleness, covered).reshape(len(down), COLUMNS // 2, -1)
+    excess = (twins - np.ma.median(twins, axis=1, keepdims=True)).filled(0).reshape(paleness.shape)
+    left, right = np.array_split(cv2.blur(excess, (2 * steps, steps)) > GLARE_LEVELS, 2, axis=1)
+    return float(left.sum() / steps**2), float(right.sum() / steps**2)

@@ -53,8 +53,20 @@ def read_photo(surveyor: Surveyor, picture: Picture, layout: Layout | None, corn
     hidden = hidden_places(surveyor, picture, survey)
     counts, leads = likeliest_counts(_one_side_a_point(survey), evidence.full_rows(survey))
     doubtful = hidden | (leads < SURE_NATS)
-    status = Status.OBSTRUCTED if hidden.any() else Status.UNSURE if doubtful.any() or not recognised else Status.OK
+    status = (
+        Status.OBSTRUCTED
+        if hidden.any()
+        else Status.UNSURE
+        if doubtful.any() or not recognised or _one_short(counts)
+        else Status.OK
+    )
     return PhotoReading(status, survey, counts, tuple(np.flatnonzero(doubtful).tolist()))
+
+
+def _one_short(counts: Array) -> bool:
+    """Whether a side lacks just one or two checkers, and is too spread out to have borne them off."""
+    quarters = counts[:BAR_PLACE].reshape(4, -1, 2).any(axis=1).sum(axis=0)
+    return bool((np.isin(CHECKERS - counts.sum(axis=0), (1, 2)) & (quarters > 1)).any())
 
 
 def hidden_places(surveyor: Surveyor, picture: Picture, survey: Survey) -> Array:

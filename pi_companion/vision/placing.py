@@ -13,7 +13,7 @@ SLOP_CELLS = 0.16
 """The spread of a checker's centre about where it belongs."""
 IN_ROW_NATS = 1.0
 """A detection that continues a row is that much likelier to be real."""
-MAX_DETECTION_NATS = 8.0
+MAX_DETECTION_NATS = 9.0
 BAR_NATS = 1.5
 STRAY_NATS = 6.0
 """Against a real checker lying on the playing surface but on no point."""

@@ -19,6 +19,8 @@ from pi_companion.vision.sides import Exemplars, tell_apart
 MARGIN_CELLS = 0.75
 DETECTOR_TRUST = 1.5
 """The detector learned on pictures far harder than most, which leaves its odds too modest."""
+RARE_PILE_NATS = 2.0
+"""Most full rows in training have a pile on them, and most at a real table have none."""
 BLOCKS_A_CELL = DETECTOR_PIXELS_A_CELL / STRIDE
 # A resting hand is as still as the board, so it is known by its looks and never by its motion.
 MAX_HIDDEN_CHECKER_AREAS = 0.4
@@ -108,7 +110,7 @@ class Surveyor:
         faces, diameter = flattener.to_board(found.pixels), found.diameter
         looks, brightness = describe(flat, found.pixels, diameter, geometry.half_size)
         odd_size = np.maximum(np.abs(np.log(found.diameters / diameter)) - 0.15, 0) * ~found.piled
-        logits = found.logits * DETECTOR_TRUST - 15 * odd_size
+        logits = found.logits * DETECTOR_TRUST - 15 * odd_size - RARE_PILE_NATS * found.piled
         weights = sigmoid(logits) * np.where((np.abs(faces) < geometry.half_size + 0.1).all(axis=1), 1, 0.1)
         light, belonging = tell_apart(self._sides, looks, faces, weights, brightness, known or Exemplars())
         # A die, a hinge or a fingertip that passes for a checker seldom looks like either side.

@@ -134,3 +134,9 @@ def test_advice_names_what_is_wrong_with_the_picture(surveyor, advice):
     picture = spoil.get(advice, lambda: picture)()
     given = advise(picture, read_photo(surveyor, picture, CLASSIC, None).survey)
     assert advice in given if advice else given == []
+
+
+def test_a_side_that_is_one_short_far_from_home_is_in_doubt(surveyor):
+    table = SimulatedTable(CLASSIC, seed=8)
+    table.arrange(position({24: 2, 13: 4, 8: 4, 6: 4}, {6: 4, 5: 4}))
+    assert read_photo(surveyor, table.photograph(), None, None).status is Status.UNSURE
