@@ -165,7 +165,7 @@ def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
     grains: list[Grain] = ["felt", "felt", "felt", "wood", "marble", "marble", "mottle"]
     grain = pick(rng, grains)
     contrast = rng.uniform(0, 0.04) if grain == "felt" else rng.uniform(0.03, 0.25)
-    if rng.random() < (0.35 if grid else 0.03):
+    if rng.random() < (0.5 if grid else 0.05):
         plain = replace(shape, material=Material(first, grain, contrast / 3))
         return plain, replace(
             plain, mark=pick(rng, MARKS), mark_colour=unlike(rng, first, 110), mark_size=rng.uniform(0.35, 0.75)

@@ -89,6 +89,9 @@ def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
         centre = rng.uniform(-0.5, 0.5, 2) * scene.size
         if len(spots) and rng.random() < 0.6:
             centre = spots[rng.integers(len(spots))] * 0.9 + rng.normal(0, 0.8, 2)
+        elif rng.random() < 0.3:
+            # Hit checkers stand alone in the middle, among the dice, the cube and the hinges.
+            centre = rng.normal(0, 1, 2)
         scale = DETECTOR_PIXELS_A_CELL * float(np.exp(rng.normal(0, 0.08)))
         to_picture = flatten @ _crop_to_plane(rng, centre, DETECTOR_CROP, scale, rng.normal(0, 0.04), 0.1)
         crop = spoil(_warp(picture, to_picture, DETECTOR_CROP), rng, scale)

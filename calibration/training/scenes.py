@@ -18,7 +18,7 @@ from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.stage import Look, Stage
 
 SHARD_SCENES = 250
-LAYOUTS = ["classic"] * 18 + ["joompex"] * 4 + ["joompex-14x10", "joompex-12x12"]
+LAYOUTS = ["classic"] * 16 + ["joompex"] * 6 + ["joompex-14x10", "joompex-12x12"]
 OPENING = {0: (0, 5), 4: (1, 3), 6: (1, 5), 11: (0, 2), 12: (1, 5), 16: (0, 3), 18: (0, 5), 23: (1, 2)}
 
 _layout = cache(load_layout)

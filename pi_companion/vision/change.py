@@ -18,6 +18,8 @@ SAME_SPOT_CELLS = 0.08
 MAX_UNTOUCHED_BLOCKS = 1
 UNTOUCHED_NATS = 6.0
 """Against another count on a place whose pixels and detections are both as they were."""
+SAME_PILE_NATS = 0.4
+"""Just enough that a pile which may have grown unseen is a question, whichever way the other evidence leans."""
 SETTLED_NATS = 12.0
 SAME_DETECTIONS_NATS = 2.5
 TOUCHED_NATS = 1.5
@@ -72,7 +74,9 @@ def weigh(survey: Survey, reference: Reference, wide_cover: Callable[[], Array])
         same_spots = _same_spots(survey, before, place) and drift < (0.7 if untouched else 0.3)
         if same_spots and (untouched or not full[place]):
             doubts[place] = (doubts[place] + (UNTOUCHED_NATS if untouched else SAME_DETECTIONS_NATS)) * other_counts
-        elif not same_spots and not untouched and not murky[place]:
+        elif same_spots:
+            doubts[place] += SAME_PILE_NATS * other_counts
+        elif not untouched and not murky[place]:
             doubts[place] += (TOUCHED_PILE_NATS if full[place] else TOUCHED_NATS) * ~other_counts
         if not (untouched or full[place] or murky[place]) and (foreign & area).sum() <= MAX_TRACE_BLOCKS:
             light, dark = np.maximum(known, np.round(now[place]))[:, None] < evidence.COUNTS

@@ -15,6 +15,8 @@ IN_ROW_NATS = 1.0
 """A detection that continues a row is that much likelier to be real."""
 MAX_DETECTION_NATS = 9.0
 BAR_NATS = 1.5
+BAND_NATS = 2.2
+"""More than for a bar, because the fifth piece of every full row stands right beside the band."""
 STRAY_NATS = 6.0
 """Against a real checker lying on the playing surface but on no point."""
 OTHER_SIDE_NATS = 2.0
@@ -80,9 +82,9 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
         gaps[point] = gap_depth < min(FULL_ROW, geometry.height / 2 / pitch - 0.4)
         standing = (logits > np.where(piled, 2, 0)) & (columns == column) & (depths < FULL_ROW + 0.3)
         costs[:, point] += piled * EARLY_PILE_NATS * np.clip(FULL_ROW - standing.sum(), 0, 1.5)
-    costs[:, BAR_PLACE] = BAR_NATS + _slop(to_bar * (1 if layout.is_grid else 0.8))
+    costs[:, BAR_PLACE] = BAND_NATS + _slop(to_bar) if layout.is_grid else BAR_NATS + _slop(to_bar * 0.8)
 
-    off_surface = (np.abs(spots) > geometry.half_size + 0.05).any(axis=1) & (costs.min(axis=1) > BAR_NATS + 1)
+    off_surface = (np.abs(spots) > geometry.half_size + 0.05).any(axis=1) & (costs.min(axis=1) > BAND_NATS + 0.5)
     stray = np.where(off_surface, 0, STRAY_NATS)
     odds = np.exp(np.clip(logits[:, None] + IN_ROW_NATS - costs, -40, 40))
     odds[distance_to(list(layout.trays), spots) == 0] = 0

@@ -114,7 +114,7 @@ class Surveyor:
         weights = sigmoid(logits) * np.where((np.abs(faces) < geometry.half_size + 0.1).all(axis=1), 1, 0.1)
         light, belonging = tell_apart(self._sides, looks, faces, weights, brightness, known or Exemplars())
         # A die, a hinge or a fingertip that passes for a checker seldom looks like either side.
-        logits += np.clip(belonging, -4, 0)
+        logits += np.clip(belonging, -4, 0) * weights**2
         placing = place(geometry, faces, logits, found.piled, light, diameter)
         return Survey(
             flattener, flat, faces, found.piled, looks, brightness, sigmoid(light), placing, diameter,
