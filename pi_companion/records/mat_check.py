@@ -43,10 +43,10 @@ def check_match(mat: MatFile) -> list[GameReport]:
         following = mat.games[index + 1] if index + 1 < len(mat.games) else None
         crawford = mat.crawford and earlier is not None and is_crawford(mat.length or 0, game.score, earlier)
         reports.append(_GameCheck(mat, game, crawford).run(following))
-    for before, report, game, following in zip(mat.games, reports, mat.games[1:], reports[1:], strict=False):
+    for before, report, game, later in zip(mat.games, reports, mat.games[1:], reports[1:], strict=False):
         expected = tuple(score + report.points * (column == report.winner) for column, score in enumerate(before.score))
         if game.names == before.names and game.score != expected and any(game.score):
-            following.warnings.insert(0, f"line {game.line}: the score does not follow from the game before")
+            later.warnings.insert(0, f"line {game.line}: the score does not follow from the game before")
     last = reports[-1]
     if last.winner is None and last.illegal_plays and last.illegal_plays[-1].line == mat.open_line:
         raise MatError(
