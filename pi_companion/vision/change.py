@@ -20,6 +20,8 @@ UNTOUCHED_NATS = 6.0
 """Against another count on a place whose pixels and detections are both as they were."""
 SAME_PILE_NATS = 0.4
 """Just enough that a pile which may have grown unseen is a question, whichever way the other evidence leans."""
+MAX_QUIET_SHARE = 0.08
+"""Where more of the picture than this changed, the light did, and a change on a pile says nothing."""
 SETTLED_NATS = 12.0
 SAME_DETECTIONS_NATS = 2.5
 TOUCHED_NATS = 1.5
@@ -40,6 +42,8 @@ class Reference:
 
     survey: Survey
     counts: Array
+    wary_turns: int = 0
+    """For how many more turns the detector is not trusted, after missing a checker in plain view on this board."""
 
 
 def weigh(survey: Survey, reference: Reference, wide_cover: Callable[[], Array]) -> tuple[Array, Array]:
@@ -56,10 +60,12 @@ def weigh(survey: Survey, reference: Reference, wide_cover: Callable[[], Array])
     hidden = survey.hidden(regions, cover)
     around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
     murky = (regions * around).max(axis=(1, 2)) > MURKY_CHECKER_AREAS
+    murky |= reference.wary_turns > 0
     doubts = evidence.doubts(_settled(survey, reference, changed), hidden, murky)
 
     full, was_full = evidence.full_rows(survey), evidence.full_rows(before)
     now, then = survey.expected, before.expected
+    is_quiet = changed.mean() < MAX_QUIET_SHARE
     for place in range(BAR_PLACE + 1):
         known = reference.counts[place]
         if hidden[place] or known[0] == UNKNOWN:
@@ -74,7 +80,7 @@ def weigh(survey: Survey, reference: Reference, wide_cover: Callable[[], Array])
         same_spots = _same_spots(survey, before, place) and drift < (0.7 if untouched else 0.3)
         if same_spots and (untouched or not full[place]):
             doubts[place] = (doubts[place] + (UNTOUCHED_NATS if untouched else SAME_DETECTIONS_NATS)) * other_counts
-        elif same_spots:
+        elif same_spots and not (is_quiet and _handled(survey, before, place, changed)):
             doubts[place] += SAME_PILE_NATS * other_counts
         elif not untouched and not murky[place]:
             doubts[place] += (TOUCHED_PILE_NATS if full[place] else TOUCHED_NATS) * ~other_counts
@@ -82,6 +88,15 @@ def weigh(survey: Survey, reference: Reference, wide_cover: Callable[[], Array])
             light, dark = np.maximum(known, np.round(now[place]))[:, None] < evidence.COUNTS
             doubts[place] += NO_TRACE_NATS * (light[:, None] | dark)
     return evidence.normalised(doubts), hidden
+
+
+def _handled(survey: Survey, before: Survey, place: int, changed: Array) -> bool:
+    """Whether a row's own checkers changed, and not just the edge that a neighbour's shadow reaches."""
+    neighbours = [
+        each.faces[np.delete(each.placing.shares, place, axis=1).sum(axis=1) > 0.5] for each in (survey, before)
+    ]
+    own = _near_checkers(survey, survey.faces[survey.members(place)], 0.55)
+    return bool((changed & own & ~_near_checkers(survey, np.concatenate(neighbours), 0.9)).sum() > MAX_UNTOUCHED_BLOCKS)
 
 
 def _settled(survey: Survey, reference: Reference, changed: Array) -> Survey:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
+from pi_companion.layout import BAR_PLACE, FULL_ROW
 from pi_companion.orientation import Orientation
 from pi_companion.reading import Reading
 from pi_companion.rules import BAR, Position
@@ -15,6 +16,7 @@ from pi_companion.vision.sides import Exemplars
 from pi_companion.vision.survey import Survey, Surveyor
 from pi_companion.vision.tracking import Tracker
 
+WARY_TURNS = 10
 MISMATCH_NATS = 6.0
 MAX_MISMATCHED_PLACES = 2
 """With more, the picture is taken not to show the position that the players entered."""
@@ -75,8 +77,10 @@ class Reader:
         mismatched = (nats > MISMATCH_NATS) & ~evidence.full_rows(survey)
         if mismatched.sum() > MAX_MISMATCHED_PLACES or hidden.sum() > MAX_MISMATCHED_PLACES:
             return memory
+        missed = (survey.expected.sum(axis=1) < np.minimum(counts.sum(axis=1), FULL_ROW) - 0.6) & ~hidden
+        wary_turns = WARY_TURNS if missed[:BAR_PLACE].any() else max(0, memory.reference.wary_turns - 1)
         return _Memory(
-            Reference(survey, np.where(hidden[:, None], UNKNOWN, counts)),
+            Reference(survey, np.where(hidden[:, None], UNKNOWN, counts), wary_turns),
             Tracker(survey.flattener, survey.flat),
             survey.exemplars(survey.labels(counts * ~(mismatched | hidden)[:, None])) or memory.exemplars,
         )
