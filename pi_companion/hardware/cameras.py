@@ -11,6 +11,7 @@ import cv2
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
 
+GLIMPSE_WIDTH_PIXELS = 320
 USB_SIZE = (1280, 720)
 USB_QUEUED_FRAMES = 5
 PI_WIDTH_PIXELS = 1280
@@ -25,7 +26,17 @@ class Camera(Protocol):
     def capture(self) -> Picture:
         """The table as it is now, never a frame that was waiting in a queue."""
 
+    def glimpse(self) -> Picture:
+        """The same view, about 320 pixels wide, and cheap enough to take several times a second."""
+
     def close(self) -> None: ...
+
+
+def shrunk(picture: Picture) -> Picture:
+    """A glimpse, for a source that has no small stream of its own."""
+    height, width = picture.shape[:2]
+    size = (GLIMPSE_WIDTH_PIXELS, max(1, round(GLIMPSE_WIDTH_PIXELS * height / width)))
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
 class PiCamera:
@@ -62,6 +73,9 @@ class PiCamera:
             self._camera.cancel_all_and_flush()
             raise CameraError("The Pi camera has stopped answering. Check its ribbon cable.") from None
 
+    def glimpse(self) -> Picture:
+        return shrunk(self.capture())
+
     def close(self) -> None:
         self._camera.close()
 
@@ -81,6 +95,9 @@ class UsbCamera:
         if not delivered:
             raise CameraError("The USB camera has stopped answering. Check its cable.")
         return picture
+
+    def glimpse(self) -> Picture:
+        return shrunk(self.capture())
 
     def close(self) -> None:
         self._capture.release()
@@ -109,6 +126,9 @@ class VideoFile:
                 break
             self._picture = picture
         return self._picture
+
+    def glimpse(self) -> Picture:
+        return shrunk(self.capture())
 
     def close(self) -> None:
         self._capture.release()
