@@ -140,7 +140,8 @@ def _grid(rng: Rng, layout: Layout) -> BoardLook:
 
 def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
     grid = board.layout.is_grid
-    square = rng.random() < (0.25 if grid else 0.01)
+    # A square piece that sits true in its cell looks much like an empty cell, so it needs many examples.
+    square = rng.random() < (0.45 if grid else 0.01)
     diameter = rng.uniform(0.6, 0.92) if grid or rng.random() < 0.25 else rng.uniform(0.86, 1.0)
     diameter = min(diameter, board.height / 9.6, 0.82 if square else 1)
     turned = [
@@ -192,7 +193,11 @@ def _checker_colours(rng: Rng, board: BoardLook) -> tuple[Colour, Colour]:
     while True:
         makers = pick(rng, [(pale, deep), (pale, deep), (pale, any_colour), (timber, timber), (any_colour, any_colour)])
         colours = [make(rng) for make in makers]
-        if rng.random() < 0.3:
+        if board.layout.is_grid and rng.random() < 0.35:
+            colours[0] = _hsv(
+                rng.random(), rng.uniform(0.25, 0.8), max(board.surface.colour) / 255 * rng.uniform(0.8, 1)
+            )
+        elif rng.random() < 0.3:
             colours = [shaded(point.colour, rng.uniform(0.9, 1.1)) for point in board.points]
         if rng.random() < 0.1:
             colours[rng.integers(2)] = shaded(board.surface.colour, rng.uniform(0.8, 1.2))

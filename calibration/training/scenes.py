@@ -50,20 +50,20 @@ class Scene:
         return np.asarray(cv2.imdecode(self.hidden_png, cv2.IMREAD_GRAYSCALE))
 
 
-def draw_scene(rng: Rng) -> Scene:
+def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     look = wild_look(rng, _layout(pick(rng, LAYOUTS)))
     board = look.board
     view = wild_view(rng, board)
     stage = Stage(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
     pieces = _arrange(rng, look)
     spots = np.array([(piece.x, piece.y) for piece in pieces]).reshape(-1, 2)
-    dice = [
+    thrown = [
         die
         for die in clutter.scattered_dice(rng, board, [checker.material.colour for checker in look.checkers])
-        if (np.linalg.norm(spots - (die.x, die.y), axis=1) > 0.4 + die.size / 2).all()
+        if dice and (np.linalg.norm(spots - (die.x, die.y), axis=1) > 0.4 + die.size / 2).all()
     ]
     covers = [clutter.any_cover(rng, board) for _ in range(pick(rng, [0, 0, 0, 0, 1, 1, 1, 2]))]
-    picture, hidden = stage.photograph(pieces, dice, covers, rng)
+    picture, hidden = stage.photograph(pieces, thrown, covers, rng)
     if rng.random() < 0.3:
         # Phones sharpen, which puts a halo round every edge.
         amount = rng.uniform(0.3, 1.3)
