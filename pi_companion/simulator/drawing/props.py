@@ -1,4 +1,4 @@
-"""Paints what else comes onto a board: dice and the cube, and the hands, cups and phones that hide it."""
+"""What else comes onto a board: dice and the cube, and the hands, cups and phones that hide it."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,18 +8,30 @@ import numpy as np
 
 from pi_companion.arrays import Array, Rng
 from pi_companion.simulator.drawing.board import WHITE
-from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon, shaded
+from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon
 from pi_companion.simulator.drawing.materials import Material, noise
-from pi_companion.simulator.drawing.optics import Light, Viewpoint
+from pi_companion.simulator.drawing.optics import Light
 
-PIPS = {
-    1: [(0.5, 0.5)],
-    2: [(0.25, 0.25), (0.75, 0.75)],
-    3: [(0.25, 0.25), (0.5, 0.5), (0.75, 0.75)],
-    4: [(x, y) for x in (0.25, 0.75) for y in (0.25, 0.75)],
-    5: [(0.5, 0.5), *((x, y) for x in (0.25, 0.75) for y in (0.25, 0.75))],
-    6: [(x, y) for x in (0.27, 0.73) for y in (0.22, 0.5, 0.78)],
-}
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """How a die was made. Lengths are shares of half its side."""
+
+    bevel: float = 0.12
+    pip_radius: float = 0.18
+    pip_spread: float = 0.5
+    """From the middle of a face to the row of its corner pips."""
+    six_spread: tuple[float, float] = (0.46, 0.56)
+    ace_radius: float = 0.18
+    accent: Colour | None = None
+    """Another ink for the one and the four."""
+    dimple: float = 0.4
+    """The slope at the rim of a drilled pip. A flush one has none."""
+    gloss: float = 0.3
+    sheen: float = 0.02
+    """How much of the ceiling the top face mirrors."""
+    marbling: float = 0.0
+    seed: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +48,11 @@ class Die:
     floor: float = 0.0
     rounding: float = 0.1
     """The share of each edge that its corners lose."""
+    tip: float = 0.0
+    """In radians. A cocked die does not lie flat."""
+    clarity: float = 0.0
+    """From 0 for an opaque die to 1 for one like glass."""
+    finish: Finish = Finish()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,29 +68,6 @@ class Cover:
     material: Material
     sleeve: Material | None = None
     seed: int = 0
-
-
-def paint_die(canvas: Canvas, die: Die, view: Viewpoint, light: Light) -> None:
-    square = polygon((die.x, die.y), die.size / np.sqrt(2), 4, die.angle)
-    foot, top = view.lift(square, die.floor), view.lift(square, die.floor + die.size)
-    window = canvas.window(foot, die.size * 2)
-    before = canvas.pixels[window].copy()
-    canvas.fill(foot + light.shadow_shift(foot[0], die.size * 0.6), (0, 0, 0))
-    canvas.pixels[window] = before * (1 - light.shadow * 0.7) + canvas.pixels[window] * (light.shadow * 0.7)
-    flanks = [value for value in PIPS if value not in (die.value, 7 - die.value)]
-    faces = [
-        (np.array([foot[edge - 1], foot[edge], top[edge], top[edge - 1]]), flanks[index], 0.6 + 0.07 * edge)
-        for edge, index in enumerate((0, 1, 3, 2))
-    ]
-    faces.sort(key=lambda face: -float(np.linalg.norm(face[0].mean(axis=0) - view.eye[:2])))
-    for face, value, gain in [*faces, (top, die.value, 1.0)]:
-        edges = np.roll(face, -1, axis=0) - face
-        trimmed = np.stack([face + edges * die.rounding, face + edges * (1 - die.rounding)], axis=1).reshape(-1, 2)
-        canvas.fill(trimmed, shaded(die.colour, gain))
-        for pip in () if die.is_cube else PIPS[value]:
-            canvas.fill(face[0] + polygon(pip, 0.085, 8) @ (face[[1, 3]] - face[0]), die.ink)
-    if die.is_cube:
-        canvas.write(str(2**die.value), top.mean(axis=0), die.size * 0.42, die.ink)
 
 
 def paint_cover(canvas: Canvas, cover: Cover, light: Light) -> Array:

@@ -10,9 +10,10 @@ from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.board import BoardLook, paint_floor, paint_frame
 from pi_companion.simulator.drawing.canvas import Canvas
 from pi_companion.simulator.drawing.checkers import CheckerLook, CheckerPainter, Piece
+from pi_companion.simulator.drawing.dice import paint_die
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
-from pi_companion.simulator.drawing.props import Cover, Die, paint_cover, paint_die
+from pi_companion.simulator.drawing.props import Cover, Die, paint_cover
 
 MAP_STEP_PIXELS = 8
 MAX_REACH_CELLS = 17
@@ -67,7 +68,7 @@ class Stage:
                 self._painters[piece.side].paint(canvas, piece, self.view, self.light)
             if floor + self.look.checkers[0].thickness < wall:
                 cv2.copyTo(self._empty.pixels, self._frame_top, canvas.pixels)
-        for die in dice:
+        for die in sorted(dice, key=lambda die: -np.hypot(die.x - eye[0], die.y - eye[1])):
             paint_die(canvas, die, self.view, self.light)
         hidden = np.zeros(self.view.size[::-1], np.uint8)
         for cover in covers:
