@@ -11,9 +11,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
-from pi_companion import notices
+from pi_companion import notices, wording
+from pi_companion.arrays import Picture
 from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import Camera
+from pi_companion.language import N_
 from pi_companion.lookout import BoardHint, Lookout, Sighting
 from pi_companion.messages import Message, Outlet
 from pi_companion.notices import Notice
@@ -57,10 +59,14 @@ class App:
     ) -> None:
         """With no dealer the app starts nothing by itself: dice and looks come from outside, as in a replay."""
         self.hint = BoardHint()
+        self.outlets = list(outlets)
+        self.picture: Picture | None = None
+        """The one that the referee last went by."""
+        self._camera = camera
         self._referee, self._lookout = Referee(), Lookout(camera, through_jpeg=recorder is not None)
-        self._outlets, self._dealer, self._scribe, self._recorder = outlets, dealer, scribe, recorder
+        self._dealer, self._scribe, self._recorder = dealer, scribe, recorder
         self._clock, self._started = clock, clock()
-        self._queue: queue.SimpleQueue[Statement | _Answer] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[Statement | Notice | _Answer] = queue.SimpleQueue()
         self._worker = ThreadPoolExecutor(1, "vision")
         self._jobs = self._errand = 0
         self._next_look = self._started
@@ -83,9 +89,13 @@ class App:
         if not resume:
             self.post(events.NewMatch(terms))
 
-    def post(self, event: Statement) -> None:
-        """Safe to call from any thread."""
-        self._queue.put(event)
+    def post(self, item: Statement | Notice) -> None:
+        """Safe to call from any thread. A notice goes straight to the outlets."""
+        self._queue.put(item)
+
+    def photograph(self) -> "Future[Picture]":
+        """Safe to call from any thread. The referee does not see it."""
+        return self._worker.submit(self._camera.capture)
 
     def set_up(self) -> None:
         """Look for the board that the referee waits for, or else for that of a new game."""
@@ -115,6 +125,8 @@ class App:
         if isinstance(item, _Answer):
             self._jobs -= 1
             self._answered(item)
+        elif isinstance(item, Notice):
+            self._show([item])
         elif isinstance(item, events.Enter | events.Edit):
             self._submit(partial(self._glance, item))
         else:
@@ -128,7 +140,7 @@ class App:
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
         for news in self._scribe.close() if self._scribe else ():
-            log.warning(news.message)
+            log.warning(wording.sentence(news))
 
     def _glance(self, event: Event) -> Sighting:
         try:
@@ -144,10 +156,10 @@ class App:
     def _answered(self, answer: _Answer) -> None:
         try:
             sighting = answer.future.result()
-        except Exception as error:
+        except Exception:
             # The game must outlive one picture that the reader chokes on.
             log.debug("The reader failed", exc_info=True)
-            trouble = notices.CameraTrouble(f"The picture could not be read ({error!r:.80}). Trying again.")
+            trouble = notices.CameraTrouble(N_("The picture could not be read. Trying again."))
             sighting = Sighting(events.Seen(None), trouble)
         if sighting is None or answer.errand not in (None, self._errand):
             return
@@ -175,6 +187,8 @@ class App:
         outputs = self._referee.handle(event, now_ms)
         if self.status.phase is not before and self.status.phase is not Phase.OBSTRUCTED:
             self._errand, self._last_notice = self._errand + 1, None
+        if sighting and sighting.picture is not None:
+            self.picture = sighting.picture
         news: list[Message] = []
         if self._scribe:
             news += self._scribe.write([output for output in outputs if isinstance(output, Fact)])
@@ -221,7 +235,7 @@ class App:
 
     def _show(self, messages: list[Message]) -> None:
         status = self.status
-        for outlet in self._outlets:
+        for outlet in self.outlets:
             try:
                 outlet.show(messages, status)
             except Exception as error:

@@ -1,8 +1,9 @@
-"""News of the camera and the journal, for the same outlets that hear the referee."""
+"""News of the camera, the journal and pairing, for the same outlets that hear the referee."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from pi_companion.layout import Layout
 from pi_companion.orientation import Orientation
 
 
@@ -29,10 +30,17 @@ class SetUpProblem:
 class BoardFound:
     orientation: Orientation
     corners: tuple[tuple[float, float], ...]
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class CameraTrouble:
+    message: str
+    """Here and below, a message is an entry of the catalogues."""
+
+
+@dataclass(frozen=True, slots=True)
+class CameraAdvice:
     message: str
 
 
@@ -40,6 +48,20 @@ class CameraTrouble:
 class JournalNews:
     message: str
     working: bool
+    detail: str = ""
 
 
-Notice: TypeAlias = SetUpProblem | BoardFound | CameraTrouble | JournalNews
+@dataclass(frozen=True, slots=True)
+class PairingOpen:
+    """For a while, the first phone that asks at `address` is paired. Opening `link` pairs one at any time."""
+
+    address: str
+    link: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paired:
+    pass
+
+
+Notice: TypeAlias = SetUpProblem | BoardFound | CameraTrouble | CameraAdvice | JournalNews | PairingOpen | Paired

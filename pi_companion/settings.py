@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from pi_companion.home import home
+from pi_companion.language import Language
 from pi_companion.referee.terms import Terms
 from pi_companion.schema import Schema, load_toml
 
@@ -44,12 +45,29 @@ class Pins(Schema):
         return self
 
 
+class Page(Schema):
+    host: str = "127.0.0.1"
+    port: int = Field(default=8150, ge=0, le=65535)
+    names: tuple[str, ...] = ()
+    """Further host names that phones reach this machine by."""
+
+
+class Speech(Schema):
+    volume: int = Field(default=80, ge=0, le=100)
+    detail: Literal["brief", "normal", "full"] = "normal"
+    by_sight: bool = False
+
+
 class Settings(Schema):
     version: Literal[1] = 1
+    language: Annotated[Language, BeforeValidator(lambda value: str(value).strip().lower())] = "en"
     camera: str | None = None
     layout: str | None = None
     board: str | None = None
+    mains_hz: Literal[50, 60] = 50
     pins: Pins = Pins()
+    page: Page = Page()
+    speech: Speech = Speech()
     match: Terms = Terms()
 
 

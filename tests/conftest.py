@@ -5,6 +5,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from pi_companion import language
 from pi_companion.vision.survey import Surveyor
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -15,6 +16,13 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PI_COMPANION_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def english():
+    yield
+    if language.chosen() != "en":
+        language.choose("en")
 
 
 @pytest.fixture(scope="session")

@@ -16,10 +16,12 @@ ILLEGAL_PLAY_FOUND = 1
 @options.as_json
 def check(file: Path, as_json: bool) -> int:
     """Referee a .mat file. The exit status is 1 if it holds an illegal play."""
+    from pi_companion.reading import Side
     from pi_companion.records.mat_check import check_match
     from pi_companion.records.mat_reader import load_mat
     from pi_companion.wording.faults import broken_rule
     from pi_companion.wording.phrases import counted, roll
+    from pi_companion.wording.phrasing import Phrasing
 
     try:
         mat = load_mat(file)
@@ -57,7 +59,7 @@ def check(file: Path, as_json: bool) -> int:
         click.echo(f"Game {number}: {outcome}.")
         for each in report.illegal_plays:
             player, other = names[each.player], names[1 - each.player]
-            rule = broken_rule(each.violation, player, other)
+            rule = broken_rule(each.violation, Side.LIGHT, Phrasing(names=(player, other)))
             click.echo(f"  line {each.line}: {player} plays {each.play or 'nothing'} with {roll(each.dice)}. {rule}")
         for warning in report.warnings:
             click.echo(f"  {warning}.")

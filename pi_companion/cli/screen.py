@@ -9,6 +9,7 @@ from rich.text import Text
 from pi_companion import wording
 from pi_companion.cli.diagram import MARKS, diagram
 from pi_companion.hardware.panel import LIGHTS, Panel
+from pi_companion.language import _
 from pi_companion.layout import BAR_PLACE
 from pi_companion.messages import Message
 from pi_companion.notices import BoardFound
@@ -19,7 +20,9 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Seat
 from pi_companion.rules import OFF, Position
-from pi_companion.wording.phrases import counted
+from pi_companion.wording.phrases import colour
+from pi_companion.wording.phrasing import WRITTEN, Phrasing
+from pi_companion.wording.states import headline, kind_of_match
 
 LOG_LINES = 5
 FACES = {
@@ -31,26 +34,6 @@ FACES = {
     6: "o   o|o   o|o   o",
 }
 LIGHT_STYLES = {"green": "bright_green", "amber": "yellow", "red": "bright_red"}
-PROMPTS = {
-    Phase.SETTING_UP: "Waiting for the board",
-    Phase.SEATING: "Light: press main",
-    Phase.THROWING: "Rolling",
-    Phase.BEFORE_ROLL: "{who} to roll",
-    Phase.MOVING: "{who} to move",
-    Phase.LOOKING: "Looking at the board",
-    Phase.OBSTRUCTED: "Waiting for a clear view",
-    Phase.QUESTION: "{who} to answer",
-    Phase.ILLEGAL: "{who} to correct the play",
-    Phase.GAME_OVER: "{winner} wins {won}",
-    Phase.CHECKING: "Checking the board",
-    Phase.NEW_GAME_OFFERED: "Hold main for a new game",
-    Phase.OPENING: "Throw, play, then press main",
-    Phase.DOUBLED: "{who} to take or pass",
-    Phase.RESIGNING: "{who} to accept or refuse",
-    Phase.CONSENT: "{who} to agree or refuse",
-    Phase.MENU: "Menu",
-    Phase.PAUSED: "Paused",
-}
 
 
 class PlainLog:
@@ -60,8 +43,9 @@ class PlainLog:
         self._console = console
 
     def show(self, messages: list[Message], status: Status) -> None:
-        for message in messages:
-            self._console.out(wording.sentence(message), highlight=False)
+        phrasing = WRITTEN.in_game(status.game, status.match.terms)
+        for sentence in filter(None, (wording.sentence(message, phrasing) for message in messages)):
+            self._console.out(sentence, highlight=False)
 
 
 class Screen:
@@ -79,25 +63,25 @@ class Screen:
                 self._orientation = message.orientation
             if isinstance(message, Question):
                 self._question = message
-            self.note(
-                wording.sentence(message), {IllegalPlay: "bold red", Question: "bold yellow"}.get(type(message), "")
-            )
+            if sentence := wording.sentence(message, WRITTEN.in_game(status.game, status.match.terms)):
+                self.note(sentence, {IllegalPlay: "bold red", Question: "bold yellow"}.get(type(message), ""))
 
     def note(self, sentence: str, style: str = "") -> None:
         self._log.append(Text(sentence, style))
 
     def render(self, status: Status, board: Position | None, footer: str, console: Console) -> RenderableType:
         """`board` is the real one, if known. Otherwise the record is drawn, or the board that is asked about."""
-        game, title = status.game, "On the table" if board else "As recorded"
+        game, title = status.game, _("On the table") if board else _("As recorded")
         if self._question and status.phase is Phase.QUESTION and not board:
             result = self._question.candidates[self._question.index].result
-            board, title = result.turned if game.player is Side.LIGHT else result, "Is this the board?"
+            board, title = result.turned if game.player is Side.LIGHT else result, _("Is this the board?")
         board = board or (status.boards_wanted[0] if status.phase is Phase.SETTING_UP else game.board)
         own_places = self._orientation.places()[game.player is Side.DARK]
         labels = [own_places.index(place) + 1 for place in range(BAR_PLACE)]
         columns = Table.grid(padding=(0, 1))
         columns.add_row(diagram(self._orientation.counts(board).tolist(), labels), self._side_panel(status, board))
-        heading = Text.assemble(("pi-companion", "bold"), (f"  {title}, numbered from {game.player}'s side", "dim"))
+        title = _("{title}, numbered from {name}'s side", title=title, name=colour(game.player))
+        heading = Text.assemble(("pi-companion", "bold"), (f"  {title}", "dim"))
         keys = Text(footer, "cyan").wrap(console, console.width)
         lines = [line for sentence in self._log for line in sentence.wrap(console, console.width)]
         room = max(2, console.height - 15 - len(keys))
@@ -105,16 +89,9 @@ class Screen:
 
     def _side_panel(self, status: Status, board: Position) -> Text:
         game, terms = status.game, status.match.terms
-        who = f"{status.active.title()} ({status.active_seat.name})"
-        winner = game.result and f"{game.result.winner.title()} ({game.seat(game.result.winner).name})"
-        won = (
-            "the match"
-            if status.match.winner and terms.length
-            else counted(status.match.points(-1), "point")
-            if winner
-            else ""
-        )
-        lines = [Text(PROMPTS[status.phase].format(who=who, winner=winner, won=won), "bold")]
+        winner, seated = game.result, status.match.games and not status.match.closed
+        light, dark = (f"{colour(side)} ({game.seat(side).name})" for side in Side)
+        lines = [Text(headline(status, Phrasing(names=(light, dark))), "bold")]
         if (dice := game.dice) and not winner:
             rows = zip(*(FACES[die].split("|") for die in sorted(dice, reverse=True)), strict=True)
             frame = "+-------+ +-------+"
@@ -126,28 +103,22 @@ class Screen:
             lit = self._panel.is_lit(name)
             lamps.append(f"{'(*)' if lit else '( )':^6}", f"bold {LIGHT_STYLES.get(name, '')}" if lit else "dim")
         lines += [lamps, Text("".join(f"{name.removeprefix('turn_').upper():^6}" for name in LIGHTS), "dim")]
-        if status.match.closed or not status.match.games:
+        if not seated:
             return Text("\n").join(lines)
 
-        lines.append(
-            Text({None: "Single game", 0: "Money session"}.get(terms.length, f"Match to {terms.length}"), "dim")
-        )
+        lines.append(Text(kind_of_match(terms), "dim"))
         for side, (mark, style), counts in zip(Side, MARKS, (board.mover, board.opponent), strict=True):
             seat = game.seat(side)
             name = seat.name if terms.names[seat.number] == seat.name else f"{seat.name} {terms.names[seat.number][:8]}"
             minutes, seconds = divmod(status.clocks.reserves_ms[seat.number] // 1000, 60)
             clock = f" {minutes}:{seconds:02}" * terms.clock
             score = status.match.scores()[-1][seat.number]
-            lines.append(Text.assemble((mark, style), f" {side:5} {name}: {score}, {counts[OFF]} off{clock}"))
+            off = _("{count} off", count=counts[OFF])
+            lines.append(Text.assemble((mark, style), f" {colour(side):5} {name}: {score}, {off}{clock}"))
         if terms.has_cube:
-            owner = "centred" if game.cube.owner is None else f"{list(Seat)[game.cube.owner].name}'s"
-            lines.append(
-                Text(
-                    "Crawford game"
-                    if game.crawford
-                    else f"Cube {game.cube.value} ({counted(game.cube.pips, 'pip')}), {owner}"
-                )
-            )
+            owner = _("centred") if game.cube.owner is None else list(Seat)[game.cube.owner].name
+            cube = _("Cube {value} (die at {pips}), {owner}", value=game.cube.value, pips=game.cube.pips, owner=owner)
+            lines.append(Text(_("Crawford game") if game.crawford else cube))
         if terms.clock and not winner:
-            lines.append(Text(f"Delay {status.clocks.delay_ms // 1000} s"))
+            lines.append(Text(_("Delay {seconds} s", seconds=status.clocks.delay_ms // 1000)))
         return Text("\n").join(lines)

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from pi_companion.errors import InputError
+from pi_companion.language import N_
 from pi_companion.notices import JournalNews
 from pi_companion.records.tagged import Json
 
@@ -34,7 +35,7 @@ class Recorder:
             self._append(line)
         except OSError as error:
             self._stopped = True
-            return [JournalNews(f"Recording into {self._folder} has stopped: {error.strerror}. Play goes on.", False)]
+            return [JournalNews(N_("The recording has stopped. Play goes on."), False, str(error))]
         return []
 
     def _append(self, line: Json) -> None:

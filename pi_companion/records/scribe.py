@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from pi_companion.language import N_
 from pi_companion.notices import JournalNews
 from pi_companion.records import journal
 from pi_companion.records.journal import Change, DamagedJournalError, Journal, JournalError
@@ -69,8 +70,8 @@ class Scribe:
             self._flush()
         if self._journal:
             self._journal.close()
-        lost = f"The last of this match could not be saved in {self._file}. What was saved before is kept."
-        return [JournalNews(lost, working=False)] if self._waiting else []
+        lost = N_("The last of this match could not be saved. What was saved before is kept.")
+        return [JournalNews(lost, False, str(self._file))] if self._waiting else []
 
     def _flush(self) -> None:
         try:
@@ -80,12 +81,13 @@ class Scribe:
             self._fail(error)
             return
         if self._failing:
-            self._news.append(JournalNews("The journal works again, and nothing was lost.", working=True))
+            self._news.append(JournalNews(N_("The journal works again, and nothing was lost."), working=True))
         self._waiting, self._failing = [], False
 
     def _fail(self, error: JournalError) -> None:
         if not self._failing:
-            self._news.append(JournalNews(f"{error} Play goes on, and is saved as soon as it can be.", working=False))
+            waiting = N_("The journal cannot be written. Play goes on, and is saved as soon as it can be.")
+            self._news.append(JournalNews(waiting, False, str(error)))
         self._failing = True
 
     def _set_aside(self) -> None:
@@ -98,9 +100,8 @@ class Scribe:
         except OSError as error:
             self._fail(JournalError(f"{self._file} is damaged, and cannot be moved aside: {error.strerror}."))
         else:
-            self._news.append(
-                JournalNews(f"The journal was damaged. It is kept as {aside}, and a new one begins.", False)
-            )
+            kept = N_("The journal was damaged. It is kept, and a new one begins.")
+            self._news.append(JournalNews(kept, False, str(aside)))
         if self._journal:
             self._journal.close()
         self._journal = None

@@ -175,10 +175,19 @@ class MenuItem(StrEnum):
     RESIGN_GAMMON = "resign a gammon"
     RESIGN_BACKGAMMON = "resign a backgammon"
     NEW_MATCH = "start a new match"
+    PAIR = "pair a phone"
+    SHUT_DOWN = "shut down"
 
 
 @dataclass(frozen=True, slots=True)
 class Menu:
+    item: MenuItem
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    """A menu item that is not the referee's business. The outlet that offers it carries it out."""
+
     item: MenuItem
 
 
@@ -238,6 +247,7 @@ MatchNews: TypeAlias = (
     | MatchWon
     | Paused
     | Menu
+    | Chosen
     | PlayOn
 )
 DiceNews: TypeAlias = DiceSealed | PhraseTaken | SeedShown | OpeningThrow | Rolled

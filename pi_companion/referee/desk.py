@@ -43,6 +43,7 @@ class Desk:
     wish: say.Wish | None = None
     """Like the menu, it lies over whatever else was going on."""
     menu: say.MenuItem | None = None
+    offered: tuple[say.MenuItem, ...] = ()
     outputs: list[Output] = field(default_factory=list)
 
     @property

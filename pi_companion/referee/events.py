@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from pi_companion.reading import Reading, Side
+from pi_companion.referee.announcements import MenuItem
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules import Position
@@ -125,6 +126,15 @@ class Answer:
     """To a question about the board, or to a wish to undo."""
 
     yes: bool
+    candidate: int | None = None
+    """Which of a question's candidates is meant, from 0. By default, the one that was last asked about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """The menu has these further items."""
+
+    items: tuple[MenuItem, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +198,7 @@ Statement: TypeAlias = (
     | Edit
     | Undo
     | Answer
+    | Offer
     | Double
     | Take
     | Beaver

@@ -1,5 +1,7 @@
 """Carries out what a button means, and runs the menu."""
 
+from dataclasses import replace
+
 from pi_companion.referee import announcements as say
 from pi_companion.referee import facts, going_back, playing, rolling, stakes, starting
 from pi_companion.referee.announcements import MenuItem, Reason
@@ -52,10 +54,12 @@ def press(desk: Desk, event: Press) -> None:
             pause(desk, on=False)
 
 
-def answer(desk: Desk, yes: bool) -> None:
-    if desk.phase is Phase.QUESTION:
+def answer(desk: Desk, yes: bool, candidate: int | None = None) -> None:
+    question = desk.question if desk.phase is Phase.QUESTION else None
+    if question and candidate in (None, *range(len(question.candidates))):
+        desk.question = question if candidate is None else replace(question, index=candidate)
         playing.answer(desk, yes)
-    elif desk.phase is Phase.CONSENT:
+    elif desk.phase is Phase.CONSENT and candidate is None:
         going_back.consent(desk, yes)
     else:
         raise RefusalError(Reason.NOTHING_TO_ANSWER)
@@ -70,9 +74,8 @@ def pause(desk: Desk, *, on: bool) -> None:
 
 def _next_item(desk: Desk) -> None:
     beneath = desk.interlude or desk.settled_phase
-    items = (
-        [MenuItem.PAUSE] * (beneath in PAUSABLE) + list(RESIGNATIONS) * (beneath in TURN_PHASES) + [MenuItem.NEW_MATCH]
-    )
+    items = [MenuItem.PAUSE] * (beneath in PAUSABLE) + list(RESIGNATIONS) * (beneath in TURN_PHASES)
+    items += [MenuItem.NEW_MATCH, *(item for item in MenuItem if item in desk.offered)]
     desk.menu = items[(items.index(desk.menu) + 1) % len(items) if desk.menu in items else 0]
     desk.emit(say.Menu(desk.menu))
 
@@ -83,6 +86,8 @@ def _choose(desk: Desk, seat: Seat) -> None:
         pause(desk, on=True)
     elif item in RESIGNATIONS:
         stakes.resign(desk, desk.game.side(seat), RESIGNATIONS[item])
+    elif item and item is not MenuItem.NEW_MATCH:
+        desk.emit(say.Chosen(item))
     elif desk.match.games and not desk.match.is_over:
         desk.wish = say.Wish(desk.game.side(seat.other), is_undo=False)
         desk.emit(desk.wish)

@@ -96,8 +96,10 @@ class Referee:
                 going_back.edit(desk, text, player)
             case events.Undo(seat):
                 going_back.undo(desk, seat)
-            case events.Answer(yes):
-                pressing.answer(desk, yes)
+            case events.Answer(yes, candidate):
+                pressing.answer(desk, yes, candidate)
+            case events.Offer(items):
+                desk.offered += items
             case events.Double(player):
                 stakes.double(desk, player)
             case events.Take(player) | events.Pass(player):

@@ -17,20 +17,26 @@ def point_name(point: int) -> str:
     return NAMES.get(point, str(point))
 
 
-def write(moves: Iterable[Move]) -> str:
-    """As GNU Backgammon does: one checker's steps are joined, and a repeat is counted."""
-    paths: list[list[Move]] = []
+def paths(moves: Iterable[Move]) -> list[tuple[Move, ...]]:
+    """The way that each checker went, with a stop only where it hit."""
+    found: list[list[Move]] = []
     for move in sorted(moves, key=lambda move: (-move.start, -move.end)):
-        path = next((path for path in paths if path[-1].end == move.start), None)
+        path = next((path for path in found if path[-1].end == move.start), None)
         if path is None:
-            paths.append([move])
+            found.append([move])
         elif path[-1].hits:
             path.append(move)
         else:
             path[-1] = Move(path[-1].start, move.end, move.hits)
-    unmarked = {move.end for path in paths for move in path if move.hits}
+    return list(map(tuple, found))
+
+
+def write(moves: Iterable[Move]) -> str:
+    """As GNU Backgammon does: one checker's steps are joined, and a repeat is counted."""
+    ways = paths(moves)
+    unmarked = {move.end for path in ways for move in path if move.hits}
     words = []
-    for (start, *stops), count in Counter((path[0].start, *(move.end for move in path)) for path in paths).items():
+    for (start, *stops), count in Counter((path[0].start, *(move.end for move in path)) for path in ways).items():
         steps = [point_name(stop) + "*" * (stop in unmarked) for stop in stops]
         unmarked -= set(stops)
         words.append("/".join([point_name(start), *steps]) + (f"({count})" if count > 1 else ""))

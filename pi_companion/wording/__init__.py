@@ -1,18 +1,25 @@
-"""The sentences that players read. Points are numbered from the mover's side."""
+"""The sentences that players read and hear, in the table's language. Points are named from the mover's side."""
 
 from pi_companion.messages import Message
 from pi_companion.notices import Notice
 from pi_companion.referee import announcements as say
-from pi_companion.wording import matches, refusals, set_up, turns
+from pi_companion.wording import matches, prompts, refusals, set_up, turns
+from pi_companion.wording.phrases import joined
+from pi_companion.wording.phrasing import WRITTEN, Phrasing
 
 
-def sentence(message: Message) -> str:
+def sentence(message: Message, phrasing: Phrasing = WRITTEN) -> str:
+    """Empty for a message that is not to be put in this way, such as a hash that would be read aloud."""
+    return joined(_statement(message, phrasing), phrasing.buttons and prompts.prompt(message, phrasing))
+
+
+def _statement(message: Message, phrasing: Phrasing) -> str:
     if isinstance(message, Notice):
-        return set_up.notice(message)
+        return set_up.notice(message, phrasing)
     if isinstance(message, say.Refused):
-        return refusals.refusal(message)
+        return refusals.refusal(message, phrasing)
     if isinstance(message, say.TurnNews):
-        return turns.turn_news(message)
+        return turns.turn_news(message, phrasing)
     if isinstance(message, say.DiceNews):
-        return turns.dice_news(message)
-    return matches.match_news(message)
+        return turns.dice_news(message, phrasing)
+    return matches.match_news(message, phrasing)

@@ -2,55 +2,79 @@
 
 from typing import assert_never
 
+from pi_companion.language import N_, _, ngettext
 from pi_companion.referee import announcements as say
+from pi_companion.referee.announcements import MenuItem
 from pi_companion.referee.game import CubeAction, CubeWord, Ending
 from pi_companion.rules.scoring import Cube
-from pi_companion.wording.phrases import counted
+from pi_companion.wording import phrases
+from pi_companion.wording.phrases import capital, joined
+from pi_companion.wording.phrasing import Phrasing
 
-LEVELS = {1: "a single game", 2: "a gammon", 3: "a backgammon"}
+WINS = {
+    1: N_("{name} wins a single game, {points}."),
+    2: N_("{name} wins a gammon, {points}."),
+    3: N_("{name} wins a backgammon, {points}."),
+}
+OTHER_WINS = {Ending.PASSED: N_("{name} wins the game, {points}."), Ending.TIME: N_("{name} wins on time, {points}.")}
+RESIGNATIONS = {
+    1: N_("{name} resigns a single game."),
+    2: N_("{name} resigns a gammon."),
+    3: N_("{name} resigns a backgammon."),
+}
 CUBE_ACTIONS = {
-    CubeWord.DOUBLE: "{Player} doubles to {value}. {Other}: hold main to take, or hold side to pass.",
-    CubeWord.TAKE: "{Player} takes, and has the cube at {value} ({pips} on a die).",
-    CubeWord.BEAVER: "{Player} beavers, and keeps the cube at {value} ({pips} on a die).",
-    CubeWord.PASS: "{Player} passes the double.",
+    CubeWord.DOUBLE: N_("{name} doubles to {value}."),
+    CubeWord.TAKE: N_("{name} takes, and has the cube at {value}."),
+    CubeWord.BEAVER: N_("{name} beavers, and keeps the cube at {value}."),
+    CubeWord.PASS: N_("{name} passes the double."),
+}
+MENU_ITEMS = {
+    MenuItem.PAUSE: N_("pause"),
+    MenuItem.RESIGN_SINGLE: N_("resign a single game"),
+    MenuItem.RESIGN_GAMMON: N_("resign a gammon"),
+    MenuItem.RESIGN_BACKGAMMON: N_("resign a backgammon"),
+    MenuItem.NEW_MATCH: N_("start a new match"),
+    MenuItem.PAIR: N_("pair a phone"),
+    MenuItem.SHUT_DOWN: N_("shut down"),
 }
 
 
-def match_news(message: say.MatchNews | CubeAction | say.ResignationOffered) -> str:
+def match_news(message: say.MatchNews | CubeAction | say.ResignationOffered, phrasing: Phrasing) -> str:
+    who = phrasing.who
     match message:
         case say.Score((first, second), (won, lost), length):
-            return f"{first} {won}, {second} {lost}" + (f", in a match to {length}." if length else ".")
+            score = f"{first} {won}, {second} {lost}"
+            return _("{score}, in a match to {length}.", score=score, length=length) if length else f"{score}."
         case say.Resumed(in_play):
-            return "The last match goes on. " + (
-                "Checking the board against its record." if in_play else "Set up the next game."
-            )
+            then = _("Checking the board against its record.") if in_play else _("Set up the next game.")
+            return joined(_("The last match goes on."), then)
         case say.NewGameOffered():
-            return "This is the opening position, but a game is unfinished. Hold main to drop it, or put it back."
+            return _("This is the opening position, but a game is unfinished.")
         case say.BoardAgrees():
-            return "The board agrees with the record."
+            return _("The board agrees with the record.")
         case say.MatchLeft():
-            return "That match is put away. Set up the board for a new one."
+            return _("That match is put away. Set up the board for a new one.")
         case say.GameReady(crawford):
-            rule = " This is the Crawford game, with no doubling." * crawford
-            return f"The board is set up.{rule} Whoever plays light, press your main button."
+            return joined(_("The board is set up."), crawford and _("This is the Crawford game, with no doubling."))
         case say.Seated(name):
-            return f"{name} plays light."
+            return _("{name} plays light.", name=name)
         case say.GameWon(winner, points, level, ending):
-            how = {Ending.PASSED: "the game", Ending.TIME: "on time"}.get(ending, LEVELS[level])
-            return f"{winner.title()} wins {how}, {counted(points, 'point')}."
+            return capital(_(OTHER_WINS.get(ending, WINS[level]), name=who(winner), points=phrases.points(points)))
         case say.MatchWon(name=name):
-            return f"{name} wins the match."
+            return _("{name} wins the match.", name=name)
         case say.Paused():
-            return "Paused. Press a main button to go on."
+            return _("Paused.")
         case say.Menu(item):
-            return f"Menu: {item}? Hold your main button to choose it. Tap side for the next, or main to leave."
+            return _("Menu: {item}?", item=_(MENU_ITEMS[item]))
+        case say.Chosen(item):
+            return _("Shutting down.") if item is MenuItem.SHUT_DOWN else ""
         case say.PlayOn(player):
-            return f"Play goes on. It is {player}'s turn."
+            return _("Play goes on. It is {name}'s turn.", name=who(player))
         case CubeAction(player, word, value):
-            pips = counted(Cube(value).pips, "pip")
-            return CUBE_ACTIONS[word].format(Player=player.title(), Other=player.other.title(), value=value, pips=pips)
+            on_a_die = ngettext("That is {count} pip on a die.", "That is {count} pips on a die.", Cube(value).pips)
+            taken = word in (CubeWord.TAKE, CubeWord.BEAVER)
+            return joined(capital(_(CUBE_ACTIONS[word], name=who(player), value=value)), taken and on_a_die)
         case say.ResignationOffered(player, level):
-            offer = f"{player.title()} resigns {LEVELS[level]}."
-            return f"{offer} {player.other.title()}: hold main to accept, or hold side to refuse."
+            return capital(_(RESIGNATIONS[level], name=who(player)))
         case _:
             assert_never(message)

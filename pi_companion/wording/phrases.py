@@ -1,18 +1,43 @@
 """Small parts that several kinds of sentence use."""
 
 from collections.abc import Iterable
+from functools import reduce
 
-from pi_companion.rules import BAR, OFF
+from pi_companion.language import _, ngettext
+from pi_companion.reading import Side
 from pi_companion.rules.moves import Dice
 
 
-def listed(items: Iterable[str], last_joint: str = "and") -> str:
+def listed(items: Iterable[str]) -> str:
     *most, last = [*items] or [""]
-    return f"{', '.join(most)} {last_joint} {last}" if most else last
+    return _("{some} and {last}", some=", ".join(most), last=last) if most else last
 
 
-def point(number: int) -> str:
-    return {BAR: "the bar", OFF: "off the board"}.get(number, f"the {number}-point")
+def either(items: Iterable[str]) -> str:
+    return reduce(lambda one, other: _("{one} or {other}", one=one, other=other), items)
+
+
+def joined(*sentences: object) -> str:
+    """Those that are there, one after another."""
+    return " ".join(str(each) for each in sentences if each)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def colour(side: Side) -> str:
+    return _("light") if side is Side.LIGHT else _("dark")
+
+
+def checkers(count: int, side: Side) -> str:
+    if side is Side.LIGHT:
+        return ngettext("{count} light", "{count} light", count)
+    return ngettext("{count} dark", "{count} dark", count)
+
+
+def points(count: int) -> str:
+    return ngettext("{count} point", "{count} points", count)
 
 
 def roll(dice: Dice) -> str:
@@ -20,4 +45,5 @@ def roll(dice: Dice) -> str:
 
 
 def counted(count: int, thing: str) -> str:
+    """For the command line, which is in English."""
     return f"{count} {thing}{'s' * (count != 1)}"

@@ -1,45 +1,78 @@
-"""What the camera makes of the board, in places as the picture shows them."""
+"""News of the camera, the journal and pairing. Places are named as the picture shows them."""
+
+from typing import assert_never
 
 from pi_companion import notices
+from pi_companion.language import N_, _, ngettext
 from pi_companion.layout import BAR_PLACE, COLUMNS
 from pi_companion.notices import Notice
+from pi_companion.orientation import Orientation
 from pi_companion.reading import Side
-from pi_companion.wording.phrases import listed
+from pi_companion.wording.phrases import checkers, joined, listed
+from pi_companion.wording.phrasing import WRITTEN, Phrasing
 
 MAX_LISTED_PLACES = 8
+MAX_SPOKEN_PLACES = 2
+HOMES = {
+    Orientation(True, True): N_("Light's home is at the bottom right of the picture."),
+    Orientation(True, False): N_("Light's home is at the top right of the picture."),
+    Orientation(False, True): N_("Light's home is at the bottom left of the picture."),
+    Orientation(False, False): N_("Light's home is at the top left of the picture."),
+}
 
 
-def notice(message: Notice) -> str:
+def notice(message: Notice, phrasing: Phrasing = WRITTEN) -> str:
     match message:
         case notices.SetUpProblem():
-            return _problem(message)
+            return _problem(message, MAX_SPOKEN_PLACES if phrasing.spoken else MAX_LISTED_PLACES)
         case notices.BoardFound(orientation):
-            row = "bottom" if orientation.light_home_at_bottom else "top"
-            return f"Light's home is at the {row} {'right' if orientation.homes_on_right else 'left'} of the picture."
+            return "" if phrasing.spoken else _(HOMES[orientation])
+        case notices.CameraTrouble(text) | notices.CameraAdvice(text):
+            return _(text)
+        case notices.JournalNews(text, detail=detail):
+            return joined(_(text), not phrasing.spoken and detail)
+        case notices.PairingOpen(address):
+            host = address.removeprefix("http://").rstrip("/")
+            return _("On the phone, open {address} and tap Pair within two minutes.", address=host)
+        case notices.Paired():
+            return _("A phone is paired.")
         case _:
-            return message.message
+            assert_never(message)
 
 
 def place_name(place: int) -> str:
     if place == BAR_PLACE:
-        return "the bar"
-    return f"{'top' if place < COLUMNS else 'bottom'} row, point {place % COLUMNS + 1} from the left"
+        return _("the bar")
+    if place < COLUMNS:
+        return _("top row, point {number} from the left", number=place + 1)
+    return _("bottom row, point {number} from the left", number=place - COLUMNS + 1)
 
 
 def _checkers(counts: tuple[int, int]) -> str:
-    return listed(f"{count} {side}" for count, side in zip(counts, Side, strict=True) if count) or "none"
+    return listed(checkers(count, side) for count, side in zip(counts, Side, strict=True) if count) or _("none")
 
 
-def _problem(problem: notices.SetUpProblem) -> str:
-    wanted = "the opening position" if problem.is_opening else "the recorded position"
+def _problem(problem: notices.SetUpProblem, most: int) -> str:
     if not problem.board_found:
-        return "No board is in the picture. Aim the camera at the whole board, or give its corners."
+        return _("No board is in the picture. Aim the camera at the whole board, or give its corners.")
+    if problem.covered and problem.is_opening:
+        return _("Something hides part of the board. Clear the view, with the opening position set up.")
     if problem.covered:
-        return f"Something hides part of the board. Clear the view, with {wanted} set up."
+        return _("Something hides part of the board. Clear the view, with the recorded position set up.")
     places = [
-        f"{place_name(each.place)} has {_checkers(each.seen)} and needs {_checkers(each.wanted)}"
-        for each in problem.misplaced[:MAX_LISTED_PLACES]
+        _(
+            "{place} has {seen} and needs {wanted}",
+            place=place_name(each.place),
+            seen=_checkers(each.seen),
+            wanted=_checkers(each.wanted),
+        )
+        for each in problem.misplaced[:most]
     ]
-    if more := problem.misplaced[MAX_LISTED_PLACES:]:
-        places.append(f"and {len(more)} more")
-    return f"This is not {wanted} yet. As the camera sees it: {'; '.join(places)}."
+    if more := problem.misplaced[most:]:
+        places.append(ngettext("and {count} more", "and {count} more", len(more)))
+    return joined(
+        _("This is not the opening position yet.")
+        if problem.is_opening
+        else _("This is not the recorded position yet."),
+        _("As the camera sees it: {places}.", places="; ".join(places)),
+    )

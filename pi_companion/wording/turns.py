@@ -2,91 +2,119 @@
 
 from typing import assert_never
 
+from pi_companion.language import _
+from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee.game import CubeAction, Edit, Turn
+from pi_companion.referee.judge import Candidate
 from pi_companion.rules import Correction
-from pi_companion.wording.faults import broken_rule, steps
-from pi_companion.wording.phrases import listed, roll
+from pi_companion.wording.faults import broken_rule
+from pi_companion.wording.phrases import capital, either, joined, roll
+from pi_companion.wording.phrasing import Phrasing
+
+MAX_NAMED_ROLLS = 3
 
 
-def dice_news(message: say.DiceNews) -> str:
+def dice_news(message: say.DiceNews, phrasing: Phrasing) -> str:
     match message:
         case say.DiceSealed(digest):
-            return f"The dice are sealed as {digest}. Each player may add a phrase before the first throw."
+            sealed = _(
+                "The dice are sealed as {hash}. Each player may add a phrase before the first throw.", hash=digest
+            )
+            return "" if phrasing.spoken else sealed
         case say.PhraseTaken(name):
-            return f"{name}'s phrase is mixed into the dice."
+            return _("{name}'s phrase is mixed into the dice.", name=name)
         case say.SeedShown(seed):
-            return f"The dice's seed was {seed}"
+            return "" if phrasing.spoken else _("The dice's seed was {seed}", seed=seed)
         case say.OpeningThrow(light, dark):
-            return f"Light throws {light} and dark throws {dark}." + (" A tie: throwing again." * (light == dark))
+            thrown = _("Light throws {light} and dark throws {dark}.", light=light, dark=dark)
+            return joined(thrown, light == dark and _("A tie: throwing again."))
         case say.Rolled(player, dice, can_move):
-            rest = "." if can_move else " and has no legal play. Press the main button to pass."
-            return f"{player.title()} rolls {roll(dice)}{rest}"
+            text = _("{name} rolls {roll}.") if can_move else _("{name} rolls {roll} and has no legal play.")
+            return capital(text.format(name=phrasing.who(player), roll=phrasing.roll(dice)))
         case _:
             assert_never(message)
 
 
-def turn_news(message: say.TurnNews) -> str:
+def turn_news(message: say.TurnNews, phrasing: Phrasing) -> str:
     match message:
-        case say.LegalPlay(player, play, fault, doubtful, inferred):
-            made = f"{player.title()} plays {play}" if play.moves else f"{player.title()} passes"
-            dice = f" with {listed(map(roll, inferred), 'or')}" if 0 < len(inferred) <= 3 else ""
-            return f"{made}{dice}.{' It stands, marked for review.' if fault or doubtful else ''}"
+        case say.LegalPlay():
+            return _played(message, phrasing)
         case say.IllegalPlay(player, violation):
-            way_back = f" To start again, move {steps(player, violation.way_back)}." if violation.way_back else ""
-            appeal = f"{player.other.title()} can overrule this by holding main."
-            return f"Illegal. {broken_rule(violation, player, player.other)}{way_back} {appeal}"
+            steps = phrasing.steps(violation.way_back, player)
+            way_back = steps and _("To start again, move {steps}.", steps=steps)
+            return joined(_("Illegal."), broken_rule(violation, player, phrasing), way_back)
         case say.Unchanged(player, dice):
-            return f"Nothing has moved. {player.title()} has {roll(dice) if dice else 'a roll'} to play."
+            return joined(_("Nothing has moved."), _to_play(player, dice and phrasing.roll(dice), phrasing))
         case say.Obstructed():
-            return "Part of the board cannot be seen. Clear the view, and I will look again."
-        case say.Question():
-            return _question(message)
+            return _("Part of the board cannot be seen. Clear the view, and I will look again.")
+        case say.Question(player, asked, candidates, index):
+            count = _("({number} of {total})", number=index + 1, total=len(candidates))
+            return joined(question(candidates[index], player, asked, phrasing), not phrasing.spoken and count)
         case say.NoneFitted():
-            return "Then straighten the checkers and press the main button again, or enter the play by hand."
-        case say.Wish(asked, is_undo):
-            what = "This undo passes a shown roll." if is_undo else "This leaves the match unfinished, for good."
-            return f"{what} {asked.title()}: hold main to agree, or tap side to refuse."
+            return _("Then straighten the checkers and press the main button again, or enter the play by hand.")
+        case say.Wish(is_undo=is_undo):
+            return _("This undo passes a shown roll.") if is_undo else _("This leaves the match unfinished, for good.")
         case say.Undone():
-            return _undone(message)
+            return _undone(message, phrasing)
         case say.Edited(player):
-            return f"The position is set, with {player} on roll."
+            return _("The position is set, with {name} on roll.", name=phrasing.who(player))
         case _:
             assert_never(message)
 
 
-def _undone(undone: say.Undone) -> str:
-    match undone.entry:
-        case Turn(play=play):
-            what = str(play) or "the turn with no move"
-        case CubeAction(word=word):
-            what = f"the {word}"
-        case Edit():
-            what = "the edit"
-        case _:
-            what = "the end of the game"
-    moves = f" Move {steps(undone.player, undone.way_back)}." if undone.way_back else ""
-    return f"Taken back: {what}.{moves}" + (
-        f" {undone.player.title()} has {roll(undone.dice)} to play." if undone.dice else ""
-    )
-
-
-def _question(question: say.Question) -> str:
-    candidate, player = question.candidates[question.index], question.player
+def question(candidate: Candidate, player: Side, asked: Side, phrasing: Phrasing) -> str:
+    name = phrasing.who(player)
     if candidate.play and candidate.play.moves:
-        text = f"Did {player} play {candidate.play}?"
-    elif candidate.violation and candidate.violation.way_back:
-        moves = steps(player, (Correction(step.own, step.end, step.start) for step in candidate.violation.way_back))
-        text = f"Was this moved: {moves}?" if question.asked is player else f"Let the illegal play stand ({moves})?"
-    else:
-        text = f"Did {player} leave the board as it was?"
-    count = f"({question.index + 1} of {len(question.candidates)})"
-    return f"{text} {count} {question.asked.title()}: tap main for yes, or side for no."
+        return capital(_("Did {name} play {play}?", name=name, play=phrasing.play(candidate.play, player)))
+    if not (candidate.violation and candidate.violation.way_back):
+        return capital(_("Did {name} leave the board as it was?", name=name))
+    steps = phrasing.steps(
+        (Correction(step.own, step.end, step.start) for step in candidate.violation.way_back), player
+    )
+    if asked is player:
+        return _("Was this moved: {steps}?", steps=steps)
+    return _("Let the illegal play stand ({steps})?", steps=steps)
 
 
 def marks(turn: Turn) -> list[str]:
-    """What a reviewer should know of a recorded turn."""
-    found = [f"dice inferred as {listed(map(roll, turn.rolls), 'or')}"] * turn.inferred + ["doubtful"] * turn.doubtful
+    """What a reviewer should know of a recorded turn. It goes into .mat files, so it is always in English."""
+    found = [f"dice inferred as {' or '.join(map(roll, turn.rolls))}"] * turn.inferred + ["doubtful"] * turn.doubtful
     if turn.fault:
         found.append(f"stands in for an illegal board ({turn.fault})" if turn.is_legal else f"illegal ({turn.fault})")
     return found
+
+
+def _played(news: say.LegalPlay, phrasing: Phrasing) -> str:
+    name, play = phrasing.who(news.player), phrasing.play(news.play, news.player)
+    named = 0 < len(news.inferred) <= MAX_NAMED_ROLLS
+    return joined(
+        capital(_("{name} plays {play}.", name=name, play=play) if play else _("{name} passes.", name=name)),
+        named and _("The roll must have been {rolls}.", rolls=either(map(phrasing.roll, news.inferred))),
+        (news.fault or news.doubtful) and _("It stands, marked for review."),
+    )
+
+
+def _to_play(player: Side, dice: str | None, phrasing: Phrasing) -> str:
+    name = phrasing.who(player)
+    return capital(
+        _("{name} has {roll} to play.", name=name, roll=dice) if dice else _("{name} is to play.", name=name)
+    )
+
+
+def _undone(undone: say.Undone, phrasing: Phrasing) -> str:
+    match undone.entry:
+        case Turn(player, play=play):
+            what = phrasing.play(play, player) or _("the turn with no move")
+        case CubeAction():
+            what = _("the cube action")
+        case Edit():
+            what = _("the edit")
+        case _:
+            what = _("the end of the game")
+    steps = phrasing.steps(undone.way_back, undone.player)
+    return joined(
+        _("Taken back: {what}.", what=what),
+        steps and _("Move {steps}.", steps=steps),
+        undone.dice and _to_play(undone.player, phrasing.roll(undone.dice), phrasing),
+    )

@@ -48,8 +48,8 @@ def test_keys_stand_in_for_the_buttons_in_a_terminal(arguments):
         pytest.fail(f"{pattern} never came")
 
     try:
-        expect("Waiting for the board|press main", then="u")
-        expect("Light: press main", then="l")
+        expect("Waiting for the board|Who plays light", then="u")
+        expect("Who plays light", then="l")
         expect("(?s)B plays light.* rolls ", then="e8/7\r")
         expect("Illegal", then="q")
         while process.poll() is None:

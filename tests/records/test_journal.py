@@ -54,7 +54,7 @@ def test_a_full_disk_is_reported_once_and_nothing_is_lost(sitting):
         database = scribe._journal._database
         database.execute("PRAGMA max_page_count = 1")
         (trouble,) = [news for fact in sitting.facts[:-1] for news in scribe.write([fact])]
-        assert "disk is full" in trouble.message
+        assert "disk is full" in trouble.detail
         database.execute("PRAGMA max_page_count = 10000")
         assert scribe.write(sitting.facts[-1:])[0].working
     assert resumed() == sitting.facts
@@ -79,7 +79,7 @@ def test_a_journal_from_a_later_release_is_left_alone(sitting):
     before = journal_file().read_bytes()
     with closing(Scribe(journal_file())) as scribe:
         scribe.resume()
-        assert "later release" in scribe.write(sitting.facts)[0].message
+        assert "later release" in scribe.write(sitting.facts)[0].detail
     with pytest.raises(JournalError, match="Upgrade"):
         Journal(journal_file())
     assert journal_file().read_bytes() == before
