@@ -1,7 +1,7 @@
 """Where each checker lies, as people put them down: crooked, in long rows, or piled."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -50,6 +50,11 @@ class Arrangement:
         """Put the same checkers down again."""
         for piece in self._places.pop(place, []):
             self._put(place, piece.side)
+
+    def push(self, place: int, cells: float) -> None:
+        """Slide the checker that was laid last to the right. Half a cell leaves it astride two points."""
+        pieces = self._places[place]
+        pieces[-1] = replace(pieces[-1], x=pieces[-1].x + cells)
 
     def _take(self, place: int, side: int) -> None:
         pieces = self._places[place]

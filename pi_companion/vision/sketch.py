@@ -48,11 +48,11 @@ def sketch(picture: Picture, survey: Survey, counts: Array, doubtful: Collection
         text += "?" * (place in doubtful)
         spot = (0, end) if place == BAR_PLACE else (xs[place % COLUMNS], -end if place < COLUMNS else end)
         if text:
-            _label(canvas, text, pixels(np.array(spot)), cell / 85, AMBER if place in doubtful else WHITE)
+            label(canvas, text, pixels(np.array(spot)), cell / 85, AMBER if place in doubtful else WHITE)
     return canvas
 
 
-def _label(canvas: Picture, text: str, centre: Array, size: float, colour: tuple[int, int, int]) -> None:
+def label(canvas: Picture, text: str, centre: Array, size: float, colour: tuple[int, int, int]) -> None:
     thickness = max(1, round(size * 2))
     extent = np.array(cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size, thickness)[0])
     left, top = np.clip(centre - extent // 2, 3, canvas.shape[1::-1] - extent - 3).tolist()
