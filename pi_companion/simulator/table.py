@@ -1,9 +1,10 @@
 """The simulated table, which knows the truth, and its camera, which gives none of it away."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture
@@ -19,11 +20,12 @@ from pi_companion.simulator.drawing.props import Cover, Die
 from pi_companion.simulator.drawing.stage import Stage
 
 SKINS = [(150, 175, 225), (110, 145, 200), (70, 100, 150), (45, 62, 95)]
+GLIMPSE_SIZE = (320, 240)
 
 
 class SimulatedCamera:
-    def __init__(self, photograph: Callable[[], Picture]) -> None:
-        self.capture = photograph
+    def __init__(self, photograph: Callable[[], Picture], glimpse: Callable[[], Picture]) -> None:
+        self.capture, self.glimpse = photograph, glimpse
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -32,27 +34,46 @@ class SimulatedCamera:
 class SimulatedTable:
     """It starts with the opening position. Positions given to it have light on roll."""
 
-    def __init__(self, layout: Layout, seed: int) -> None:
+    def __init__(self, layout: Layout, seed: int, size: tuple[int, int] = looks.PICTURE_SIZE) -> None:
         self._rng = rng = np.random.default_rng([seed, layout.is_grid])
         self._sensor_rng = np.random.default_rng(seed)
         self._lock = threading.Lock()
         look = looks.random_look(rng, layout)
-        self._first_view = looks.random_view(rng, look.board)
+        self._first_view = replace(looks.random_view(rng, look.board), size=size)
         self.stage = Stage(look, self._first_view, looks.random_light(rng))
         self.orientation = ORIENTATIONS[rng.integers(4)]
         self._arrangement = Arrangement(look, looks.random_habits(rng), rng)
         self._dice: list[Die] = []
         self._covers: list[Cover] = []
+        self.lying: Sequence[Die] = ()
+        """Dice that stay where they are while checkers are moved."""
+        self._glimpsed: tuple[object, Picture] | None = None
         self.board = Position.opening()
         self.arrange(self.board)
 
     @property
     def camera(self) -> SimulatedCamera:
-        return SimulatedCamera(self.photograph)
+        return SimulatedCamera(self.photograph, self._glimpse)
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return self._arrangement.pieces
+
+    @property
+    def scene(self) -> object:
+        """Equal for as long as nothing is touched."""
+        with self._lock:
+            return self.stage, self.pieces, [*self._dice, *self.lying], self._covers
 
     def photograph(self) -> Picture:
         with self._lock:
-            return self.stage.photograph(self._arrangement.pieces, self._dice, self._covers, self._sensor_rng)[0]
+            return self.stage.photograph(self.pieces, [*self._dice, *self.lying], self._covers, self._sensor_rng)[0]
+
+    def _glimpse(self) -> Picture:
+        scene = self.scene
+        if self._glimpsed is None or self._glimpsed[0] != scene:
+            self._glimpsed = scene, cv2.resize(self.photograph(), GLIMPSE_SIZE, interpolation=cv2.INTER_AREA)
+        return self._glimpsed[1]
 
     def arrange(self, board: Position) -> None:
         """Move the checkers that must move, and leave the others as they lie."""
