@@ -13,6 +13,7 @@ from pi_companion.notices import Notice
 from pi_companion.referee import events
 from pi_companion.referee.events import Event
 from pi_companion.rules import Position
+from pi_companion.vision.advice import advise
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.pictures import from_jpeg, to_jpeg
 from pi_companion.vision.reader import Reader
@@ -37,6 +38,7 @@ class Sighting:
     jpeg: bytes | None = None
     reader: Reader | None = None
     """From a set-up. It is used only if the referee still wants that set-up by the time that it hears of it."""
+    advice: tuple[notices.CameraAdvice, ...] = ()
 
 
 class Lookout:
@@ -51,15 +53,18 @@ class Lookout:
             return taken
         corners = np.array(hint.corners) * taken.picture.shape[1::-1] if hint.corners else None
         found = calibrate(self._surveyor, taken.picture, hint.layout, corners, boards)
+        advised = advise(taken.picture, found.survey) if found.survey else []
+        advice = tuple(notices.CameraAdvice(each.value) for each in advised)
         if found.problem:
-            return Sighting(notice=found.problem)
+            return Sighting(notice=found.problem, advice=advice)
         assert found.survey
         outline = tuple((round(x, 1), round(y, 1)) for x, y in found.survey.geometry.corners.tolist())
         return replace(
             taken,
             event=events.BoardSetUp(found.board),
-            notice=notices.BoardFound(found.orientation, outline),
+            notice=notices.BoardFound(found.orientation, outline, found.survey.geometry.layout),
             reader=Reader(self._surveyor, found.survey, found.orientation, found.board),
+            advice=advice,
         )
 
     def look(self) -> Sighting:

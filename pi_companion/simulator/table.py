@@ -90,6 +90,11 @@ class SimulatedTable:
             for each in range(BAR_PLACE + 1) if place is None else [place]:
                 self._arrangement.tidy(each)
 
+    def push(self, place: int, cells: float) -> None:
+        """Slide the checker that was laid last on a place to the right."""
+        with self._lock:
+            self._arrangement.push(place, cells)
+
     def leave_dice(self, dice: Dice) -> None:
         with self._lock:
             self._dice = []
