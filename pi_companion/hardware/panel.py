@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from gpiozero import LED, BadPinFactory, Button, Device, GPIOZeroError, TonalBuzzer
@@ -12,7 +13,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from gpiozero.tones import Tone
 
 from pi_companion.errors import InputError
-from pi_companion.hardware.signals import Rhythm, signal_for, state_lights
+from pi_companion.hardware.signals import COUNT_SECONDS, Rhythm, counts_for, signal_for, state_lights, timeline
 from pi_companion.messages import Message
 from pi_companion.referee.announcements import Question
 from pi_companion.referee.events import Gesture, Press
@@ -29,6 +30,7 @@ QUESTION_GUARD_SECONDS = 0.7
 NOTE_SECONDS = 0.07
 CLICK = "A4"
 LIGHTS = ("turn_a", "green", "amber", "red", "cube", "turn_b")
+BUTTONS = ("main_a", "side_a", "main_b", "side_b")
 
 
 def mock_pins() -> Any:
@@ -57,6 +59,7 @@ class Panel:
         self._down_since: dict[tuple[Seat, str], float] = {}
         self._deaf_until = {(seat, kind): float("-inf") for seat in Seat for kind in DOUBLE_PRESS_SECONDS}
         self._verdict_lights: dict[str, Rhythm] = {}
+        self._counts: dict[str, int] = {}
         try:
             with ExitStack() as devices:
                 self._leds = {
@@ -64,16 +67,19 @@ class Panel:
                 }
                 self._buzzer = devices.enter_context(TonalBuzzer(pins.buzzer, pin_factory=factory))
                 self._buzzer.source_delay = NOTE_SECONDS
+                button = partial(Button, bounce_time=BOUNCE_SECONDS, hold_time=HOLD_SECONDS, pin_factory=factory)
+                self._buttons = {name: devices.enter_context(button(getattr(pins, name))) for name in BUTTONS}
                 for seat, kind in self._deaf_until:
-                    pin = getattr(pins, f"{kind}_{seat}")
-                    button = Button(pin, bounce_time=BOUNCE_SECONDS, hold_time=HOLD_SECONDS, pin_factory=factory)
-                    self._listen(devices.enter_context(button), seat, kind)
+                    self._listen(self._buttons[f"{kind}_{seat}"], seat, kind)
                 self._devices = devices.pop_all()
         except (GPIOZeroError, OSError) as error:
             raise InputError(f"The panel's pins cannot be used: {error}. Check [pins] in the settings.") from None
 
     def is_lit(self, light: str) -> bool:
         return bool(self._leds[light].is_lit)
+
+    def buttons_down(self) -> list[str]:
+        return [name for name, button in self._buttons.items() if button.is_pressed]
 
     def press(self, seat: Seat, gesture: Gesture) -> None:
         """Pass a press on, unless it is the echo of the one before. Keys that stand in for buttons come in here."""
@@ -87,24 +93,41 @@ class Panel:
 
     def show(self, messages: list[Message], status: Status) -> None:
         with self._lock:
+            restarted: set[str] = set()
             for message in messages:
                 if signal := signal_for(message, status):
-                    self._verdict_lights = dict.fromkeys(signal.lights, signal.rhythm)
-                    self._play(signal.tune)
+                    restarted |= self._counts.keys() | counts_for(message)
+                    self._verdict_lights, self._counts = (
+                        dict.fromkeys(signal.lights, signal.rhythm),
+                        counts_for(message),
+                    )
+                    self.play(signal.tune)
                 if isinstance(message, Question):
                     for seat in Seat:
                         self._deaf_until[seat, "main"] = self._clock() + QUESTION_GUARD_SECONDS
             wanted = self._verdict_lights | state_lights(status)
-            for name, led in self._leds.items():
-                if (rhythm := wanted.get(name)) is self.rhythms.get(name):
-                    continue
-                if rhythm is None:
-                    led.off()
-                elif rhythm is Rhythm.STEADY:
-                    led.on()
-                else:
-                    led.blink(*rhythm.value)
+            for name in LIGHTS:
+                if name in restarted or wanted.get(name) is not self.rhythms.get(name):
+                    self.light(name, wanted.get(name))
             self.rhythms = wanted
+
+    def light(self, name: str, rhythm: Rhythm | None) -> None:
+        led = self._leds[name]
+        led.source = None
+        if name in self._counts:
+            led.off()
+            led.source_delay, led.source = COUNT_SECONDS, timeline(name, self._counts, rests_lit=rhythm is not None)
+        elif rhythm is None:
+            led.off()
+        elif rhythm is Rhythm.STEADY:
+            led.on()
+        else:
+            led.blink(*rhythm.value)
+
+    def play(self, tune: str) -> None:
+        middle = self._buzzer.mid_tone.midi
+        notes = [None if note == "-" else (Tone(note).midi - middle) / 12 for note in tune.split()]
+        self._buzzer.source = [*notes, None]
 
     def close(self) -> None:
         self._devices.close()
@@ -113,7 +136,7 @@ class Panel:
         def down() -> None:
             with self._lock:
                 self._down_since[seat, kind] = self._clock()
-                self._play(CLICK)
+                self.play(CLICK)
 
         def ended(*, held: bool) -> None:
             with self._lock:
@@ -133,8 +156,3 @@ class Panel:
 
         button.when_pressed, button.when_released = down, up
         button.when_held = lambda: ended(held=True)
-
-    def _play(self, tune: str) -> None:
-        middle = self._buzzer.mid_tone.midi
-        notes = [None if note == "-" else (Tone(note).midi - middle) / 12 for note in tune.split()]
-        self._buzzer.source = [*notes, None]

@@ -11,6 +11,10 @@ from pi_companion.referee.game import CubeAction, CubeWord
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Manner, Seat
 
+COUNT_SECONDS = 0.22
+GAP_STEPS = 3
+COUNT_ROUNDS = 2
+
 
 class Rhythm(Enum):
     """Seconds on, and seconds off."""
@@ -43,6 +47,8 @@ READY = Signal(("green", "amber", "red"), Rhythm.STEADY, "C5 E5 G5")
 GAME_WON = Signal(("green", "amber", "red"), Rhythm.SLOW, "C5 C5 E5 E5 G5 G5 - E5 G5 G5 G5")
 OFFER = Signal(("green", "red"), Rhythm.SLOW, "C5 E5 - C5 E5")
 MENU = Signal(("green", "red"), Rhythm.WINK, "F5")
+PAIRING = Signal(("green", "red"), Rhythm.FLASH, "C5 - C5 - A5")
+SHUTTING_DOWN = Signal(("amber", "red"), Rhythm.STEADY, "G5 G5 E5 E5 C5 C5 G4 G4")
 ROLLED = Signal((), Rhythm.STEADY, "D5 F5 D5")
 
 _BY_MESSAGE: dict[type, Signal] = {
@@ -57,6 +63,8 @@ _BY_MESSAGE: dict[type, Signal] = {
     say.GameWon: GAME_WON,
     notices.SetUpProblem: NOT_SET_UP,
     notices.CameraTrouble: TROUBLE,
+    notices.PairingOpen: PAIRING,
+    notices.Paired: LEGAL,
     say.Wish: OFFER,
     say.ResignationOffered: OFFER,
     say.NewGameOffered: OFFER,
@@ -80,11 +88,31 @@ def signal_for(message: Message, status: Status) -> Signal | None:
         return None if status.phase is Phase.OBSTRUCTED else ROLLED if message.can_move else NO_LEGAL_PLAY
     if isinstance(message, CubeAction):
         return OFFER if message.word is CubeWord.DOUBLE else LEGAL
+    if message == say.Chosen(say.MenuItem.SHUT_DOWN):
+        return SHUTTING_DOWN
     if isinstance(message, notices.JournalNews):
         return None if message.working else TROUBLE
     if isinstance(message, say.Obstructed | say.Unchanged) and status.match.terms.manner is Manner.SILENT:
         return replace(_BY_MESSAGE[type(message)], tune="")
     return _BY_MESSAGE.get(type(message))
+
+
+def counts_for(message: Message) -> dict[str, int]:
+    """Numbers that lights blink out, one after the other, for a table with no display and no speaker."""
+    match message:
+        case say.Rolled(dice=(first, second)):
+            return {"green": first, "amber": second}
+        case say.Menu(item):
+            return {"amber": list(say.MenuItem).index(item) + 1}
+    return {}
+
+
+def timeline(light: str, counts: dict[str, int], *, rests_lit: bool) -> list[bool]:
+    """The light's state at each step. It keeps the last."""
+    steps = []
+    for name, count in counts.items():
+        steps += [False] * GAP_STEPS + [name == light, False] * count
+    return (steps + [False] * GAP_STEPS) * COUNT_ROUNDS + [rests_lit]
 
 
 def state_lights(status: Status) -> dict[str, Rhythm]:

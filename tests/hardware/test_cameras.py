@@ -1,13 +1,15 @@
-import sys
+import os
+import signal
 from contextlib import closing
-from types import SimpleNamespace
-from unittest.mock import Mock
+from functools import partial
 
 import cv2
 import numpy as np
 import pytest
 
-from pi_companion.hardware.cameras import CameraError, VideoFile, open_camera
+from pi_companion.hardware.cameras import CameraError, GuardedCamera, VideoFile, guarded, open_camera
+from tests.hardware.sensors import FileSensor
+from tests.hardware.waiting import eventually
 
 
 def test_a_video_plays_by_the_clock_and_stays_on_its_last_frame(tmp_path):
@@ -19,6 +21,7 @@ def test_a_video_plays_by_the_clock_and_stays_on_its_last_frame(tmp_path):
     with closing(VideoFile(tmp_path / "game.avi", lambda: now[0])) as camera:
         for now[0] in (50, 50.95, 99, 100):
             frames.append(round(camera.capture().mean() / 10))
+        assert camera.glimpse().shape == (240, 320, 3)
     assert frames == [0, 10, 19, 19]
 
 
@@ -28,18 +31,54 @@ def test_a_file_that_is_no_video_is_refused(tmp_path):
         open_camera(str(tmp_path / "notes.mp4"))
 
 
-def test_the_pi_camera_takes_the_whole_view_and_reports_a_hang(monkeypatch):
-    """Against a stand-in: this shows only what is asked of picamera2."""
-    camera = Mock()
-    camera.sensor_modes = [
-        {"size": (640, 480), "crop_limits": (1000, 752, 1280, 960)},
-        {"size": (1640, 1232), "crop_limits": (0, 0, 3280, 2464)},
-        {"size": (3280, 2464), "crop_limits": (0, 0, 3280, 2464)},
-    ]
-    camera.capture_array.side_effect = TimeoutError
-    monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=lambda: camera))
-    with pytest.raises(CameraError, match="stopped answering"):
-        open_camera("pi").capture()
-    camera.create_video_configuration.assert_called_once_with(
-        main={"format": "RGB888", "size": (1280, 960)}, sensor={"output_size": (1640, 1232)}, queue=False
-    )
+@pytest.fixture
+def camera(tmp_path, monkeypatch):
+    monkeypatch.setattr(guarded, "CHECK_SECONDS", 0.05)
+    with closing(GuardedCamera(partial(FileSensor, tmp_path))) as camera:
+        camera.changes = []
+        camera.on_change = camera.changes.append
+        yield camera
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def test_a_hung_camera_is_killed_and_reopened_with_nobody_looking(camera, tmp_path):
+    pid = int((tmp_path / "pid").read_text())
+    os.kill(pid, signal.SIGSTOP)
+    assert eventually(lambda: camera.changes == [False, True])
+    assert not is_running(pid)
+    assert (camera.capture().shape, camera.glimpse().shape) == ((72, 128, 3), (18, 32, 3))
+
+
+def test_an_unplugged_camera_fails_until_it_is_back(camera, tmp_path):
+    (tmp_path / "unplugged").touch()
+    assert eventually(lambda: camera.fault == "Nothing is plugged in.")
+    with pytest.raises(CameraError, match="does not answer"):
+        camera.capture()
+    (tmp_path / "unplugged").unlink()
+    assert eventually(lambda: camera.changes == [False, True])
+    assert camera.capture().size
+
+
+def test_the_sensor_hears_whether_to_hold_and_ends_with_its_camera(camera, tmp_path):
+    assert eventually(lambda: camera.capture().all())
+    camera.hold = False
+    assert eventually(lambda: not camera.capture().any())
+    camera.close()
+    assert eventually(lambda: not is_running(int((tmp_path / "pid").read_text())))
+
+
+def test_a_camera_that_is_not_required_may_come_later(tmp_path):
+    (tmp_path / "unplugged").touch()
+    with pytest.raises(CameraError, match="Nothing is plugged in"):
+        GuardedCamera(partial(FileSensor, tmp_path))
+    with closing(GuardedCamera(partial(FileSensor, tmp_path), required=False)) as camera:
+        (tmp_path / "unplugged").unlink()
+        assert eventually(lambda: camera.fault is None)
+        assert camera.capture().size

@@ -1,10 +1,9 @@
-import time
 from contextlib import closing
 
 import pytest
 
 from pi_companion.errors import InputError
-from pi_companion.hardware import signals
+from pi_companion.hardware import panel, signals
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
@@ -13,6 +12,7 @@ from pi_companion.referee.referee import Referee
 from pi_companion.referee.terms import Seat
 from pi_companion.settings import Pins
 from pi_companion.simulator.fingers import Fingers
+from tests.hardware.waiting import eventually
 
 TAP = Press(Seat.A, Gesture.MAIN_TAP)
 
@@ -36,14 +36,6 @@ def bench():
     bench = Bench(Pins(main_a=4))
     with closing(bench.panel):
         yield bench
-
-
-def eventually(condition):
-    for _ in range(1000):
-        if condition():
-            return True
-        time.sleep(0.01)
-    return False
 
 
 def test_every_gesture_of_each_seat_comes_through_its_pin(bench):
@@ -84,6 +76,46 @@ def test_lights_and_buzzer_drive_their_pins(bench):
     assert [bench.factory.pin(pin).state for pin in (17, 27, 22, 23)] == [1, 1, 1, 0]
     buzzer = bench.factory.pin(12)
     assert eventually(lambda: any(change.state for change in buzzer.states) and not buzzer.state)
+
+
+def blinks(pin):
+    return sum(bool(change.state) for change in pin.states)
+
+
+@pytest.mark.parametrize(("dice", "can_move"), [((5, 2), True), ((6, 6), False)])
+def test_green_and_amber_count_out_the_roll_and_again_when_asked(bench, monkeypatch, dice, can_move):
+    monkeypatch.setattr(panel, "COUNT_SECONDS", 0.001)
+    lamps = [bench.factory.pin(17), bench.factory.pin(27)]
+    rests_lit = not can_move
+    wanted = [(die * signals.COUNT_ROUNDS + rests_lit, rests_lit) for die in dice]
+    for _ in range(2):
+        bench.panel.show([say.IllegalPlay(Side.LIGHT, None)], Referee().status)
+        for lamp in lamps:
+            lamp.clear_states()
+        bench.panel.show([say.Rolled(Side.LIGHT, dice, can_move)], Referee().status)
+        assert eventually(lambda: [(blinks(lamp), lamp.state) for lamp in lamps] == wanted)
+
+
+def test_the_two_dice_are_never_counted_at_once():
+    counts = {"green": 6, "amber": 3}
+    green, amber = (signals.timeline(light, counts, rests_lit=False) for light in counts)
+    order = "".join("g" * first + "a" * second for first, second in zip(green, amber, strict=True))
+    assert order == "ggggggaaa" * signals.COUNT_ROUNDS
+
+
+def test_a_verdict_cuts_the_count_short(bench):
+    bench.panel.show([say.Rolled(Side.LIGHT, (6, 5), can_move=True)], Referee().status)
+    assert eventually(lambda: bench.factory.pin(17).state)
+    bench.panel.show([say.IllegalPlay(Side.LIGHT, None)], Referee().status)
+    bench.factory.pin(17).clear_states()
+    assert not eventually(lambda: blinks(bench.factory.pin(17)), seconds=0.6)
+
+
+def test_amber_counts_out_the_menu_item(bench, monkeypatch):
+    monkeypatch.setattr(panel, "COUNT_SECONDS", 0.001)
+    bench.panel.show([say.Menu(say.MenuItem.RESIGN_GAMMON)], Referee().status)
+    number = list(say.MenuItem).index(say.MenuItem.RESIGN_GAMMON) + 1
+    assert eventually(lambda: blinks(bench.factory.pin(27)) == number * signals.COUNT_ROUNDS)
 
 
 def test_no_two_signals_need_colour_to_be_told_apart():

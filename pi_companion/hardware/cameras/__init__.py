@@ -1,0 +1,40 @@
+"""Sources of pictures, behind one small interface."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from pi_companion.hardware.cameras.guarded import GuardedCamera, Sensor
+from pi_companion.hardware.cameras.interface import Camera, CameraError, shrunk
+from pi_companion.hardware.cameras.ribbon import PiCamera
+from pi_companion.hardware.cameras.video import UsbCamera, VideoFile
+
+__all__ = ["Camera", "CameraError", "GuardedCamera", "VideoFile", "is_device", "open_camera", "shrunk"]
+
+
+def open_camera(source: str | None, mains_hz: int = 50, *, required: bool = True) -> Camera:
+    """`pi`, `usb`, `usb:N` or a video file. With None, the Pi's camera if there is one, or else USB.
+
+    A camera that is not `required` may be plugged in later.
+    """
+    if source is not None and not is_device(source):
+        return VideoFile(Path(source))
+    return GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz), required=required)
+
+
+def is_device(source: str) -> bool:
+    return bool(re.fullmatch(r"pi|usb(:\d{0,2})?", source.lower()))
+
+
+def _open_sensor(source: str | None, mains_hz: int) -> Sensor:
+    if source == "pi":
+        return PiCamera(mains_hz)
+    if source:
+        number = source.partition(":")[2]
+        return UsbCamera(int(number) if number else None)
+    with suppress(CameraError):
+        return PiCamera(mains_hz)
+    with suppress(CameraError):
+        return UsbCamera()
+    raise CameraError("No camera answers. Check the ribbon cable, plug in a USB camera, or use --camera simulated.")

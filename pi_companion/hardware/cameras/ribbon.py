@@ -1,0 +1,98 @@
+"""A camera module on the Pi's ribbon cable, through picamera2. It blocks when the camera hangs: see `guarded`."""
+
+import os
+import time
+from typing import Any
+
+import cv2
+
+from pi_companion.arrays import Picture
+from pi_companion.hardware.cameras.interface import GLIMPSE_WIDTH_PIXELS, CameraError, scaled
+from pi_companion.hardware.cameras.settling import Settling
+
+WIDTH_PIXELS = (1280, 1920)
+"""The least that a sensor mode should have, and the most that is worth reading."""
+FRAME_MICROSECONDS = 50_000
+"""A whole number of flickers at both 50 and 60 Hz, so that any bands stand still and do not look like motion."""
+BUFFERS = 4
+FLICKER_MANUAL = 1
+FROM_YUV = {"YUV420": cv2.COLOR_YUV2BGR_I420, "NV12": cv2.COLOR_YUV2BGR_NV12}
+
+
+class PiCamera:
+    def __init__(self, mains_hz: int) -> None:
+        os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "ERROR")
+        try:
+            from libcamera import ColorSpace
+            from picamera2 import Picamera2
+        except (ImportError, ValueError):
+            # The ValueError is simplejpeg's, under another NumPy than it was built for.
+            raise CameraError(
+                "picamera2 cannot be loaded. On a Pi, run systemd/install.sh, which takes it from apt and keeps the "
+                "system's NumPy. Elsewhere use --camera usb or --camera simulated."
+            ) from None
+        try:
+            # libcamera also lists webcams, last. They have no sensor modes.
+            if "/usb" in Picamera2.global_camera_info()[0]["Id"]:
+                raise RuntimeError
+            self._camera = camera = Picamera2()
+            mode = min(camera.sensor_modes, key=_drawbacks)["size"]
+            configuration = camera.create_video_configuration(
+                # picamera2's RGB888 puts the bytes in OpenCV's order.
+                main={"format": "RGB888", "size": scaled(mode, min(mode[0], WIDTH_PIXELS[1]))},
+                # Before the Pi 5, the small stream can only be YUV, and this is the kind that OpenCV converts.
+                lores={"format": "YUV420", "size": scaled(mode, GLIMPSE_WIDTH_PIXELS)},
+                colour_space=ColorSpace.Smpte170m(),
+                sensor={"output_size": mode},
+                buffer_count=BUFFERS,
+                queue=False,
+            )
+            camera.configure(configuration)
+            self._set(
+                {
+                    "FrameDurationLimits": (FRAME_MICROSECONDS, FRAME_MICROSECONDS),
+                    "AeFlickerMode": FLICKER_MANUAL,
+                    "AeFlickerPeriod": round(1e6 / (2 * mains_hz)),
+                }
+            )
+            camera.start()
+        except (RuntimeError, IndexError, OSError):
+            raise CameraError(
+                "No Pi camera answers. Check its ribbon cable, and that no other program uses it."
+            ) from None
+        self._settling = Settling()
+        while not self._settling.is_exposed:
+            self.pass_frame(hold=True)
+
+    def pass_frame(self, *, hold: bool) -> None:
+        self._set(self._settling.controls(self._camera.capture_metadata(), hold=hold))
+
+    def capture(self) -> Picture:
+        return self._picture("main", exposed_after_ns=time.monotonic_ns())
+
+    def glimpse(self) -> Picture:
+        return self._picture("lores", exposed_after_ns=0)
+
+    def _picture(self, stream: str, exposed_after_ns: int) -> Picture:
+        while True:
+            with self._camera.captured_request() as request:
+                frame = request.get_metadata()
+                # picamera2's own `flush` does this too, but dies where a pipeline reports no exposure time.
+                if frame["SensorTimestamp"] - 1000 * frame.get("ExposureTime", 0) >= exposed_after_ns:
+                    pixels = request.make_array(stream)
+                    break
+        layout = self._camera.stream_configuration(stream)
+        if layout["format"] in FROM_YUV:
+            # Rows of YUV keep their padding.
+            return cv2.cvtColor(pixels, FROM_YUV[layout["format"]])[:, : layout["size"][0]]
+        return pixels
+
+    def _set(self, controls: dict[str, Any]) -> None:
+        """Only some modules can focus, and a control that the camera lacks is an error."""
+        self._camera.set_controls({name: controls[name] for name in controls if name in self._camera.camera_controls})
+
+
+def _drawbacks(mode: dict[str, Any]) -> tuple[int, bool, tuple[int, int]]:
+    """Many modes crop the view. Of those that do not, the smallest gathers the most light in a pixel."""
+    *_, width, height = mode["crop_limits"]
+    return -width * height, mode["size"][0] < WIDTH_PIXELS[0], mode["size"]

@@ -1,0 +1,89 @@
+"""USB cameras and video files, through OpenCV."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+
+from pi_companion.arrays import Picture
+from pi_companion.hardware.cameras.interface import CameraError, shrunk
+
+NO_PICTURE = "The USB camera gives no picture. Check its cable."
+USB_SIZE = (1280, 720)
+USB_QUEUED_FRAMES = 5
+USB_CAMERAS = Path("/dev/v4l/by-id")
+"""On a Pi the first video devices are its own, and a camera that is plugged in again can get another number."""
+
+
+class UsbCamera:
+    """It blocks when the camera hangs: see `guarded`."""
+
+    def __init__(self, number: int | None = None) -> None:
+        if number is None:
+            devices = sorted(USB_CAMERAS.glob("usb-*-video-index0"))
+            number = int(devices[0].resolve().name.removeprefix("video")) if devices else 0
+        self._capture = _open_quietly(number)
+        if not self._capture.isOpened():
+            raise CameraError("No USB camera answers. Plug one in, or use --camera simulated.")
+        # Uncompressed, USB 2 carries only a few frames of this size a second.
+        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_SIZE[0])
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_SIZE[1])
+
+    def pass_frame(self, *, hold: bool) -> None:
+        if not self._capture.grab():
+            raise CameraError(NO_PICTURE)
+
+    def capture(self) -> Picture:
+        for _ in range(USB_QUEUED_FRAMES):
+            self.pass_frame(hold=True)
+        return self._next_frame()
+
+    def glimpse(self) -> Picture:
+        return shrunk(self._next_frame())
+
+    def _next_frame(self) -> Picture:
+        delivered, picture = self._capture.read()
+        if not delivered:
+            raise CameraError(NO_PICTURE)
+        return picture
+
+
+class VideoFile:
+    """Plays at its own speed from the first capture on, as if it were live, and then stays on its last frame."""
+
+    def __init__(self, file: Path, clock: Callable[[], float] = time.monotonic) -> None:
+        if not file.is_file():
+            raise CameraError(f"There is no camera or file {str(file)!r}. Give pi, usb, simulated or a video's path.")
+        self._capture = _open_quietly(str(file.resolve()))
+        delivered, self._picture = self._capture.read()
+        if not delivered:
+            raise CameraError(f"{file} is not a video that can be read. Give an MP4, AVI, MKV or MOV file.")
+        self._clock = clock
+        self._started: float | None = None
+
+    def capture(self) -> Picture:
+        if self._started is None:
+            self._started = self._clock()
+        due = (self._clock() - self._started) * 1000
+        while self._capture.get(cv2.CAP_PROP_POS_MSEC) < due:
+            delivered, picture = self._capture.read()
+            if not delivered:
+                break
+            self._picture = picture
+        return self._picture
+
+    def glimpse(self) -> Picture:
+        return shrunk(self.capture())
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+def _open_quietly(source: int | str) -> cv2.VideoCapture:
+    """OpenCV and FFmpeg print pages of their own about a source that fails."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.utils.logging.setLogLevel(0)
+    return cv2.VideoCapture(source)

@@ -1,0 +1,28 @@
+"""A sensor for the guarded camera's child process. Files in its folder say how it behaves."""
+
+import os
+import time
+
+import numpy as np
+
+from pi_companion.hardware.cameras import CameraError
+
+
+class FileSensor:
+    def __init__(self, folder):
+        if (folder / "unplugged").exists():
+            raise CameraError("Nothing is plugged in.")
+        self._folder, self._hold = folder, None
+        (folder / "pid").write_text(str(os.getpid()))
+
+    def pass_frame(self, *, hold):
+        self._hold = hold
+        time.sleep(0.01)
+        if (self._folder / "unplugged").exists():
+            raise CameraError("It is gone.")
+
+    def capture(self):
+        return np.full((72, 128, 3), self._hold is True, np.uint8)
+
+    def glimpse(self):
+        return self.capture()[::4, ::4]

@@ -1,0 +1,125 @@
+from contextlib import closing
+from dataclasses import replace
+from itertools import product
+from unittest.mock import Mock
+
+import cv2
+import numpy as np
+import pytest
+from luma.core.device import dummy
+from luma.oled.device import ssd1306
+
+from pi_companion import language, notices, wording
+from pi_companion.hardware import frames
+from pi_companion.hardware.display import PAGE_SECONDS, PAIRING_SECONDS, SLEEP_SECONDS, Display
+from pi_companion.reading import Side
+from pi_companion.referee import announcements as say
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.facts import ClocksRead
+from pi_companion.referee.game import Game
+from pi_companion.referee.match import Match
+from pi_companion.referee.referee import Referee
+from pi_companion.referee.terms import Terms
+from pi_companion.rules.scoring import Cube
+from tests.hardware import eyes
+from tests.hardware.waiting import eventually
+
+WAITING = Referee().status
+
+
+def moving(dice):
+    match = Match(Terms(length=7, clock=True, names=("Győző", "Bob")))
+    game, clocks = Game(dice=dice, cube=Cube(4, 1)), ClocksRead((754_900, 61_000), 9_500)
+    return replace(WAITING, phase=Phase.MOVING, match=match, game=game, clocks=clocks)
+
+
+class Bench:
+    def __init__(self, screen):
+        self.screen, self.now = screen, 0.0
+        self.display = Display(screen, lambda: self.now)
+
+    def after(self, seconds=0):
+        self.now += seconds
+        self.display.refresh()
+        return self.screen.image
+
+
+@pytest.fixture
+def bench():
+    bench = Bench(dummy(mode="1"))
+    with closing(bench.display):
+        yield bench
+
+
+def test_every_roll_is_shown_as_pips_alone_and_under_words():
+    for dice, lines in product(product(range(1, 7), repeat=2), ([], ["gy" * 10] * 4)):
+        assert eyes.dice(frames.table(moving(dice), lines)) == dice
+
+
+def test_score_cube_and_clocks_are_always_there(bench):
+    bench.display.show([say.Rolled(Side.LIGHT, (3, 1), True)], moving((3, 1)))
+    assert eventually(lambda: bench.screen.image and eyes.dice(bench.screen.image) == (3, 1))
+    image = bench.screen.image
+    assert (eyes.corners(image), eyes.cube(image)) == (("Győz 0/7", "Bob 0/7"), "4")
+    assert eyes.corners(image, frames.FOOT_TOP + 1) == ("12:34+9", "1:01")
+
+
+def test_a_message_during_a_turn_gives_way_to_the_dice(bench):
+    bench.display.show([say.Unchanged(Side.LIGHT, (3, 1))], moving((3, 1)))
+    assert eyes.text(bench.after()) == "Nothing has moved. Győző has 3-1 to play."
+    assert bench.after(PAGE_SECONDS) == frames.table(moving((3, 1)), [])
+
+
+@pytest.mark.parametrize("code", language.LANGUAGES)
+def test_a_long_message_is_paged_whole_and_over_again(bench, code):
+    language.choose(code)
+    messages = [notices.SetUpProblem(True, misplaced=(notices.Misplacement(3, (1, 0), (0, 2)),) * 2)]
+    bench.display.show(messages, WAITING)
+    count = len(frames.pages(wording.sentence(*messages)))
+    pages = [eyes.text(bench.after(PAGE_SECONDS * bool(number))) for number in range(count + 1)]
+    assert count > 1
+    assert (" ".join(pages[:-1]), pages[-1]) == (wording.sentence(*messages), pages[0])
+
+
+def test_notices_stand_before_what_the_referee_said_until_it_says_more(bench):
+    bench.display.show([say.Paused()], WAITING)
+    bench.display.show([notices.CameraAdvice("Add a lamp.")], WAITING)
+    assert eyes.text(bench.after()).startswith("Add a lamp. Paused.")
+    bench.display.show([notices.CameraTrouble("It is gone.")], WAITING)
+    bench.display.show([say.Obstructed()], WAITING)
+    assert eyes.text(bench.after()).startswith("It is gone.")
+    bench.display.show([say.BoardAgrees()], WAITING)
+    assert eyes.text(bench.after()) == wording.sentence(say.BoardAgrees())
+
+
+@pytest.mark.parametrize(("host", "fits"), [("raspberrypi", True), ("the-backgammon-table", False)])
+def test_the_pairing_code_scans_while_pairing_is_open(bench, host, fits):
+    address = f"http://{host}.local"
+    link = f"{address}/#Zq3-vT8_kLm0PxYw5RbN2g"
+
+    def scanned(image):
+        pixels = np.pad(np.array(image.convert("L").resize((512, 256))), 40)
+        return cv2.QRCodeDetector().detectAndDecode(pixels)[0]
+
+    bench.display.show([notices.PairingOpen(address, link)], WAITING)
+    assert scanned(bench.after()) == (link if fits else address)
+    assert scanned(bench.after(PAIRING_SECONDS)) == ""
+
+
+def test_it_sleeps_when_left_alone_and_any_press_wakes_it(bench):
+    bench.display.show([say.Paused()], WAITING)
+    assert bench.after(SLEEP_SECONDS + 1).getbbox() is None
+    bench.display.show([], WAITING)
+    assert eyes.text(bench.after()).startswith("Paused.")
+
+
+def test_the_real_driver_gets_the_picture_once_a_loose_wire_is_back():
+    wire = Mock()
+    with closing(Display(ssd1306(wire))) as display:
+        wire.data.side_effect = OSError
+        display.show([say.Paused()], WAITING)
+        display.refresh()
+        sent = []
+        wire.data.side_effect = sent.append
+        display.refresh()
+    assert [(len(frame), any(frame)) for frame in sent] == [(1024, True)]
