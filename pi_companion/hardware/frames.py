@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
 
 import segno
 from PIL import Image, ImageDraw, ImageFont
@@ -29,8 +30,8 @@ NOBODY_TO_ACT = (Phase.SETTING_UP, Phase.CHECKING, Phase.SEATING, Phase.OPENING,
 @cache
 def font() -> ImageFont.FreeTypeFont:
     """X11's public-domain 6x10. Pillow's own fonts lack Hungarian letters."""
-    with (files(__package__) / "fonts" / "6x10.pcf.gz").open("rb") as stream:
-        return ImageFont.truetype(stream, LINE_HEIGHT, layout_engine=ImageFont.Layout.BASIC)
+    file = files(__package__) / "fonts" / "6x10.pcf.gz"
+    return ImageFont.truetype(BytesIO(file.read_bytes()), LINE_HEIGHT, layout_engine=ImageFont.Layout.BASIC)
 
 
 def pages(text: str) -> list[list[str]]:
