@@ -53,9 +53,23 @@ class Verdict:
 
 
 def candidate(position: Position, rolls: Sequence[Dice], result: Position) -> Candidate:
-    plays = {dice: play for dice in rolls for play in position.allowed_plays(dice) if play.result == result}
-    if plays:
-        return Candidate(result, tuple(plays), next(iter(plays.values())))
+    return _candidate(position, rolls, result, _plays(position, rolls))
+
+
+def _plays(position: Position, rolls: Sequence[Dice]) -> dict[Position, dict[Dice, Play]]:
+    """Each legal result, with its play for every roll that allows it."""
+    plays: dict[Position, dict[Dice, Play]] = {}
+    for dice in rolls:
+        for play in position.allowed_plays(dice):
+            plays.setdefault(play.result, {})[dice] = play
+    return plays
+
+
+def _candidate(
+    position: Position, rolls: Sequence[Dice], result: Position, plays: dict[Position, dict[Dice, Play]]
+) -> Candidate:
+    if by_roll := plays.get(result):
+        return Candidate(result, tuple(by_roll), next(iter(by_roll.values())))
     violations = {dice: violation for dice in rolls if (violation := find_violation(position, dice, result))}
     # With the roll unknown, some roll can always explain a board by a hidden backward move.
     precedence = [*(fault for fault in Fault if fault is not Fault.WRONG_DIRECTION), Fault.WRONG_DIRECTION]
@@ -70,7 +84,7 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
         """From a result to the board with light on roll, and back."""
         return result.turned if mover is Side.LIGHT else result
 
-    plays = {play.result: play for dice in rolls for play in position.allowed_plays(dice)}
+    plays = _plays(position, rolls)
     weights = {result: doubt(reading, lit(result)) for result in plays}
     unmoved = position.turned
     weights.setdefault(unmoved, doubt(reading, lit(unmoved)) + NO_MOVE_NATS)
@@ -92,7 +106,7 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
     best = ranked[0]
 
     def candidates(results: list[Position]) -> tuple[Candidate, ...]:
-        return tuple(candidate(position, rolls, result) for result in results[:MAX_CANDIDATES])
+        return tuple(_candidate(position, rolls, result, plays) for result in results[:MAX_CANDIDATES])
 
     blameless = best in plays or best == unmoved
     rivals = [weights[result] for result in ranked[1:] if blameless or result in plays or result == unmoved]

@@ -74,7 +74,7 @@ def _glare_cells(survey: Survey) -> tuple[float, float]:
     spots = np.stack(np.meshgrid(across + np.sign(across) * geometry.bar_width / 2, down), axis=-1)
     x, y = cv2.split(survey.flattener.to_flat(spots).astype(np.float32))
     paleness = cv2.remap(cv2.blur(survey.flat.min(axis=2), (5, 5)), x, y, cv2.INTER_LINEAR).astype(np.float32)
-    checkers = survey.faces[survey.placing.shares.sum(axis=1) > 0.5]
+    checkers = survey.faces[survey.solid]
     covered = np.linalg.norm(spots[..., None, :] - checkers, axis=-1).min(axis=-1, initial=np.inf) < 0.75
     twins = np.ma.masked_array(paleness, covered).reshape(len(down), COLUMNS // 2, -1)
     excess = (twins - np.ma.median(twins, axis=1, keepdims=True)).filled(0).reshape(paleness.shape)

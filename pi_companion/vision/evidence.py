@@ -24,25 +24,32 @@ def full_rows(survey: Survey) -> Array:
     return full | (shares[survey.piled].sum(axis=0) > 0.6)
 
 
-def doubts(survey: Survey, hidden: Array | None = None, murky: Array | None = None) -> Array:
-    """A `hidden` place may hold anything. In a `murky` one, something odd may have kept a checker from the detector."""
+def doubts(
+    survey: Survey, hidden: Array | None = None, murky: Array | None = None, in_pile: Array | None = None
+) -> Array:
+    """A `hidden` place may hold anything. In a `murky` one, something odd may have kept a checker from the detector.
+
+    `in_pile` is what an unseen checker costs on each place that is full.
+    """
     present = survey.expected > 0.5
     missed = np.full((BAR_PLACE + 1, 2), MISSED_NATS)
     missed[BAR_PLACE, present[BAR_PLACE]] = MISSED_ON_BAR_PILE_NATS
     if murky is not None:
         missed[murky] = MISSED_IN_DOUBT_NATS
     missed[survey.placing.gaps[:, None] & present] = MISSED_IN_GAP_NATS
-    missed[full_rows(survey)[:, None] & (survey.expected > 1.5)] = MISSED_IN_PILE_NATS
+    piles = full_rows(survey)[:, None] & (survey.expected > 1.5)
+    missed = np.where(piles, MISSED_IN_PILE_NATS if in_pile is None else in_pile[:, None], missed)
     if hidden is not None:
         missed[hidden] = 0
 
     chances = np.exp(-missed[:, :1, None] * COUNTS[:, None] - missed[:, 1:, None] * COUNTS)
     shares = survey.placing.shares
-    for detection, place in zip(*np.nonzero(shares > 1e-4), strict=True):
-        share, light, before = shares[detection, place], survey.light[detection], chances[place].copy()
-        chances[place] *= 1 - share
-        chances[place, 1:] += before[:-1] * share * light
-        chances[place, :, 1:] += before[:, :-1] * share * (1 - light)
+    surest_first = np.argsort(-shares, axis=0)[: (shares > 1e-4).sum(axis=0).max()]
+    for detections, row in zip(surest_first, np.take_along_axis(shares, surest_first, axis=0), strict=True):
+        share, light, before = row[:, None, None], survey.light[detections, None, None], chances
+        chances = before * (1 - share)
+        chances[:, 1:] += before[:, :-1] * (share * light)
+        chances[:, :, 1:] += before[:, :, :-1] * (share * (1 - light))
     return normalised(-np.log(chances + 1e-300))
 
 

@@ -103,6 +103,16 @@ class Geometry:
         return np.stack([shift_x * ridge + bulge * u, (shift_y + stretch * v) * ridge + bulge * v], axis=-1)
 
 
+@dataclass(frozen=True, slots=True)
+class View:
+    """One picture, flattened."""
+
+    flattener: "Flattener"
+    flat: Picture
+    in_view: Array
+    """Which blocks of four pixels the picture reaches."""
+
+
 @dataclass(frozen=True, eq=False)
 class Flattener:
     """Warps pictures so that the board lies square, with a margin in cells around it."""
@@ -122,10 +132,17 @@ class Flattener:
     def to_flat(self, points: Array) -> Array:
         return points * self.scale + np.array(self.size) / 2 - 0.5
 
+    def axes(self, step: int) -> tuple[Array, Array]:
+        """The board's x for each column of `step`-wide blocks of the flat picture, and its y for each row."""
+        x, y = (((np.arange(length // step) + 0.5) * step - length / 2) / self.scale for length in self.size)
+        return x, y
+
     def lattice(self, step: int) -> Array:
-        """The board coordinates of each `step`-wide block of the flat picture."""
-        x, y = (np.arange(length // step) * step + (step - 1) / 2 for length in self.size)
-        return self.to_board(np.stack(np.meshgrid(x, y), axis=-1))
+        """The board coordinates of each of those blocks."""
+        return np.stack(np.meshgrid(*self.axes(step)), axis=-1)
+
+    def view(self, picture: Picture) -> View:
+        return View(self, self.flatten(picture), self.in_view(picture))
 
     def flatten(self, picture: Picture) -> Picture:
         if self._shrink > 1:
@@ -134,7 +151,8 @@ class Flattener:
 
     def in_view(self, picture: Picture) -> Array:
         """Which blocks of four pixels the picture reaches."""
-        return np.asarray(((self._sources >= 0) & (self._sources < picture.shape[1::-1])).all(axis=-1))
+        x, y = self._sources[..., 0], self._sources[..., 1]
+        return np.asarray((x >= 0) & (y >= 0) & (x < picture.shape[1]) & (y < picture.shape[0]))
 
     @cached_property
     def _shrink(self) -> int:

@@ -5,10 +5,11 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import COLUMNS
-from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL
+from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, white_level
 
 RING_RADII = np.array([0.14, 0.38, 0.6, 0.8])
 RING_SAMPLES = 14
+SPREAD_QUANTILES = np.array([0.06, 0.25, 0.75, 0.94])
 TO_OPPONENT = np.array([[0.2, 0.5, 0.3], [0, -1.5, 1.5], [1.5, -0.75, -0.75]], np.float32)
 """From the logarithms of blue, green and red to lightness and two chromas. Shade moves only the first."""
 BLOCK_PIXELS = 7
@@ -26,7 +27,7 @@ def describe(flat: Picture, pixels: Array, diameter: float, half_size: Array) ->
     rows, columns = np.array(flat.shape[:2]) // BLOCK_PIXELS
     middle = flat[top : top + rows * BLOCK_PIXELS, left : left + columns * BLOCK_PIXELS]
     small = cv2.resize(middle, (columns, rows), interpolation=cv2.INTER_AREA)
-    white = float(np.percentile(small.max(axis=2), 97)) + 5
+    white = white_level(small) + 5
 
     def opponent(levels: Array) -> Array:
         return np.log(levels.astype(np.float32) / np.float32(white) + 0.06) @ TO_OPPONENT.T
@@ -37,9 +38,10 @@ def describe(flat: Picture, pixels: Array, diameter: float, half_size: Array) ->
     x, y = cv2.split(spots.astype(np.float32))
     samples = cv2.remap(flat, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     face = opponent(samples)
-    whole = np.median(face, axis=1)
+    ranked = np.sort(face.transpose(0, 2, 1))
+    whole = (ranked[..., ranked.shape[2] // 2 - 1] + ranked[..., ranked.shape[2] // 2]) / 2
     by_ring = (face - whole[:, None]).reshape(len(face), len(RING_RADII), RING_SAMPLES, 3).mean(axis=2)
-    spread = np.percentile(face[..., 0], (6, 25, 75, 94), axis=1).T - whole[:, :1]
+    spread = ranked[:, 0, np.round(SPREAD_QUANTILES * (ranked.shape[2] - 1)).astype(int)] - whole[:, :1]
     faces = (pixels + 0.5 - np.array(flat.shape[1::-1]) / 2) / DETECTOR_PIXELS_A_CELL
     light = _light_at(opponent(small), faces, diameter, half_size)
     in_even_light = np.column_stack([whole[:, 0] - light[:, 3], hue_of(whole)])
@@ -65,8 +67,12 @@ def _light_at(small: Array, faces: Array, diameter: float, half_size: Array) -> 
     x += np.sign(x) * half_bar
     from_x, from_y = np.meshgrid(x * cell + (small.shape[1] - 1) / 2, y * cell + (small.shape[0] - 1) / 2)
     board = cv2.remap(small, from_x.astype(np.float32), from_y.astype(np.float32), cv2.INTER_LINEAR)
-    to_nearest_checker = np.hypot(x - faces[:, :1, None], y[:, None] - faces[:, 1:, None]).min(axis=0)
-    bare = (to_nearest_checker > 0.62 * diameter + 0.05).astype(np.float32)[..., None]
+    squared_x, squared_y = (
+        np.square(x - faces[:, :1], dtype=np.float32),
+        np.square(y - faces[:, 1:], dtype=np.float32),
+    )
+    squared_to_nearest = (squared_x[:, None] + squared_y[..., None]).min(axis=0)
+    bare = (squared_to_nearest > (0.62 * diameter + 0.05) ** 2).astype(np.float32)[..., None]
 
     def over_twins(values: Array) -> Array:
         total = values.reshape(len(y), COLUMNS // 2, 2 * cell, -1).sum(axis=1)
@@ -77,9 +83,9 @@ def _light_at(small: Array, faces: Array, diameter: float, half_size: Array) -> 
     lighter = np.clip(0.5 + 2 * (usual[..., :1] - cv2.blur(usual[..., 0], (2 * cell, 3))[..., None]), 0.02, 0.98)
 
     def near(values: Array, weights: Array, cells: float) -> tuple[Array, Array]:
-        across = np.exp(-0.5 * ((x - faces[:, :1]) / cells) ** 2)
-        down = np.exp(-0.5 * ((y - faces[:, 1:]) / cells) ** 2)
-        sums = np.einsum("nxc,nx->nc", np.tensordot(down, np.dstack([values * weights, weights]), 1), across)
+        across, down = np.exp(squared_x * (-0.5 / cells**2)), np.exp(squared_y * (-0.5 / cells**2))
+        columns = down @ np.dstack([values * weights, weights]).reshape(len(y), -1)
+        sums = (across[:, None] @ columns.reshape(len(faces), len(x), -1))[:, 0]
         area = 2 * np.pi * (cells * cell) ** 2
         return sums[:, :-1] / (sums[:, -1:] + 0.005 * area), sums[:, -1:] / area
 

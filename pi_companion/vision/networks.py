@@ -38,11 +38,18 @@ class Finder(IntEnum):
     COVER = 4
 
 
-def as_input(picture: Picture) -> Array:
-    """Channels first, from -1 to 1, with the exposure evened out."""
-    bright = float(np.percentile(picture[::4, ::4].max(axis=2), 97))
-    gain = min(4.0, 230 / max(bright, 1.0)) / 127.5
-    return np.ascontiguousarray(picture.transpose(2, 0, 1), np.float32) * np.float32(gain) - 1
+def as_input(picture: Picture, white: float | None = None) -> Array:
+    """Channels first, from -1 to 1, with the exposure evened out. `white` is the level of a larger picture."""
+    gain = min(4.0, 230 / max(white or white_level(picture[::4, ::4]), 1.0)) / 127.5
+    planes = np.multiply(cv2.split(picture), np.float32(gain), dtype=np.float32)
+    planes -= 1
+    return planes
+
+
+def white_level(picture: Picture) -> float:
+    """What all but 3% of the pixels stay under, in their brightest channel."""
+    levels = np.bincount(np.maximum.reduce(cv2.split(picture)).ravel()).cumsum()
+    return float(np.searchsorted(levels, 0.97 * levels[-1]))
 
 
 def sigmoid(logits: Array) -> Array:
@@ -63,5 +70,7 @@ class Network:
     def maps(self, picture: Picture, multiple: int) -> Array:
         """The output for a picture of any size, which is padded to a multiple of the network's coarsest step."""
         height, width = picture.shape[:2]
-        padded = np.pad(as_input(picture), ((0, 0), (0, -height % multiple), (0, -width % multiple)))
-        return self.run(padded[None])[0, :, : height // STRIDE, : width // STRIDE]
+        planes = as_input(picture)
+        if height % multiple or width % multiple:
+            planes = np.pad(planes, ((0, 0), (0, -height % multiple), (0, -width % multiple)))
+        return self.run(planes[None])[0, :, : height // STRIDE, : width // STRIDE]

@@ -81,7 +81,7 @@ def _compare(surveyor: Surveyor, picture: Picture, survey: Survey, board: Positi
         terms = np.column_stack([labels, np.ones(len(labels)), survey.faces])[labels != 0]
         brighter = np.linalg.lstsq(terms, np.log(survey.brightness[labels != 0] + 0.02), rcond=None)[0][0] > 0
         agreed = labels * (np.sign(survey.light - 0.5) == labels)
-        survey = surveyor.survey(picture, survey.flattener, survey.exemplars(agreed if brighter else -agreed))
+        survey = surveyor.examine(survey.view, survey.exemplars(agreed if brighter else -agreed), survey.found)
         orientation, nats, seen = _best_orientation(survey, board)
         wanted = orientation.counts(board)
 

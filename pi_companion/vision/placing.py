@@ -46,12 +46,11 @@ def bar_zones(geometry: Geometry) -> list[Zone]:
     return [*geometry.layout.bar, *between_halves]
 
 
-def distance_to(zones: list[Zone], points: Array) -> Array:
-    distances = np.full(points.shape[:-1], np.inf)
+def distance_to(zones: list[Zone], x: Array, y: Array) -> Array:
+    squares = np.full(np.broadcast(x, y).shape, np.inf)
     for zone in zones:
-        low, high = np.array([zone.x, zone.y]).T
-        distances = np.minimum(distances, np.linalg.norm(points - np.clip(points, low, high), axis=-1))
-    return distances
+        squares = np.minimum(squares, (x - x.clip(*zone.x)) ** 2 + (y - y.clip(*zone.y)) ** 2)
+    return np.sqrt(squares)
 
 
 def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: Array, diameter: float) -> Placing:
@@ -62,32 +61,30 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
     spots = faces - lean * (1 + piled[:, None])
     offsets = np.abs(spots[:, :1] - xs)
     on_bar = faces - lean * (1 if layout.is_grid else 1.7)
-    to_bar = distance_to(bar_zones(geometry), on_bar)
+    to_bar = distance_to(bar_zones(geometry), *on_bar.T)
     in_row = (logits > -1) & (offsets.min(axis=1) < 0.45) & ((to_bar > 0.05) | (not layout.is_grid))
     columns = offsets.argmin(axis=1)
     pitch = geometry.height / layout.rows if layout.rows else _pitch(spots, columns, sure & in_row, diameter)
 
-    costs = np.empty((len(spots), BAR_PLACE + 1))
-    gaps = np.zeros(BAR_PLACE + 1, bool)
-    for point in range(BAR_PLACE):
-        column = point % COLUMNS
-        depths = (geometry.height / 2 + spots[:, 1] * (1 if point < COLUMNS else -1)) / pitch
-        row, gap_depth = _row_costs(depths, in_row & (columns == column), light)
-        if layout.is_grid:
-            along = _slop(np.maximum(depths - FULL_ROW + 0.5, 0.5 - layout.overhang - depths)) + row.clip(max=3.5) * 0.6
-        else:
-            beyond_middle = depths - geometry.height / 2 / pitch
-            along = row + _slop(-depths * pitch) + np.clip(beyond_middle + 0.3, 0, None) * 2
-        costs[:, point] = _slop(offsets[:, column]) + along
-        gaps[point] = gap_depth < min(FULL_ROW, geometry.height / 2 / pitch - 0.4)
-        standing = (logits > np.where(piled, 2, 0)) & (columns == column) & (depths < FULL_ROW + 0.3)
-        costs[:, point] += piled * EARLY_PILE_NATS * np.clip(FULL_ROW - standing.sum(), 0, 1.5)
-    costs[:, BAR_PLACE] = BAND_NATS + _slop(to_bar) if layout.is_grid else BAR_NATS + _slop(to_bar * 0.8)
+    # From here on, arrays have a row for each detection and a column for each point.
+    depths = (geometry.height / 2 + spots[:, 1:] * np.repeat([1, -1], COLUMNS)) / pitch
+    middle = geometry.height / 2 / pitch
+    in_column = columns[:, None] == np.arange(BAR_PLACE) % COLUMNS
+    row, holes = _row_costs(depths, in_row[:, None] & in_column, light)
+    if layout.is_grid:
+        along = _slop(np.maximum(depths - FULL_ROW + 0.5, 0.5 - layout.overhang - depths)) + row.clip(max=3.5) * 0.6
+    else:
+        along = row + _slop(-depths * pitch) + np.clip(depths - middle + 0.3, 0, None) * 2
+    standing = (logits > np.where(piled, 2, 0))[:, None] & in_column & (depths < FULL_ROW + 0.3)
+    early = piled[:, None] * EARLY_PILE_NATS * np.clip(FULL_ROW - standing.sum(axis=0), 0, 1.5)
+    to_bar_nats = BAND_NATS + _slop(to_bar) if layout.is_grid else BAR_NATS + _slop(to_bar * 0.8)
+    costs = np.column_stack([np.tile(_slop(offsets), 2) + along + early, to_bar_nats])
+    gaps = np.append(holes < min(FULL_ROW, middle - 0.4), False)
 
     off_surface = (np.abs(spots) > geometry.half_size + 0.05).any(axis=1) & (costs.min(axis=1) > BAND_NATS + 0.5)
     stray = np.where(off_surface, 0, STRAY_NATS)
     odds = np.exp(np.clip(logits[:, None] + IN_ROW_NATS - costs, -40, 40))
-    odds[distance_to(list(layout.trays), spots) == 0] = 0
+    odds[distance_to(list(layout.trays), *spots.T) == 0] = 0
     nowhere = 1 + np.exp(np.clip(logits - stray, -40, 40)) * sigmoid(2 * (costs.min(axis=1) - 3.5))
     shares = odds / (odds.sum(axis=1) + nowhere)[:, None]
     return Placing(shares.clip(0, 1 - np.exp(-MAX_DETECTION_NATS)), gaps, pitch)
@@ -123,20 +120,23 @@ def _pitch(spots: Array, columns: Array, used: Array, diameter: float) -> float:
     return float(np.median([diameter, *steps]))
 
 
-def _row_costs(depths: Array, members: Array, light: Array) -> tuple[Array, float]:
-    """Against each detection continuing a row that starts at depth 0, and the depth of the row's first hole."""
+def _row_costs(depths: Array, members: Array, light: Array) -> tuple[Array, Array]:
+    """Against each detection continuing each row, which starts at depth 0, and the depth of each row's first hole."""
 
     def link(step: Array) -> Array:
         slack = np.maximum(step - 1.25, 0)
         return np.minimum(2.5 * slack, 2 + 0.6 * slack)
 
     costs = link(depths + 0.5)
-    reached, hole = -0.5, np.inf
-    for member in sorted(np.flatnonzero(members & (depths > -0.2)), key=lambda index: depths[index]):
-        if depths[member] - reached > GAP_PITCHES:
-            hole = min(hole, depths[member])
-        reached = depths[member]
-        further = depths > reached
-        through = costs[member] + link(depths - reached) + OTHER_SIDE_NATS * sigmoid(-light * np.tanh(light[member]))
-        costs = np.where(further, np.minimum(costs, through), costs)
-    return costs, float(hole)
+    member_depths = np.where(members & (depths > -0.2), depths, np.inf)
+    nearest_first = member_depths.argsort(axis=0)[: np.isfinite(member_depths).sum(axis=0).max()]
+    rows = np.arange(depths.shape[1])
+    reached, holes = np.full(len(rows), -0.5), np.full(len(rows), np.inf)
+    for member in nearest_first:
+        depth = member_depths[member, rows]
+        holes = np.where(depth > reached + GAP_PITCHES, np.minimum(holes, depth), holes)
+        reached = depth
+        other_side = OTHER_SIDE_NATS * sigmoid(-light[:, None] * np.tanh(light[member]))
+        through = costs[member, rows] + link(depths - reached) + other_side
+        costs = np.where(depths > reached, np.minimum(costs, through), costs)
+    return costs, holes

@@ -12,16 +12,18 @@ from pi_companion.reading import Reading
 from pi_companion.rules import BAR, Position
 from pi_companion.vision import change, evidence
 from pi_companion.vision.change import UNKNOWN, Reference
+from pi_companion.vision.detector import detect_again
+from pi_companion.vision.pixels import changed_blocks
 from pi_companion.vision.sides import Exemplars
 from pi_companion.vision.survey import Survey, Surveyor
 from pi_companion.vision.tracking import Tracker
 
 WARY_TURNS = 10
-MISMATCH_NATS = 6.0
+MISMATCH_CHECKERS = 0.9
 MAX_MISMATCHED_PLACES = 2
 """With more, the picture is taken not to show the position that the players entered."""
 MAX_UNDO_TURNS = 40
-"""References kept for undo, at half a megabyte each. Further back, the opening picture serves."""
+"""References kept for undo, at under a megabyte each. Further back, the opening picture serves."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,25 +33,41 @@ class _Memory:
     exemplars: Exemplars | None
 
 
+@dataclass(frozen=True, slots=True)
+class Look:
+    """What one picture showed, kept until it is accepted."""
+
+    survey: Survey
+    hidden: Array
+    tracker_aged: bool
+
+
 class Reader:
     def __init__(self, surveyor: Surveyor, opening: Survey, orientation: Orientation, board: Position) -> None:
         """`opening` is a survey of `board`, which has light on roll."""
         self._surveyor, self.orientation = surveyor, orientation
         reference = Reference(opening, orientation.counts(board))
         exemplars = opening.exemplars(opening.labels(reference.counts))
-        self._memories = [_Memory(reference, Tracker(opening.flattener, opening.flat), exemplars)]
-        self._latest: tuple[Survey, Array] | None = None
+        self._memories = [_Memory(reference, Tracker(opening.view), exemplars)]
+        self.latest: Look | None = None
+        """What `accept` learns from. An earlier look since the last acceptance may be put back."""
 
     def read(self, picture: Picture | None) -> Reading | None:
         """None if there is no picture, or the board is not to be seen in it."""
-        memory, self._latest = self._memories[-1], None
-        if picture is None or (flattener := memory.tracker.follow(picture, self._surveyor.finder)) is None:
+        memory, self.latest = self._memories[-1], None
+        if picture is None or (followed := memory.tracker.follow(picture, self._surveyor.finder)) is None:
             return None
-        survey = self._surveyor.survey(picture, flattener, memory.exemplars)
-        doubts, hidden = change.weigh(
-            survey, memory.reference, partial(self._surveyor.finder.cover, picture, flattener)
-        )
-        self._latest = survey, hidden
+        view, tracker_aged = followed
+        before = memory.reference.survey
+        changed, stirred = changed_blocks(before.flat, view.flat)
+        found = None
+        # A detector that has missed a checker gets another chance at it in each picture.
+        if view.flattener is before.flattener and not memory.reference.wary_turns:
+            found = detect_again(self._surveyor.detector, view.flat, before.found, stirred)
+        survey = self._surveyor.examine(view, memory.exemplars, found)
+        wide_cover = partial(self._surveyor.finder.cover, picture, view.flattener)
+        doubts, hidden = change.weigh(survey, memory.reference, changed, wide_cover)
+        self.latest = Look(survey, hidden, tracker_aged)
         places = {point: self.orientation.place(point) for point in range(1, BAR + 1)}
         return Reading(
             {point: doubts[place].tolist() for point, place in places.items()},
@@ -59,28 +77,29 @@ class Reader:
     def accept(self, board: Position) -> None:
         """The picture last read shows this position, which has light on roll. With none, the old reference stays."""
         memory = self._memories[-1]
-        if self._latest:
-            memory = self._learned(memory, *self._latest, self.orientation.counts(board))
-        self._latest = None
+        if self.latest:
+            memory = self._learned(memory, self.latest, self.orientation.counts(board))
+        self.latest = None
         self._memories.append(memory)
         if len(self._memories) > MAX_UNDO_TURNS + 1:
             self._memories[-MAX_UNDO_TURNS - 1] = self._memories[0]
 
     def revert(self) -> None:
-        self._latest = None
+        self.latest = None
         if len(self._memories) > 1:
             self._memories.pop()
 
     @staticmethod
-    def _learned(memory: _Memory, survey: Survey, hidden: Array, counts: Array) -> _Memory:
-        nats = evidence.against(evidence.doubts(survey, hidden), counts)
-        mismatched = (nats > MISMATCH_NATS) & ~evidence.full_rows(survey)
+    def _learned(memory: _Memory, look: Look, counts: Array) -> _Memory:
+        survey, hidden = look.survey, look.hidden
+        mismatched = (np.abs(survey.expected - counts).max(axis=1) > MISMATCH_CHECKERS) & ~hidden
+        mismatched &= ~evidence.full_rows(survey)
         if mismatched.sum() > MAX_MISMATCHED_PLACES or hidden.sum() > MAX_MISMATCHED_PLACES:
             return memory
         missed = (survey.expected.sum(axis=1) < np.minimum(counts.sum(axis=1), FULL_ROW) - 0.6) & ~hidden
         wary_turns = WARY_TURNS if missed[:BAR_PLACE].any() else max(0, memory.reference.wary_turns - 1)
         return _Memory(
             Reference(survey, np.where(hidden[:, None], UNKNOWN, counts), wary_turns),
-            Tracker(survey.flattener, survey.flat),
+            Tracker(survey.view) if look.tracker_aged else memory.tracker,
             survey.exemplars(survey.labels(counts * ~(mismatched | hidden)[:, None])) or memory.exemplars,
         )

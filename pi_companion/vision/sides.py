@@ -42,7 +42,7 @@ def pairs(looks: Array, faces: Array, remembered: Array, weights: Array) -> Arra
     """The network's input: a map with a row and a column for each checker. The first channel is the pair's weight."""
     shares = weights * ~remembered / ((weights * ~remembered).sum() + 1e-3)
     spread = np.sqrt(shares @ (looks - shares @ looks) ** 2) + 0.03
-    own = looks.T[:, :, None].astype(np.float32)
+    own = np.ascontiguousarray(looks.T[:, :, None], np.float32)
     gaps = own - own.transpose(0, 2, 1)
     across, down = np.abs(faces.T[:, :, None] - faces.T[:, None])
     together = remembered[:, None] == remembered
@@ -80,9 +80,10 @@ def tell_apart(
     same = np.clip((same + same.T) / 2, -MAX_SIDE_NATS, MAX_SIDE_NATS)
     others = weights * (1 - np.eye(len(weights)))
 
-    signs = np.sign(np.linalg.eigh(np.tanh(same / 2) * np.outer(weights, weights))[1][:, -1])
     if len(known.signs):
         signs = np.concatenate([np.sign(same[:count, count:] @ known.signs), known.signs])
+    else:
+        signs = np.sign(np.linalg.eigh(np.tanh(same / 2) * np.outer(weights, weights))[1][:, -1])
     for _ in range(4):
         light = (same * others) @ signs / others.sum(axis=1)
         signs[:count] = np.tanh(light[:count])

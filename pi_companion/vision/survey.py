@@ -1,6 +1,7 @@
 """One look at a board whose place in the picture is known: its checkers, their sides, and what is hidden."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -8,9 +9,9 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import BAR_PLACE, COLUMNS, FULL_ROW
-from pi_companion.vision.detector import detect
+from pi_companion.vision.detector import Detections, detect
 from pi_companion.vision.finder import BoardFinder
-from pi_companion.vision.geometry import Flattener, Geometry
+from pi_companion.vision.geometry import Flattener, Geometry, View
 from pi_companion.vision.looks import describe
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, STRIDE, Network, sigmoid
 from pi_companion.vision.placing import Placing, bar_zones, columns_x, distance_to, place
@@ -27,33 +28,53 @@ MAX_HIDDEN_CHECKER_AREAS = 0.4
 MIN_COVER_CHECKER_AREAS = 1.3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Survey:
     """Arrays with a row for each detection, faint ones included."""
 
-    flattener: Flattener
-    flat: Picture
+    view: View
+    found: Detections
     faces: Array
     """In board coordinates."""
-    piled: Array
     looks: Array
     brightness: Array
     light: Array
     """The probability that each is light's."""
     placing: Placing
-    diameter: float
-    cover: Array
-    """Which blocks of the flat picture seem hidden."""
-    in_view: Array
+
+    @property
+    def flattener(self) -> Flattener:
+        return self.view.flattener
+
+    @property
+    def flat(self) -> Picture:
+        return self.view.flat
 
     @property
     def geometry(self) -> Geometry:
         return self.flattener.geometry
 
     @property
+    def piled(self) -> Array:
+        return self.found.piled
+
+    @property
+    def diameter(self) -> float:
+        return self.found.diameter
+
+    @property
+    def cover(self) -> Array:
+        return self.found.cover
+
+    @cached_property
     def expected(self) -> Array:
         """The mean count on each place, of light and of dark."""
         return self.placing.shares.T @ np.column_stack([self.light, 1 - self.light])
+
+    @property
+    def solid(self) -> Array:
+        """Which detections are likelier to be checkers than not."""
+        return self.placing.shares.sum(axis=1) > 0.5
 
     def members(self, place: int) -> Array:
         return np.flatnonzero(self.placing.shares[:, place] > 0.5)
@@ -68,24 +89,27 @@ class Survey:
 
     def regions(self, counts: Array) -> Array:
         """For each place, the blocks where that many checkers and one more would lie."""
-        points, geometry = self.flattener.lattice(STRIDE), self.geometry
+        (x, y), geometry = self.flattener.axes(STRIDE), self.geometry
         pitch, end = self.placing.pitch, geometry.height / 2
-        columns = np.abs(points[0, :, 0] - columns_x(geometry)[:, None]) < 0.45
+        columns = np.abs(x - columns_x(geometry)[:, None]) < 0.45
         longest = FULL_ROW * pitch if geometry.layout.is_grid else end
         lengths = np.minimum((counts[:BAR_PLACE] + 1) * pitch, longest)[:, None]
-        depths = end + points[:, 0, 1] * np.repeat([1, -1], COLUMNS)[:, None]
+        depths = end + y * np.repeat([1, -1], COLUMNS)[:, None]
         rows = (depths > 0.15 - geometry.layout.overhang * (counts[:BAR_PLACE, None] >= FULL_ROW)) & (depths < lengths)
-        bar = distance_to(bar_zones(geometry), points) < 0.25
+        bar = distance_to(bar_zones(geometry), x, y[:, None]) < 0.25
         return np.concatenate([rows[:, :, None] & np.tile(columns, (2, 1))[:, None, :], bar[None]])
 
     def hidden(self, regions: Array, cover: Array) -> Array:
         """Which places a cover, or the edge of the picture, keeps from view."""
         _, blobs, stats, _ = cv2.connectedComponentsWithStats(cover.astype(np.uint8))
-        large = cover & (stats[:, cv2.CC_STAT_AREA] > MIN_COVER_CHECKER_AREAS * BLOCKS_A_CELL**2).take(
-            blobs.astype(int)
-        )
+        large = cover & (stats[:, cv2.CC_STAT_AREA] > MIN_COVER_CHECKER_AREAS * BLOCKS_A_CELL**2)[blobs.astype(int)]
         limit = MAX_HIDDEN_CHECKER_AREAS * BLOCKS_A_CELL**2
-        return ((regions & large).sum(axis=(1, 2)) > limit) | ((regions & ~self.in_view).sum(axis=(1, 2)) > 1.5 * limit)
+        return (blocks_in(regions, large) > limit) | (blocks_in(regions, ~self.view.in_view) > 1.5 * limit)
+
+
+def blocks_in(regions: Array, mask: Array) -> Array:
+    """How many of the mask's blocks lie in each region."""
+    return regions.reshape(len(regions), -1)[:, mask.ravel()].sum(axis=1)
 
 
 def flattener_for(geometry: Geometry) -> Flattener:
@@ -105,8 +129,12 @@ class Surveyor:
         self._sides = Network("sides", models)
 
     def survey(self, picture: Picture, flattener: Flattener, known: Exemplars | None = None) -> Survey:
-        geometry, flat = flattener.geometry, flattener.flatten(picture)
-        found = detect(self.detector, flat)
+        return self.examine(flattener.view(picture), known)
+
+    def examine(self, view: View, known: Exemplars | None = None, found: Detections | None = None) -> Survey:
+        """`found` spares the detector, where what it would find is known."""
+        flattener, geometry, flat = view.flattener, view.flattener.geometry, view.flat
+        found = found or detect(self.detector, flat)
         faces, diameter = flattener.to_board(found.pixels), found.diameter
         looks, brightness = describe(flat, found.pixels, diameter, geometry.half_size)
         odd_size = np.maximum(np.abs(np.log(found.diameters / diameter)) - 0.15, 0) * ~found.piled
@@ -116,7 +144,4 @@ class Surveyor:
         # A die, a hinge or a fingertip that passes for a checker seldom looks like either side.
         logits += np.clip(belonging, -4, 0) * weights**2
         placing = place(geometry, faces, logits, found.piled, light, diameter)
-        return Survey(
-            flattener, flat, faces, found.piled, looks, brightness, sigmoid(light), placing, diameter,
-            found.cover > 0.5, flattener.in_view(picture),
-        )  # fmt: skip
+        return Survey(view, found, faces, looks, brightness, sigmoid(light), placing)

@@ -8,9 +8,9 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.vision.finder import BoardFinder
-from pi_companion.vision.geometry import UNIT_CORNERS, Flattener, Geometry, transform
+from pi_companion.vision.geometry import UNIT_CORNERS, Flattener, Geometry, View, transform
 
-MAX_FEATURES = 140
+MAX_FEATURES = 100
 MAX_ERROR_PIXELS = 1.5
 STILL_PIXELS = 0.35
 """A smaller shift is noise, and following it would only make the corners drift."""
@@ -18,14 +18,18 @@ TRUSTED_SHARE = 0.5
 TRUSTED_SHIFT_CELLS = 0.25
 """The points repeat, so a larger shift could be a match with the wrong column."""
 MIN_SHARE = 0.2
+FRESH_SHARE = 0.7
+"""While this share of its features is still found, a tracker serves for the next turn too."""
 
 
 def _texture(flat: Picture) -> Array:
     """The pattern of a picture, less its light."""
-    grey = cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    detail = grey - cv2.blur(grey, (15, 15))
-    contrast = cv2.blur(np.abs(detail), (21, 21)) + 0.03 * float(grey.mean()) + 0.5
-    return np.clip(128 + 45 * detail / contrast, 0, 255).astype(np.uint8)
+    grey = cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
+    detail = cv2.subtract(grey, cv2.boxFilter(grey, cv2.CV_32F, (15, 15)), dtype=cv2.CV_32F)
+    contrast = cv2.boxFilter(cv2.convertScaleAbs(detail, alpha=2), cv2.CV_32F, (21, 21))
+    floor = 0.06 * cv2.mean(grey)[0] + 1
+    ratio = cv2.divide(detail, contrast + floor)
+    return cv2.addWeighted(ratio, 90, ratio, 0, 128, dtype=cv2.CV_8U)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,24 +40,26 @@ class _Match:
 
 
 class Tracker:
-    def __init__(self, flattener: Flattener, flat: Picture) -> None:
-        self._flattener, self._texture = flattener, _texture(flat)
+    def __init__(self, view: View) -> None:
+        self._flattener, self._texture = view.flattener, _texture(view.flat)
         board = np.zeros_like(self._texture)
         cv2.fillConvexPoly(board, self._corners(0.3).astype(np.int32), (255,))
         self._board = board
-        features = cv2.goodFeaturesToTrack(self._texture, MAX_FEATURES, 0.02, flattener.scale * 0.6, mask=board)
+        features = cv2.goodFeaturesToTrack(self._texture, MAX_FEATURES, 0.02, view.flattener.scale * 0.6, mask=board)
         self._features = np.zeros((0, 1, 2), np.float32) if features is None else features
 
-    def follow(self, picture: Picture, finder: BoardFinder) -> Flattener | None:
-        """Where the board is now, or None if it cannot be seen."""
+    def follow(self, picture: Picture, finder: BoardFinder) -> tuple[View, bool] | None:
+        """The board where it is now, and whether this tracker has aged. None if the board cannot be seen."""
         last = self._flattener
-        best = self._match(picture, last)
+        view = last.view(picture)
+        best = self._match(view)
         if best.share >= TRUSTED_SHARE and best.shift_cells <= TRUSTED_SHIFT_CELLS:
-            return best.flattener
-        matches = [best, *(self._match(picture, self._moved(each)) for each in self._guesses(picture, last, finder))]
-        matches = [self._match(picture, match.flattener) for match in matches if match.share >= MIN_SHARE / 2]
-        likely = [match.flattener for match in matches if match.share >= MIN_SHARE]
-        return max(likely, key=lambda flattener: self._likeness(picture, flattener), default=None)
+            return (view, best.share < FRESH_SHARE) if best.flattener is last else (best.flattener.view(picture), True)
+        guesses = self._guesses(picture, last, finder)
+        matches = [best, *(self._match(self._moved(corners).view(picture)) for corners in guesses)]
+        matches = [self._match(match.flattener.view(picture)) for match in matches if match.share >= MIN_SHARE / 2]
+        likely = [match.flattener.view(picture) for match in matches if match.share >= MIN_SHARE]
+        return (max(likely, key=self._likeness), True) if likely else None
 
     def _corners(self, margin: float = 0.0) -> Array:
         return self._flattener.to_flat(UNIT_CORNERS * (self._flattener.geometry.half_size + margin))
@@ -61,15 +67,16 @@ class Tracker:
     def _moved(self, corners: Array) -> Flattener:
         return replace(self._flattener, geometry=replace(self._flattener.geometry, corners=corners))
 
-    def _likeness(self, picture: Picture, flattener: Flattener) -> float:
-        now, then = (each[self._board > 0] - 128.0 for each in (_texture(flattener.flatten(picture)), self._texture))
+    def _likeness(self, view: View) -> float:
+        now, then = (each[self._board > 0] - 128.0 for each in (_texture(view.flat), self._texture))
         return float(now @ then / (np.linalg.norm(now) + 1))
 
-    def _match(self, picture: Picture, flattener: Flattener) -> _Match:
+    def _match(self, view: View) -> _Match:
+        flattener = view.flattener
         lost = _Match(flattener, 0.0, np.inf)
         if len(self._features) < 12:
             return lost
-        texture = _texture(flattener.flatten(picture))
+        texture = _texture(view.flat)
         moved, found, error = cv2.calcOpticalFlowPyrLK(
             self._texture, texture, self._features, self._features.copy(), winSize=(17, 17), maxLevel=1
         )

@@ -79,12 +79,6 @@ class Table:
         self.press(Seat.A)
         return self.heard[-1]
 
-    def verdict_among_piles(self):
-        """On a grid a pile stands squarely on a piece, so the referee may ask. Its first candidate must be right."""
-        if isinstance(self.verdict(), say.Question) and self.board.stage.look.board.layout.is_grid:
-            self.press(Seat.A)
-        return self.heard[-1]
-
 
 @pytest.fixture(params=["classic", "joompex"])
 def table(request):
@@ -114,7 +108,7 @@ def test_tidying_a_nudge_and_a_new_lamp_are_not_a_move(table):
     table.board.tidy()
     table.board.nudge(cells=1.2)
     table.board.change_light()
-    assert table.verdict_among_piles() == say.Unchanged(Side.LIGHT, (6, 1))
+    assert table.verdict() == say.Unchanged(Side.LIGHT, (6, 1))
     table.move("13/7 8/7")
     assert str(table.verdict().play) == "13/7 8/7"
 
@@ -139,14 +133,14 @@ def test_the_referee_waits_for_a_clear_view(table, cover):
 def test_a_pile_is_counted_on_the_way_up_and_down(table):
     table.set_up(position({9: 4, 6: 5, 5: 2}, {6: 5, 5: 5, 4: 5}), roll=(3, 3))
     table.move("9/6(4)")
-    assert str(table.verdict_among_piles().play) == "9/6(4)"
+    assert str(table.verdict().play) == "9/6(4)"
     table.rolls = [(2, 1), (6, 6)]
     table.press(Seat.B)
     table.board.arrange(table.app.status.game.position.play("6/3").result)
     table.press(Seat.B)
     table.press(Seat.A)
     table.move("6/off(4)")
-    assert str(table.verdict_among_piles().play) == "6/off(4)"
+    assert str(table.verdict().play) == "6/off(4)"
 
 
 def test_undo_restores_the_picture_that_plays_are_compared_with(table):

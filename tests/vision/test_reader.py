@@ -1,0 +1,67 @@
+"""Turns read against the last accepted picture, from almost straight above, where piles are hardest to see."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pi_companion.layout import load_layout
+from pi_companion.reading import Side
+from pi_companion.referee.judge import Kind, judge
+from pi_companion.rules import Position
+from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.table import SimulatedTable
+from pi_companion.vision.detector import detect
+from pi_companion.vision.opening import calibrate
+from pi_companion.vision.pixels import handled
+from pi_companion.vision.reader import Reader
+from tests.helpers import position
+
+FULL_ROWS = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 5, 5: 5, 4: 5})
+ONE_PILE = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 6, 5: 5, 4: 4})
+
+
+class Game:
+    def __init__(self, surveyor, name, seed, board):
+        self.table = table = SimulatedTable(load_layout(name), seed)
+        table.stage = Stage(table.stage.look, replace(table.stage.view, tilt=np.radians(4)), table.stage.light)
+        found = calibrate(surveyor, table.photograph(), load_layout(name), None)
+        self.reader, self.board = Reader(surveyor, found.survey, found.orientation, found.board), board
+        self.read(board)
+        self.before = self.reader.latest.survey
+        self.reader.accept(board)
+
+    def read(self, board):
+        self.table.arrange(board)
+        return self.reader.read(self.table.photograph())
+
+    def verdict(self, dice, board):
+        return judge(self.board, [dice], Side.LIGHT, self.read(board))
+
+
+@pytest.mark.parametrize(("name", "seed"), [("classic", 102), ("joompex", 105), ("joompex", 15)])
+def test_a_checker_laid_on_a_full_row_shows_which_row_was_handled(surveyor, name, seed):
+    game = Game(surveyor, name, seed, FULL_ROWS)
+    verdict = game.verdict((4, 3), FULL_ROWS.play("13/6").result.turned)
+    assert (verdict.kind, str(verdict.candidates[0].play)) == (Kind.LEGAL, "13/6")
+    nats, place = handled(game.before, game.reader.latest.survey), game.table.orientation.place
+    assert nats[place(6)] > 2
+    assert nats[place(5)] < -2
+
+
+@pytest.mark.parametrize(("name", "seed"), [("classic", 122), ("joompex", 105)])
+def test_moving_an_opposing_checker_from_pile_to_pile_is_not_recorded_as_legal(surveyor, name, seed):
+    game = Game(surveyor, name, seed, ONE_PILE)
+    verdict = game.verdict((4, 2), position({11: 1, 9: 4, 6: 5, 5: 5}, {6: 5, 5: 6, 4: 4}))
+    assert verdict.kind in (Kind.UNSURE, Kind.ILLEGAL)
+
+
+@pytest.mark.parametrize("name", ["classic", "joompex"])
+def test_looking_only_where_the_picture_changed_finds_what_a_whole_look_does(surveyor, name):
+    game = Game(surveyor, name, 3, Position.opening())
+    game.read(Position.opening().play("24/18 13/10").result.turned)
+    survey = game.reader.latest.survey
+    assert (survey.found.maps == game.before.found.maps).mean() > 0.6
+    quick, whole = (each.pixels[each.logits > 1] for each in (survey.found, detect(surveyor.detector, survey.flat)))
+    assert len(quick) == len(whole) == 30
+    assert np.linalg.norm(quick[:, None] - whole, axis=2).min(axis=1).max() < 1
