@@ -1,7 +1,6 @@
 """Reads and writes picture files."""
 
 import warnings
-from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -28,6 +27,9 @@ def load_picture(file: Path) -> Picture:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
             if image.width * image.height > MAX_MEGAPIXELS * 1e6:
                 raise too_large
+            if image.format == "JPEG" and image.mode != "CMYK":
+                # OpenCV takes half of Pillow's time, and every frame of a replay comes this way.
+                return from_jpeg(file.read_bytes())
             ImageOps.exif_transpose(image, in_place=True)
             # Pillow clips 16-bit grey to white instead of scaling it.
             levels = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if image.mode[0] == "I" else image
@@ -52,7 +54,10 @@ def to_jpeg(picture: Picture) -> bytes:
 
 def from_jpeg(jpeg: bytes) -> Picture:
     """The very pixels that `load_picture` gives for a file of these bytes."""
-    return cv2.cvtColor(np.asarray(Image.open(BytesIO(jpeg))), cv2.COLOR_RGB2BGR)
+    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    if picture is None:
+        raise ValueError("The JPEG is cut off or damaged.")
+    return picture
 
 
 def save_picture(picture: Picture, file: Path) -> None:
