@@ -8,11 +8,11 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import BAR_PLACE, FULL_ROW, Layout
+from pi_companion.rules.moves import CHECKERS
 from pi_companion.vision import evidence
 from pi_companion.vision.locating import at_corners, choices
 from pi_companion.vision.survey import BLOCKS_A_CELL, Survey, Surveyor, flattener_for
 
-CHECKERS = 15
 SURE_NATS = 1.9
 """The lead that the best board needs over the next. It is just under the cost of one more checker in a neat pile."""
 SURE_COVER_CHECKER_AREAS = 4.0
@@ -53,13 +53,12 @@ def read_photo(surveyor: Surveyor, picture: Picture, layout: Layout | None, corn
     hidden = hidden_places(surveyor, picture, survey)
     counts, leads = likeliest_counts(_one_side_a_point(survey), evidence.full_rows(survey))
     doubtful = hidden | (leads < SURE_NATS)
-    status = (
-        Status.OBSTRUCTED
-        if hidden.any()
-        else Status.UNSURE
-        if doubtful.any() or not recognised or _one_short(counts)
-        else Status.OK
-    )
+    if hidden.any():
+        status = Status.OBSTRUCTED
+    elif doubtful.any() or not recognised or _one_short(counts):
+        status = Status.UNSURE
+    else:
+        status = Status.OK
     return PhotoReading(status, survey, counts, tuple(np.flatnonzero(doubtful).tolist()))
 
 
