@@ -33,6 +33,7 @@ from pi_companion.referee.requests import Request
 from pi_companion.referee.terms import Terms
 from pi_companion.vision.pictures import to_jpeg
 
+TICK_SECONDS = 0.1
 LOOK_AGAIN_SECONDS = 0.7
 SET_UP_POLL_SECONDS = 1.5
 NEARLY_SET_UP_PLACES = 4
@@ -71,6 +72,8 @@ class App:
         self._jobs = self._errand = 0
         self._next_look = self._started
         self._last_notice: Notice | None = None
+        self._advised: list[Notice] = []
+        """Advice is given once in a run, or it would nag before every game."""
         self._failed_outlets: list[Outlet] = []
 
     @property
@@ -99,7 +102,7 @@ class App:
 
     def set_up(self) -> None:
         """Look for the board that the referee waits for, or else for that of a new game."""
-        boards = self.status.boards_wanted or (self._referee.first_board,)
+        boards = self.status.boards_wanted or (self.status.first_board,)
         self._submit(partial(self._lookout.set_up, self.hint, boards), self._errand)
 
     def look(self) -> None:
@@ -167,6 +170,9 @@ class App:
         if sighting.notice and self._is_news(sighting.notice):
             self._last_notice = sighting.notice
             self._show([sighting.notice])
+        if self._dealer and (advice := [each for each in sighting.advice if each not in self._advised]):
+            self._advised += advice
+            self._show([*advice])
         if sighting.reader:
             self._submit(partial(self._lookout.adopt, sighting.reader))
         if sighting.event:

@@ -1,15 +1,17 @@
 """The settings file: `settings.toml` in the home folder. Every key is optional."""
 
 from collections import Counter
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from pi_companion.errors import InputError
 from pi_companion.home import home
-from pi_companion.language import Language
+from pi_companion.language import Language, _
 from pi_companion.referee.terms import Terms
-from pi_companion.schema import Schema, load_toml
+from pi_companion.schema import Schema, check, load_toml
 
 
 def _pin_number(value: object) -> object:
@@ -70,7 +72,46 @@ class Settings(Schema):
     speech: Speech = Speech()
     match: Terms = Terms()
 
+    def overridden(self, **flags: Any) -> "Settings":
+        """With the command line's choices. A flag that is None was not given, and a dict is a table's keys."""
+        given = self.model_dump(exclude_unset=True)
+        for key, value in flags.items():
+            if isinstance(value, dict):
+                given[key] = given.get(key, {}) | {name: each for name, each in value.items() if each is not None}
+            elif value is not None:
+                given[key] = value
+        return check(given, Settings)
+
+
+def usual_settings_file() -> Path:
+    return home() / "settings.toml"
+
 
 def load_settings(file: Path | None = None) -> Settings:
-    usual = home() / "settings.toml"
+    usual = usual_settings_file()
     return load_toml(file or usual, Settings) if file or usual.exists() else Settings()
+
+
+def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
+    """Comments and all other keys stay as they are. None removes a key."""
+    import tomlkit
+
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
+        _merge(document, changes)
+        (part := file.with_suffix(".part")).write_text(tomlkit.dumps(document), encoding="utf-8")
+        part.replace(file)
+    except (OSError, ValueError) as error:
+        raise InputError(_("It holds for now, but could not be saved: {cause}", cause=error)) from None
+
+
+def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
+    for key, value in changes.items():
+        if value is None:
+            table.pop(key, None)
+        elif isinstance(value, Mapping):
+            table.setdefault(key, {})
+            _merge(table[key], value)
+        else:
+            table[key] = value

@@ -1,6 +1,5 @@
 """Simulated games on video, and how a transcription of one compares with the truth."""
 
-from difflib import SequenceMatcher
 from itertools import chain
 
 from pi_companion.layout import load_layout

@@ -54,7 +54,7 @@ def show(number: int | None, pictures: Path | None, as_json: bool) -> None:
 
     with open_journal() as journal:
         stored = chosen(journal, number)
-        kept = journal.pictures(stored.key)
+        kept = [(game, turn, journal.picture(picture)) for picture, game, turn in journal.pictured_turns(stored.key)]
     indexes = range(len(stored.match.games))
     if pictures:
         try:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import click
 
 from pi_companion.errors import InputError
+from pi_companion.language import LANGUAGES
 from pi_companion.rules.scoring import MAX_LENGTH
 
 Corners: TypeAlias = list[tuple[float, float]]
@@ -45,4 +46,9 @@ length = click.option(
     metavar="N",
     help="Points to win, or 0 for money. By default single games.",
 )
+host = click.option(
+    "--host", metavar="ADDRESS", help="Where the page listens. By default this computer alone; 0.0.0.0 for phones."
+)
+port = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The page's port. By default 8150.")
+language = click.option("--language", type=click.Choice(list(LANGUAGES), case_sensitive=False), help="By default en.")
 match_number = click.argument("number", type=click.IntRange(1, 10**12), required=False)

@@ -3,15 +3,13 @@
 import secrets
 import signal
 from contextlib import ExitStack, closing
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pi_companion.cli import options
-
-TICK_SECONDS = 0.1
 
 
 @click.command()
@@ -32,6 +30,9 @@ TICK_SECONDS = 0.1
 @click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
 @click.option("--new", is_flag=True, help="Start a new match, even if the last is unfinished.")
 @click.option("--record", type=options.FILE, metavar="DIR", help="Save the session there, for replay.")
+@options.host
+@options.port
+@options.language
 @options.settings
 def run(
     camera: str | None,
@@ -40,67 +41,70 @@ def run(
     corners: options.Corners | None,
     new: bool,
     record: Path | None,
+    host: str | None,
+    port: int | None,
+    language: str | None,
     settings_file: Path | None,
     **agreed: Any,
 ) -> None:
-    """Referee live games. Set up the opening position under the camera, and follow the lights.
+    """Referee live games. Set up the opening position under the camera, and follow the lights or the page.
 
     An unfinished match is taken up where it stopped, on its own terms.
     """
     from rich.console import Console
 
-    from pi_companion.app import App
+    from pi_companion.app import TICK_SECONDS, App
     from pi_companion.cli.screen import PlainLog, Screen
+    from pi_companion.cli.serving import address_line, invitation, serve
     from pi_companion.cli.terminal import Terminal, is_interactive
-    from pi_companion.errors import InputError
     from pi_companion.fair_dice import Dealer
     from pi_companion.hardware.cameras import open_camera
     from pi_companion.hardware.panel import Panel, mock_pins, real_pins
+    from pi_companion.language import choose
     from pi_companion.layout import load_layout
     from pi_companion.lookout import BoardHint
     from pi_companion.records.journal import journal_file
     from pi_companion.records.recording import Recorder
     from pi_companion.records.scribe import Scribe
-    from pi_companion.referee.terms import Terms
     from pi_companion.saved_boards import load_board
-    from pi_companion.schema import check
-    from pi_companion.settings import load_settings
+    from pi_companion.settings import change_settings, load_settings, usual_settings_file
     from pi_companion.simulator.players import Players
     from pi_companion.simulator.table import SimulatedTable
     from pi_companion.vision.geometry import checked_corners
 
-    settings = load_settings(settings_file)
-    terms = check(asdict(settings.match) | {key: value for key, value in agreed.items() if value is not None}, Terms)
-    saved = load_board(name) if (name := board or settings.board) else None
-    layout, camera = layout or (None if saved else settings.layout), camera or settings.camera
+    settings = load_settings(settings_file).overridden(
+        camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
+    )
+    choose(settings.language)
+    saved = load_board(settings.board) if settings.board else None
+    layout = layout or (None if saved else settings.layout)
     hint = BoardHint(
         load_layout(layout) if layout else saved.layout if saved else None, saved.corners if saved else None
     )
     seed = secrets.randbelow(10_000)
-    table = SimulatedTable(hint.layout or load_layout("classic"), seed) if camera == "simulated" else None
+    table = SimulatedTable(hint.layout or load_layout("classic"), seed) if settings.camera == "simulated" else None
     players = Players(table, seed) if table else None
     # Stopping the service must switch the LEDs and the buzzer off, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     with ExitStack() as stack:
-        source = stack.enter_context(closing(table.camera if table else open_camera(camera)))
+        source = stack.enter_context(closing(table.camera if table else open_camera(settings.camera)))
         if corners:
             picture = source.capture()
             hint = BoardHint(hint.layout, (checked_corners(corners, picture) / picture.shape[1::-1]).tolist())
-        pins = real_pins()
-        if pins is None and not is_interactive():
-            raise InputError(
-                "There are no GPIO pins and no terminal, so nobody could press a button. Run it in a terminal."
-            )
-        panel = stack.enter_context(closing(Panel(settings.pins, pins or mock_pins())))
+        panel = stack.enter_context(closing(Panel(settings.pins, real_pins() or mock_pins())))
         screen, scribe = Screen(panel), Scribe(journal_file(), simulated=table is not None)
         outlets = [panel, screen if is_interactive() else PlainLog(Console()), *([players] if players else [])]
         app = App(source, outlets, Dealer(scribe.seeds), scribe=scribe, recorder=Recorder(record) if record else None)
         stack.callback(app.close)
         panel.on_press, app.hint = app.post, hint
-        app.start(terms, resume=not (new or agreed["start"]))
+        keep = partial(change_settings, settings_file or usual_settings_file())
+        page = serve(stack, app, panel, settings, journal_file(), keep)
+        click.echo(invitation(page))
+        app.start(settings.match, resume=not (new or agreed["start"]))
         if is_interactive():
-            terminal = Terminal(app, panel, screen)
+            screen.note(address_line(page))
+            terminal = Terminal(app, panel, screen, invitation(page))
             if table and players:
                 terminal.simulate(table, players, autoplay=False)
             terminal.run()

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from rich.console import Console
 from rich.live import Live
+from rich.text import Text
 
 from pi_companion.app import App
 from pi_companion.cli.keyboard import typed, unbuffered_keys
@@ -36,7 +37,7 @@ BUTTONS = {
 }
 KEYS = (
     "Seat A: a main, s side. Seat B: l main, k side. Shift holds. Space: next main. "
-    "n menu, u undo, e enter play, r own roll, i edit, f phrase"
+    "n menu, u undo, e enter play, r own roll, i edit, f phrase, w the page's QR code"
 )
 
 
@@ -45,8 +46,9 @@ def is_interactive() -> bool:
 
 
 class Terminal:
-    def __init__(self, app: App, panel: Panel, screen: Screen) -> None:
-        self._app, self._panel, self._screen = app, panel, screen
+    def __init__(self, app: App, panel: Panel, screen: Screen, invitation: str) -> None:
+        self._app, self._panel, self._screen, self._invitation = app, panel, screen, invitation
+        self._inviting = False
         self._typing: str | None = None
         """The key that opened the prompt, while a line is being typed."""
         self._text = ""
@@ -72,7 +74,8 @@ class Terminal:
                 for key in typed():
                     self._key(key)
                 board = self._simulation[0].board if self._simulation else None
-                live.update(self._screen.render(self._app.status, board, self._footer(), console), refresh=True)
+                table = self._screen.render(self._app.status, board, self._footer(), console)
+                live.update(Text(self._invitation) if self._inviting else table, refresh=True)
 
     def _footer(self) -> str:
         if self._typing:
@@ -111,6 +114,7 @@ class Terminal:
             return
         if key in "q\x04":
             raise EOFError
+        self._inviting = key == "w" and not self._inviting
         self._autoplay = not self._autoplay if key == "p" else self._autoplay and key not in (*BUTTONS, *PROMPTS, *" u")
         status = self._app.status
         if key in BUTTONS:

@@ -66,8 +66,7 @@ class Speaker:
         self._thread.start()
 
     def show(self, messages: list[Message], status: Status) -> None:
-        moment = status.phase, len(status.game.entries), status.game.dice
-        kinds = set(map(type, messages))
+        moment, kinds = status.moment, set(map(type, messages))
 
         def is_stale(utterance: _Utterance) -> bool:
             return utterance.kind not in LASTING and (utterance.moment != moment or utterance.kind in kinds)

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -111,11 +112,11 @@ class Journal:
             for change in changes:
                 self._database.execute(*change)
 
-    def numbers(self, limit: int = -1) -> list[int]:
+    def numbers(self, limit: int = -1, before: float = inf) -> list[int]:
         """Of the matches in which a game began, newest first."""
         began = "SELECT 1 FROM facts WHERE match = key AND json_extract(fact, '$.fact') = 'game_began'"
-        rows = self._rows(f"SELECT number FROM matches WHERE EXISTS ({began}) ORDER BY number DESC LIMIT ?", limit)
-        return [number for (number,) in rows]
+        query = f"SELECT number FROM matches WHERE number < ? AND EXISTS ({began}) ORDER BY number DESC LIMIT ?"
+        return [number for (number,) in self._rows(query, before, limit)]
 
     def latest(self, *, simulated: bool) -> StoredMatch | None:
         rows = self._rows("SELECT number FROM matches WHERE simulated = ? ORDER BY number DESC LIMIT 1", simulated)
@@ -137,9 +138,14 @@ class Journal:
         rows = self._rows("SELECT seed FROM seeds WHERE hash = ?", digest)
         return rows[0][0] if rows else None
 
-    def pictures(self, key: str) -> list[tuple[int, int, bytes]]:
-        """The game, turn and JPEG of each disputed look."""
-        return self._rows("SELECT game, turn, jpeg FROM pictures WHERE match = ? ORDER BY number", key)
+    def pictured_turns(self, key: str) -> list[tuple[int, int, int]]:
+        """The picture's number, the game and the turn of each disputed look."""
+        return self._rows("SELECT number, game, turn FROM pictures WHERE match = ? ORDER BY number", key)
+
+    def picture(self, number: int) -> bytes:
+        """A JPEG, or nothing if it has made room for newer ones."""
+        rows = self._rows("SELECT jpeg FROM pictures WHERE number = ?", number)
+        return rows[0][0] if rows else b""
 
     def close(self) -> None:
         self._database.close()

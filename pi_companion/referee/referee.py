@@ -27,6 +27,19 @@ class Status:
     """The player on roll, or the one who is asked."""
     clocks: facts.ClocksRead
     boards_wanted: tuple[Position, ...]
+    first_board: Position
+    """What a game that began now would start from."""
+    next_terms: Terms
+
+    @property
+    def terms(self) -> Terms:
+        """Of the match in hand or, between matches, of the next."""
+        return self.next_terms if self.match.closed else self.match.terms
+
+    @property
+    def moment(self) -> object:
+        """Equal for as long as the players have the same thing to decide."""
+        return self.phase, len(self.match.games), len(self.game.entries), self.game.dice
 
     @property
     def active_seat(self) -> Seat:
@@ -40,13 +53,11 @@ class Referee:
     @property
     def status(self) -> Status:
         desk = self._desk
-        return Status(
-            desk.phase, desk.match, desk.game, desk.active, self._clocks.reading, starting.boards_wanted(desk)
-        )
+        boards = starting.boards_wanted(desk), self.first_board
+        return Status(desk.phase, desk.match, desk.game, desk.active, self._clocks.reading, *boards, desk.next_terms)
 
     @property
     def first_board(self) -> Position:
-        """What a game that began now would start from."""
         return starting.first_board(self._desk)
 
     def handle(self, event: Event, now_ms: int = 0) -> list[Output]:

@@ -21,7 +21,9 @@ def test_the_headless_demo_referees_a_whole_game(command, layout):
     assert tally["false_alarms"] == tally["wrong_records"] == 0
 
 
-@pytest.mark.parametrize("arguments", [["demo", "--seed", "2"], ["run", "--camera", "simulated"]], ids=["demo", "run"])
+@pytest.mark.parametrize(
+    "arguments", [["demo", "--terminal", "--seed", "2"], ["run", "--camera", "simulated"]], ids=["demo", "run"]
+)
 def test_keys_stand_in_for_the_buttons_in_a_terminal(arguments):
     keyboard, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", 30, 200, 0, 0))

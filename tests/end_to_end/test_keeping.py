@@ -42,7 +42,7 @@ def test_a_silent_referee_keeps_the_pictures_of_marked_turns():
     players, match = play_headless(load_layout("classic"), 2, terms, scribe=scribe, dealer=seeded_dealer(2))
     marked = [number for number, turn in enumerate(match.games[0].turns, 1) if turn.fault or turn.doubtful]
     with closing(Journal(journal_file())) as journal:
-        assert [turn for _, turn, _ in journal.pictures(journal.match(1).key)] == marked
+        assert [turn for _, _, turn in journal.pictured_turns(journal.match(1).key)] == marked
     assert marked
     assert players.tally.questions == 0
 

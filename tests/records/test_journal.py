@@ -90,7 +90,7 @@ def test_the_oldest_pictures_make_room(monkeypatch):
     with closing(Journal(journal_file())) as opened:
         for turn in range(5):
             opened.write(journal.add_picture("key", 1, turn, bytes(100)))
-        assert [turn for _, turn, _ in opened.pictures("key")] == [3, 4]
+        assert [turn for _, _, turn in opened.pictured_turns("key")] == [3, 4]
 
 
 def test_matches_are_listed_shown_and_exported(command, sitting, tmp_path):

@@ -1,0 +1,60 @@
+"""Gives an app its voice and its page, for `run` and `demo`."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from io import StringIO
+from pathlib import Path
+
+import segno
+
+from pi_companion.app import App
+from pi_companion.hardware import speaker
+from pi_companion.hardware.panel import Panel
+from pi_companion.language import _
+from pi_companion.records.tagged import Json
+from pi_companion.referee import events
+from pi_companion.referee.announcements import MenuItem
+from pi_companion.settings import Settings
+from pi_companion.web.history import History
+from pi_companion.web.pairing import Pairing
+from pi_companion.web.part import Part
+from pi_companion.web.scoreboard import Scoreboard
+from pi_companion.web.server import Page
+from pi_companion.web.set_up import SetUp
+from pi_companion.web.table import Table
+
+
+def serve(
+    stack: ExitStack,
+    app: App,
+    panel: Panel,
+    settings: Settings,
+    journal: Path,
+    keep: Callable[[Json], None] | None = None,
+    further_parts: Sequence[Part] = (),
+) -> Page:
+    """The pairing token is kept beside the journal. `keep` stores the settings that are changed on the page."""
+    voice = stack.enter_context(closing(speaker.Speaker(settings.speech))) if shutil.which(speaker.PROGRAM) else None
+    parts = [Table(app, panel), *further_parts, History(journal), SetUp(app, voice, keep), Scoreboard(app.status)]
+    pairing = partial(Pairing, journal.with_name("pairing.json"))
+    page = stack.enter_context(closing(Page(parts, settings.page, pairing, app.post)))
+    app.outlets += filter(None, [page, voice])
+    if page.addresses.on_network:
+        app.post(events.Offer((MenuItem.PAIR,)))
+    return page
+
+
+def address_line(page: Page) -> str:
+    return _("The page is at {address}", address=page.links[0])
+
+
+def invitation(page: Page) -> str:
+    """The page's address, in words and as a QR code."""
+    # Many Android phones cannot look up a .local name, and the numbers are true for as long as this is on show.
+    segno.make(page.links[-1], micro=False).terminal(code := StringIO(), compact=True, border=2)
+    reach = (
+        _("Spectators leave out the part from #.") if page.addresses.on_network else _("For phones, add --host 0.0.0.0")
+    )
+    return "\n".join([code.getvalue() + address_line(page), *page.links[1:], reach])

@@ -1,0 +1,114 @@
+"""A person's hands at the simulated table. It is also that table's camera, even once the board is swapped."""
+
+import random
+import threading
+from enum import StrEnum
+
+from pi_companion.arrays import Picture
+from pi_companion.layout import Layout
+from pi_companion.reading import Side
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.referee import Status
+from pi_companion.rules import BAR, OFF, Fault, Position
+from pi_companion.rules.moves import shifted
+from pi_companion.simulator.mistakes import break_rule
+from pi_companion.simulator.strategy import appeal
+from pi_companion.simulator.table import SimulatedTable
+
+ASTRIDE_CELLS = 0.5
+
+
+class Deed(StrEnum):
+    SET_UP = "set up"
+    PLAY = "play"
+    CHEAT = "cheat"
+    PUT_BACK = "put back"
+    FUMBLE = "fumble"
+    HAND = "hand"
+    NUDGE = "nudge"
+    LIGHT = "light"
+    NEW_BOARD = "new board"
+
+
+class Visitor:
+    def __init__(self, layout: Layout, seed: int) -> None:
+        self.scene = 0
+        """Goes up whenever the camera would see something else."""
+        self.hand_rests = False
+        self._layout, self._rng = layout, random.Random(seed)
+        self.table = SimulatedTable(layout, seed)
+        self._lock = threading.Lock()
+
+    @property
+    def board(self) -> Position:
+        return self.table.board
+
+    def capture(self) -> Picture:
+        return self.table.camera.capture()
+
+    def glimpse(self) -> Picture:
+        return self.table.camera.glimpse()
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def move(self, side: Side, start: int, end: int) -> None:
+        """Any checker to anywhere, in its own side's numbering."""
+        with self._lock:
+            own = self.board if side is Side.LIGHT else self.board.turned
+            if own.mover[start]:
+                self._leave(Position(shifted(own.mover, start, end), own.opponent), side)
+                self.scene += 1
+
+    def possible(self, status: Status) -> list[Deed]:
+        in_turn = status.phase in (Phase.MOVING, Phase.ILLEGAL) and status.game.dice is not None
+        moved = status.match.in_play and self.board != status.game.board
+        needs = {
+            Deed.SET_UP: bool(status.boards_wanted) and self.board != status.boards_wanted[0],
+            Deed.PLAY: in_turn,
+            Deed.CHEAT: in_turn,
+            Deed.PUT_BACK: moved and not status.boards_wanted,
+            Deed.FUMBLE: in_turn and bool(self._landings(status)),
+        }
+        return [deed for deed in Deed if needs.get(deed, True)]
+
+    def do(self, deed: Deed, status: Status) -> None:
+        with self._lock:
+            if deed in self.possible(status):
+                self._do(deed, status)
+                self.scene += 1
+
+    def _do(self, deed: Deed, status: Status) -> None:
+        table, game = self.table, status.game
+        match deed:
+            case Deed.SET_UP | Deed.PUT_BACK:
+                table.arrange(status.boards_wanted[0] if deed is Deed.SET_UP else game.board)
+                table.tidy()
+            case Deed.PLAY if game.dice:
+                self._leave(max(game.position.legal_plays(game.dice), key=appeal).result, game.player.other)
+            case Deed.CHEAT if game.dice:
+                faults = self._rng.sample(list(Fault), len(Fault))
+                if board := next(filter(None, (break_rule(game.position, game.dice, f, self._rng) for f in faults)), 0):
+                    self._leave(board, game.player.other)
+            case Deed.FUMBLE:
+                place = table.orientation.places()[game.player is Side.DARK][self._landings(status)[0] - 1]
+                table.tidy(place)
+                table.push(place, ASTRIDE_CELLS if place % 6 < 3 else -ASTRIDE_CELLS)
+            case Deed.HAND:
+                self.hand_rests = not self.hand_rests
+                table.rest_hand() if self.hand_rests else table.clear_view()
+            case Deed.NUDGE:
+                table.nudge()
+            case Deed.LIGHT:
+                table.change_light()
+            case Deed.NEW_BOARD:
+                self.table, self.hand_rests = SimulatedTable(self._layout, self._rng.randrange(10_000)), False
+
+    def _leave(self, position: Position, on_roll: Side) -> None:
+        self.table.arrange(position if on_roll is Side.LIGHT else position.turned)
+
+    def _landings(self, status: Status) -> list[int]:
+        """The mover's points that have gained a checker this turn."""
+        game = status.game
+        now = self.board.mover if game.player is Side.LIGHT else self.board.opponent
+        return [point for point in range(OFF + 1, BAR) if now[point] > game.position.mover[point]]

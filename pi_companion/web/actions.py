@@ -1,0 +1,56 @@
+"""The page's labelled buttons: whatever the panel's buttons mean just now."""
+
+from pi_companion.language import N_, _
+from pi_companion.records.tagged import Json, dump_statement
+from pi_companion.referee.buttons import Action, Phase, Who, meaning
+from pi_companion.referee.events import Gesture, Press
+from pi_companion.referee.referee import Status
+from pi_companion.referee.stakes import bar_to_doubling, may_beaver
+from pi_companion.referee.terms import Seat, Terms
+
+LABELS = {
+    Action.ROLL: N_("Roll"),
+    Action.DONE: N_("Done"),
+    Action.YES: N_("Yes"),
+    Action.NO: N_("No"),
+    Action.OVERRULE: N_("Overrule"),
+    Action.DOUBLE: N_("Double"),
+    Action.TAKE: N_("Take"),
+    Action.PASS: N_("Pass"),
+    Action.BEAVER: N_("Beaver"),
+    Action.ACCEPT: N_("Accept"),
+    Action.REFUSE: N_("Refuse"),
+    Action.NEW_GAME: N_("Start a new game"),
+    Action.MENU: N_("Next"),
+    Action.CHOOSE: N_("Choose"),
+    Action.PLAY_ON: N_("Play on"),
+}
+"""An action with no label has some other place on the page."""
+
+
+def actions(status: Status) -> list[Json]:
+    if status.phase is Phase.QUESTION:
+        return []
+    found: dict[str, Json] = {}
+    for seat in list(Seat) if status.phase is Phase.SEATING else (status.active_seat, status.active_seat.other):
+        who = Who.ACTIVE if seat is status.active_seat else Who.WAITING
+        for gesture in list(Gesture)[:4]:
+            if label := _label(meaning(status.phase, who, gesture), seat, status):
+                found.setdefault(label, {"label": label, "event": dump_statement(Press(seat, gesture))})
+    return list(found.values())
+
+
+def _label(action: Action | None, seat: Seat, status: Status) -> str | None:
+    side, names = status.game.side(seat), status.terms.names
+    match action:
+        case Action.TAKE_LIGHT if names == Terms().names:
+            return _("Seat {seat} plays light", seat=seat.name)
+        case Action.TAKE_LIGHT:
+            return _("{name} plays light", name=names[seat.number])
+        case Action.ROLL if status.terms.own_dice:
+            return _(LABELS[Action.DONE])
+        case Action.DOUBLE if bar_to_doubling(status.match, side):
+            return None
+        case Action.BEAVER if not may_beaver(status.match, side):
+            return None
+    return _(LABELS[action]) if action in LABELS else None

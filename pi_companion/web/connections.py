@@ -1,0 +1,42 @@
+"""Limits on open connections, which uvicorn does not set by itself."""
+
+import asyncio
+
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+MAX_CONNECTIONS = 200
+MAX_CONNECTIONS_A_CLIENT = 48
+PATIENCE_SECONDS = 20.0
+"""For a client to finish its request, or to read what waits for it."""
+
+
+class Connection(H11Protocol):
+    _deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        peers = [each.client and each.client[0] for each in self.connections]
+        if len(peers) > MAX_CONNECTIONS or peers.count(self.client and self.client[0]) > MAX_CONNECTIONS_A_CLIENT:
+            transport.abort()
+        self._watch()
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        self._watch()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._watch()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._watch()
+
+    def _watch(self) -> None:
+        """The time runs for as long as it is the client that is being waited for."""
+        answering = self.cycle and not self.cycle.more_body and not self.cycle.response_complete
+        if self.flow.write_paused or not answering:
+            self._deadline = self._deadline or self.loop.call_later(PATIENCE_SECONDS, self.transport.abort)
+        elif self._deadline:
+            self._deadline.cancel()
+            self._deadline = None

@@ -1,0 +1,63 @@
+"""The simulated table on the page. The browser moves checkers, and the referee still sees only pixels."""
+
+from pydantic import Field
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from pi_companion.messages import Message
+from pi_companion.reading import Side
+from pi_companion.records.tagged import Json
+from pi_companion.referee import events
+from pi_companion.referee.referee import Status
+from pi_companion.rules import BAR, OFF
+from pi_companion.schema import Schema
+from pi_companion.simulator.visitor import Deed, Visitor
+from pi_companion.vision.pictures import to_jpeg
+from pi_companion.web import drawing
+from pi_companion.web.part import Host, Part, jpeg, posted
+
+
+class _Move(Schema):
+    side: Side
+    start: int = Field(ge=OFF, le=BAR)
+    end: int = Field(ge=OFF, le=BAR)
+
+
+class _Deed(Schema):
+    deed: Deed
+
+
+class Demo(Part):
+    name = "demo"
+
+    def __init__(self, host: Host, visitor: Visitor) -> None:
+        self._host, self._visitor, self._status = host, visitor, host.status
+
+    def routes(self) -> list[Route]:
+        return [
+            posted("/demo/move", _Move, lambda move: self._visitor.move(move.side, move.start, move.end)),
+            posted("/demo/deed", _Deed, self._do),
+            Route("/demo/camera.jpg", self._photograph),
+        ]
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        self._status = status
+
+    def state(self) -> Json:
+        visitor = self._visitor
+        return {
+            "checkers": drawing.checkers(visitor.board),
+            "scene": visitor.scene,
+            "hand": visitor.hand_rests,
+            "deeds": visitor.possible(self._status),
+        }
+
+    def _do(self, form: _Deed) -> None:
+        status = self._status
+        self._visitor.do(form.deed, status)
+        if form.deed is Deed.NEW_BOARD:
+            self._host.post(events.NewMatch(status.next_terms))
+
+    def _photograph(self, request: Request) -> Response:
+        return jpeg(to_jpeg(self._visitor.capture()))

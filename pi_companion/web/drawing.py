@@ -1,0 +1,44 @@
+"""Boards and arrows as the browser draws them. Each side's points are in that side's own numbering."""
+
+from collections.abc import Iterable
+
+from pi_companion.reading import Side
+from pi_companion.records.tagged import Json
+from pi_companion.referee.game import Game
+from pi_companion.referee.terms import Seat
+from pi_companion.rules import BAR, OFF, Correction, Play, Position
+from pi_companion.rules.moves import facing
+from pi_companion.rules.notation import paths
+from pi_companion.rules.scoring import Cube
+
+
+def checkers(position: Position, on_roll: Side = Side.LIGHT) -> Json:
+    return {on_roll: position.mover, on_roll.other: position.opponent}
+
+
+def play_arrows(play: Play, player: Side) -> list[Json]:
+    moves = [move for path in paths(play.moves) for move in path]
+    return [{"side": player, "start": move.start, "end": move.end, "hits": move.hits} for move in moves]
+
+
+def correction_arrows(steps: Iterable[Correction], player: Side) -> list[Json]:
+    def own(point: int, step: Correction) -> int:
+        return point if step.own or point in (OFF, BAR) else facing(point)
+
+    return [
+        {"side": player if step.own else player.other, "start": own(step.start, step), "end": own(step.end, step)}
+        for step in steps
+    ]
+
+
+def before(board: Json, arrows: list[Json]) -> Json:
+    """The board that these arrows turn into this one."""
+    earlier = {side: list(counts) for side, counts in board.items()}
+    for arrow in arrows:
+        earlier[arrow["side"]][arrow["start"]] += 1
+        earlier[arrow["side"]][arrow["end"]] -= 1
+    return earlier
+
+
+def cube_fields(cube: Cube, game: Game) -> Json:
+    return {"value": cube.value, "owner": None if cube.owner is None else game.side(list(Seat)[cube.owner])}

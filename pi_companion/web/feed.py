@@ -1,0 +1,51 @@
+"""Pushes the page's state as server-sent events. Each holds the whole state, so a slow client just skips some."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+
+from pi_companion import language
+from pi_companion.web.part import Part
+
+HEARTBEAT_SECONDS = 10
+"""The browser takes a longer silence for a lost connection."""
+
+
+class Feed:
+    def __init__(self, parts: Sequence[Part], loop: asyncio.AbstractEventLoop, *, on_network: bool) -> None:
+        self._parts, self._loop, self._on_network = parts, loop, on_network
+        self._changed = asyncio.Event()
+        self._texts: dict[bool, str] = {}
+        self._closed = False
+
+    def wake(self) -> None:
+        """Safe to call from any thread."""
+        if not self._closed:
+            self._loop.call_soon_threadsafe(self._publish)
+
+    def close(self) -> None:
+        self._closed = True
+        self._loop.call_soon_threadsafe(self._publish)
+
+    async def stream(self, is_paired: Callable[[], bool]) -> AsyncIterator[str]:
+        sent, last_word = "", self._loop.time()
+        while not self._closed:
+            changed, text = self._changed, self._text(is_paired())
+            if text != sent or self._loop.time() - last_word >= HEARTBEAT_SECONDS:
+                yield f"data: {text}\n\n"
+                sent, last_word = text, self._loop.time()
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(last_word + HEARTBEAT_SECONDS):
+                    await changed.wait()
+
+    def _publish(self) -> None:
+        self._changed.set()
+        self._changed, self._texts = asyncio.Event(), {}
+
+    def _text(self, paired: bool) -> str:
+        if paired not in self._texts:
+            parts = {part.name: part.state() for part in self._parts if paired or part.public}
+            about = {"paired": paired, "onNetwork": self._on_network, "language": language.chosen()}
+            self._texts[paired] = json.dumps(about | {"parts": parts})
+        return self._texts[paired]

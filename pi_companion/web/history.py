@@ -1,0 +1,137 @@
+"""Stored matches, turn by turn."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from pi_companion import wording
+from pi_companion.language import _
+from pi_companion.records.journal import Journal, JournalError, StoredMatch
+from pi_companion.records.mat_writer import write_mat
+from pi_companion.records.tagged import Json
+from pi_companion.referee import announcements as say
+from pi_companion.referee.game import CubeAction, Edit, Game, Turn
+from pi_companion.referee.match import Match
+from pi_companion.rules import Position
+from pi_companion.web import drawing
+from pi_companion.web.part import Part, jpeg
+from pi_companion.wording import faults
+from pi_companion.wording.phrases import capital
+from pi_companion.wording.phrasing import Phrasing
+from pi_companion.wording.states import kind_of_match
+
+MATCHES_A_PAGE = 20
+MAX_NUMBER = 10**12
+
+
+class History(Part):
+    name = "history"
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/matches", self._list),
+            Route("/matches/before/{number:int}", self._list),
+            Route("/matches/{number:int}", self._match),
+            Route("/matches/{number:int}.mat", self._export),
+            Route("/pictures/{number:int}.jpg", self._picture),
+        ]
+
+    def _list(self, request: Request) -> Response:
+        found = []
+        with closing(Journal(self._file)) as journal:
+            numbers = journal.numbers(MATCHES_A_PAGE + 1, before=_number(request))
+            for number in numbers[:MATCHES_A_PAGE]:
+                try:
+                    found.append(_summary(journal.match(number)))
+                except JournalError:
+                    found.append({"number": number, "damaged": True})
+        return JSONResponse({"matches": found, "more": len(numbers) > MATCHES_A_PAGE})
+
+    def _match(self, request: Request) -> Response:
+        with closing(Journal(self._file)) as journal:
+            stored = journal.match(_number(request))
+            pictures: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+            for number, game, turn in journal.pictured_turns(stored.key):
+                pictures[game][turn].append(number)
+        games = [list(_steps(stored.match, index, pictures[index + 1])) for index in range(len(stored.match.games))]
+        return JSONResponse(_summary(stored) | {"games": games})
+
+    def _export(self, request: Request) -> Response:
+        with closing(Journal(self._file)) as journal:
+            stored = journal.match(_number(request))
+        headers = {"Content-Disposition": f'attachment; filename="match-{stored.number}.mat"'}
+        return Response(write_mat(stored.match, stored.began), media_type="text/plain", headers=headers)
+
+    def _picture(self, request: Request) -> Response:
+        with closing(Journal(self._file)) as journal:
+            if content := journal.picture(_number(request)):
+                return jpeg(content)
+        raise HTTPException(404)
+
+
+def _number(request: Request) -> int:
+    return min(request.path_params.get("number", MAX_NUMBER), MAX_NUMBER)
+
+
+def _summary(stored: StoredMatch) -> Json:
+    match = stored.match
+    return {
+        "number": stored.number,
+        "began": stored.began,
+        "names": match.terms.names,
+        "score": match.scores()[-1],
+        "kind": kind_of_match(match.terms),
+        "unfinished": not match.winner and (match.terms.length != 0 or match.in_play),
+    }
+
+
+def _steps(match: Match, index: int, pictures: dict[int, list[int]]) -> Iterator[Json]:
+    """The board after each entry of a game. Pictures are by turn, counted from 1."""
+    game, turns = match.games[index], 0
+    phrasing = Phrasing(buttons=False).in_game(game, match.terms)
+    step: Json = {"checkers": drawing.checkers(Position.opening()), "cube": None}
+    yield step | {"text": wording.sentence(say.Seated(match.terms.names[game.light.number]))}
+    for entry in game.entries:
+        if isinstance(entry, Turn):
+            turns += 1
+            step["checkers"] = drawing.checkers(entry.play.result, entry.player.other)
+            yield step | _turn(entry, phrasing) | {"pictures": pictures.get(turns, [])}
+        elif isinstance(entry, CubeAction):
+            step["cube"] = _cube_after(entry)
+            yield step | {"text": wording.sentence(entry, phrasing)}
+        elif isinstance(entry, Edit):
+            step["checkers"] = drawing.checkers(entry.position, entry.player)
+            yield step | {"text": wording.sentence(say.Edited(entry.player), phrasing)}
+    yield step | {"text": _outcome(match, index, game, phrasing), "pictures": pictures.get(turns + 1, [])}
+
+
+def _cube_after(action: CubeAction) -> Json:
+    return {"value": action.value, "owner": action.player if action.word in ("take", "beaver") else None}
+
+
+def _turn(turn: Turn, phrasing: Phrasing) -> Json:
+    marks = [_("The dice were inferred from the play.")] * turn.inferred + [_("The camera was unsure.")] * turn.doubtful
+    if turn.fault:
+        marks.append(capital(_("illegal: {fault}.", fault=_(faults.NAMES[turn.fault]))))
+    return {
+        "text": wording.sentence(say.LegalPlay(turn.player, turn.play), phrasing),
+        "player": turn.player,
+        "dice": turn.rolls[0],
+        "arrows": drawing.play_arrows(turn.play, turn.player),
+        "marks": marks,
+    }
+
+
+def _outcome(match: Match, index: int, game: Game, phrasing: Phrasing) -> str:
+    if (result := game.result) is None:
+        return _("The game is unfinished.")
+    return wording.sentence(say.GameWon(result.winner, match.points(index), result.level, result.ending), phrasing)

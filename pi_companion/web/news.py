@@ -1,0 +1,97 @@
+"""What the referee has been saying, and the verdict that waits for the players."""
+
+from collections import deque
+
+from pi_companion import notices, wording
+from pi_companion.messages import Message
+from pi_companion.records.tagged import Json
+from pi_companion.referee import announcements as say
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.judge import Candidate
+from pi_companion.referee.referee import Status
+from pi_companion.rules import OFF
+from pi_companion.web import drawing
+from pi_companion.web.scoreboard import phrasing_for
+from pi_companion.wording.faults import broken_rule
+from pi_companion.wording.phrasing import Phrasing
+from pi_companion.wording.turns import question
+
+KEPT_MESSAGES = 12
+TONES: dict[type, str] = {
+    say.LegalPlay: "good",
+    say.GameReady: "good",
+    say.BoardAgrees: "good",
+    say.GameWon: "good",
+    say.MatchWon: "good",
+    say.IllegalPlay: "bad",
+    say.Question: "asking",
+    say.Obstructed: "doubt",
+    say.Unchanged: "doubt",
+    say.NoneFitted: "doubt",
+    say.Refused: "doubt",
+    notices.SetUpProblem: "doubt",
+    notices.CameraTrouble: "doubt",
+    notices.CameraAdvice: "doubt",
+    notices.JournalNews: "doubt",
+    say.DiceSealed: "aside",
+    say.SeedShown: "aside",
+    notices.BoardFound: "aside",
+}
+
+
+class News:
+    """Messages are kept as data, so that a change of language words them anew."""
+
+    def __init__(self) -> None:
+        self._heard: deque[tuple[Message, Status, int]] = deque(maxlen=KEPT_MESSAGES)
+        self._verdict: Message | None = None
+
+    def hear(self, messages: list[Message], status: Status, step: int) -> None:
+        for message in messages:
+            self._heard.append((message, status, step))
+            if isinstance(message, say.IllegalPlay | say.Question):
+                self._verdict = message
+
+    def state(self, status: Status, step: int) -> Json:
+        verdict, phrasing, heard = self._verdict, phrasing_for(status), self._heard.copy()
+        latest = {type(message): index for index, (message, _, at) in enumerate(heard) if at == step}
+        lines = [
+            {
+                "text": text,
+                "tone": TONES.get(type(message), "plain"),
+                "current": index in latest.values(),
+            }
+            for index, (message, then, _) in enumerate(heard)
+            if (text := wording.sentence(message, phrasing_for(then)))
+        ]
+        illegal = status.phase is Phase.ILLEGAL and isinstance(verdict, say.IllegalPlay) and verdict
+        asked = status.phase is Phase.QUESTION and isinstance(verdict, say.Question) and verdict
+        return {
+            "lines": lines,
+            "illegal": illegal and _illegal(illegal, status, phrasing),
+            "candidates": asked and [_candidate(each, asked, status, phrasing) for each in asked.candidates],
+        }
+
+
+def _illegal(verdict: say.IllegalPlay, status: Status, phrasing: Phrasing) -> Json:
+    violation, player = verdict.violation, verdict.player
+    arrows = drawing.correction_arrows(violation.way_back, player)
+    return {
+        "rule": broken_rule(violation, player, phrasing),
+        "wayBack": [phrasing.steps([step], player) for step in violation.way_back],
+        "checkers": drawing.before(drawing.checkers(status.game.position, player), arrows),
+        "arrows": arrows,
+        "marks": [{"side": player, "point": point} for point in violation.points if point != OFF],
+    }
+
+
+def _candidate(candidate: Candidate, asked: say.Question, status: Status, phrasing: Phrasing) -> Json:
+    player, way_back = asked.player, candidate.violation.way_back if candidate.violation else ()
+    undone = [
+        arrow | {"start": arrow["end"], "end": arrow["start"]} for arrow in drawing.correction_arrows(way_back, player)
+    ]
+    return {
+        "text": question(candidate, player, asked.asked, phrasing),
+        "checkers": drawing.checkers(candidate.result, player.other),
+        "arrows": drawing.play_arrows(candidate.play, player) if candidate.play else undone,
+    }

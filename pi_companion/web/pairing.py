@@ -1,0 +1,60 @@
+"""The token that lets a phone control the game and see the camera."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from pi_companion.errors import InputError
+from pi_companion.schema import Schema, check, parse_json
+
+TOKEN_BYTES = 16
+WINDOW_SECONDS = 120
+
+log = logging.getLogger(__name__)
+
+
+class _Stored(Schema):
+    version: Literal[1]
+    token: str = Field(pattern=r"^[A-Za-z0-9_-]{22}$")
+
+
+class Pairing:
+    def __init__(self, file: Path | None = None, clock: Callable[[], float] = time.monotonic) -> None:
+        """With a file, phones stay paired through a restart."""
+        self._file, self._clock = file, clock
+        self._open_until = float("-inf")
+        self.token = self._load() or self.renew()
+
+    def admits(self, token: str) -> bool:
+        return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
+
+    def open_window(self) -> None:
+        self._open_until = self._clock() + WINDOW_SECONDS
+
+    def claim_window(self) -> bool:
+        """True for the first to ask while it is open."""
+        was_open, self._open_until = self._clock() < self._open_until, float("-inf")
+        return was_open
+
+    def renew(self) -> str:
+        """Unpairs every phone."""
+        self.token = secrets.token_urlsafe(TOKEN_BYTES)
+        try:
+            if self._file:
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                self._file.touch(0o600)
+                self._file.write_text(_Stored(version=1, token=self.token).model_dump_json(), encoding="utf-8")
+        except OSError as error:
+            log.warning("Phones will have to pair again after a restart: %s", error)
+        return self.token
+
+    def _load(self) -> str | None:
+        try:
+            return self._file and check(parse_json(self._file.read_bytes()), _Stored).token
+        except (OSError, InputError):
+            return None

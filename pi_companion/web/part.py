@@ -1,0 +1,68 @@
+"""What the page is made of."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import Protocol, TypeVar
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from pi_companion.arrays import Picture
+from pi_companion.lookout import BoardHint
+from pi_companion.messages import Message
+from pi_companion.notices import Notice
+from pi_companion.records.tagged import Json
+from pi_companion.referee.events import Statement
+from pi_companion.referee.referee import Status
+from pi_companion.schema import check, parse_json
+
+T = TypeVar("T")
+
+
+class Host(Protocol):
+    """What parts may ask of the app."""
+
+    hint: BoardHint
+    picture: Picture | None
+
+    @property
+    def status(self) -> Status: ...
+
+    def post(self, item: Statement | Notice) -> None: ...
+
+    def photograph(self) -> "Future[Picture]": ...
+
+
+class Part:
+    """The browser finds its state under `name`, and its views in `static/NAME.js`. Its routes lie under /api."""
+
+    name: str
+    public = False
+    """Whether spectators get its state. They never get its routes."""
+    changed: Callable[[], None] = staticmethod(lambda: None)
+    """The page sets this. Call it, from any thread, if the state changes other than by a message or a request."""
+
+    def routes(self) -> Sequence[Route]:
+        return ()
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        """Called on the referee's thread, so it should only remember."""
+
+    def state(self) -> Json:
+        """Called on the server's thread, after each change. It must be quick."""
+        return {}
+
+
+def posted(path: str, form: type[T], act: Callable[[T], object]) -> Route:
+    """A route that checks a JSON body against `form`, and acts on a worker thread. `act` may raise InputError."""
+
+    async def endpoint(request: Request) -> Response:
+        return JSONResponse(await run_in_threadpool(act, check(parse_json(await request.body()), form)))
+
+    return Route(path, endpoint, methods=["POST"])
+
+
+def jpeg(content: bytes) -> Response:
+    return Response(content, media_type="image/jpeg")

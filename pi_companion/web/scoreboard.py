@@ -1,0 +1,76 @@
+"""What anyone may see: the drawn board, the dice, the cube, the score and the clocks."""
+
+from pi_companion import wording
+from pi_companion.messages import Message
+from pi_companion.notices import BoardFound
+from pi_companion.orientation import Orientation
+from pi_companion.reading import Side
+from pi_companion.records.tagged import Json
+from pi_companion.referee.announcements import LegalPlay
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.game import Turn
+from pi_companion.referee.referee import Status
+from pi_companion.rules import Position
+from pi_companion.web import drawing
+from pi_companion.web.part import Part
+from pi_companion.wording.phrases import capital
+from pi_companion.wording.phrasing import Phrasing
+from pi_companion.wording.states import headline, kind_of_match, whole_board
+
+
+def phrasing_for(status: Status) -> Phrasing:
+    """The page has labelled buttons of its own."""
+    return Phrasing(buttons=False).in_game(status.game, status.match.terms)
+
+
+class Scoreboard(Part):
+    name, public = "scoreboard", True
+
+    def __init__(self, status: Status) -> None:
+        self._status, self._found = status, BoardFound(Orientation(), ())
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        self._found = next((each for each in messages if isinstance(each, BoardFound)), self._found)
+        self._status = status
+
+    def state(self) -> Json:
+        status, layout, orientation = self._status, self._found.layout, self._found.orientation
+        game, phrasing = status.game, phrasing_for(status)
+        between_games = status.phase in (Phase.SETTING_UP, Phase.SEATING)
+        board = status.first_board if between_games else game.board
+        last = game.entries[-1] if game.entries and not between_games else None
+        return {
+            "lie": {
+                "homesOnRight": orientation.homes_on_right,
+                "lightAtBottom": orientation.light_home_at_bottom,
+                "grid": bool(layout and layout.is_grid),
+                "bar": not layout or layout.bar_width != 0,
+            },
+            "checkers": drawing.checkers(board),
+            "description": whole_board(board, phrasing),
+            "arrows": drawing.play_arrows(last.play, last.player) if isinstance(last, Turn) else [],
+            "lastPlay": isinstance(last, Turn) and wording.sentence(LegalPlay(last.player, last.play), phrasing),
+            "dice": game.dice if status.match.in_play else None,
+            "cube": drawing.cube_fields(game.cube, game) if status.terms.has_cube and not game.crawford else None,
+            "crawford": game.crawford,
+            "player": game.player,
+            "active": status.active if status.match.in_play else None,
+            "headline": headline(status, phrasing),
+            "match": kind_of_match(status.terms),
+            "delay": status.clocks.delay_ms // 1000 if status.terms.clock and status.match.in_play else None,
+            "sides": {side: _player(status, side, board) for side in Side},
+        }
+
+
+def _player(status: Status, side: Side, board: Position) -> Json:
+    seat, terms, closed = status.game.seat(side), status.terms, status.match.closed
+    reserve_ms = terms.reserve_ms if closed else status.clocks.reserves_ms[seat.number]
+    counts = board.mover if side is Side.LIGHT else board.opponent
+    phrasing = Phrasing().in_game(status.game, terms)
+    return {
+        "name": phrasing.who(side) if phrasing.names else capital(phrasing.who(side)),
+        "seat": seat,
+        "score": 0 if closed else status.match.scores()[-1][seat.number],
+        "pips": sum(point * count for point, count in enumerate(counts)),
+        "seconds": reserve_ms // 1000 if terms.clock else None,
+    }

@@ -1,0 +1,160 @@
+"""Serves the page. To the app it is one more outlet."""
+
+import asyncio
+import logging
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from http import HTTPStatus
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from pi_companion import language, notices, settings
+from pi_companion.errors import InputError
+from pi_companion.language import _
+from pi_companion.messages import Message
+from pi_companion.referee.announcements import Chosen, MenuItem
+from pi_companion.referee.referee import Status
+from pi_companion.schema import Schema, check, parse_json
+from pi_companion.web.addresses import Addresses, listen
+from pi_companion.web.connections import Connection
+from pi_companion.web.feed import Feed
+from pi_companion.web.guard import MAX_BODY_BYTES, Guard, refusal
+from pi_companion.web.pairing import Pairing
+from pi_companion.web.part import Part
+
+MAX_FEEDS = 40
+"""For spectators, and as many again for paired phones, so that a crowd cannot shut the players out."""
+COOKIE_SECONDS = 400 * 24 * 3600
+CLOSING_SECONDS = 1
+
+
+class _PairForm(Schema):
+    token: str = ""
+
+
+class Page:
+    def __init__(
+        self,
+        parts: Sequence[Part],
+        where: settings.Page,
+        pairing: Callable[[], Pairing] = Pairing,
+        tell: Callable[[notices.Notice], None] = lambda notice: None,
+    ) -> None:
+        """It serves until it is closed. `pairing` is called only on a network, and `tell` gets its news."""
+        listener = listen(where)
+        self.addresses = Addresses(*listener.getsockname()[:2], where.names)
+        self._pairing = pairing() if self.addresses.on_network else None
+        self._cookie = f"pairing-{self.addresses.port}"
+        self._parts, self._tell = parts, tell
+        self._feeds: Counter[bool] = Counter()
+        runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._feed = Feed(parts, runner.get_loop(), on_network=self.addresses.on_network)
+        for part in parts:
+            part.changed = self._feed.wake
+        # A client's bad manners are not news for the players' terminal.
+        logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
+        config = uvicorn.Config(
+            Guard(self._routed(), self.addresses, self._is_paired, self._feed.wake),
+            http=Connection,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            timeout_graceful_shutdown=CLOSING_SECONDS,
+        )
+        self._server = uvicorn.Server(config)
+
+        def serve() -> None:
+            with runner:
+                runner.run(self._server.serve([listener]))
+
+        self._thread = threading.Thread(target=serve, name="page", daemon=True)
+        self._thread.start()
+
+    @property
+    def links(self) -> list[str]:
+        """Addresses that also pair the phone that opens them."""
+        return [url + (f"#{self._pairing.token}" if self._pairing else "") for url in self.addresses.urls]
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        for part in self._parts:
+            part.show(messages, status)
+        if self._pairing and Chosen(MenuItem.PAIR) in messages:
+            self._pairing.open_window()
+            self._tell(notices.PairingOpen(self.addresses.urls[0], self.links[0]))
+        self._feed.wake()
+
+    def close(self) -> None:
+        self._feed.close()
+        self._server.should_exit = True
+        self._thread.join()
+
+    def _routed(self) -> ASGIApp:
+        api = [
+            Route("/feed", self._open_feed),
+            Route("/words", _words),
+            Route("/pair", self._pair, methods=["POST"]),
+            Route("/unpair", self._unpair_others, methods=["POST"]),
+            *(route for part in self._parts for route in part.routes()),
+        ]
+        return Starlette(
+            routes=[Mount("/api", routes=api), Mount("/", StaticFiles(packages=[(__package__, "static")], html=True))],
+            exception_handlers={InputError: _bad_input, ClientDisconnect: _bad_input},
+            max_body_size=MAX_BODY_BYTES,
+        )
+
+    def _is_paired(self, request: HTTPConnection) -> bool:
+        return self._pairing is None or self._pairing.admits(request.cookies.get(self._cookie, ""))
+
+    async def _open_feed(self, request: Request) -> ASGIApp:
+        paired = self._is_paired(request)
+        if self._feeds[paired] >= MAX_FEEDS:
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many pages are open.")
+
+        async def counted(scope: Scope, receive: Receive, send: Send) -> None:
+            events = self._feed.stream(lambda: self._is_paired(request))
+            self._feeds[paired] += 1
+            try:
+                await StreamingResponse(events, media_type="text/event-stream")(scope, receive, send)
+            finally:
+                self._feeds[paired] -= 1
+
+        return counted
+
+    async def _pair(self, request: Request) -> Response:
+        token, pairing = check(parse_json(await request.body()), _PairForm).token, self._pairing
+        if pairing and not self._is_paired(request):
+            if token and not pairing.admits(token):
+                return refusal(HTTPStatus.FORBIDDEN, _("That pairing code is no longer valid. Scan the current one."))
+            if not token and not pairing.claim_window():
+                return refusal(HTTPStatus.FORBIDDEN, _("First choose “pair a phone” in the table's menu."))
+            self._tell(notices.Paired())
+        return self._with_cookie()
+
+    async def _unpair_others(self, request: Request) -> Response:
+        if self._pairing:
+            self._pairing.renew()
+        return self._with_cookie()
+
+    def _with_cookie(self) -> Response:
+        response = JSONResponse(None)
+        if self._pairing:
+            response.set_cookie(self._cookie, self._pairing.token, COOKIE_SECONDS, httponly=True, samesite="strict")
+        return response
+
+
+def _words(request: Request) -> Response:
+    entries = [entry for entry in language.catalogue(language.chosen()) if entry.id and not entry.context]
+    return JSONResponse({entry.id[0] if entry.pluralizable else entry.id: entry.string for entry in entries})
+
+
+def _bad_input(request: Request, error: Exception) -> Response:
+    return refusal(HTTPStatus.BAD_REQUEST, str(error))

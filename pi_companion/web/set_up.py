@@ -1,0 +1,115 @@
+"""Aiming the camera, agreeing on a match, and choosing the language and the voice."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+import numpy as np
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from pi_companion import language
+from pi_companion.errors import InputError
+from pi_companion.hardware.speaker import Speaker
+from pi_companion.language import LANGUAGES, Language, _
+from pi_companion.layout import layout_files, load_layout
+from pi_companion.lookout import BoardHint
+from pi_companion.messages import Message
+from pi_companion.records.tagged import Json
+from pi_companion.referee import events
+from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Terms
+from pi_companion.saved_boards import Corner, SavedBoard, save_board
+from pi_companion.schema import Schema
+from pi_companion.settings import Speech
+from pi_companion.vision.geometry import checked_corners
+from pi_companion.web.part import Host, Part, posted
+from pi_companion.web.viewfinder import Viewfinder
+
+BOARD_NAME = "page"
+"""What dragged corners are saved as."""
+
+
+class _Aim(Schema):
+    layout: str | None = None
+    corners: tuple[Corner, Corner, Corner, Corner] | None = None
+
+
+class _Language(Schema):
+    language: Language
+
+
+class SetUp(Part):
+    name = "set_up"
+
+    def __init__(self, host: Host, speaker: Speaker | None, keep: Callable[[Json], None] | None) -> None:
+        """`keep` stores changed settings. Without it they last until the program ends."""
+        self._host, self._speaker, self._keep = host, speaker, keep
+        self._viewfinder, self._status = Viewfinder(host), host.status
+        self._layouts = {name: load_layout(name) for name in sorted(layout_files()) if _loads(name)}
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/view", self._view),
+            posted("/aim", _Aim, self._aim),
+            posted("/match", Terms, self._new_match),
+            posted("/language", _Language, self._choose_language),
+            posted("/speech", Speech, self._choose_speech),
+        ]
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        self._status = status
+
+    def state(self) -> Json:
+        status, hint = self._status, self._host.hint
+        return {
+            "terms": asdict(status.next_terms) | {"start": None},
+            "unfinished": bool(status.match.games) and not status.match.is_over,
+            "languages": LANGUAGES,
+            "speech": self._speaker and self._speaker.speech.model_dump(),
+            "layouts": list(self._layouts),
+            "layout": next((name for name, layout in self._layouts.items() if layout == hint.layout), None),
+            "cornersGiven": hint.corners is not None,
+        }
+
+    def _view(self, request: Request) -> Response:
+        status = self._status
+        return JSONResponse(self._viewfinder.view(status.game.board if status.match.in_play else status.first_board))
+
+    def _aim(self, aim: _Aim) -> None:
+        if aim.layout not in self._layouts and (aim.layout or aim.corners):
+            raise InputError(f"Give a layout, one of: {', '.join(self._layouts)}.")
+        layout, picture = self._layouts.get(aim.layout or ""), self._viewfinder.picture
+        if aim.corners and picture is not None:
+            try:
+                checked_corners((np.array(aim.corners) * picture.shape[1::-1]).tolist(), picture)
+            except InputError:
+                raise InputError(_("Those corners do not outline a board. Drag one to each of its corners.")) from None
+        self._host.hint = BoardHint(layout, aim.corners)
+        if self._keep and layout and aim.corners:
+            save_board(BOARD_NAME, SavedBoard(version=1, layout=layout, corners=aim.corners))
+        self._store({"layout": aim.layout, "board": aim.corners and BOARD_NAME})
+
+    def _new_match(self, terms: Terms) -> None:
+        self._host.post(events.NewMatch(terms))
+        self._store({"match": asdict(terms) | {"start": None}})
+
+    def _choose_language(self, form: _Language) -> None:
+        language.choose(form.language)
+        self._store(form.model_dump())
+
+    def _choose_speech(self, speech: Speech) -> None:
+        if self._speaker:
+            self._speaker.speech = speech
+        self._store({"speech": speech.model_dump()})
+
+    def _store(self, changes: Json) -> None:
+        if self._keep:
+            self._keep(changes)
+
+
+def _loads(layout: str) -> bool:
+    try:
+        return bool(load_layout(layout))
+    except InputError:
+        return False

@@ -1,0 +1,99 @@
+// A drawn board. It remembers which checker is where, so that they glide from one position to the next.
+
+import { h, range } from "./dom.js";
+import { BAR, Geometry, OFF, ROW, SIDES, other } from "./geometry.js";
+import { Hands } from "./hands.js";
+import { page } from "./link.js";
+import { arrow, at, checker, cube, dice, surface } from "./pieces.js";
+
+const USUAL_LIE = { homesOnRight: true, lightAtBottom: true, grid: false, bar: true };
+const SHOWN_ON_BAR = 3;
+
+/** The board as it lies on this table, from the side that this phone has chosen. */
+export const geometry = () => new Geometry(page.state.parts.scoreboard?.lie ?? USUAL_LIE, Boolean(localStorage.turned));
+
+export function turnBoard() {
+  localStorage.turned = localStorage.turned ? "" : "yes";
+}
+
+export class Board {
+  #piles = null;
+  #hands = new Hands();
+
+  /**
+   * checkers: { light, dark }, each 26 counts.   player: whose numbers and dice are shown.   dice, cube, label.
+   * arrows: [{ side, start, end, hits }], already made unless `todo`.   marks: [{ side, point }].
+   * onMove(side, start, end): lets people move the checkers.
+   */
+  render({ checkers, player = "light", arrows = [], marks = [], todo, tone, label, onMove, ...things }) {
+    const lie = geometry();
+    const { x, y, width, height } = lie.frame;
+    this.#follow(checkers);
+    const hands = this.#hands.on(lie, checkers, player, onMove);
+    const spot = (side, point, index) => lie.spot(side, point, slot(checkers, player, side, point, index));
+    return h(
+      "svg.board",
+      { class: tone, viewBox: `${x} ${y} ${width} ${height}`, role: onMove ? "group" : "img", "aria-label": label, ...hands.attrs },
+      surface(lie, player),
+      h("g", marks.map(({ side, point }) => h("rect.mark", { ...lie.area(side, point), rx: 14 }))),
+      h("g", hands.places),
+      h("g", { "aria-hidden": "true" }, SIDES.map((side) => this.#checkers(side, spot, hands.held))),
+      h("g", { "aria-hidden": "true" }, SIDES.map((side) => counts(side, checkers, player, spot))),
+      things.cube && cube(lie, things.cube),
+      things.dice && dice(lie, player, things.dice),
+      h("g", { class: todo && "todo" }, drawn(arrows, checkers, spot, todo)),
+      hands.held?.spot && checker(hands.held.side, { class: "carried", style: at(hands.held.spot) }),
+    );
+  }
+
+  /** Moves as few checkers as it can. */
+  #follow(checkers) {
+    const first = !this.#piles;
+    this.#piles ??= Object.fromEntries(SIDES.map((side) => [side, range(BAR + 1).map(() => [])]));
+    for (const side of SIDES) {
+      const piles = this.#piles[side];
+      const loose = first ? range(15) : piles.flatMap((pile, point) => pile.splice(checkers[side][point]));
+      piles.forEach((pile, point) => pile.push(...loose.splice(0, checkers[side][point] - pile.length)));
+    }
+  }
+
+  #checkers(side, spot, held) {
+    const all = [];
+    this.#piles[side].forEach((pile, point) =>
+      pile.forEach((id, index) => {
+        const lifted = held?.side === side && held.point === point && index === pile.length - 1;
+        const looks = [point === OFF && "off", lifted && (held.spot ? "away" : "lifted")].filter(Boolean).join(" ");
+        all[id] = checker(side, { class: looks, style: at(held?.spot && lifted ? held.spot : spot(side, point, index)) });
+      }),
+    );
+    return all;
+  }
+}
+
+/** Where both sides stand on one point, the mover's checkers come after the other's, and each side gets some room. */
+function room(checkers, player, side, point) {
+  if (point === OFF || point === BAR) return { first: 0, size: point === BAR ? SHOWN_ON_BAR : Infinity };
+  const others = Math.min(checkers[other(side)][BAR - point], 3);
+  return side === player ? { first: others, size: ROW - others } : { first: 0, size: others ? 3 : ROW };
+}
+
+function slot(checkers, player, side, point, index) {
+  const { first, size } = room(checkers, player, side, point);
+  return first + Math.min(Math.max(index, 0), size - 1);
+}
+
+function counts(side, checkers, player, spot) {
+  return checkers[side].flatMap((count, point) =>
+    count > room(checkers, player, side, point).size ? h("text.count", { class: side, ...spot(side, point, count) }, count) : [],
+  );
+}
+
+/** An arrow joins a checker and the empty spot that it left or is to fill. */
+function drawn(arrows, checkers, spot, todo) {
+  const used = {};
+  const next = (side, point, filled) => {
+    const taken = (used[[side, point, filled]] = (used[[side, point, filled]] ?? -1) + 1);
+    return spot(side, point, checkers[side][point] + (filled ? -1 - taken : taken));
+  };
+  return arrows.map(({ side, start, end, hits }) => arrow(next(side, start, todo), next(side, end, !todo), hits));
+}

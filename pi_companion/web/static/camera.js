@@ -1,0 +1,92 @@
+// The live camera, with what is recognised drawn on it, and corners to drag where the board is not found.
+
+import { h } from "./dom.js";
+import { get, page, post, then } from "./link.js";
+import { button, card, choice, field, line } from "./widgets.js";
+import { _ } from "./words.js";
+
+const PAUSE_MS = 700;
+const USUAL_CORNERS = [[0.2, 0.15], [0.8, 0.15], [0.8, 0.85], [0.2, 0.85]];
+const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEP_SHARE = 0.005;
+
+let view = null;
+let looking = false;
+/** { corners, layout } while they are being dragged. Corners are shares of the picture's width and height. */
+let draft = null;
+
+/** Drawing the card asks for the next picture, so the camera rests while nobody looks at it. */
+async function look() {
+  if (looking || document.hidden) return;
+  looking = true;
+  view = await get("view").catch((error) => ({ message: error.message, advice: [] }));
+  page.redraw();
+  setTimeout(then(() => (looking = false)), PAUSE_MS);
+}
+
+function handle([x, y], index) {
+  const place = then((across, down) => (draft.corners[index] = [across, down].map((share) => Math.min(1, Math.max(0, share)))));
+  return button(index + 1, null, {
+    class: "corner",
+    style: `left: ${x * 100}%; top: ${y * 100}%`,
+    "aria-label": _("Corner {number}", { number: index + 1 }),
+    onpointerdown: (event) => event.target.setPointerCapture(event.pointerId),
+    onpointermove: (event) => {
+      if (!event.target.hasPointerCapture(event.pointerId)) return;
+      const { left, top, width, height } = event.target.parentNode.getBoundingClientRect();
+      place((event.clientX - left) / width, (event.clientY - top) / height);
+    },
+    onkeydown: (event) => {
+      const step = KEY_STEPS[event.key];
+      if (!step) return;
+      event.preventDefault();
+      place(x + step[0] * KEY_STEP_SHARE, y + step[1] * KEY_STEP_SHARE);
+    },
+  });
+}
+
+function dragging(layouts) {
+  const save = async () => (await post("aim", draft)) && cancel();
+  const cancel = then(() => (draft = null));
+  return [
+    h("p", _("Drag the handles to the corners of the playing surface, without its trays. One row of points runs from 1 to 2.")),
+    field(_("Board"), choice({ onchange: (event) => (draft.layout = event.target.value) }, layouts, draft.layout)),
+    h("div.actions", button(_("Use these corners"), save, { class: "primary" }), button(_("Cancel"), cancel)),
+  ];
+}
+
+function aiming({ layout, cornersGiven }, layouts) {
+  const begin = then(() => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout: layout ?? "classic" }));
+  const choose = (event) => post("aim", { layout: event.target.value || null });
+  return [
+    h(
+      "div",
+      { "aria-live": "polite" },
+      view && line(view.ready ? "good" : "doubt", view.message),
+      view?.advice.map((tip) => line("doubt", tip)),
+      view?.corners && !view.advice.length && line("good", _("Camera and light are good.")),
+    ),
+    field(_("Board"), choice({ onchange: choose }, [["", _("Recognise it")], ...layouts], layout)),
+    h(
+      "div.actions",
+      button(_("Drag the corners"), begin, { disabled: !view?.picture }),
+      cornersGiven && button(_("Forget the corners"), () => post("aim", { layout })),
+    ),
+  ];
+}
+
+export function camera(setUp) {
+  look();
+  const layouts = setUp.layouts.map((name) => [name, name]);
+  const outline = draft && h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, h("polygon", { points: draft.corners.join(" ") }));
+  return card(
+    _("Camera"),
+    h(
+      "div.viewfinder",
+      view?.picture ? h("img.photo", { src: view.picture, alt: _("The camera's picture, with what is recognised") }) : h("div.photo.blank"),
+      outline,
+      draft?.corners.map(handle),
+    ),
+    h("div", { key: Boolean(draft) }, draft ? dragging(layouts) : aiming(setUp, layouts)),
+  );
+}

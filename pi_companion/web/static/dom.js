@@ -1,0 +1,51 @@
+// Views describe elements with h(), and patch() changes only what differs, so focus, typing and drags survive a push.
+// Text is only ever set as text.
+
+const SVG = "http://www.w3.org/2000/svg";
+const PROPERTIES = new Set(["value", "checked", "selected"]);
+
+/** h("button.primary", { onclick }, "Roll"). Attributes may be left out. A falsy child only holds its place. */
+export function h(name, ...rest) {
+  const [tag, ...classes] = name.split(".");
+  const attrs = rest[0]?.constructor === Object && !rest[0].tag ? { ...rest.shift() } : {};
+  attrs.class = [...classes, attrs.class].filter(Boolean).join(" ") || null;
+  return { tag, attrs, children: rest.flat(Infinity).map((child) => (child?.tag ? child : asText(child))) };
+}
+
+const asText = (child) => (child || child === 0 ? String(child) : "");
+
+export function patch(parent, children) {
+  children.forEach((wanted, index) => {
+    const present = parent.childNodes[index];
+    const node = fits(present, wanted) ? present : create(parent, wanted);
+    if (node !== present) present ? present.replaceWith(node) : parent.append(node);
+    if (wanted.tag) update(node, wanted);
+    else if (node.data !== wanted) node.data = wanted;
+  });
+  while (parent.childNodes.length > children.length) parent.lastChild.remove();
+}
+
+function fits(node, wanted) {
+  return node && node.described?.tag === wanted.tag && node.described?.attrs.key === wanted.attrs?.key;
+}
+
+function create(parent, { tag }) {
+  if (!tag) return document.createTextNode("");
+  return tag === "svg" || parent.namespaceURI === SVG ? document.createElementNS(SVG, tag) : document.createElement(tag);
+}
+
+function update(element, wanted) {
+  const before = element.described?.attrs ?? {};
+  element.described = wanted;
+  patch(element, wanted.children);
+  for (const name of Object.keys({ ...before, ...wanted.attrs })) {
+    const value = wanted.attrs[name] ?? null;
+    if (name === "key" || value === (before[name] ?? null)) continue;
+    if (name.startsWith("on") || PROPERTIES.has(name)) element[name] = value;
+    else if (name === "style") element.style.cssText = value;
+    else if (value === null || value === false) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+}
+
+export const range = (count) => [...Array(count).keys()];

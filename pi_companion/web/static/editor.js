@@ -1,0 +1,51 @@
+// Stating a play or a position by moving the checkers on the page.
+
+import { h } from "./dom.js";
+import { BAR, OFF, SIDES, other } from "./geometry.js";
+import { post, tell, then } from "./link.js";
+import { button, choice, field, form } from "./widgets.js";
+import { _ } from "./words.js";
+
+/** { checkers, player, isPlay, turn } while the editor is open. It closes when the table moves on. */
+let draft = null;
+
+export function openEditor({ table, scoreboard }, isPlay) {
+  draft = { checkers: structuredClone(scoreboard.checkers), player: scoreboard.player, isPlay, turn: turn(table, scoreboard) };
+  scrollTo(0, 0);
+}
+
+const turn = (table, scoreboard) => `${table.position} ${scoreboard.player}`;
+const close = then(() => (draft = null));
+
+function move(side, start, end) {
+  const [own, others] = [draft.checkers[side], draft.checkers[other(side)]];
+  own[start] -= 1;
+  own[end] += 1;
+  if (end !== OFF && end !== BAR && others[BAR - end] === 1) {
+    others[BAR - end] = 0;
+    others[BAR] += 1;
+  }
+}
+
+export function editor({ table, scoreboard }) {
+  if (draft && (!table.canEdit || draft.turn !== turn(table, scoreboard))) draft = null;
+  if (!draft) return null;
+  const { checkers, player, isPlay } = draft;
+  const save = async () => (await post("position", { ...checkers, player, is_play: isPlay })) && close();
+  const paste = async ({ position }) => (await tell({ event: "edit", position, player })) && close();
+  const names = SIDES.map((side) => [side, scoreboard.sides[side].name]);
+  const card = h(
+    "section.card.verdict",
+    h("h1", isPlay ? _("Enter the play") : _("Edit the position")),
+    h("p", _("Move the checkers here until they match the real board.")),
+    !isPlay && field(_("On roll"), choice({ onchange: then((event) => (draft.player = event.target.value)) }, names, player)),
+    h("div.actions", button(_("Save"), save, { class: "primary" }), button(_("Cancel"), close)),
+    !isPlay &&
+      form(
+        paste,
+        field(_("Or paste a Position ID, GNU ID or XGID"), h("input", { name: "position", required: true, maxlength: 200 })),
+        h("button", _("Use this ID")),
+      ),
+  );
+  return { card, board: { checkers, player, arrows: [], marks: [], tone: "editing", onMove: move } };
+}

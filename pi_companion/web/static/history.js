@@ -1,0 +1,97 @@
+// Stored matches: #/history lists them, and #/history/MATCH/GAME/STEP shows one board of one.
+// Another part's module may export `atMatch(number)`, which gives more buttons for a stored match.
+
+import { Board } from "./board.js";
+import { h } from "./dom.js";
+import { complain, get, page } from "./link.js";
+import { button, card, choice, field, line } from "./widgets.js";
+import { _ } from "./words.js";
+
+const board = new Board();
+let loaded = { key: null };
+
+/** The answer to a request, asked for again when the language changes or play goes on. */
+function load(path) {
+  const key = [path, page.state.language, page.state.parts.table?.step].join();
+  if (key !== loaded.key) {
+    const mine = (loaded = { key, path, answer: path === loaded.path ? loaded.answer : null });
+    get(path).then((answer) => Object.assign(mine, { answer }) && page.redraw(), complain);
+  }
+  return loaded.answer;
+}
+
+const title = ({ names, score }) => `${names[0]} ${score[0]} – ${score[1]} ${names[1]}`;
+
+function subtitle({ began, kind, unfinished }) {
+  const date = new Date(began).toLocaleString(page.state.language, { dateStyle: "medium", timeStyle: "short" });
+  return [date, kind, unfinished && _("unfinished")].filter(Boolean).join(" · ");
+}
+
+function list(before) {
+  const answer = load(before ? `matches/before/${Number(before)}` : "matches");
+  const row = (match) =>
+    match.damaged
+      ? h("li", line("doubt", _("Match {number} is damaged.", match)))
+      : h("li", h("a", { href: `#/history/${match.number}` }, h("strong", title(match)), h("span.note", subtitle(match))));
+  return h(
+    "div.narrow",
+    card(
+      _("Matches"),
+      answer && !answer.matches.length && h("p", _("No match is stored yet.")),
+      h("ul.matches", answer?.matches.map(row)),
+      answer?.more && h("a.button", { href: `#/history/before/${answer.matches.at(-1).number}` }, _("Older")),
+    ),
+  );
+}
+
+const within = (word, count) => Math.min(Math.max(Number(word) || 0, 0), count - 1);
+
+function replay(number, gameWord, stepWord) {
+  const match = load(`matches/${number}`);
+  if (!match?.games.length) return h("div.narrow", h("a.button", { href: "#/history" }, _("Matches")));
+  const game = within(gameWord - 1, match.games.length);
+  const steps = match.games[game];
+  const index = within(stepWord, steps.length);
+  const step = steps[index];
+  const go = (to, toGame = game) => location.replace(`#/history/${number}/${toGame + 1}/${within(to, steps.length)}`);
+  const stepper = (sign, label, to) => button(sign, () => go(to), { "aria-label": label });
+  const games = match.games.map((_steps, each) => [each, _("Game {number}", { number: each + 1 })]);
+  const disputed = (each) => each.pictures?.length > 0 || each.marks?.length > 0;
+  const row = (each, at) =>
+    h("li", button([each.dice && h("b", [...each.dice].sort().reverse().join("-")), each.text, disputed(each) && h("mark", "!")], () => go(at), { "aria-current": at === index && "step" }));
+  return h(
+    "div.table",
+    h(
+      "div.stage",
+      board.render({ ...step, label: step.text }),
+      h(
+        "div.stepper",
+        stepper("‹", _("Previous"), index - 1),
+        h("input", { type: "range", min: 0, max: steps.length - 1, value: index, "aria-label": _("Turn"), oninput: (event) => go(event.target.value) }),
+        stepper("›", _("Next"), index + 1),
+      ),
+    ),
+    h(
+      "div.side",
+      h(
+        "section.card",
+        h("p.eyebrow", subtitle(match)),
+        h("h1", title(match)),
+        h("div", { "aria-live": "polite" }, line("plain", step.text), step.marks?.map((mark) => line("doubt", mark))),
+        h("div", step.pictures?.map((picture) => h("img.photo", { src: `api/pictures/${picture}.jpg`, alt: _("What the camera saw") }))),
+        h(
+          "div.actions",
+          h("a.button", { href: `api/matches/${number}.mat`, download: true }, _("Download .mat")),
+          Object.values(page.modules).map((module) => module.atMatch?.(number)),
+        ),
+      ),
+      card(null, field(_("Game"), choice({ onchange: (event) => go(0, Number(event.target.value)) }, games, game)), h("ol.turns", steps.map(row))),
+    ),
+  );
+}
+
+function render(_parts, [first, ...rest]) {
+  return Number(first) ? replay(Number(first), ...rest) : list(first === "before" && rest[0]);
+}
+
+export const views = [{ path: "history", label: () => _("History"), icon: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7v5l3.5 2", render }];

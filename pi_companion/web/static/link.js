@@ -1,0 +1,91 @@
+// The link to the server: pushed state in, requests out.
+
+import { _, setWords } from "./words.js";
+
+const SILENCE_MS = 25_000;
+const RETRY_MS = 1000;
+const COMPLAINT_MS = 6000;
+
+/** `state` is the latest push. `modules` are those of its parts, by name. */
+export const page = { state: null, modules: {}, online: false, complaint: "", redraw: () => {} };
+
+let feed, timer, complaintTimer;
+let pushes = Promise.resolve();
+
+export function connect() {
+  feed?.close();
+  feed = new EventSource("api/feed");
+  reconnectIn(SILENCE_MS);
+  feed.onmessage = (event) => {
+    reconnectIn(SILENCE_MS);
+    pushes = pushes.then(() => take(JSON.parse(event.data))).catch(lose);
+  };
+  feed.onerror = lose;
+}
+
+function lose(cause) {
+  if (cause instanceof Error) console.error(cause);
+  feed.close();
+  page.online = false;
+  reconnectIn(RETRY_MS);
+  page.redraw();
+}
+
+function reconnectIn(ms) {
+  clearTimeout(timer);
+  timer = setTimeout(connect, ms);
+}
+
+async function take(state) {
+  if (state.language !== page.state?.language) setWords(state.language, await get("words"));
+  const names = Object.keys(state.parts);
+  // A browser never tries a failed import again, so only a new page can.
+  const modules = await Promise.all(names.map((name) => import(`./${name}.js`))).catch(reloadLater);
+  Object.assign(page, { state, online: true, modules: Object.fromEntries(names.map((name, i) => [name, modules[i]])) });
+  page.redraw();
+}
+
+async function reloadLater(error) {
+  await get("words");
+  setTimeout(() => location.reload(), RETRY_MS);
+  throw error;
+}
+
+async function request(path, options) {
+  const response = await fetch(`api/${path}`, options).catch(() => {
+    throw new Error(_("The referee cannot be reached."));
+  });
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw new Error(answer?.error ?? response.statusText);
+  return answer;
+}
+
+export const get = (path) => request(path);
+
+/** Says whether it was taken. If not, the reason is on show. */
+export function post(path, body = {}) {
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  return request(path, options).then(() => true, complain);
+}
+
+export function complain(error) {
+  const show = (text) => {
+    page.complaint = text;
+    page.redraw();
+  };
+  clearTimeout(complaintTimer);
+  complaintTimer = setTimeout(show, COMPLAINT_MS, "");
+  show(error.message);
+  return false;
+}
+
+/** An event for the referee, which is refused if the table has moved on since the last push. */
+export const tell = (event) => post("event", { event, step: page.state.parts.table.step });
+
+/** A handler that changes something local, and then draws. */
+export const then =
+  (change) =>
+  (...given) => {
+    change(...given);
+    page.redraw();
+  };

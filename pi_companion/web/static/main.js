@@ -1,0 +1,54 @@
+// The frame round the views. Each part's module may export `views`: { path, label(), icon, render(parts, words) }.
+
+import { h, patch } from "./dom.js";
+import { connect, page, post } from "./link.js";
+import { icon } from "./widgets.js";
+import { _ } from "./words.js";
+
+const route = () => location.hash.slice(2).split("/");
+
+function frame() {
+  const { state, online, complaint } = page;
+  if (!state) return h("p.waiting", "pi-companion…");
+  const views = Object.values(page.modules).flatMap((module) => module.views ?? []);
+  const [path, ...words] = route();
+  const view = views.find((each) => each.path === path) ?? views[0];
+  return h(
+    "div.frame",
+    { class: `in-${view.path} ${view.frameClass?.(words) ?? ""}` },
+    h(
+      "header.top",
+      h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "pi-companion"),
+      state.paired ? tabs(views, view) : h("button", { onclick: () => pair("") }, _("Pair")),
+    ),
+    h("div.alerts", { role: "alert" }, !online && h("p.offline", _("Reconnecting…")), complaint && h("p", complaint)),
+    h("main", { key: view.path }, view.render(state.parts, words)),
+  );
+}
+
+function tabs(views, current) {
+  const tab = (view) =>
+    h("a", { href: `#/${view.path}`, "aria-current": view === current && "page" }, icon(view.icon), view.label());
+  return h("nav", views.map(tab));
+}
+
+async function pair(token) {
+  if (await post("pair", { token })) connect();
+}
+
+/** The QR code's link ends in the token, which never goes into a request's address or the browser's history. */
+function follow() {
+  const token = location.hash.match(/^#([\w-]+)$/)?.[1];
+  if (token) history.replaceState(null, "", "#/");
+  return token && pair(token);
+}
+
+page.redraw = () => patch(document.getElementById("page"), [frame()]);
+addEventListener("hashchange", () => {
+  follow();
+  page.redraw();
+});
+addEventListener("online", connect);
+document.addEventListener("visibilitychange", () => document.hidden || connect());
+page.redraw();
+Promise.resolve(follow()).then(connect);

@@ -1,0 +1,59 @@
+// The panel's lights and buttons, as they are on the table.
+
+import { h } from "./dom.js";
+import { post } from "./link.js";
+import { button, card } from "./widgets.js";
+import { _ } from "./words.js";
+
+const HOLD_MS = 900;
+
+let hold = null;
+
+function lamp(name, rhythm) {
+  const labels = { turn_a: "A", turn_b: "B", green: _("Legal"), amber: _("Check"), red: _("Fault"), cube: _("Cube") };
+  const state = rhythm === null ? _("off") : rhythm === "steady" ? _("lit") : _("blinking");
+  const attrs = { class: `${name} ${rhythm ?? "unlit"}`, role: "img", "aria-label": `${labels[name]}: ${state}` };
+  return h("div.lamp", attrs, h("span.bulb"), labels[name]);
+}
+
+/** A tap is a click, so that it works however the button is pressed. A hold is timed, and swallows its click. */
+function key(seat, kind) {
+  const press = (how) => post("button", { seat, gesture: `${kind} ${how}` });
+  const down = () => {
+    const mine = (hold = { fired: false });
+    mine.timer = setTimeout(() => (mine.fired = true) && press("hold"), HOLD_MS);
+  };
+  const up = () => clearTimeout(hold?.timer);
+  const tap = () => {
+    if (!hold?.fired) press("tap");
+    hold = null;
+  };
+  const label = kind === "main" ? _("Main") : _("Side");
+  return button(label, tap, {
+    class: `key ${kind}`,
+    "aria-label": `${seat.toUpperCase()}: ${label}`,
+    onpointerdown: down,
+    onpointerup: up,
+    onpointerleave: up,
+    onkeydown: (event) => event.key === " " && !event.repeat && down(),
+    onkeyup: up,
+    onblur: up,
+    oncontextmenu: (event) => event.preventDefault(),
+  });
+}
+
+export function panel({ table, scoreboard }) {
+  const name = (seat) => Object.values(scoreboard.sides).find((side) => side.seat === seat).name;
+  const keys = (seat, ...kinds) =>
+    h("div.seat", h("div", kinds.map((kind) => key(seat, kind))), h("span", `${seat.toUpperCase()} · ${name(seat)}`));
+  const menu = button(_("Menu"), () => post("button", { seat: "a", gesture: "side hold, both" }), { class: "key menu" });
+  return card(
+    _("Panel"),
+    h(
+      "div.panel",
+      h("div.lamps", Object.entries(table.lights).map(([light, rhythm]) => lamp(light, rhythm))),
+      h("div.keys", keys("a", "main", "side"), menu, keys("b", "side", "main")),
+    ),
+    h("p.note", _("Tap a button, or hold it for a second.")),
+  );
+}

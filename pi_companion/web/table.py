@@ -1,0 +1,107 @@
+"""The players' controls: every button of the panel, and what only a screen can offer."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from pi_companion.errors import InputError
+from pi_companion.hardware.panel import LIGHTS, Panel
+from pi_companion.language import _
+from pi_companion.messages import Message
+from pi_companion.reading import Side
+from pi_companion.records.tagged import Json, load_statement
+from pi_companion.referee import events
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.desk import TURN_PHASES
+from pi_companion.referee.referee import Status
+from pi_companion.rules import BAR, Position
+from pi_companion.rules.moves import CHECKERS
+from pi_companion.schema import Schema
+from pi_companion.vision.pictures import to_jpeg
+from pi_companion.web.actions import actions
+from pi_companion.web.news import News
+from pi_companion.web.part import Host, Part, jpeg, posted
+
+PLAYERS_EVENTS = ("press", "roll", "done", "enter", "edit", "undo", "answer", "resign", "pause", "phrase")
+"""The others would let a phone choose electronic dice, or rewrite the match."""
+
+Counts = Annotated[tuple[int, ...], Field(min_length=BAR + 1, max_length=BAR + 1)]
+
+
+class _Statement(Schema):
+    event: dict[str, Any]
+    step: int | None = None
+    """What the page showed. A tap on something that has since gone must not answer what took its place."""
+
+
+class _Board(Schema):
+    light: Counts
+    dark: Counts
+    player: Side
+    is_play: bool
+
+
+class Table(Part):
+    name = "table"
+
+    def __init__(self, host: Host, panel: Panel) -> None:
+        self._host, self._panel, self._news = host, panel, News()
+        self._status, self._step = host.status, 0
+
+    def routes(self) -> list[Route]:
+        return [
+            posted("/event", _Statement, self._state_event),
+            posted("/button", events.Press, lambda press: self._panel.press(press.seat, press.gesture)),
+            posted("/position", _Board, self._state_board),
+            Route("/look.jpg", self._last_look),
+        ]
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        self._step += status.moment != self._status.moment
+        self._news.hear(messages, status, self._step)
+        self._status = status
+
+    def state(self) -> Json:
+        step, status = self._step, self._status
+        game, seal, rhythms = status.game, status.match.open_seal, self._panel.rhythms
+        in_turn = status.phase in TURN_PHASES
+        return self._news.state(status, step) | {
+            "step": step,
+            "phase": status.phase.name.lower(),
+            "actions": actions(status),
+            "lights": {name: rhythms[name].name.lower() if name in rhythms else None for name in LIGHTS},
+            "undoBy": game.seat(game.player.other) if game.history else None,
+            "inTurn": in_turn,
+            "canEdit": in_turn or status.phase is Phase.CHECKING,
+            "canEnter": in_turn and bool(game.dice or status.terms.own_dice),
+            "ownDice": status.terms.own_dice,
+            "opening": game.is_opening,
+            "takesPhrase": bool(seal and not seal.throws),
+            "position": game.position.id,
+        }
+
+    def _state_event(self, form: _Statement) -> None:
+        fields = dict(form.event)
+        if (name := fields.pop("event", None)) not in PLAYERS_EVENTS:
+            raise InputError(f"Give an event, one of: {', '.join(PLAYERS_EVENTS)}.")
+        if form.step not in (None, self._step):
+            raise InputError(_("The table has moved on. Look again."))
+        self._host.post(load_statement(name, fields))
+
+    def _state_board(self, form: _Board) -> None:
+        if any(sum(counts) != CHECKERS or min(counts) < 0 for counts in (form.light, form.dark)):
+            raise InputError(f"Each side has {CHECKERS} checkers.")
+        board = Position(form.light, form.dark)
+        if board.shared_points:
+            raise InputError(_("Both sides stand on one point. Move the checker that was hit to the bar."))
+        position = board if form.player is Side.LIGHT else board.turned
+        self._host.post(events.Enter(position.turned.id) if form.is_play else events.Edit(position.id, form.player))
+
+    def _last_look(self, request: Request) -> Response:
+        if (picture := self._host.picture) is None:
+            raise HTTPException(404)
+        return jpeg(to_jpeg(picture))
