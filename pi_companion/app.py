@@ -215,6 +215,8 @@ class App:
                 self._submit(partial(self._lookout.accept, board))
             case requests.Reverted(set_up):
                 self._submit(partial(self._lookout.revert, set_up=set_up))
+            case requests.Unseen():
+                self._submit(partial(self._lookout.adopt, None))
             case requests.Look(again):
                 if self._dealer and not again:
                     self.look()

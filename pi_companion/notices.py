@@ -52,6 +52,13 @@ class JournalNews:
 
 
 @dataclass(frozen=True, slots=True)
+class DeviceNews:
+    message: str
+    working: bool
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class PairingOpen:
     """For a while, the first phone that asks at `address` is paired. Opening `link` pairs one at any time."""
 
@@ -64,4 +71,6 @@ class Paired:
     pass
 
 
-Notice: TypeAlias = SetUpProblem | BoardFound | CameraTrouble | CameraAdvice | JournalNews | PairingOpen | Paired
+Notice: TypeAlias = (
+    SetUpProblem | BoardFound | CameraTrouble | CameraAdvice | JournalNews | DeviceNews | PairingOpen | Paired
+)

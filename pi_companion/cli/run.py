@@ -30,6 +30,7 @@ from pi_companion.cli import options
 @click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
 @click.option("--new", is_flag=True, help="Start a new match, even if the last is unfinished.")
 @click.option("--record", type=options.FILE, metavar="DIR", help="Save the session there, for replay.")
+@click.option("--appliance", is_flag=True, help="Run as the Pi's service, as systemd/ does.")
 @options.host
 @options.port
 @options.language
@@ -40,6 +41,7 @@ def run(
     board: str | None,
     corners: options.Corners | None,
     new: bool,
+    appliance: bool,
     record: Path | None,
     host: str | None,
     port: int | None,
@@ -54,6 +56,9 @@ def run(
     from rich.console import Console
 
     from pi_companion.app import TICK_SECONDS, App
+    from pi_companion.appliance import parts
+    from pi_companion.appliance.boot_settings import usable_settings
+    from pi_companion.appliance.service import Service
     from pi_companion.cli.screen import PlainLog, Screen
     from pi_companion.cli.serving import address_line, invitation, serve
     from pi_companion.cli.terminal import Terminal, is_interactive
@@ -72,7 +77,8 @@ def run(
     from pi_companion.simulator.table import SimulatedTable
     from pi_companion.vision.geometry import checked_corners
 
-    settings = load_settings(settings_file).overridden(
+    stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
+    settings = stored.overridden(
         camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
     )
     choose(settings.language)
@@ -88,11 +94,13 @@ def run(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     with ExitStack() as stack:
-        source = stack.enter_context(closing(table.camera if table else open_camera(settings.camera)))
+        source = table.camera if table else open_camera(settings.camera, settings.mains_hz, required=not appliance)
+        stack.callback(source.close)
         if corners:
             picture = source.capture()
             hint = BoardHint(hint.layout, (checked_corners(corners, picture) / picture.shape[1::-1]).tolist())
-        panel = stack.enter_context(closing(Panel(settings.pins, real_pins() or mock_pins())))
+        pins = real_pins()
+        panel = stack.enter_context(closing(Panel(settings.pins, pins or mock_pins())))
         screen, scribe = Screen(panel), Scribe(journal_file(), simulated=table is not None)
         outlets = [panel, screen if is_interactive() else PlainLog(Console()), *([players] if players else [])]
         app = App(source, outlets, Dealer(scribe.seeds), scribe=scribe, recorder=Recorder(record) if record else None)
@@ -102,6 +110,11 @@ def run(
         page = serve(stack, app, panel, settings, journal_file(), keep)
         click.echo(invitation(page))
         app.start(settings.match, resume=not (new or agreed["start"]))
+        app.outlets += parts.outlets(source, app.post, stack, has_pins=pins is not None)
+        if service := Service(app.post) if appliance else None:
+            app.outlets.append(service)
+        if mistake:
+            app.post(mistake)
         if is_interactive():
             screen.note(address_line(page))
             terminal = Terminal(app, panel, screen, invitation(page))
@@ -112,6 +125,8 @@ def run(
         while True:
             app.tick()
             app.step(TICK_SECONDS)
+            if service:
+                service.beat()
             if players and not app.busy:
                 players.move_checkers(app.status)
                 players.set_up(app.status)

@@ -90,6 +90,8 @@ def signal_for(message: Message, status: Status) -> Signal | None:
         return OFFER if message.word is CubeWord.DOUBLE else LEGAL
     if message == say.Chosen(say.MenuItem.SHUT_DOWN):
         return SHUTTING_DOWN
+    if isinstance(message, notices.DeviceNews):
+        return ROLLED if message.working else TROUBLE
     if isinstance(message, notices.JournalNews):
         return None if message.working else TROUBLE
     if isinstance(message, say.Obstructed | say.Unchanged) and status.match.terms.manner is Manner.SILENT:

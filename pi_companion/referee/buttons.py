@@ -55,20 +55,21 @@ class Action(Enum):
     MENU = auto()
     CHOOSE = auto()
     PLAY_ON = auto()
+    BY_HAND = auto()
 
 
 __: None = None
 _TABLE: dict[tuple[Phase, Who], tuple[Action | None, ...]] = {
     #                                       main tap           main hold        side tap       side hold
-    (Phase.SETTING_UP,       Who.EITHER):  (__,                __,              Action.SCORE,  __),
-    (Phase.CHECKING,         Who.EITHER):  (__,                __,              Action.SCORE,  __),
+    (Phase.SETTING_UP,       Who.EITHER):  (__,                Action.BY_HAND,  Action.SCORE,  __),
+    (Phase.CHECKING,         Who.EITHER):  (__,                Action.BY_HAND,  Action.SCORE,  __),
     (Phase.NEW_GAME_OFFERED, Who.EITHER):  (__,                Action.NEW_GAME, Action.REPEAT, __),
     (Phase.SEATING,          Who.EITHER):  (Action.TAKE_LIGHT, __,              Action.SCORE,  Action.UNDO),
     (Phase.OPENING,          Who.EITHER):  (Action.DONE,       __,              Action.SCORE,  __),
     (Phase.BEFORE_ROLL,      Who.ACTIVE):  (Action.ROLL,       __,              Action.SCORE,  Action.DOUBLE),
     (Phase.BEFORE_ROLL,      Who.WAITING): (__,                Action.BEAVER,   Action.SCORE,  Action.UNDO),
     (Phase.MOVING,           Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT, Action.UNDO),
-    (Phase.OBSTRUCTED,       Who.ACTIVE):  (__,                __,              Action.REPEAT, Action.UNDO),
+    (Phase.OBSTRUCTED,       Who.ACTIVE):  (__,                Action.BY_HAND,  Action.REPEAT, Action.UNDO),
     (Phase.QUESTION,         Who.ACTIVE):  (Action.YES,        __,              Action.NO,     Action.UNDO),
     (Phase.ILLEGAL,          Who.ACTIVE):  (Action.DONE,       __,              Action.REPEAT, Action.UNDO),
     (Phase.ILLEGAL,          Who.WAITING): (__,                Action.OVERRULE, Action.REPEAT, __),
@@ -79,7 +80,7 @@ _TABLE: dict[tuple[Phase, Who], tuple[Action | None, ...]] = {
     (Phase.CONSENT,          Who.WAITING): (__,                __,              Action.NO,     __),
     (Phase.MENU,             Who.EITHER):  (Action.PLAY_ON,    Action.CHOOSE,   Action.MENU,   __),
     (Phase.PAUSED,           Who.EITHER):  (Action.PLAY_ON,    __,              Action.SCORE,  __),
-    (Phase.GAME_OVER,        Who.EITHER):  (__,                __,              Action.SCORE,  Action.UNDO),
+    (Phase.GAME_OVER,        Who.EITHER):  (__,                Action.BY_HAND,  Action.SCORE,  Action.UNDO),
 }  # fmt: skip
 
 

@@ -40,6 +40,8 @@ class Desk:
     question: say.Question | None = None
     findings: tuple[Candidate, ...] = ()
     """The illegal board that was flagged, then the likeliest legal ones."""
+    is_blind: bool = False
+    """The last look showed no board at all."""
     wish: say.Wish | None = None
     """Like the menu, it lies over whatever else was going on."""
     menu: say.MenuItem | None = None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pi_companion.referee import announcements as say
-from pi_companion.referee import facts, going_back, playing, rolling, stakes, starting
+from pi_companion.referee import by_hand, facts, going_back, playing, rolling, stakes, starting
 from pi_companion.referee.announcements import MenuItem, Reason
 from pi_companion.referee.buttons import Action, Phase, Who, meaning
 from pi_companion.referee.desk import TURN_PHASES, Desk, RefusalError
@@ -27,6 +27,8 @@ def press(desk: Desk, event: Press) -> None:
             answer(desk, action is Action.YES)
         case Action.OVERRULE:
             playing.overrule(desk)
+        case Action.BY_HAND:
+            by_hand.go_on(desk)
         case Action.UNDO:
             going_back.undo(desk, event.seat)
         case Action.REPEAT:

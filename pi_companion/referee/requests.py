@@ -29,6 +29,11 @@ class Reverted:
 
 
 @dataclass(frozen=True, slots=True)
+class Unseen:
+    """A set-up was taken on the players' word, so nothing known of an earlier one holds."""
+
+
+@dataclass(frozen=True, slots=True)
 class Seal:
     """Draw a secret seed."""
 
@@ -46,4 +51,4 @@ class Reveal:
 
 
 DiceRequest: TypeAlias = Seal | Throw | Reveal
-Request: TypeAlias = Look | Accepted | Reverted | DiceRequest
+Request: TypeAlias = Look | Accepted | Reverted | Unseen | DiceRequest

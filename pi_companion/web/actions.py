@@ -43,6 +43,8 @@ def actions(status: Status) -> list[Json]:
 def _label(action: Action | None, seat: Seat, status: Status) -> str | None:
     side, names = status.game.side(seat), status.terms.names
     match action:
+        case Action.BY_HAND if status.phase in (Phase.SETTING_UP, Phase.CHECKING):
+            return _("Go on without the camera")
         case Action.TAKE_LIGHT if names == Terms().names:
             return _("Seat {seat} plays light", seat=seat.name)
         case Action.TAKE_LIGHT:

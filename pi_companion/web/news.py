@@ -33,6 +33,7 @@ TONES: dict[type, str] = {
     notices.CameraTrouble: "doubt",
     notices.CameraAdvice: "doubt",
     notices.JournalNews: "doubt",
+    notices.DeviceNews: "doubt",
     say.DiceSealed: "aside",
     say.SeedShown: "aside",
     notices.BoardFound: "aside",

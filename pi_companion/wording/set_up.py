@@ -29,7 +29,7 @@ def notice(message: Notice, phrasing: Phrasing = WRITTEN) -> str:
             return "" if phrasing.spoken else _(HOMES[orientation])
         case notices.CameraTrouble(text) | notices.CameraAdvice(text):
             return _(text)
-        case notices.JournalNews(text, detail=detail):
+        case notices.JournalNews(text, detail=detail) | notices.DeviceNews(text, detail=detail):
             return joined(_(text), not phrasing.spoken and detail)
         case notices.PairingOpen(address):
             host = address.removeprefix("http://").rstrip("/")

@@ -32,7 +32,7 @@ function playOn() {
   else if (can("play") && !moved) {
     watching.movedAt = table.step;
     act(table.phase === "moving" && Math.random() < CHEATING_CHANCE ? "cheat" : "play");
-  } else if (table?.actions.length) tell(table.actions[0].event);
+  } else if (table?.actions.length && table.phase !== "setting_up") tell(table.actions[0].event);
   const wait = () => (watching.timer = setTimeout(playOn, moved || !can("play") ? pause() : USUAL_PAUSE_MS));
   watching.timer = setTimeout(wait, USUAL_PAUSE_MS / 2);
 }

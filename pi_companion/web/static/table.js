@@ -56,7 +56,7 @@ function verdict({ table, scoreboard }, extras) {
     h(
       "div.actions",
       table.actions.map(({ label, event }, index) =>
-        button(label, () => tell(event), { class: (!index || table.phase === "seating") && "primary" }),
+        button(label, () => tell(event), { class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary" }),
       ),
     ),
     h(
