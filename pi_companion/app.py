@@ -13,6 +13,8 @@ from functools import partial
 
 from pi_companion import notices, wording
 from pi_companion.arrays import Picture
+from pi_companion.coach.counsel import Counsel
+from pi_companion.coach.table import TableCoach
 from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import Camera
 from pi_companion.language import N_
@@ -26,6 +28,7 @@ from pi_companion.referee import announcements as say
 from pi_companion.referee import events, requests
 from pi_companion.referee.announcements import Announcement
 from pi_companion.referee.buttons import Phase
+from pi_companion.referee.coaching import Consult
 from pi_companion.referee.events import Event, Statement
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.referee import Referee, Status
@@ -67,7 +70,8 @@ class App:
         self._referee, self._lookout = Referee(), Lookout(camera, through_jpeg=recorder is not None)
         self._dealer, self._scribe, self._recorder = dealer, scribe, recorder
         self._clock, self._started = clock, clock()
-        self._queue: queue.SimpleQueue[Statement | Notice | _Answer] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[Statement | Notice | _Answer | Counsel] = queue.SimpleQueue()
+        self.coach = TableCoach(self._queue.put)
         self._worker = ThreadPoolExecutor(1, "vision")
         self._jobs = self._errand = 0
         self._next_look = self._started
@@ -130,6 +134,8 @@ class App:
             self._answered(item)
         elif isinstance(item, Notice):
             self._show([item])
+        elif isinstance(item, Counsel):
+            self._counselled(item)
         elif isinstance(item, events.Enter | events.Edit):
             self._submit(partial(self._glance, item))
         else:
@@ -139,9 +145,12 @@ class App:
         """Run until all that was posted has had its effect."""
         while self.busy:
             self.step(None)
+            if not self.busy:
+                self.coach.finish()
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
+        self.coach.close()
         for news in self._scribe.close() if self._scribe else ():
             log.warning(wording.sentence(news))
 
@@ -169,7 +178,7 @@ class App:
         self._next_look = self._clock() + (SET_UP_POLL_SECONDS if self.status.boards_wanted else LOOK_AGAIN_SECONDS)
         if sighting.notice and self._is_news(sighting.notice):
             self._last_notice = sighting.notice
-            self._show([sighting.notice])
+            self._show([self.coach.guided(sighting.notice, self.status)])
         if self._dealer and (advice := [each for each in sighting.advice if each not in self._advised]):
             self._advised += advice
             self._show([*advice])
@@ -177,6 +186,12 @@ class App:
             self._submit(partial(self._lookout.adopt, sighting.reader))
         if sighting.event:
             self._handle(sighting.event, sighting)
+
+    def _counselled(self, counsel: Counsel) -> None:
+        if counsel.holds(self.status):
+            self._show([*counsel.advice])
+            if counsel.event:
+                self._handle(counsel.event)
 
     def _is_news(self, notice: Notice) -> bool:
         if self._dealer is None:
@@ -220,6 +235,9 @@ class App:
             case requests.Look(again):
                 if self._dealer and not again:
                     self.look()
+            case Consult():
+                if self._dealer:
+                    self.coach.consult(request, self.status)
             case _ if self._dealer:
                 self._handle(self._dealer.answer(request))
 
@@ -236,7 +254,7 @@ class App:
     def _keep_if_disputed(self, announcements: list[Announcement], sighting: Sighting) -> None:
         flagged = any(isinstance(each, say.IllegalPlay | say.Question) for each in announcements)
         marked = any(isinstance(each, say.LegalPlay) and (each.fault or each.doubtful) for each in announcements)
-        if self._scribe and sighting.picture is not None and (flagged or marked):
+        if self._scribe and sighting.picture is not None and (flagged or marked) and not self.status.coaching.study:
             status = self.status
             turn = len(status.game.turns) + flagged
             self._scribe.keep_picture(len(status.match.games), turn, sighting.jpeg or to_jpeg(sighting.picture))

@@ -24,6 +24,8 @@ class SetUpProblem:
     covered: bool = False
     misplaced: tuple[Misplacement, ...] = ()
     is_opening: bool = True
+    guided: bool = False
+    """Only the next step is to be told."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from pi_companion.cli import calibrate, check, demo, dice, matches, read, replay, run
+from pi_companion.cli import calibrate, check, demo, dice, hint, matches, read, replay, run
 from pi_companion.errors import InputError
 
 BAD_INPUT = 2
@@ -22,6 +22,7 @@ INTERRUPTED = 130
         check.check,
         matches.matches,
         dice.dice,
+        hint.hint,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -28,6 +28,9 @@ from pi_companion.cli import options
 @click.option("--own-dice/--electronic-dice", default=None, help="Whose dice. By default electronic.")
 @click.option("--clock/--no-clock", default=None, help="A 12 s delay, and 2 minutes a point in reserve.")
 @click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
+@click.option("--coaching", nargs=2, metavar="A B", help="For each seat: off, hints, beginner, improver or advanced.")
+@click.option("--pi", metavar="STRENGTH", help="The Pi plays seat B: easy, casual, strong or expert.")
+@click.option("--lesson", metavar="NAME", help="Start with this lesson. The first is moving.")
 @click.option("--new", is_flag=True, help="Start a new match, even if the last is unfinished.")
 @click.option("--record", type=options.FILE, metavar="DIR", help="Save the session there, for replay.")
 @click.option("--appliance", is_flag=True, help="Run as the Pi's service, as systemd/ does.")
@@ -40,6 +43,7 @@ def run(
     layout: str | None,
     board: str | None,
     corners: options.Corners | None,
+    lesson: str | None,
     new: bool,
     appliance: bool,
     record: Path | None,
@@ -62,6 +66,7 @@ def run(
     from pi_companion.cli.screen import PlainLog, Screen
     from pi_companion.cli.serving import address_line, invitation, serve
     from pi_companion.cli.terminal import Terminal, is_interactive
+    from pi_companion.coach import course
     from pi_companion.fair_dice import Dealer
     from pi_companion.hardware.cameras import open_camera
     from pi_companion.hardware.panel import Panel, mock_pins, real_pins
@@ -82,6 +87,7 @@ def run(
         camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
     )
     choose(settings.language)
+    study = course.study(lesson) if lesson else None
     saved = load_board(settings.board) if settings.board else None
     layout = layout or (None if saved else settings.layout)
     hint = BoardHint(
@@ -113,8 +119,8 @@ def run(
         app.outlets += parts.outlets(source, app.post, stack, has_pins=pins is not None)
         if service := Service(app.post) if appliance else None:
             app.outlets.append(service)
-        if mistake:
-            app.post(mistake)
+        for item in filter(None, (mistake, study)):
+            app.post(item)
         if is_interactive():
             screen.note(address_line(page))
             terminal = Terminal(app, panel, screen, invitation(page))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from pi_companion import notices
+from pi_companion import advice, notices
 from pi_companion.messages import Message
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
@@ -73,6 +73,8 @@ _BY_MESSAGE: dict[type, Signal] = {
     say.PlayOn: ROLLED,
     say.BoardAgrees: LEGAL,
     say.Edited: LEGAL,
+    advice.TakeBackOffer: OFFER,
+    advice.OtherPlay: STILL_TO_PLAY,
 }
 EITHER_TO_PRESS = {
     Phase.SEATING: Rhythm.SLOW,

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pi_companion import language, notices, wording
+from pi_companion import advice, language, notices, wording
 from pi_companion.messages import Message
 from pi_companion.orientation import Orientation
 from pi_companion.referee import announcements as say
@@ -36,6 +36,10 @@ LASTING = (
     say.Resumed,
     notices.JournalNews,
     notices.CameraAdvice,
+    advice.CoachingOn,
+    advice.PiSeated,
+    advice.Mistake,
+    advice.LessonNews,
 )
 """These stay true when play moves on. Anything else is cut short then, or when it is said anew."""
 LEFT_OUT_IF_BRIEF = (say.LegalPlay, say.OpeningThrow, say.Seated, say.PlayOn, say.BoardAgrees, say.PhraseTaken)

@@ -27,6 +27,19 @@ class IllegalTurn:
     violation: Violation
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A roll or a cube action, and how things stood before it. `board` is seen by the left column."""
+
+    player: int
+    kind: str
+    board: Position
+    cube: Cube
+    crawford: bool
+    dice: Dice | None = None
+    result: Position | None = None
+
+
 @dataclass(slots=True)
 class GameReport:
     names: tuple[str, str]
@@ -34,6 +47,7 @@ class GameReport:
     points: int = 0
     illegal_plays: list[IllegalTurn] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
 
 
 def check_match(mat: MatFile) -> list[GameReport]:
@@ -101,6 +115,7 @@ class _GameCheck:
         self.report.warnings.append(f"line {action.line}: {text}")
 
     def _cube_action(self, action: Action, player: int) -> None:
+        self.report.steps.append(Step(player, action.kind, self.board, self.cube, self.crawford))
         if action.kind == "double":
             if self.crawford or not self.cube.open_to(player):
                 self._warn(
@@ -142,6 +157,7 @@ class _GameCheck:
             if text.lower().startswith("illegal"):
                 text = notation.write(Move(*step) for step in transfers(position.mover, result.opponent))
             self.report.illegal_plays.append(IllegalTurn(action.line, self.turn, player, dice, text, violation))
+        self.report.steps.append(Step(player, action.kind, self.board, self.cube, self.crawford, dice, result))
         self.board = result if player else result.turned
         if result.points_lost:
             self.report.winner, self.decided = player, True

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
+from pi_companion.advice import Advice
 from pi_companion.reading import Side
 from pi_companion.referee.game import CubeAction, Ending, Entry
 from pi_companion.referee.judge import Candidate
@@ -252,4 +253,4 @@ MatchNews: TypeAlias = (
 )
 DiceNews: TypeAlias = DiceSealed | PhraseTaken | SeedShown | OpeningThrow | Rolled
 TurnNews: TypeAlias = LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | Wish | Undone | Edited
-Announcement: TypeAlias = MatchNews | DiceNews | TurnNews | CubeAction | ResignationOffered | Refused
+Announcement: TypeAlias = MatchNews | DiceNews | TurnNews | CubeAction | ResignationOffered | Refused | Advice

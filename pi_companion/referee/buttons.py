@@ -56,6 +56,7 @@ class Action(Enum):
     CHOOSE = auto()
     PLAY_ON = auto()
     BY_HAND = auto()
+    HINT = auto()
 
 
 __: None = None
@@ -82,9 +83,17 @@ _TABLE: dict[tuple[Phase, Who], tuple[Action | None, ...]] = {
     (Phase.PAUSED,           Who.EITHER):  (Action.PLAY_ON,    __,              Action.SCORE,  __),
     (Phase.GAME_OVER,        Who.EITHER):  (__,                Action.BY_HAND,  Action.SCORE,  Action.UNDO),
 }  # fmt: skip
+_COACHED: dict[tuple[Phase, Who, Gesture], Action] = {
+    (Phase.MOVING, Who.ACTIVE, Gesture.SIDE_TAP): Action.HINT,
+    (Phase.BEFORE_ROLL, Who.ACTIVE, Gesture.SIDE_TAP): Action.HINT,
+    (Phase.DOUBLED, Who.ACTIVE, Gesture.SIDE_TAP): Action.HINT,
+}
+"""What differs for a coached player who has something to decide."""
 
 
-def meaning(phase: Phase, who: Who, gesture: Gesture) -> Action | None:
+def meaning(phase: Phase, who: Who, gesture: Gesture, *, coached: bool = False) -> Action | None:
+    if coached and (action := _COACHED.get((phase, who, gesture))):
+        return action
     if gesture is Gesture.BOTH_SIDES:
         return None if phase in (Phase.THROWING, Phase.LOOKING, Phase.CONSENT) else Action.MENU
     row = _TABLE.get((phase, who)) or _TABLE.get((phase, Who.EITHER))

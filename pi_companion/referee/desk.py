@@ -8,6 +8,8 @@ from pi_companion.referee import announcements as say
 from pi_companion.referee import requests
 from pi_companion.referee.announcements import Announcement, Reason
 from pi_companion.referee.buttons import Phase
+from pi_companion.referee.coaching import Coaching
+from pi_companion.referee.events import Press
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.game import Game
 from pi_companion.referee.judge import Candidate
@@ -46,7 +48,16 @@ class Desk:
     """Like the menu, it lies over whatever else was going on."""
     menu: say.MenuItem | None = None
     offered: tuple[say.MenuItem, ...] = ()
+    coaching: Coaching = field(default_factory=Coaching)
+    held: Press | None = None
+    """A press that waits for the coach."""
     outputs: list[Output] = field(default_factory=list)
+
+    @property
+    def upcoming(self) -> Terms:
+        """Those of the match or lesson that would begin now."""
+        study = self.coaching.study
+        return study.terms(self.next_terms.names) if study else self.next_terms.as_played()
 
     @property
     def game(self) -> Game:
@@ -105,7 +116,7 @@ class Desk:
         raise RefusalError(reasons.get(self.phase, Reason.BUSY), self.phase.name)
 
     def score(self) -> say.Score:
-        match = Match(self.next_terms) if self.match.closed else self.match
+        match = Match(self.upcoming) if self.match.closed else self.match
         return say.Score(match.terms.names, match.scores()[-1], match.terms.length)
 
     def reveal_seed(self) -> None:

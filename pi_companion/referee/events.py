@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from pi_companion.reading import Reading, Side
 from pi_companion.referee.announcements import MenuItem
+from pi_companion.referee.coaching import CoachingEvent
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules import Position
@@ -208,5 +209,6 @@ Statement: TypeAlias = (
     | Refuse
     | Pause
     | Tick
+    | CoachingEvent
 )
 Event: TypeAlias = Statement | BoardSetUp | Seen

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from pi_companion.reading import Side
-from pi_companion.referee.terms import Seat, Terms
+from pi_companion.referee.terms import Level, Seat, Terms
 from pi_companion.rules import Fault
 from pi_companion.rules.moves import Dice
 
@@ -124,6 +124,11 @@ class Paused:
 
 
 @dataclass(frozen=True, slots=True)
+class Coached:
+    levels: tuple[Level, Level]
+
+
+@dataclass(frozen=True, slots=True)
 class TimeRanOut:
     player: Side
 
@@ -142,4 +147,6 @@ GameFact: TypeAlias = (
     | TimeRanOut
 )
 DiceFact: TypeAlias = DiceSealed | PhraseGiven | DiceThrown | SeedRevealed
-Fact: TypeAlias = MatchBegan | MatchClosed | GameBegan | GameAbandoned | ClocksRead | Paused | DiceFact | GameFact
+Fact: TypeAlias = (
+    MatchBegan | MatchClosed | GameBegan | GameAbandoned | ClocksRead | Paused | Coached | DiceFact | GameFact
+)

@@ -110,6 +110,8 @@ class Match:
                 return replace(self, clocks=fact)
             case facts.Paused(on):
                 return replace(self, paused=on)
+            case facts.Coached(levels):
+                return replace(self, terms=replace(self.terms, coaching=levels))
             case facts.DiceSealed(digest):
                 return replace(self, seals=(*self.seals, SealedDice(digest)))
             case facts.PhraseGiven() | facts.DiceThrown() | facts.SeedRevealed():

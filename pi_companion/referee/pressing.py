@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from pi_companion.referee import announcements as say
-from pi_companion.referee import by_hand, facts, going_back, playing, rolling, stakes, starting
+from pi_companion.referee import by_hand, facts, going_back, hinting, playing, rolling, stakes, starting
 from pi_companion.referee.announcements import MenuItem, Reason
-from pi_companion.referee.buttons import Action, Phase, Who, meaning
+from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.desk import TURN_PHASES, Desk, RefusalError
 from pi_companion.referee.events import Press
+from pi_companion.referee.seats import action_of, side_of
 from pi_companion.referee.terms import Seat
 
 RESIGNATIONS = {MenuItem.RESIGN_SINGLE: 1, MenuItem.RESIGN_GAMMON: 2, MenuItem.RESIGN_BACKGAMMON: 3}
@@ -15,10 +16,13 @@ PAUSABLE = (*TURN_PHASES, Phase.DOUBLED, Phase.RESIGNING)
 
 
 def press(desk: Desk, event: Press) -> None:
-    side = desk.game.side(event.seat)
-    match action := meaning(desk.phase, Who.ACTIVE if side is desk.active else Who.WAITING, event.gesture):
+    side = side_of(desk, event.seat)
+    seat = Seat.A if desk.match.terms.pi else event.seat
+    match action := action_of(desk, event):
+        case Action.HINT:
+            hinting.hint(desk, None)
         case Action.TAKE_LIGHT:
-            starting.take_light(desk, event.seat)
+            starting.take_light(desk, seat)
         case Action.ROLL if not desk.match.terms.own_dice:
             rolling.throw(desk)
         case Action.ROLL | Action.DONE:
@@ -30,7 +34,7 @@ def press(desk: Desk, event: Press) -> None:
         case Action.BY_HAND:
             by_hand.go_on(desk)
         case Action.UNDO:
-            going_back.undo(desk, event.seat)
+            going_back.undo(desk, seat)
         case Action.REPEAT:
             starting.remind(desk)
         case Action.SCORE:
@@ -48,7 +52,7 @@ def press(desk: Desk, event: Press) -> None:
         case Action.MENU:
             _next_item(desk)
         case Action.CHOOSE:
-            _choose(desk, event.seat)
+            _choose(desk, seat)
         case Action.PLAY_ON if desk.menu:
             desk.menu = None
             starting.remind(desk)

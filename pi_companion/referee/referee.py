@@ -4,15 +4,19 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from pi_companion.reading import Side
-from pi_companion.referee import events, facts, going_back, playing, pressing, rolling, stakes, starting
-from pi_companion.referee.buttons import Phase
+from pi_companion.referee import coached, events, facts, going_back, playing, pressing, rolling, stakes, starting
+from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.clocks import Clocks
+from pi_companion.referee.coaching import Coaching, CoachingEvent
 from pi_companion.referee.desk import Desk, Output, RefusalError
-from pi_companion.referee.events import Event
+from pi_companion.referee.events import Event, Gesture, Press
 from pi_companion.referee.game import Game
 from pi_companion.referee.match import Match
+from pi_companion.referee.seats import action_of
 from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules import Position
+
+PRESSES = tuple(Press(seat, gesture) for gesture in Gesture for seat in Seat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,9 @@ class Status:
     first_board: Position
     """What a game that began now would start from."""
     next_terms: Terms
+    coaching: Coaching
+    meanings: dict[Press, Action]
+    """Of the presses that would do something."""
 
     @property
     def terms(self) -> Terms:
@@ -49,12 +56,14 @@ class Status:
 class Referee:
     def __init__(self) -> None:
         self._desk, self._clocks = Desk(Terms()), Clocks()
+        self.status = self._status()
 
-    @property
-    def status(self) -> Status:
+    def _status(self) -> Status:
         desk = self._desk
+        meanings = {press: action for press in PRESSES if (action := action_of(desk, press))}
         boards = starting.boards_wanted(desk), self.first_board
-        return Status(desk.phase, desk.match, desk.game, desk.active, self._clocks.reading, *boards, desk.next_terms)
+        stands = desk.phase, desk.match, desk.game, desk.active, self._clocks.reading
+        return Status(*stands, *boards, desk.next_terms, desk.coaching, meanings)
 
     @property
     def first_board(self) -> Position:
@@ -63,20 +72,25 @@ class Referee:
     def handle(self, event: Event, now_ms: int = 0) -> list[Output]:
         """Facts in the answer are to be stored before its announcements are made."""
         desk = self._desk
-        desk.outputs = []
+        desk.outputs, coaching = [], desk.coaching
         try:
             if self._clocks.run_until(now_ms, desk):
                 desk.record(facts.TimeRanOut(desk.active))
                 desk.conclude()
-            else:
+            elif not coached.intercept(desk, event):
                 self._dispatch(event)
         except RefusalError as refusal:
             desk.emit(refusal.announcement)
+        coached.follow_up(desk, coaching)
         self._clocks.note(desk)
+        self.status = self._status()
         return desk.outputs
 
     def _dispatch(self, event: Event) -> None:
         desk = self._desk
+        if isinstance(event, CoachingEvent):
+            coached.handle(desk, event)
+            return
         match event:
             case events.Press():
                 pressing.press(desk, event)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from pi_companion.referee.coaching import Consult
 from pi_companion.referee.match import SealedDice
 from pi_companion.rules import Position
 
@@ -51,4 +52,4 @@ class Reveal:
 
 
 DiceRequest: TypeAlias = Seal | Throw | Reveal
-Request: TypeAlias = Look | Accepted | Reverted | Unseen | DiceRequest
+Request: TypeAlias = Look | Accepted | Reverted | Unseen | Consult | DiceRequest

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pi_companion.referee import announcements as say
 from pi_companion.referee import facts, requests, rolling
 from pi_companion.referee.buttons import Phase
+from pi_companion.referee.coaching import Coaching
 from pi_companion.referee.desk import Desk, RefusalError
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.game import CubeAction
@@ -24,12 +25,12 @@ def boards_wanted(desk: Desk) -> tuple[Position, ...]:
 
 
 def first_board(desk: Desk) -> Position:
-    match = Match(desk.next_terms) if desk.match.is_over else desk.match
+    match = Match(desk.upcoming) if desk.match.is_over else desk.match
     return match.start.position if match.start and not match.games else Position.opening()
 
 
 def new_match(desk: Desk, terms: Terms) -> None:
-    desk.next_terms = terms.as_started()
+    desk.next_terms, desk.coaching = terms.as_started(), Coaching()
     desk.interlude = desk.menu = desk.wish = None
     if not desk.match.closed:
         desk.reveal_seed()
@@ -71,7 +72,7 @@ def prepare_game(desk: Desk) -> None:
     if desk.match.in_play:
         desk.record(facts.GameAbandoned())
     if desk.match.is_over:
-        desk.record(facts.MatchBegan(desk.next_terms))
+        desk.record(facts.MatchBegan(desk.upcoming))
         desk.next_terms = replace(desk.next_terms, start=None)
     desk.interlude = Phase.SEATING
     desk.emit(say.GameReady(desk.match.crawford_is_next))

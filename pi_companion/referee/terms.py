@@ -31,6 +31,27 @@ class Manner(StrEnum):
     SILENT = "silent"
 
 
+class Level(StrEnum):
+    """How a player is coached. The last three add the tutor, each fussier than the one before."""
+
+    OFF = "off"
+    HINTS = "hints"
+    BEGINNER = "beginner"
+    IMPROVER = "improver"
+    ADVANCED = "advanced"
+
+    @property
+    def tutors(self) -> bool:
+        return self not in (Level.OFF, Level.HINTS)
+
+
+class Strength(StrEnum):
+    EASY = "easy"
+    CASUAL = "casual"
+    STRONG = "strong"
+    EXPERT = "expert"
+
+
 @dataclass(frozen=True, slots=True)
 class Terms:
     length: int | None = None
@@ -47,6 +68,9 @@ class Terms:
     names: tuple[str, str] = ("A", "B")
     start: str | None = None
     """The ID of a position for the first game to start from. Its player on roll plays light."""
+    coaching: tuple[Level, Level] = (Level.OFF, Level.OFF)
+    pi: Strength | None = None
+    """How well the Pi plays seat B, if it does."""
 
     def __post_init__(self) -> None:
         if self.length is not None and not 0 <= self.length <= MAX_LENGTH:
@@ -68,6 +92,17 @@ class Terms:
     def reserve_ms(self) -> int:
         minutes = RESERVE_MINUTES_A_POINT * (self.length or 5) if self.reserve_minutes is None else self.reserve_minutes
         return round(max(-1, min(minutes, 1e6)) * 60_000)
+
+    def level(self, seat: Seat) -> Level:
+        is_barred = self.manner is Manner.STRICT or (self.pi and seat is Seat.B)
+        return Level.OFF if is_barred else self.coaching[seat.number]
+
+    def as_played(self) -> "Terms":
+        """The Pi throws no real dice, cannot hurry the hands that move for it, and has to speak."""
+        if self.pi is None:
+            return self
+        manner = Manner.FRIENDLY if self.manner is Manner.SILENT else self.manner
+        return replace(self, own_dice=False, clock=False, manner=manner, names=(self.names[0], "Pi"))
 
     def as_started(self) -> "Terms":
         """With the length and rules that the starting ID names."""

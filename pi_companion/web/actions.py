@@ -2,8 +2,8 @@
 
 from pi_companion.language import N_, _
 from pi_companion.records.tagged import Json, dump_statement
-from pi_companion.referee.buttons import Action, Phase, Who, meaning
-from pi_companion.referee.events import Gesture, Press
+from pi_companion.referee.buttons import Action, Phase
+from pi_companion.referee.events import Gesture
 from pi_companion.referee.referee import Status
 from pi_companion.referee.stakes import bar_to_doubling, may_beaver
 from pi_companion.referee.terms import Seat, Terms
@@ -32,16 +32,14 @@ def actions(status: Status) -> list[Json]:
     if status.phase is Phase.QUESTION:
         return []
     found: dict[str, Json] = {}
-    for seat in list(Seat) if status.phase is Phase.SEATING else (status.active_seat, status.active_seat.other):
-        who = Who.ACTIVE if seat is status.active_seat else Who.WAITING
-        for gesture in list(Gesture)[:4]:
-            if label := _label(meaning(status.phase, who, gesture), seat, status):
-                found.setdefault(label, {"label": label, "event": dump_statement(Press(seat, gesture))})
+    for press, action in status.meanings.items():
+        if press.gesture is not Gesture.BOTH_SIDES and (label := _label(action, press.seat, status)):
+            found.setdefault(label, {"label": label, "event": dump_statement(press)})
     return list(found.values())
 
 
-def _label(action: Action | None, seat: Seat, status: Status) -> str | None:
-    side, names = status.game.side(seat), status.terms.names
+def _label(action: Action, seat: Seat, status: Status) -> str | None:
+    player, names = status.game.player, status.terms.names
     match action:
         case Action.BY_HAND if status.phase in (Phase.SETTING_UP, Phase.CHECKING):
             return _("Go on without the camera")
@@ -51,8 +49,8 @@ def _label(action: Action | None, seat: Seat, status: Status) -> str | None:
             return _("{name} plays light", name=names[seat.number])
         case Action.ROLL if status.terms.own_dice:
             return _(LABELS[Action.DONE])
-        case Action.DOUBLE if bar_to_doubling(status.match, side):
+        case Action.DOUBLE if bar_to_doubling(status.match, player):
             return None
-        case Action.BEAVER if not may_beaver(status.match, side):
+        case Action.BEAVER if not may_beaver(status.match, player.other):
             return None
     return _(LABELS[action]) if action in LABELS else None

@@ -1,9 +1,10 @@
 """The sentences that players read and hear, in the table's language. Points are named from the mover's side."""
 
+from pi_companion.advice import Advice
 from pi_companion.messages import Message
-from pi_companion.notices import Notice
+from pi_companion.notices import Notice, SetUpProblem
 from pi_companion.referee import announcements as say
-from pi_companion.wording import matches, prompts, refusals, set_up, turns
+from pi_companion.wording import coach, coach_set_up, matches, prompts, refusals, set_up, turns
 from pi_companion.wording.phrases import joined
 from pi_companion.wording.phrasing import WRITTEN, Phrasing
 
@@ -14,6 +15,10 @@ def sentence(message: Message, phrasing: Phrasing = WRITTEN) -> str:
 
 
 def _statement(message: Message, phrasing: Phrasing) -> str:
+    if isinstance(message, Advice):
+        return coach.advice_news(message, phrasing)
+    if isinstance(message, SetUpProblem) and message.guided:
+        return coach_set_up.next_step(message)
     if isinstance(message, Notice):
         return set_up.notice(message, phrasing)
     if isinstance(message, say.Refused):

@@ -58,7 +58,7 @@ class Phrasing:
         return self._sight(number, player) or _("the {number}-point", number=number)
 
     def way(self, start: int, end: int, player: Side) -> str:
-        return f"{self._source(start, player)} {self._target(end, player)}"
+        return f"{self.source(start, player)} {self.target(end, player)}"
 
     def play(self, play: Play, player: Side) -> str:
         if not self.spoken:
@@ -72,20 +72,20 @@ class Phrasing:
         )
 
     def _path(self, path: tuple[Move, ...], count: int, player: Side) -> str:
-        legs = [_("{to} with a hit", to=self._target(move.end, player)) for move in path if move.hits]
+        legs = [_("{to} with a hit", to=self.target(move.end, player)) for move in path if move.hits]
         if not path[-1].hits:
-            legs.append(self._target(path[-1].end, player))
-        way = f"{self._source(path[0].start, player)} {listed(legs)}"
+            legs.append(self.target(path[-1].end, player))
+        way = f"{self.source(path[0].start, player)} {listed(legs)}"
         return ngettext("{way}", "{count} checkers {way}", count, way=way)
 
-    def _source(self, number: int, player: Side) -> str:
+    def source(self, number: int, player: Side) -> str:
         if number in (BAR, OFF):
             return _("from the bar") if number == BAR else _("from off the board")
         if place := self._sight(number, player):
             return _("from {place},", place=place)
         return _("from {number}", number=number) if self.spoken else _("from the {number}-point", number=number)
 
-    def _target(self, number: int, player: Side) -> str:
+    def target(self, number: int, player: Side) -> str:
         if number in (BAR, OFF):
             return _("to the bar") if number == BAR else _("off the board")
         if place := self._sight(number, player):

@@ -43,6 +43,7 @@ INSERT INTO "facts" VALUES('key',38,'{"fact": "time_ran_out", "player": "light"}
 INSERT INTO "facts" VALUES('key',39,'{"fact": "clocks_read", "reserves_ms": [599000, 0], "delay_ms": 0}');
 INSERT INTO "facts" VALUES('key',40,'{"fact": "seed_revealed", "seed": "0-3"}');
 INSERT INTO "facts" VALUES('key',41,'{"fact": "match_closed"}');
+INSERT INTO "facts" VALUES('key',42,'{"fact": "coached", "levels": ["beginner", "off"]}');
 CREATE TABLE matches (number INTEGER PRIMARY KEY, key TEXT UNIQUE NOT NULL, began TEXT, simulated INTEGER);
 INSERT INTO "matches" VALUES(1,'key','2026-12-25T14:35:09+00:00',0);
 CREATE TABLE pictures (number INTEGER PRIMARY KEY, match TEXT NOT NULL, game INTEGER, turn INTEGER, jpeg BLOB);

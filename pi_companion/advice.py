@@ -1,0 +1,183 @@
+"""What the coach tells the players, as data. Points are numbered from the side of `player`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from pi_companion.reading import Side
+from pi_companion.rules import Correction, Move, Play
+from pi_companion.rules.moves import Dice
+
+
+class Engine(StrEnum):
+    GNUBG = "gnubg"
+    BUILT_IN = "built-in"
+
+
+class Motive(StrEnum):
+    """What one play does better than another. The most telling come first."""
+
+    WINS = "wins"
+    HITS = "hits"
+    PRIME = "prime"
+    ANCHOR = "anchor"
+    MAKES_POINT = "makes point"
+    KEEPS_POINT = "keeps point"
+    BEARS_OFF = "bears off"
+    BREAKS_CONTACT = "breaks contact"
+    ESCAPES = "escapes"
+    SAFER = "safer"
+    STAYS_BACK = "stays back"
+    BRINGS_HOME = "brings home"
+    WASTES_LESS = "wastes less"
+
+
+@dataclass(frozen=True, slots=True)
+class Why:
+    """One reason: the points that it speaks of, and a figure for this play and for the one that it is compared with."""
+
+    motive: Motive
+    points: tuple[int, ...] = ()
+    figure: int = 0
+    other: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A play as an engine rates it. `wins` is the mover's chance of winning the game, from 0 to 1."""
+
+    play: Play
+    equity: float
+    wins: float
+    reasons: tuple[Why, ...] = ()
+
+
+class CubeChoice(StrEnum):
+    ROLL = "no double"
+    DOUBLE = "double"
+    TAKE = "take"
+    PASS = "pass"
+
+
+@dataclass(frozen=True, slots=True)
+class CubeOption:
+    """The best cube action, with the chances of the player who decides, and their pips and the opponent's."""
+
+    choice: CubeChoice
+    wins: float
+    pips: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class CoachingOn:
+    """`names` are those who get hints, and `tutored` says whether any of them is to be told of mistakes."""
+
+    names: tuple[str, ...]
+    tutored: bool
+    engine: Engine
+
+
+@dataclass(frozen=True, slots=True)
+class NotCoached:
+    strict: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Movable:
+    """Each move that can begin a legal play."""
+
+    player: Side
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    """With no motive, nothing plain sets the best play apart."""
+
+    player: Side
+    motive: Motive | None
+    engine: Engine
+
+
+@dataclass(frozen=True, slots=True)
+class BestPlay:
+    player: Side
+    best: Option
+    engine: Engine
+    forced: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TopPlays:
+    player: Side
+    options: tuple[Option, ...]
+    engine: Engine
+
+
+@dataclass(frozen=True, slots=True)
+class CubeHint:
+    player: Side
+    best: CubeOption
+    engine: Engine
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """By GNU Backgammon's judgement, in equity. The reasons of `best` compare it with what was played."""
+
+    player: Side
+    best: Option | CubeOption
+    loss: float
+
+
+@dataclass(frozen=True, slots=True)
+class TakeBackOffer:
+    """With `to_double`, the player was about to roll."""
+
+    player: Side
+    to_double: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PiSeated:
+    engine: Engine
+
+
+@dataclass(frozen=True, slots=True)
+class PiPlay:
+    """The person is to make this play with the Pi's checkers."""
+
+    player: Side
+    play: Play
+
+
+@dataclass(frozen=True, slots=True)
+class OtherPlay:
+    """The board does not show the play that the Pi asked for. `way_there` leads from it to the one that does."""
+
+    player: Side
+    way_there: tuple[Correction, ...]
+
+
+class Stage(StrEnum):
+    SET_UP = "set up"
+    TASK = "task"
+    WRONG = "wrong"
+    RIGHT = "right"
+    FINISHED = "finished"
+
+
+@dataclass(frozen=True, slots=True)
+class LessonNews:
+    """`text` is the lesson's own, in the players' language. An exercise has none."""
+
+    stage: Stage
+    text: str | None
+    dice: Dice | None
+    doubled: bool
+
+
+HintNews: TypeAlias = Movable | Nudge | BestPlay | TopPlays | CubeHint
+Advice: TypeAlias = (
+    HintNews | CoachingOn | NotCoached | Mistake | TakeBackOffer | PiSeated | PiPlay | OtherPlay | LessonNews
+)

@@ -1,0 +1,102 @@
+"""`pi-companion hint`"""
+
+import json
+import re
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pi_companion.cli import options
+from pi_companion.errors import InputError
+
+if TYPE_CHECKING:
+    from pi_companion.coach.evaluator import Evaluator
+    from pi_companion.coach.spot import Spot
+
+
+# An XGID may begin with a dash.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("position")
+@click.argument("dice", nargs=-1)
+@click.option(
+    "--top", type=click.IntRange(1), metavar="N", help="How many plays to list. By default 5, or all in JSON."
+)
+@click.option("--built-in", is_flag=True, help="Use the built-in evaluator, even if GNU Backgammon is installed.")
+@options.as_json
+def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, as_json: bool) -> None:
+    """The best plays, and why. POSITION is a Position ID, GNU ID or XGID, and DICE is written 31.
+
+    With no dice, here or in the ID, it is the cube decision.
+    """
+    from pi_companion.coach.engines import Engines
+    from pi_companion.coach.heuristic import Heuristic
+
+    spot = _spot(position, "".join(dice))
+
+    def work(evaluator: "Evaluator") -> tuple[dict[str, Any], list[str]]:
+        from pi_companion.wording.coach import engine_name
+
+        found, lines = _plays(evaluator, spot, top or (None if as_json else 5)) if spot.dice else _cube(evaluator, spot)
+        return {"engine": evaluator.engine} | found, [*lines, f"Judged by {engine_name(evaluator.engine)}."]
+
+    with closing(Engines()) as engines:
+        found, lines = work(Heuristic()) if built_in else engines.using(work)
+    click.echo(json.dumps(found) if as_json else "\n".join(lines))
+
+
+def _spot(position: str, dice: str) -> "Spot":
+    from pi_companion.coach.spot import Spot
+
+    try:
+        spot = Spot.from_id(position)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    if not dice:
+        return spot
+    if not (roll := re.fullmatch(r"\s*([1-6])[-, ]*([1-6])\s*", dice)):
+        raise InputError(f"{dice!r:.40} is not a roll. Write two dice from 1 to 6, such as 31.")
+    if spot.doubled:
+        raise InputError("That ID has a double to answer first. Leave out the dice.")
+    return replace(spot, dice=(int(roll[1]), int(roll[2])))
+
+
+def _plays(evaluator: "Evaluator", spot: "Spot", top: int | None) -> tuple[dict[str, Any], list[str]]:
+    from pi_companion.coach.reasons import explained
+    from pi_companion.reading import Side
+    from pi_companion.wording.coach_reasons import why
+    from pi_companion.wording.phrasing import WRITTEN
+
+    assert spot.dice
+    rated = evaluator.plays(spot, spot.dice)
+    listed = explained(spot.position, spot.dice, rated, top or len(rated))
+    whys = [why(option.reasons, Side.LIGHT, WRITTEN) for option in listed]
+    if len(listed) == len(rated):
+        only = "It is the only legal play." if rated[0].play.moves else "No checker can move."
+        whys[-1] = only if len(rated) == 1 else "The engine prefers the others."
+    plays = [
+        {"play": str(each.play), "position": each.play.result.id, "equity": each.equity, "wins": each.wins, "why": text}
+        for each, text in zip(listed, whys, strict=True)
+    ]
+    width = max(len(str(each.play)) for each in listed)
+    lines = [
+        f"{rank}. {each.play!s:{width}}  {each.equity:+.3f}  wins {each.wins:4.0%}  {text}"
+        for rank, (each, text) in enumerate(zip(listed, whys, strict=True), 1)
+    ]
+    return {"plays": plays}, lines + ["Each reason compares a play with the next."] * (len(rated) > 1)
+
+
+def _cube(evaluator: "Evaluator", spot: "Spot") -> tuple[dict[str, Any], list[str]]:
+    from pi_companion.coach.decisions import cube_option
+    from pi_companion.reading import Side
+    from pi_companion.wording.coach import grounds
+    from pi_companion.wording.phrasing import WRITTEN
+
+    best = cube_option(spot, evaluator.prospects(spot))
+    text = grounds(best, Side.LIGHT, WRITTEN)
+    lines = [
+        f"Cube: {best.choice}. {text}",
+        *["For checker plays, give the dice too, such as 31."] * (not spot.doubled),
+    ]
+    return {"plays": [], "cube": {"action": best.choice, "wins": best.wins, "why": text}}, lines

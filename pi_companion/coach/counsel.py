@@ -1,0 +1,21 @@
+"""The coach's answer to the table."""
+
+from dataclasses import dataclass
+
+from pi_companion.advice import Advice
+from pi_companion.referee.coaching import CoachingEvent
+from pi_companion.referee.referee import Status
+
+
+@dataclass(frozen=True, slots=True)
+class Counsel:
+    """What to tell the players, and then the referee."""
+
+    advice: tuple[Advice, ...] = ()
+    event: CoachingEvent | None = None
+    about: Status | None = None
+    """If given, the counsel is void once the table has moved on from it."""
+
+    def holds(self, status: Status) -> bool:
+        about = self.about
+        return about is None or (about.game, about.coaching.study) == (status.game, status.coaching.study)

@@ -1,0 +1,57 @@
+"""The lessons, which are the files in `lessons/`, in the order of their names."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from pi_companion import language
+from pi_companion.advice import CubeChoice
+from pi_companion.coach.spot import Spot
+from pi_companion.errors import InputError
+from pi_companion.referee.coaching import Study
+from pi_companion.rules import Play
+from pi_companion.schema import Schema, load_toml
+
+
+class Text(Schema):
+    title: str
+    teaching: str
+    task: str
+    explanation: str
+
+
+class Lesson(Schema):
+    version: Literal[1]
+    position: str
+    """An XGID, with the roll if there is one to play."""
+    answer: str
+    """A play, or a cube action."""
+    en: Text
+    fi: Text
+    hu: Text
+
+    @property
+    def text(self) -> Text:
+        return getattr(self, language.chosen())
+
+
+def read_answer(spot: Spot, text: str) -> Play | CubeChoice:
+    return spot.position.play(text, spot.dice) if spot.dice else CubeChoice(text)
+
+
+@cache
+def lessons() -> dict[str, Lesson]:
+    """By name: that of the file, without its number."""
+    found = sorted((file for file in files(__package__).joinpath("lessons").iterdir()), key=lambda file: file.name)
+    return {file.name.partition("-")[2].removesuffix(".toml"): load_toml(file, Lesson) for file in found}
+
+
+def study(name: str) -> Study:
+    if name not in lessons():
+        raise InputError(f"There is no lesson {name!r:.40}. Choose one of: {', '.join(lessons())}.")
+    return Study(lessons()[name].position, name)
+
+
+def following(name: str) -> Study | None:
+    later = list(lessons())[list(lessons()).index(name) + 1 :]
+    return study(later[0]) if later else None

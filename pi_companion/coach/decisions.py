@@ -1,0 +1,66 @@
+"""The decisions that players made, and what each one cost."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from pi_companion.advice import CubeChoice, CubeOption, Option
+from pi_companion.coach import features
+from pi_companion.coach.evaluator import Prospects
+from pi_companion.coach.gnubg import Gnubg
+from pi_companion.coach.reasons import explain
+from pi_companion.coach.spot import Spot
+from pi_companion.referee.game import CubeAction, CubeWord, Game, Turn
+from pi_companion.referee.match import Match
+from pi_companion.referee.terms import Level
+from pi_companion.rules import Play
+
+MISTAKE_EQUITY = {Level.BEGINNER: 0.12, Level.IMPROVER: 0.06, Level.ADVANCED: 0.03}
+CHOICES = {CubeWord.DOUBLE: CubeChoice.DOUBLE, CubeWord.TAKE: CubeChoice.TAKE, CubeWord.PASS: CubeChoice.PASS}
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """`player` is a seat or a column. `made` is None for a play that cannot be judged: illegal, or of unknown dice."""
+
+    player: int
+    spot: Spot
+    made: Play | CubeChoice | None
+
+
+def decisions_in(match: Match, index: int) -> Iterator[Decision]:
+    """Those of one game, but for the turns on which nobody doubled."""
+    game = match.games[index]
+    for before, after in pairwise([*game.history, game]):
+        if decision := decision_between(match, index, before, after):
+            yield decision
+
+
+def decision_between(match: Match, index: int, before: Game, after: Game) -> Decision | None:
+    spot = Spot.of(match, before, index)
+    for entry in after.entries[len(before.entries) :]:
+        if isinstance(entry, Turn):
+            is_known = len(entry.rolls) == 1 and not entry.fault and not entry.doubtful
+            spot = replace(spot, dice=entry.rolls[0] if len(entry.rolls) == 1 else None)
+            return Decision(after.seat(entry.player).number, spot, entry.play if is_known else None)
+        if isinstance(entry, CubeAction) and entry.word in CHOICES:
+            return Decision(after.seat(entry.player).number, spot, CHOICES[entry.word])
+    return None
+
+
+def weigh(engine: Gnubg, spot: Spot, made: Play | CubeChoice) -> tuple[Option | CubeOption, float]:
+    """The best choice, with its reasons over the one made, and the equity between them."""
+    if isinstance(made, CubeChoice):
+        prospects = engine.prospects(spot)
+        return cube_option(spot, prospects), prospects.loss(made)
+    assert spot.dice
+    best, loss = engine.weigh(spot, spot.dice, made)
+    return explain(spot.position, spot.dice, best, made), loss
+
+
+def cube_option(spot: Spot, prospects: Prospects) -> CubeOption:
+    own, other = features.pips(spot.position.mover), features.pips(spot.position.opponent)
+    if spot.doubled:
+        return CubeOption(prospects.best(answering=True), 1 - prospects.wins, (other, own))
+    choice = prospects.best(answering=False) if spot.may_double else CubeChoice.ROLL
+    return CubeOption(choice, prospects.wins, (own, other))

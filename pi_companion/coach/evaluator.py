@@ -1,0 +1,49 @@
+"""What an evaluator is. Equity is in points a game, for each unit of the cube, and seen by the player on roll."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from pi_companion.advice import CubeChoice, Engine, Option
+from pi_companion.coach.spot import Spot
+from pi_companion.rules.moves import Dice
+
+PASS_EQUITY = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Prospects:
+    """Before the roll: the chance of winning, and the equity with no double and after a double that is taken."""
+
+    wins: float
+    no_double: float
+    taken: float
+
+    @property
+    def doubled(self) -> float:
+        return min(self.taken, PASS_EQUITY)
+
+    def best(self, *, answering: bool) -> CubeChoice:
+        if answering:
+            return CubeChoice.TAKE if self.taken <= PASS_EQUITY else CubeChoice.PASS
+        return CubeChoice.DOUBLE if self.doubled > self.no_double else CubeChoice.ROLL
+
+    def loss(self, choice: CubeChoice) -> float:
+        return {
+            CubeChoice.ROLL: max(0.0, self.doubled - self.no_double),
+            CubeChoice.DOUBLE: max(0.0, self.no_double - self.doubled),
+            CubeChoice.TAKE: self.taken - self.doubled,
+            CubeChoice.PASS: PASS_EQUITY - self.doubled,
+        }[choice]
+
+
+class Evaluator(Protocol):
+    @property
+    def engine(self) -> Engine: ...
+
+    def plays(self, spot: Spot, dice: Dice) -> list[Option]:
+        """Every legal play, best first."""
+
+    def prospects(self, spot: Spot) -> Prospects: ...
+
+    def luck(self, spot: Spot, dice: Dice) -> float:
+        """The equity that this roll gains over the average roll."""

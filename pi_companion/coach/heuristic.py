@@ -1,0 +1,147 @@
+"""The built-in evaluator: a weighted sum of what can be counted on the board. It knows nothing of the score."""
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+from pi_companion.advice import Engine, Option
+from pi_companion.coach import features
+from pi_companion.coach.evaluator import Prospects
+from pi_companion.coach.features import POINTS, ROLLS
+from pi_companion.coach.spot import Spot
+from pi_companion.rules import BAR, OFF, Position
+from pi_companion.rules.moves import HOME, Counts, Dice, facing
+
+GAMMON_FACTOR = 1.25
+"""The points that a game with contact is worth, on average."""
+DOUBLING_WINS = 0.70
+PASSING_WINS = 0.78
+
+
+class Heuristic:
+    engine = Engine.BUILT_IN
+
+    def plays(self, spot: Spot, dice: Dice) -> list[Option]:
+        factor = GAMMON_FACTOR if features.has_contact(spot.position.mover, spot.position.opponent) else 1
+        options = []
+        for odds, play in sorted(
+            ((log_odds(play.result), play) for play in spot.position.legal_plays(dice)), key=lambda each: -each[0]
+        ):
+            edge = math.tanh(odds / 2)
+            options.append(Option(play, max(edge * factor, play.result.points_lost or -math.inf), (1 + edge) / 2))
+        return options
+
+    def prospects(self, spot: Spot) -> Prospects:
+        """The two lines cross at the rules of thumb for doubling and for passing."""
+        wins = (1 - math.tanh(log_odds(spot.position) / 2)) / 2
+        no_double = (2 * wins - 1) / (2 * PASSING_WINS - 1) * 0.9
+        at_doubling = (2 * DOUBLING_WINS - 1) / (2 * PASSING_WINS - 1) * 0.9
+        taken = at_doubling + (1 - at_doubling) * (wins - DOUBLING_WINS) / (PASSING_WINS - DOUBLING_WINS)
+        return Prospects(wins, min(no_double, 0.99), taken)
+
+    def luck(self, spot: Spot, dice: Dice) -> float:
+        average = sum(ways * self.plays(spot, roll)[0].equity for roll, ways in ROLLS.items()) / 36
+        return self.plays(spot, dice)[0].equity - average
+
+
+def log_odds(result: Position) -> float:
+    """Of a win for the player who has just moved."""
+    if result.points_lost:
+        return math.inf
+    weights = _weights()
+    return sum(weights.get(name, 0) * value for name, value in traits(result).items())
+
+
+@cache
+def _weights() -> Mapping[str, float]:
+    return json.loads(files(__package__).joinpath("weights.json").read_bytes())["weights"]
+
+
+def traits(result: Position) -> dict[str, float]:
+    """The terms of the sum, by name. `own` is the player who has just moved, and `other` is on roll."""
+    own, other = result.opponent, result.mover
+    ours, theirs = features.pips(own), features.pips(other)
+    scale = math.sqrt(ours + theirs + 10)
+    lead = (theirs - ours - 4) / scale
+    if not features.has_contact(own, other):
+        found = {"race lead": lead}
+        for side, counts in (("own", own), ("other", other)):
+            found |= {f"race {side} {name}": value / scale for name, value in _racing(counts).items()}
+        return found
+    board, their_board = (sum(count > 1 for count in side[1 : HOME + 1]) / HOME for side in (own, other))
+    hits = features.hitting_rolls(own, other)
+    shots, blots = features.shots(own, other) / 36, own[1:BAR].count(1)
+    risk = sum(ROLLS[dice] * lost for dice, lost in hits.items()) / 36 / scale
+    threat = features.shots(other, own) / 36
+    their_home_blots = other[1 : HOME + 1].count(1)
+    found = {
+        "contact": 1,
+        "lead": lead,
+        "capped lead": math.tanh(lead),
+        "lead when escaped": math.tanh(lead) * (not features.back_checkers(own)),
+        "lead when they escaped": math.tanh(lead) * (not features.back_checkers(other)),
+        "shots": shots,
+        "shots against their board": shots * their_board**2,
+        "shots with our board": shots * board**2,
+        "shots when escaped": shots * (not features.back_checkers(own)),
+        "shots when ahead": shots * math.tanh(lead),
+        "shots at several blots": shots * blots,
+        "shots from a loose board": shots * their_home_blots,
+        "shots when already hit": shots * min(features.back_checkers(own), 4),
+        "risk": risk,
+        "risk against their board": risk * their_board**2,
+        "risk when anchored": risk * bool(features.anchors(own)),
+        "threat": threat,
+        "threat with our board": threat * board**2,
+    }
+    for side, pair, strength in (("own", (own, other), board), ("other", (other, own), their_board)):
+        found |= {f"{side} {name}": value for name, value in _structure(*pair, strength).items()}
+    return found
+
+
+def _racing(own: Counts) -> dict[str, float]:
+    crossings = sum(own[point] * ((point - 1) // HOME) for point in range(HOME + 1, BAR + 1))
+    return {
+        "off": own[OFF],
+        "pips to home": features.pips_to_home(own),
+        "crossings": crossings,
+        "gaps": own[1 : min(features.rearmost(own), HOME) + 1].count(0),
+        **{f"on {point}": own[point] for point in (1, 2, 3)},
+    }
+
+
+def _structure(own: Counts, other: Counts, board: float) -> dict[str, float]:
+    last = facing(features.rearmost(other))
+    trapped, wall = min(features.back_checkers(other), 3), len(features.prime(own, other))
+    held, back = features.made_points(own), features.back_checkers(own)
+    in_the_way = sum(last < point <= last + HOME for point in held)
+    builders = sum(own[point] not in (0, 2) for point in range(4, 12))
+    their_board = sum(count > 1 for count in other[1 : HOME + 1]) / HOME
+    found: dict[str, float] = {
+        "off": own[OFF],
+        "board": board**2,
+        "on the bar": other[BAR],
+        "any on the bar": min(other[BAR], 1),
+        "on the bar against board": min(other[BAR], 2) * board**2,
+        "prime": wall**2 / 10,
+        "prime with trapped": wall**2 * trapped / 10,
+        "in the way": in_the_way**2 / 10,
+        "back": back,
+        "any back": min(back, 1),
+        "one back": back == 1,
+        "anchored against board": bool(features.anchors(own)) * their_board,
+        "rearmost": features.rearmost(own) / 10,
+        "blots": own[1:BAR].count(1),
+        "builders": builders * min(trapped, 1),
+        "builders against bar": builders * min(other[BAR], 1),
+        "stacked": sum(max(0, own[point] - 3) ** 1.5 for point in POINTS),
+        "dead": own[1] + max(0, own[2] - 2) + max(0, own[3] - 2) / 2,
+        "points to clear": 0 if back else sum(point > max(last, HOME - 1) for point in held),
+        "outside when escaped": 0 if back else features.outside(own),
+        "odd at the rear": 0 if back else own[features.rearmost(own)] % 2,
+    }
+    found |= {f"point {point}": 1 for point in held}
+    found |= {f"blot {point}": 1 for point in POINTS if own[point] == 1}
+    return found

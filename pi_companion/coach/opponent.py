@@ -1,0 +1,42 @@
+"""How the Pi plays."""
+
+import random
+
+from pi_companion.advice import CubeChoice, Engine
+from pi_companion.coach.decisions import cube_option
+from pi_companion.coach.engines import Engines
+from pi_companion.coach.evaluator import Evaluator
+from pi_companion.coach.gnubg import FULL_PLIES
+from pi_companion.coach.heuristic import Heuristic
+from pi_companion.coach.spot import Spot
+from pi_companion.referee.coaching import Decided
+from pi_companion.referee.game import Game
+from pi_companion.referee.terms import Strength
+
+PLIES = {Strength.STRONG: 0, Strength.EXPERT: FULL_PLIES}
+"""The other strengths use the built-in evaluator."""
+EASY_NOISE_EQUITY = 0.12
+RESIGNATION_SLACK_EQUITY = 0.05
+
+
+def engine_of(engines: Engines, strength: Strength) -> Engine:
+    return Engine.GNUBG if engines.child and strength in PLIES else Engine.BUILT_IN
+
+
+def decide(engines: Engines, strength: Strength, spot: Spot, game: Game) -> Decided:
+    if not (spot.dice or spot.doubled or spot.may_double or game.resignation):
+        return Decided()
+
+    def choose(evaluator: Evaluator) -> Decided:
+        if offer := game.resignation:
+            equity = evaluator.prospects(spot).no_double * (-1 if offer.player is game.player else 1)
+            return Decided(yes=equity <= offer.level + RESIGNATION_SLACK_EQUITY)
+        if spot.dice is None:
+            choice = cube_option(spot, evaluator.prospects(spot)).choice
+            return Decided(yes=choice in (CubeChoice.DOUBLE, CubeChoice.TAKE))
+        # Seeded by the turn, so that taking its play back does not buy another.
+        rng, noise = random.Random(spot.xgid), EASY_NOISE_EQUITY * (strength is Strength.EASY)
+        best = max(evaluator.plays(spot, spot.dice), key=lambda option: option.equity + rng.gauss(0, noise))
+        return Decided(best.play.result.id)
+
+    return engines.using(choose, PLIES[strength]) if strength in PLIES else choose(Heuristic())

@@ -1,0 +1,145 @@
+"""The coach at the live table. It thinks on a thread of its own, so the referee never waits for it."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from typing import assert_never
+
+from pi_companion import advice
+from pi_companion.advice import CubeChoice, Engine, Stage
+from pi_companion.coach import decisions, hints, opponent
+from pi_companion.coach.counsel import Counsel
+from pi_companion.coach.decisions import MISTAKE_EQUITY, Decision
+from pi_companion.coach.engines import Engines
+from pi_companion.coach.evaluator import Evaluator
+from pi_companion.coach.gnubg import Gnubg
+from pi_companion.coach.notebook import Notebook
+from pi_companion.coach.spot import Spot
+from pi_companion.coach.teacher import Teacher
+from pi_companion.notices import Notice, SetUpProblem
+from pi_companion.referee.coaching import Challenge, Consult, HintStep, Matter, Weighed
+from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Level, Seat
+from pi_companion.rules import Play, Position
+
+STEPS = (HintStep.NUDGE, HintStep.BEST, HintStep.TOP, HintStep.MOVES)
+LESSON_STEPS = (HintStep.MOVES, HintStep.BEST)
+WEIGHING = (Matter.LAST_DECISION, Matter.NOT_DOUBLING)
+
+log = logging.getLogger(__name__)
+
+
+class TableCoach:
+    def __init__(self, deliver: Callable[[Counsel], None]) -> None:
+        self.engines, self.notebook = Engines(), Notebook()
+        self._deliver = deliver
+        self._worker = ThreadPoolExecutor(1, "coach")
+        self._latest: list[Future[None]] = []
+        self._last_hint: tuple[Spot, HintStep] | None = None
+
+    def consult(self, request: Consult, status: Status) -> None:
+        self._latest = [self._worker.submit(self._answer, request, status)]
+
+    @staticmethod
+    def guided(notice: Notice, status: Status) -> Notice:
+        """A learner is told of a wrong set-up one point at a time."""
+        is_learning = status.coaching.study or any(status.next_terms.level(seat) is Level.BEGINNER for seat in Seat)
+        if is_learning and isinstance(notice, SetUpProblem) and notice.misplaced and not notice.covered:
+            return replace(notice, guided=True)
+        return notice
+
+    def finish(self) -> None:
+        """Wait until all that was asked has been delivered."""
+        wait(self._latest)
+
+    def close(self) -> None:
+        self._worker.shutdown(wait=False, cancel_futures=True)
+        self.engines.close()
+
+    def _answer(self, request: Consult, status: Status) -> None:
+        try:
+            counsel = self._counsel(request, status)
+        except Exception as error:
+            # A roll may be waiting for this answer.
+            log.warning("The coach failed, and play goes on: %r", error)
+            counsel = Counsel(
+                event=Weighed(mistake=bool(status.coaching.study)) if request.matter in WEIGHING else None
+            )
+        self._deliver(counsel if request.matter is Matter.GREETING else replace(counsel, about=status))
+
+    def _counsel(self, request: Consult, status: Status) -> Counsel:
+        match, game, study = status.match, status.game, status.coaching.study
+        teacher = Teacher(study, self.notebook) if study else None
+        match request.matter:
+            case Matter.GREETING:
+                return self._greeting(status)
+            case Matter.HINT:
+                return self._hint(status, request.step, teacher)
+            case Matter.LAST_DECISION:
+                return self._weigh(status, decisions.decision_between(match, -1, game.history[-1], game), teacher)
+            case Matter.NOT_DOUBLING:
+                return self._weigh(
+                    status, Decision(status.active_seat.number, Spot.of(match, game), CubeChoice.ROLL), teacher
+                )
+            case Matter.PI:
+                assert match.terms.pi
+                return Counsel(event=opponent.decide(self.engines, match.terms.pi, Spot.of(match, game), game))
+            case Matter.LESSON_SET_UP | Matter.LESSON_TASK:
+                assert teacher
+                return Counsel((teacher.news(Stage.TASK if request.matter is Matter.LESSON_TASK else Stage.SET_UP),))
+            case Matter.NEXT_LESSON:
+                assert teacher
+                if following := teacher.following():
+                    return Counsel(event=following)
+                return Counsel((teacher.news(Stage.FINISHED),), Challenge(status.next_terms.pi))
+            case _:
+                assert_never(request.matter)
+
+    def _greeting(self, status: Status) -> Counsel:
+        terms, told = status.match.terms, list[advice.Advice]()
+        if terms.pi:
+            told.append(advice.PiSeated(opponent.engine_of(self.engines, terms.pi)))
+        if coached := [seat for seat in Seat if terms.level(seat) is not Level.OFF]:
+            names = tuple(terms.names[seat.number] for seat in coached)
+            told.append(advice.CoachingOn(names, any(terms.level(seat).tutors for seat in coached), self._engine()))
+        return Counsel(tuple(told))
+
+    def _engine(self) -> Engine:
+        """A first question also starts the child, and shows that it works."""
+
+        def tried(evaluator: Evaluator) -> Engine:
+            evaluator.prospects(Spot(Position.opening()))
+            return evaluator.engine
+
+        return self.engines.using(tried, plies=0)
+
+    def _hint(self, status: Status, step: HintStep | None, teacher: Teacher | None) -> Counsel:
+        spot = teacher.spot if teacher else Spot.of(status.match, status.game)
+        steps = LESSON_STEPS if teacher and teacher.study.lesson else STEPS
+        if step is None:
+            last = self._last_hint[1] if self._last_hint and self._last_hint[0] == spot else None
+            step = steps[(steps.index(last) + 1) % len(steps) if last in steps else 0]
+        self._last_hint = spot, step
+        answer = teacher.answer if teacher else None
+        play = answer if isinstance(answer, Play) else None
+        return Counsel((self.engines.using(lambda evaluator: hints.hint(evaluator, spot, status.active, step, play)),))
+
+    def _weigh(self, status: Status, decision: Decision | None, teacher: Teacher | None) -> Counsel:
+        if teacher:
+            right = teacher.mark(self.engines, decision.made if decision else None)
+            return Counsel((teacher.news(Stage.RIGHT if right else Stage.WRONG),), Weighed(not right))
+
+        def judge(engine: Evaluator) -> Counsel:
+            if isinstance(engine, Gnubg) and decision and decision.made and _had_choice(decision):
+                seat = list(Seat)[decision.player]
+                best, loss = decisions.weigh(engine, decision.spot, decision.made)
+                if loss >= MISTAKE_EQUITY[status.match.terms.level(seat)]:
+                    return Counsel((advice.Mistake(status.game.side(seat), best, loss),), Weighed(True))
+            return Counsel(event=Weighed(False))
+
+        return self.engines.using(judge)
+
+
+def _had_choice(decision: Decision) -> bool:
+    return decision.made not in (CubeChoice.ROLL, CubeChoice.DOUBLE) or decision.spot.may_double

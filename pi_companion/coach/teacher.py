@@ -1,0 +1,73 @@
+"""Takes a learner through a lesson, or through one of their own mistakes."""
+
+import logging
+from dataclasses import dataclass
+
+from pi_companion.advice import CubeChoice, LessonNews, Stage
+from pi_companion.coach import course, decisions
+from pi_companion.coach.engines import Engines
+from pi_companion.coach.gnubg import Gnubg
+from pi_companion.coach.notebook import Notebook
+from pi_companion.coach.spot import Spot
+from pi_companion.errors import InputError
+from pi_companion.referee.coaching import Study
+from pi_companion.referee.terms import Level
+from pi_companion.rules import Play
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Teacher:
+    study: Study
+    notebook: Notebook
+
+    @property
+    def spot(self) -> Spot:
+        return Spot.from_id(self.study.start)
+
+    @property
+    def answer(self) -> Play | CubeChoice | None:
+        found = course.lessons().get(self.study.lesson or "") or self.notebook.exercise(self.study.start)
+        return course.read_answer(self.spot, found.answer) if found else None
+
+    def news(self, stage: Stage) -> LessonNews:
+        lesson, spot = course.lessons().get(self.study.lesson or ""), self.spot
+        if lesson is None:
+            return LessonNews(stage, None, spot.dice, spot.doubled)
+        text = lesson.text
+        by_stage = {
+            Stage.SET_UP: f"{text.title}. {text.teaching}",
+            Stage.TASK: text.task,
+            Stage.WRONG: text.task,
+            Stage.RIGHT: text.explanation,
+        }
+        return LessonNews(stage, by_stage.get(stage, ""), spot.dice, spot.doubled)
+
+    def mark(self, engines: Engines, made: Play | CubeChoice | None) -> bool:
+        """An exercise also takes any choice that is as good as its answer."""
+        answer = self.answer
+        right = made.result == answer.result if isinstance(made, Play) and isinstance(answer, Play) else made == answer
+        if made and not right and self.study.lesson is None:
+            right = engines.using(
+                lambda engine: (
+                    isinstance(engine, Gnubg)
+                    and decisions.weigh(engine, self.spot, made)[1] < decisions.MISTAKE_EQUITY[Level.ADVANCED]
+                )
+            )
+        try:
+            if right and self.study.lesson:
+                self.notebook.tick_lesson(self.study.lesson)
+            elif right:
+                self.notebook.tick_exercise(self.study.start)
+        except InputError as error:
+            log.warning("%s", error)
+        return right
+
+    def following(self) -> Study | None:
+        if self.study.lesson in course.lessons():
+            return course.following(self.study.lesson)
+        done = self.notebook.exercise(self.study.start)
+        return next(
+            (Study(each.position) for each in self.notebook.exercises() if done and each.name == done.name), None
+        )

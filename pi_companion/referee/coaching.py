@@ -1,0 +1,113 @@
+"""What the referee and the coach say to each other, and what the referee remembers of it.
+
+A recording holds the events by their names and fields.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import TypeAlias
+
+from pi_companion.referee.game import Game
+from pi_companion.referee.terms import Level, Seat, Strength, Terms
+from pi_companion.rules import Play
+
+PI_SEAT = Seat.B
+
+
+class HintStep(StrEnum):
+    MOVES = "moves"
+    NUDGE = "nudge"
+    BEST = "best"
+    TOP = "top"
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """For the player who is to decide. By default it is the next step."""
+
+    step: HintStep | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Coach:
+    """Set each seat's coaching, for this match and the next."""
+
+    levels: tuple[Level, Level]
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    """Leave any match, for one against the Pi or, with no strength, against a person."""
+
+    strength: Strength | None
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """Leave any match, for a lesson that starts from this ID. An exercise has no name."""
+
+    start: str
+    lesson: str | None = None
+
+    def terms(self, names: tuple[str, str]) -> Terms:
+        """Nothing is thrown in a lesson, so no dice are sealed."""
+        return Terms(own_dice=True, names=names, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
+
+
+@dataclass(frozen=True, slots=True)
+class Weighed:
+    """The coach's answer about a decision."""
+
+    mistake: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """The Pi's answer: the Position ID that its play leaves, or else whether it doubles, takes or accepts."""
+
+    position: str | None = None
+    yes: bool = False
+
+
+CoachingEvent: TypeAlias = Hint | Coach | Challenge | Study | Weighed | Decided
+
+
+class Matter(Enum):
+    GREETING = auto()
+    HINT = auto()
+    LAST_DECISION = auto()
+    NOT_DOUBLING = auto()
+    PI = auto()
+    LESSON_SET_UP = auto()
+    LESSON_TASK = auto()
+    NEXT_LESSON = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Consult:
+    """A request to the coach."""
+
+    matter: Matter
+    step: HintStep | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """A matter that is open for as long as the game stays as it was."""
+
+    matter: Matter
+    game: Game
+
+
+@dataclass(frozen=True, slots=True)
+class Coaching:
+    """No fact tells of any of this. After a power cut the Pi thinks again, and a lesson is over."""
+
+    study: Study | None = None
+    solved: bool = False
+    asked: Pending | None = None
+    """What the coach has yet to answer."""
+    offered: Matter | None = None
+    """The decision that its player may take back."""
+    order: Play | None = None
+    """The play that the Pi has asked for."""

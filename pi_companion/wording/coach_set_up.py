@@ -1,0 +1,23 @@
+"""Guided set-up: one point at a time."""
+
+from pi_companion.language import _, ngettext
+from pi_companion.notices import SetUpProblem
+from pi_companion.reading import Side
+from pi_companion.wording.phrases import checkers, joined, listed
+from pi_companion.wording.set_up import place_name
+
+
+def next_step(problem: SetUpProblem) -> str:
+    """Checkers are taken away first, so that there are some to put down."""
+    step = min(problem.misplaced, key=lambda each: sum(each.wanted) > sum(each.seen))
+    changes = [(side, wanted - seen) for side, seen, wanted in zip(Side, step.seen, step.wanted, strict=True)]
+    taken = listed(checkers(-change, side) for side, change in changes if change < 0)
+    put = listed(checkers(change, side) for side, change in changes if change > 0)
+    left = len(problem.misplaced) - 1
+    return joined(
+        _("Look at {place}.", place=place_name(step.place)),
+        taken and _("Take {checkers} away.", checkers=taken),
+        put and _("Put {checkers} there.", checkers=put),
+        not (taken or put) and _("Straighten the checkers there."),
+        left and ngettext("{count} more place after this.", "{count} more places after this.", left),
+    )

@@ -1,0 +1,103 @@
+"""Games against the Pi."""
+
+import random
+
+import pytest
+
+from pi_companion import advice
+from pi_companion.advice import Engine
+from pi_companion.coach.spot import Spot
+from pi_companion.orientation import Orientation
+from pi_companion.reading import Side
+from pi_companion.referee import announcements as say
+from pi_companion.referee import events
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.coaching import Challenge, Coach, Hint, Study
+from pi_companion.referee.events import Gesture
+from pi_companion.referee.game import CubeAction, CubeWord
+from pi_companion.referee.match import Match
+from pi_companion.referee.terms import Level, Seat, Strength
+from pi_companion.wording import sentence
+from pi_companion.wording.phrasing import Phrasing
+from tests.coach.sitting import kinds
+from tests.helpers import position, reading_of
+from tests.referee.test_any_events import any_event, any_terms
+
+
+def move_for_pi(table, result):
+    table.press(Seat.A)
+    return table.send(events.Seen(reading_of(result, Side.DARK)))
+
+
+def test_the_pi_asks_for_its_play_and_takes_no_other(sit, no_gnubg):
+    table = sit((1, 3), pi=Strength.EXPERT)
+    *_, seated, asked = table.begin(Seat.B)
+    assert (seated, str(asked.play)) == (advice.PiSeated(Engine.BUILT_IN), "8/5 6/5")
+    assert table.side_tap() == [asked]
+    assert "the far side, fifth from the right" in sentence(asked, Phrasing(True, Orientation()))
+    for other in ("24/20", "8/5 8/5"):
+        (objection,) = move_for_pi(table, table.game.position.play(other).result)
+        assert isinstance(objection, advice.OtherPlay) and table.phase is Phase.MOVING
+    assert "1 dark from the 6-point to the 8-point" in sentence(objection)
+    assert kinds(move_for_pi(table, asked.play.result)) == [say.LegalPlay]
+    assert (table.phase, table.game.player) == (Phase.BEFORE_ROLL, Side.LIGHT)
+
+
+def test_the_pi_rolls_by_itself_and_agrees_to_an_undo(sit):
+    table = sit((3, 1), (6, 5), pi=Strength.CASUAL, own_dice=True, clock=True)
+    table.begin()
+    assert kinds(table.play("24/20")) == [say.LegalPlay, say.Rolled, advice.PiPlay]
+    assert kinds(table.press(Seat.A, Gesture.SIDE_HOLD)) == [say.Undone]
+    assert table.play("8/5 6/5")[1].dice == (6, 5)
+
+
+@pytest.mark.parametrize("strength", [Strength.CASUAL, Strength.STRONG])
+def test_the_pi_uses_the_cube(sit, strength):
+    ahead, behind = {6: 3, 5: 3, 4: 3}, {6: 5, 5: 4, 4: 4}
+    table = sit(start=Spot(position(ahead, behind), length=0).xgid, pi=strength)
+    table.begin()
+    assert CubeAction(Side.DARK, CubeWord.PASS, 1) in table.press(Seat.A, Gesture.SIDE_HOLD)
+    table = sit((2, 1), start=Spot(position(behind, ahead), length=0).xgid, pi=strength)
+    table.begin()
+    table.roll()
+    assert CubeAction(Side.DARK, CubeWord.DOUBLE, 2) in table.play("6/3")
+    assert say.Rolled in kinds(table.press(Seat.B, Gesture.MAIN_HOLD))
+
+
+def test_the_pi_refuses_a_single_game_when_a_gammon_is_sure(sit, program):
+    table = sit(start=Spot(position({13: 15}, {1: 2}), length=0).xgid, pi=Strength.STRONG)
+    table.begin()
+    assert say.PlayOn in kinds(table.send(events.Resign(Side.LIGHT, 1)))
+    assert say.GameWon in kinds(table.send(events.Resign(Side.LIGHT, 2)))
+
+
+def willing_step(table):
+    status, game = table.referee.status, table.game
+    if status.boards_wanted:
+        return events.BoardSetUp(status.boards_wanted[0])
+    if status.phase in (Phase.LOOKING, Phase.OBSTRUCTED):
+        play = status.coaching.order or game.position.legal_plays(game.dice or (*game.shown, (6, 5))[0])[0]
+        return events.Seen(reading_of(play.result, game.player))
+    holds = status.phase in (Phase.DOUBLED, Phase.RESIGNING, Phase.CONSENT)
+    return events.Press(status.active_seat, Gesture.MAIN_HOLD if holds else Gesture.MAIN_TAP)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_events_never_leave_a_coached_table_stuck(sit, no_gnubg, seed):
+    rng = random.Random(seed)
+    table = sit(seed=seed, **any_terms(rng))
+    for _ in range(6):
+        for _ in range(40):
+            table.slow = rng.random() < 0.4
+            levels = (rng.choice(list(Level)), rng.choice(list(Level)))
+            coached = [Hint(), Coach(levels), Challenge(rng.choice([None, *Strength])), Study(table.game.position.id)]
+            table.send(rng.choices(coached, [6, 6, 2, 1])[0] if rng.random() < 0.12 else any_event(rng, table))
+        table.slow = False
+        table.hear_coach()
+        if table.referee.status.coaching.study:
+            table.send(Challenge(Strength.EASY))
+        stored = len(table.facts)
+        for _ in range(14):
+            table.send(willing_step(table))
+        assert any(type(fact).__name__ == "Played" for fact in table.facts[stored:]), table.phase
+        assert Match.of(table.facts) == table.match
