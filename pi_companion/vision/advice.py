@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture
+from pi_companion.language import N_
 from pi_companion.layout import COLUMNS
 from pi_companion.vision.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
 from pi_companion.vision.survey import Survey
@@ -20,14 +21,14 @@ GLARE_CELLS = 1.5
 
 
 class Advice(Enum):
-    CUT_OFF = "Part of the board is outside the picture: aim the camera at its middle, or raise the camera."
-    TOO_LOW = "The camera is too low: raise it, or move it over the board, so that it looks more straight down."
-    TOO_SMALL = "The board is small in the picture: bring the camera closer, or use a higher resolution."
-    TOO_DARK = "The board is too dark: add a lamp."
-    BLURRED = "The picture is blurred: focus the camera, clean its lens and keep it still."
-    GLARE_LEFT = "There is glare on the left half: move the lamp to one side, or shade it."
-    GLARE_RIGHT = "There is glare on the right half: move the lamp to one side, or shade it."
-    SIDES_ALIKE = "The two sides look alike: add light, or put a bold mark on one side's checkers."
+    CUT_OFF = N_("Part of the board is outside the picture: aim the camera at its middle, or raise the camera.")
+    TOO_LOW = N_("The camera is too low: raise it, or move it over the board, so that it looks more straight down.")
+    TOO_SMALL = N_("The board is small in the picture: bring the camera closer, or use a higher resolution.")
+    TOO_DARK = N_("The board is too dark: add a lamp.")
+    BLURRED = N_("The picture is blurred: focus the camera, clean its lens and keep it still.")
+    GLARE_LEFT = N_("There is glare on the left half: move the lamp to one side, or shade it.")
+    GLARE_RIGHT = N_("There is glare on the right half: move the lamp to one side, or shade it.")
+    SIDES_ALIKE = N_("The two sides look alike: add light, or put a bold mark on one side's checkers.")
 
 
 def advise(picture: Picture, survey: Survey) -> list[Advice]:

@@ -1,0 +1,82 @@
+"""The real program in a process of its own, and a person at its page."""
+
+import re
+import subprocess
+import sys
+import threading
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 90_000
+
+
+class Program:
+    def __init__(self, *arguments):
+        command = [sys.executable, "-m", "pi_companion", *map(str, arguments)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+        self.printed = []
+        for line in self.process.stdout:
+            self.printed.append(line)
+            if found := re.search(r"http://\S+:(\d+)/(\S*)", line):
+                self.port, self.fragment = int(found[1]), found[2]
+                break
+        else:
+            raise AssertionError("".join(self.printed))
+        self.address = f"http://127.0.0.1:{self.port}/"
+        threading.Thread(target=self.printed.extend, args=[self.process.stdout], daemon=True).start()
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+        assert "Traceback" not in "".join(self.printed), "".join(self.printed)
+
+
+class Visit:
+    def __init__(self, browser, address, **device):
+        self.page, self.errors = browser.new_context(reduced_motion="reduce", **device).new_page(), []
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("pageerror", self.errors.append)
+        self.page.on(
+            "console", lambda said: re.search("Error|Content Security", said.text) and self.errors.append(said)
+        )
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.goto(address)
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).first.click()
+
+    def deed(self, label):
+        """Something done at the simulated table, which has happened by the time that this returns."""
+        with self.page.expect_response("**/demo/deed"):
+            self.press(label)
+
+    def open(self, tab):
+        self.page.get_by_role("link", name=tab, exact=True).click()
+
+    def sees(self, text, within="main"):
+        expect(self.page.locator(within).first).to_contain_text(text, use_inner_text=True, ignore_case=True)
+
+    def waits_for(self, phase):
+        expect(self.page.locator(".verdict")).to_have_attribute("data-phase", phase)
+
+    def place(self, point):
+        return self.page.locator(f'.stage [data-point="{point}"]')
+
+    def middle(self, point):
+        self.place(point).scroll_into_view_if_needed()
+        box = self.place(point).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def drag(self, start, end):
+        """In the mover's numbering."""
+        mouse = self.page.mouse
+        mouse.move(*self.middle(start))
+        mouse.down()
+        mouse.move(*self.middle(end), steps=2)
+        mouse.up()
+
+    def moves(self, *steps):
+        """On the simulated table."""
+        for start, end in steps:
+            with self.page.expect_response("**/demo/move"):
+                self.drag(start, end)
