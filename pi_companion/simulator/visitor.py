@@ -15,7 +15,7 @@ from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.strategy import appeal
 from pi_companion.simulator.table import SimulatedTable
 
-ASTRIDE_CELLS = 0.5
+ASTRIDE_CELLS = 0.62
 
 
 class Deed(StrEnum):
@@ -92,7 +92,6 @@ class Visitor:
                     self._leave(board, game.player.other)
             case Deed.FUMBLE:
                 place = table.orientation.places()[game.player is Side.DARK][self._landings(status)[0] - 1]
-                table.tidy(place)
                 table.push(place, ASTRIDE_CELLS if place % 6 < 3 else -ASTRIDE_CELLS)
             case Deed.HAND:
                 self.hand_rests = not self.hand_rests

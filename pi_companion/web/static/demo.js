@@ -1,6 +1,7 @@
 // The simulated table: the drawn board stands for the real one, and the referee sees only the camera's picture of it.
 
 import { h } from "./dom.js";
+import { SIDES } from "./geometry.js";
 import { page, post, tell, then } from "./link.js";
 import { button, card } from "./widgets.js";
 import { _ } from "./words.js";
@@ -54,7 +55,7 @@ function picture(scene) {
 export function atTable({ demo, table, scoreboard }) {
   const can = (deed) => demo.deeds.includes(deed);
   const tool = (deed, label, attrs) => button(label, () => act(deed), { disabled: !can(deed), ...attrs });
-  const asSeen = JSON.stringify(demo.checkers) === JSON.stringify((table.illegal || scoreboard).checkers);
+  const asSeen = SIDES.every((side) => `${demo.checkers[side]}` === `${(table.illegal || scoreboard).checkers[side]}`);
   const invitation = table.phase === "moving" && asSeen && _("Drag the checkers anywhere, legal or not. Then press Done.");
   return {
     board: { checkers: demo.checkers, onMove: move, ...(asSeen ? {} : { arrows: [] }) },

@@ -30,7 +30,7 @@ function key(seat, kind) {
   };
   const label = kind === "main" ? _("Main") : _("Side");
   return button(label, tap, {
-    class: `key ${kind}`,
+    class: `key ${kind}-key`,
     "aria-label": `${seat.toUpperCase()}: ${label}`,
     onpointerdown: down,
     onpointerup: up,

@@ -25,10 +25,8 @@ function render(parts) {
     h("div.stage", playerStrip(scoreboard, top), board.render(shown), playerStrip(scoreboard, bottom)),
     h(
       "div.side",
-      h("div.verdict-slot", editing?.card ?? verdict(parts, extras)),
-      h("div.cards", extras.map((each) => each.cards)),
-      panel(parts),
-      more(parts),
+      h("div.controls", editing?.card ?? verdict(parts, extras), panel(parts)),
+      h("div.cards", extras.map((each) => each.cards), more(parts)),
     ),
     h("div.below", extras.map((each) => each.below)),
   );
@@ -44,13 +42,12 @@ function verdict({ table, scoreboard }, extras) {
     { class: tone, "data-phase": table.phase },
     h("p.eyebrow", matchLine(scoreboard)),
     h(
-      "div",
+      "div.said",
       { "aria-live": "polite" },
       h("h1", scoreboard.headline),
       table.illegal && illegal(table.illegal),
       current.filter((each) => each.tone !== detailed).map((each) => line(each.tone, each.text)),
     ),
-    h("div", extras.map((each) => each.news)),
     table.candidates && question(table, scoreboard),
     table.ownDice && table.inTurn && !table.candidates && dicePad(table, scoreboard),
     h(
@@ -59,6 +56,7 @@ function verdict({ table, scoreboard }, extras) {
         button(label, () => tell(event), { class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary" }),
       ),
     ),
+    h("div", extras.map((each) => each.news)),
     h(
       "div.actions.quiet",
       button([icon(ICONS.undo), _("Undo")], undo, { disabled: !table.undoBy }),

@@ -1,0 +1,65 @@
+"""The real app and page in this process, on the simulated table. The test turns the event loop."""
+
+import json
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+
+import httpx
+
+from pi_companion.app import App
+from pi_companion.cli.serving import serve
+from pi_companion.cli.simulation import seeded_dealer
+from pi_companion.hardware.panel import Panel, mock_pins
+from pi_companion.home import home
+from pi_companion.layout import load_layout
+from pi_companion.lookout import BoardHint
+from pi_companion.records.journal import journal_file
+from pi_companion.records.scribe import Scribe
+from pi_companion.referee.events import Gesture, Press
+from pi_companion.referee.terms import Seat, Terms
+from pi_companion.settings import Settings, change_settings
+from pi_companion.simulator.visitor import Visitor
+
+
+class Served(ExitStack):
+    def __init__(self, host="127.0.0.1", seed=2, **page):
+        super().__init__()
+        layout, settings = load_layout("classic"), Settings(page={"host": host, "port": 0} | page, speech={"volume": 0})
+        self.visitor, panel = Visitor(layout, seed), self.enter_context(closing(Panel(settings.pins, mock_pins())))
+        self.app = self.enter_context(
+            closing(App(self.visitor, [panel], seeded_dealer(seed), scribe=Scribe(journal_file())))
+        )
+        panel.on_press, self.app.hint = self.app.post, BoardHint(layout)
+        keep = partial(change_settings, home() / "settings.toml")
+        self.page = serve(self, self.app, panel, settings, journal_file(), keep)
+        self.port, self.token = self.page.addresses.port, self.page.links[0].partition("#")[2]
+        self.client = self.another_client()
+
+    def another_client(self):
+        return self.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=60, trust_env=False))
+
+    def begin(self, **terms):
+        self.app.start(Terms(**terms))
+        self.app.settle()
+        self.app.set_up()
+        self.app.settle()
+        self.do(Press(Seat.A, Gesture.MAIN_TAP))
+
+    def do(self, event):
+        self.app.post(event)
+        self.app.settle()
+
+    def post(self, path, **body):
+        answer = self.client.post(f"/api/{path}", json=body)
+        self.app.settle()
+        return answer
+
+    def state(self, client=None):
+        with pushes(client or self.client) as states:
+            return next(states)
+
+
+@contextmanager
+def pushes(client):
+    with client.stream("GET", "/api/feed") as feed:
+        yield (json.loads(line.removeprefix("data: ")) for line in feed.iter_lines() if line)

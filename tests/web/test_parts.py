@@ -1,0 +1,76 @@
+import pytest
+
+from pi_companion.records.mat_check import check_match
+from pi_companion.records.mat_reader import load_mat
+from pi_companion.referee import events
+from pi_companion.referee.buttons import Phase
+from pi_companion.saved_boards import load_board
+from pi_companion.settings import load_settings
+from pi_companion.simulator.visitor import Deed
+from tests.web.serving import Served
+
+
+@pytest.fixture
+def served():
+    with Served() as served:
+        yield served
+
+
+def test_a_tap_on_what_has_since_gone_does_nothing(served):
+    served.begin()
+    table = served.state()["parts"]["table"]
+    (done,) = table["actions"]
+    served.visitor.do(Deed.PLAY, served.app.status)
+    assert served.post("event", event=done["event"], step=table["step"]).status_code == 200
+    roll = served.state()["parts"]["table"]["actions"][0]
+    assert roll["label"] == "Roll"
+    assert "moved on" in served.post("event", event=roll["event"], step=table["step"]).json()["error"]
+    assert served.app.status.phase is Phase.BEFORE_ROLL
+
+
+def test_choices_are_kept_in_the_settings_file_with_its_comments(served, home):
+    home.mkdir(exist_ok=True)
+    (home / "settings.toml").write_bytes('\ufeff# Mine\r\ncamera = "usb"\r\n[match]\r\nlength = 5 # Long\r\n'.encode())
+    names = ['"]\\ #', "Őrs"]
+    served.post("match", names=names, manner="strict")
+    served.post("language", language="hu")
+    served.post("speech", volume=0, by_sight=True)
+    kept = load_settings()
+    assert (kept.camera, kept.language, kept.speech.by_sight) == ("usb", "hu", True)
+    assert kept.match == served.app.status.next_terms
+    assert (list(kept.match.names), kept.match.length) == (names, None)
+    assert "# Mine" in (home / "settings.toml").read_text(encoding="utf-8")
+    assert served.state()["parts"]["scoreboard"]["headline"] == "Várom a táblát"
+
+
+def test_a_broken_settings_file_is_left_as_it_is(served, home):
+    home.mkdir(exist_ok=True)
+    (home / "settings.toml").write_text("camera = ")
+    assert "could not be saved" in served.post("speech", volume=0).json()["error"]
+    assert (home / "settings.toml").read_text() == "camera = "
+
+
+def test_dragged_corners_are_checked_used_and_kept(served):
+    view = served.client.get("/api/view").json()
+    assert view["ready"]
+    first, second, third, fourth = corners = view["corners"]
+    assert served.post("aim", layout="classic", corners=[first, third, second, fourth]).status_code == 400
+    assert served.post("aim", layout="classic", corners=corners).status_code == 200
+    assert served.app.hint.corners == load_board(load_settings().board).corners == tuple(map(tuple, corners))
+    served.post("aim")
+    assert (served.app.hint.corners, load_settings().board) == (None, None)
+
+
+def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, tmp_path):
+    served.begin(length=3, names=("Ann", "Bob"))
+    for deed in (Deed.CHEAT, Deed.PLAY):
+        served.visitor.do(deed, served.app.status)
+        served.do(events.Done())
+    (listed,) = served.client.get("/api/matches").json()["matches"]
+    _start, turn, _end = served.client.get(f"/api/matches/{listed['number']}").json()["games"][0]
+    assert str(served.app.status.game.turns[0].play) in turn["text"]
+    assert served.client.get(f"/api/pictures/{turn['pictures'][0]}.jpg").content.startswith(b"\xff\xd8")
+    (tmp_path / "got.mat").write_bytes(served.client.get(f"/api/matches/{listed['number']}.mat").content)
+    assert check_match(load_mat(tmp_path / "got.mat"))[0].names == ("Ann", "Bob")
+    assert served.client.get("/api/matches/before/1").json()["matches"] == []
+    assert served.client.get(f"/api/matches/{'9' * 30}").status_code == 400
