@@ -49,6 +49,7 @@ class GameReady:
     """The board is set up, and the player of light should press."""
 
     crawford: bool = False
+    hands_free: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,17 @@ class Rolled:
     player: Side
     dice: Dice
     can_move: bool
+    hands_free: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class DiceUnclear:
+    """A die is cocked, hidden or hard to read."""
+
+
+@dataclass(frozen=True, slots=True)
+class GameStopped:
+    """The board was set up again in mid-game. The next throw begins a new game, and leaves that one with no result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -253,4 +265,7 @@ MatchNews: TypeAlias = (
 )
 DiceNews: TypeAlias = DiceSealed | PhraseTaken | SeedShown | OpeningThrow | Rolled
 TurnNews: TypeAlias = LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | Wish | Undone | Edited
-Announcement: TypeAlias = MatchNews | DiceNews | TurnNews | CubeAction | ResignationOffered | Refused | Advice
+WatchNews: TypeAlias = DiceUnclear | GameStopped
+Announcement: TypeAlias = (
+    MatchNews | DiceNews | TurnNews | WatchNews | CubeAction | ResignationOffered | Refused | Advice
+)

@@ -16,6 +16,7 @@ from pi_companion.referee.judge import Candidate
 from pi_companion.referee.match import Match
 from pi_companion.referee.requests import Request
 from pi_companion.referee.terms import Terms
+from pi_companion.referee.trail import Trail
 
 Output: TypeAlias = Fact | Announcement | Request
 
@@ -51,6 +52,7 @@ class Desk:
     coaching: Coaching = field(default_factory=Coaching)
     held: Press | None = None
     """A press that waits for the coach."""
+    trail: Trail = field(default_factory=Trail)
     outputs: list[Output] = field(default_factory=list)
 
     @property

@@ -1,6 +1,6 @@
 """What happens to the referee: presses, statements by the players, and the answers to its requests.
 
-All but `Seen` and `BoardSetUp` are plain data, and a recording holds them by their names and fields.
+All but `Seen`, `Watched` and `BoardSetUp` are plain data, and a recording holds them by their names and fields.
 """
 
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from pi_companion.referee.announcements import MenuItem
 from pi_companion.referee.coaching import CoachingEvent
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.terms import Seat, Terms
+from pi_companion.referee.throws import DieSight
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
 
@@ -56,6 +57,15 @@ class Seen:
     """The answer to `Look`. There is no reading if the camera gave no picture of the board."""
 
     reading: Reading | None
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    """In hands-free play: the table has changed and come to rest. With `last`, no view will follow."""
+
+    reading: Reading
+    dice: tuple[DieSight, ...] = ()
+    last: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,4 +221,4 @@ Statement: TypeAlias = (
     | Tick
     | CoachingEvent
 )
-Event: TypeAlias = Statement | BoardSetUp | Seen
+Event: TypeAlias = Statement | BoardSetUp | Seen | Watched

@@ -152,7 +152,8 @@ class Game:
         result = Position.from_id(fact.position)
         play = next((play for play in self.position.allowed_plays(fact.rolls[0]) if play.result == result), None)
         play = play or Play(tuple(Move(*step) for step in transfers(self.position.mover, result.opponent)), result)
-        turn = Turn(fact.player, self.position, fact.rolls, play, self.dice is None, fact.fault, fact.doubtful)
+        inferred = [sorted(roll) for roll in fact.rolls] != [sorted(self.dice or ())]
+        turn = Turn(fact.player, self.position, fact.rolls, play, inferred, fact.fault, fact.doubtful)
         won = Result(fact.player, result.points_lost, Ending.BORNE_OFF) if result.points_lost else None
         shown = self.shown if self.dice else self.shown[1:]
         return replace(self._step(turn), position=result, player=fact.player.other, dice=None, shown=shown, result=won)

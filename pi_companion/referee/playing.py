@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pi_companion.reading import Reading, Side
 from pi_companion.referee import announcements as say
-from pi_companion.referee import events, facts, requests
+from pi_companion.referee import events, facts, pi_seat, requests
 from pi_companion.referee.announcements import Reason
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.desk import TURN_PHASES, Desk, RefusalError
@@ -40,9 +40,9 @@ def seen(desk: Desk, reading: Reading | None) -> None:
         case Kind.UNSURE | Kind.ILLEGAL if silent:
             _go_on_as_seen(desk, verdict)
         case Kind.UNSURE:
-            _ask(desk, say.Question(desk.player, desk.player, verdict.candidates, 0))
+            ask(desk, say.Question(desk.player, desk.player, verdict.candidates, 0))
         case _:
-            _settle(desk, verdict.candidates[0], verdict.candidates)
+            settle(desk, verdict.candidates[0], verdict.candidates)
 
 
 def answer(desk: Desk, yes: bool) -> None:
@@ -50,11 +50,11 @@ def answer(desk: Desk, yes: bool) -> None:
     assert question
     overruling = question.asked is not question.player
     if yes:
-        _settle(desk, question.candidates[question.index], question.candidates, force=overruling)
+        settle(desk, question.candidates[question.index], question.candidates, force=overruling)
     elif question.index + 1 < len(question.candidates):
-        _ask(desk, replace(question, index=question.index + 1))
+        ask(desk, replace(question, index=question.index + 1))
     elif overruling:
-        _settle(desk, desk.findings[0], desk.findings)
+        settle(desk, desk.findings[0], desk.findings)
     else:
         desk.emit(say.NoneFitted(desk.player))
         desk.interlude = None
@@ -63,8 +63,8 @@ def answer(desk: Desk, yes: bool) -> None:
 def overrule(desk: Desk) -> None:
     """The opponent may say that the camera is wrong or, in a friendly game, let the play stand."""
     lenient = desk.match.terms.manner is not Manner.STRICT
-    boards = tuple(each for each in desk.findings if each.play or (lenient and _can_stand(each.result)))
-    _ask(desk, say.Question(desk.player, desk.player.other, boards, 0))
+    boards = tuple(each for each in desk.findings if each.play or (lenient and can_stand(each.result)))
+    ask(desk, say.Question(desk.player, desk.player.other, boards, 0))
 
 
 def enter(desk: Desk, entry: events.Enter) -> None:
@@ -86,9 +86,9 @@ def enter(desk: Desk, entry: events.Enter) -> None:
     if entry.force and not board.play:
         if desk.match.terms.manner is Manner.STRICT:
             raise RefusalError(Reason.STRICT)
-        if not _can_stand(result):
+        if not can_stand(result):
             raise RefusalError(Reason.SHARED_POINT)
-    _settle(desk, board, (), force=entry.force)
+    settle(desk, board, (), force=entry.force)
 
 
 def _require_roll(desk: Desk) -> None:
@@ -102,7 +102,7 @@ def _rolls(desk: Desk) -> tuple[Dice, ...]:
     return (game.dice,) if game.dice else game.shown[:1] or (OPENING_ROLLS if game.is_opening else ALL_ROLLS)
 
 
-def _can_stand(result: Position) -> bool:
+def can_stand(result: Position) -> bool:
     return not result.shared_points and not result.turned.points_lost
 
 
@@ -120,7 +120,7 @@ def _judged(desk: Desk, reading: Reading) -> Verdict:
     return verdicts[desk.mover]
 
 
-def _ask(desk: Desk, question: say.Question) -> None:
+def ask(desk: Desk, question: say.Question) -> None:
     desk.interlude, desk.question = Phase.QUESTION, question
     desk.emit(question)
 
@@ -138,15 +138,21 @@ def _with_legal(desk: Desk, boards: tuple[Candidate, ...]) -> list[Candidate]:
     ]
 
 
-def _settle(desk: Desk, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False) -> None:
+def settle(desk: Desk, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False) -> None:
     """Act on a board that the camera or the players are sure of."""
+    if pi_seat.objects(desk, board.result):
+        return
     if board.violation is None or force:
-        _accept(desk, board, board.violation.fault if board.violation else None)
+        accept(desk, board, board.violation.fault if board.violation else None)
     elif board.result == desk.game.position.turned:
         _remind(desk)
     else:
         desk.emit(say.IllegalPlay(desk.player, board.violation))
-        desk.mover, desk.interlude, desk.findings = desk.player, Phase.ILLEGAL, (board, *_with_legal(desk, others))
+        desk.mover, desk.interlude, desk.findings = desk.player, Phase.ILLEGAL, findings(desk, board, others)
+
+
+def findings(desk: Desk, board: Candidate, others: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+    return board, *_with_legal(desk, others)
 
 
 def _go_on_as_seen(desk: Desk, verdict: Verdict) -> None:
@@ -154,15 +160,18 @@ def _go_on_as_seen(desk: Desk, verdict: Verdict) -> None:
     fault = board.violation.fault if board.violation else None
     if board.violation and board.result == desk.game.position.turned:
         _remind(desk)
-    elif _can_stand(board.result):
-        _accept(desk, board, fault, doubtful=verdict.kind is Kind.UNSURE)
+    elif can_stand(board.result):
+        accept(desk, board, fault, doubtful=verdict.kind is Kind.UNSURE)
     else:
-        _accept(desk, _with_legal(desk, verdict.candidates)[0], fault, doubtful=True)
+        accept(desk, _with_legal(desk, verdict.candidates)[0], fault, doubtful=True)
 
 
-def _accept(desk: Desk, board: Candidate, fault: Fault | None, *, doubtful: bool = False) -> None:
-    player = desk.player
+def accept(
+    desk: Desk, board: Candidate, fault: Fault | None, *, doubtful: bool = False, player: Side | None = None
+) -> None:
+    player = player or desk.player
     desk.record(facts.Played(player, board.result.id, board.rolls, fault, doubtful))
+    desk.trail.pass_turn(len(desk.match.games), desk.game)
     turn = desk.game.turns[-1]
     desk.emit(
         requests.Accepted(desk.game.board),

@@ -4,7 +4,19 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from pi_companion.reading import Side
-from pi_companion.referee import coached, events, facts, going_back, playing, pressing, rolling, stakes, starting
+from pi_companion.referee import (
+    coached,
+    events,
+    facts,
+    following,
+    going_back,
+    playing,
+    pressing,
+    restarting,
+    rolling,
+    stakes,
+    starting,
+)
 from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.clocks import Clocks
 from pi_companion.referee.coaching import Coaching, CoachingEvent
@@ -44,6 +56,12 @@ class Status:
         return self.next_terms if self.match.closed else self.match.terms
 
     @property
+    def hands_free(self) -> bool:
+        """Whether the camera should watch, for this match or for the next."""
+        terms = self.next_terms.as_played() if self.match.is_over else self.match.terms
+        return terms.hands_free and not self.coaching.study
+
+    @property
     def moment(self) -> object:
         """Equal for as long as the players have the same thing to decide."""
         return self.phase, len(self.match.games), len(self.game.entries), self.game.dice
@@ -61,7 +79,7 @@ class Referee:
     def _status(self) -> Status:
         desk = self._desk
         meanings = {press: action for press in PRESSES if (action := action_of(desk, press))}
-        boards = starting.boards_wanted(desk), self.first_board
+        boards = restarting.boards_wanted(desk), self.first_board
         stands = desk.phase, desk.match, desk.game, desk.active, self._clocks.reading
         return Status(*stands, *boards, desk.next_terms, desk.coaching, meanings)
 
@@ -100,7 +118,9 @@ class Referee:
                 starting.resume(desk, history)
                 self._clocks.reading = desk.match.clocks
             case events.BoardSetUp(board):
-                starting.board_set_up(desk, board)
+                restarting.board_set_up(desk, board)
+            case events.Watched():
+                following.watched(desk, event)
             case events.Seen(reading):
                 playing.seen(desk, reading)
             case events.Sealed(digest):

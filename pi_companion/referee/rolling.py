@@ -14,7 +14,7 @@ MAX_PHRASE_CHARACTERS = 200
 
 def throw(desk: Desk) -> None:
     if desk.game.shown:
-        _rolled(desk, desk.game.player, desk.game.shown[0])
+        rolled(desk, desk.game.player, desk.game.shown[0])
         return
     desk.interlude = Phase.THROWING
     desk.emit(requests.Throw(seal) if (seal := desk.match.open_seal) else requests.Seal())
@@ -27,14 +27,14 @@ def thrown(desk: Desk, dice: Dice) -> None:
         raise RefusalError(Reason.BUSY, desk.phase.name)
     desk.record(facts.DiceThrown(dice))
     if not desk.game.is_opening:
-        _rolled(desk, desk.game.player, dice)
+        rolled(desk, desk.game.player, dice)
         return
     light, dark = dice
     desk.emit(say.OpeningThrow(light, dark))
     if light == dark:
         throw(desk)
     else:
-        _rolled(desk, Side.LIGHT if light > dark else Side.DARK, dice)
+        rolled(desk, Side.LIGHT if light > dark else Side.DARK, dice)
 
 
 def roll(desk: Desk, player: Side, dice: Dice) -> None:
@@ -46,13 +46,16 @@ def roll(desk: Desk, player: Side, dice: Dice) -> None:
         raise RefusalError(Reason.OPENING_DOUBLE)
     if not desk.game.is_opening and player is not desk.game.player:
         raise RefusalError(Reason.OUT_OF_TURN, desk.game.player)
-    _rolled(desk, player, dice)
+    desk.trail.catch_up(len(desk.match.games), desk.game)
+    desk.trail.state(dice)
+    rolled(desk, player, dice)
 
 
 def announce(desk: Desk) -> None:
     game = desk.game
     assert game.dice
-    desk.emit(say.Rolled(game.player, game.dice, bool(game.position.legal_plays(game.dice)[0].moves)))
+    can_move = bool(game.position.legal_plays(game.dice)[0].moves)
+    desk.emit(say.Rolled(game.player, game.dice, can_move, desk.match.terms.hands_free))
 
 
 def sealed(desk: Desk, digest: str) -> None:
@@ -91,7 +94,7 @@ def _check(dice: Dice) -> None:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
 
 
-def _rolled(desk: Desk, player: Side, dice: Dice) -> None:
+def rolled(desk: Desk, player: Side, dice: Dice) -> None:
     desk.record(facts.Rolled(player, dice))
     desk.interlude = None
     announce(desk)

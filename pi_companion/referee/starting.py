@@ -75,7 +75,7 @@ def prepare_game(desk: Desk) -> None:
         desk.record(facts.MatchBegan(desk.upcoming))
         desk.next_terms = replace(desk.next_terms, start=None)
     desk.interlude = Phase.SEATING
-    desk.emit(say.GameReady(desk.match.crawford_is_next))
+    desk.emit(say.GameReady(desk.match.crawford_is_next, desk.match.terms.hands_free))
     seal = desk.match.open_seal
     if seal and seal.throws:
         desk.reveal_seed()

@@ -62,6 +62,8 @@ class Terms:
     beavers: bool = False
     manner: Manner = Manner.FRIENDLY
     own_dice: bool = False
+    hands_free: bool = False
+    """The referee follows real dice and turns by watching, so it implies `own_dice`."""
     clock: bool = False
     delay_seconds: float = 12
     reserve_minutes: float | None = None
@@ -73,6 +75,7 @@ class Terms:
     """How well the Pi plays seat B, if it does."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "own_dice", self.own_dice or self.hands_free)
         if self.length is not None and not 0 <= self.length <= MAX_LENGTH:
             raise ValueError(f"The length is from 1 to {MAX_LENGTH} points, or 0 for a money session")
         if (self.jacoby or self.beavers) and (self.length or not self.has_cube):
@@ -102,7 +105,7 @@ class Terms:
         if self.pi is None:
             return self
         manner = Manner.FRIENDLY if self.manner is Manner.SILENT else self.manner
-        return replace(self, own_dice=False, clock=False, manner=manner, names=(self.names[0], "Pi"))
+        return replace(self, own_dice=False, hands_free=False, clock=False, manner=manner, names=(self.names[0], "Pi"))
 
     def as_started(self) -> "Terms":
         """With the length and rules that the starting ID names."""

@@ -4,7 +4,7 @@ from pi_companion.advice import Advice
 from pi_companion.messages import Message
 from pi_companion.notices import Notice, SetUpProblem
 from pi_companion.referee import announcements as say
-from pi_companion.wording import coach, coach_set_up, matches, prompts, refusals, set_up, turns
+from pi_companion.wording import coach, coach_set_up, matches, prompts, refusals, set_up, turns, watching
 from pi_companion.wording.phrases import joined
 from pi_companion.wording.phrasing import WRITTEN, Phrasing
 
@@ -23,6 +23,10 @@ def _statement(message: Message, phrasing: Phrasing) -> str:
         return set_up.notice(message, phrasing)
     if isinstance(message, say.Refused):
         return refusals.refusal(message, phrasing)
+    if isinstance(message, say.WatchNews):
+        return watching.news(message)
+    if isinstance(message, say.Question) and (text := watching.roll_question(message, phrasing)):
+        return text
     if isinstance(message, say.TurnNews):
         return turns.turn_news(message, phrasing)
     if isinstance(message, say.DiceNews):

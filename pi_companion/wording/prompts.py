@@ -4,12 +4,13 @@ from pi_companion.language import _
 from pi_companion.messages import Message
 from pi_companion.referee import announcements as say
 from pi_companion.referee.game import CubeAction, CubeWord
+from pi_companion.wording import watching
 from pi_companion.wording.phrases import capital
 from pi_companion.wording.phrasing import Phrasing
 
 
 def prompt(message: Message, phrasing: Phrasing) -> str:
-    return capital(_prompt(message, phrasing))
+    return capital(watching.prompt(message) or _prompt(message, phrasing))
 
 
 def _prompt(message: Message, phrasing: Phrasing) -> str:

@@ -1,0 +1,273 @@
+"""Hands-free turns: decides from views of the table at rest what was rolled, and when a turn is over."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from pi_companion.reading import Reading, Side
+from pi_companion.referee import announcements as say
+from pi_companion.referee import events, facts, playing, requests, restarting, rolling
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.desk import Desk
+from pi_companion.referee.judge import ACCEPT_NATS, ACCUSE_NATS, ALL_ROLLS, Candidate, Kind, Verdict, candidate, judge
+from pi_companion.referee.stories import (
+    ODD_BOARD_NATS,
+    Step,
+    Story,
+    Teller,
+    lit,
+    lost_nats,
+    outcomes,
+    shows,
+    spare_nats,
+)
+from pi_companion.referee.terms import Manner
+from pi_companion.referee.throws import Throw
+from pi_companion.referee.weighing import doubt, likeliest_near
+from pi_companion.rules import BAR, Position
+from pi_companion.rules.moves import Dice
+
+FOLLOWED = (Phase.OPENING, Phase.BEFORE_ROLL, Phase.MOVING, Phase.QUESTION, Phase.ILLEGAL)
+"""A look that a button asked for comes first, and so does all that only buttons decide."""
+OPPONENT_MOVED_NATS = 8.0
+MAX_ODD_BOARDS = 3
+MAX_THROWS = 6
+MAX_ROLLS_ASKED = 6
+
+
+class Ending(Enum):
+    """How the dice show that a turn is over."""
+
+    PICKED_UP = auto()
+    THROWN = auto()
+    PERHAPS = auto()
+    """Too slight a sign to accuse on, and enough for a legal play."""
+
+
+def watched(desk: Desk, view: events.Watched) -> None:
+    trail, reading = desk.trail, view.reading
+    if not desk.match.terms.hands_free or desk.match.closed:
+        return
+    trail.catch_up(len(desk.match.games), desk.game)
+    known = list(trail.dice.throws)
+    trail.dice.see(view.dice, reading)
+    if known and len(trail.dice.throws) > len(known):
+        _bow_to_stated(desk, known[0])
+    if len(trail.dice.throws) > MAX_THROWS:
+        trail.throw = None
+        del trail.dice.throws[:-MAX_THROWS]
+    restarting.watched(desk, reading)
+    if desk.phase in FOLLOWED and trail.restart is None:
+        _amend(desk, reading)
+        while desk.phase in FOLLOWED and _follow(desk, reading, last=view.last):
+            pass
+
+
+def _bow_to_stated(desk: Desk, stated: Throw) -> None:
+    """Dice that land after the players gave the roll, and before its play, are that roll."""
+    game, throws = desk.game, desk.trail.dice.throws
+    if stated.stated and shows(throws[-1], game.board) and game.position.legal_plays(stated.stated)[0].moves:
+        stated.dice, stated.taken_early = throws.pop().dice, False
+
+
+def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
+    """Says whether a turn was recorded."""
+    trail, game = desk.trail, desk.game
+    stories, odd_nats = _stories(desk, reading)
+    story = stories[0] if stories[0].nats < odd_nats else None
+    step = story.steps[0] if story and story.steps else None
+    if story and step and story.was_answered:
+        return _record_answered(desk, step, stories, reading)
+
+    player = step.player if step else _opener(desk, reading) if game.is_opening else game.player
+    trail.throw = throw = step.throw if step and step.throw else _in_force(desk)
+    ending = _ending(desk, throw, step) if throw else None
+    if throw and step and step.throw is None and not throw.is_gone:
+        # The play fits another roll. If that one went unseen, these dice are the opponent's.
+        throw = ending = None
+    if throw and (step or ending or (shows(throw, game.board) and not game.is_opening)):
+        _announce(desk, player, throw)
+    elif throw and throw.roll is None:
+        _query(desk, throw)
+    is_whole = step is not None and step.whole
+    is_final = last or (step is not None and step.result.points_lost > 0)
+    if ending in (None, Ending.PERHAPS) and not (is_whole and (ending or is_final)):
+        return False
+    rolls = tuple(throw.doubts) if throw else ALL_ROLLS
+    rolls = tuple(roll for roll in rolls if roll in playing.OPENING_ROLLS or not game.is_opening)
+    if not rolls:
+        return False
+    verdict = judge(game.position, rolls, player, reading)
+    if verdict.kind is Kind.LEGAL or (verdict.kind is Kind.UNSURE and is_final and is_whole and _is_silent(desk)):
+        result = step.result if step and verdict.kind is Kind.UNSURE else verdict.candidates[0].result
+        fitting = step.rolls if step and step.result == result else verdict.candidates[0].rolls
+        if result == game.position.turned and len(fitting) < len(rolls):
+            return False
+        # A recording that stops in mid-turn may stop on a play that was only tried.
+        doubtful = verdict.kind is Kind.UNSURE or not (ending or result.points_lost)
+        return _record_or_ask(desk, Step(player, game.position, result, fitting, throw), doubtful=doubtful)
+    _object(desk, player, verdict, thrown_since=ending is Ending.THROWN)
+    return False
+
+
+def _ending(desk: Desk, throw: Throw, step: Step | None) -> Ending | None:
+    throws = desk.trail.dice.throws
+    later = [each for each in throws[throws.index(throw) + 1 :] if each.is_pair]
+    if step:
+        # Dice that landed before the play did not end it.
+        played = lit(step.result, step.player.other)
+        later = [each for each in later if shows(each, played) or not shows(each, desk.game.board)]
+    if any(each.is_firm for each in later):
+        return Ending.THROWN if throw.is_pair else Ending.PERHAPS
+    if all(each.is_gone and not each.taken_early for each in [throw, *later]):
+        return Ending.PICKED_UP if throw.is_pair else Ending.PERHAPS
+    return Ending.PERHAPS if later else None
+
+
+def _is_silent(desk: Desk) -> bool:
+    return desk.match.terms.manner is Manner.SILENT
+
+
+def _stories(desk: Desk, reading: Reading) -> tuple[list[Story], float]:
+    """The stories, and the weight that one must beat: that of the board being none of them."""
+    trail, game = desk.trail, desk.game
+    throws = tuple(trail.dice.throws)
+    players = (game.player, game.player.other) if game.is_opening else (game.player,)
+    odd_nats = ODD_BOARD_NATS + spare_nats(throws[2:])
+    most_nats = odd_nats + OPPONENT_MOVED_NATS + ACCEPT_NATS
+    teller = Teller(reading, most_nats, is_opening=game.is_opening, dice_in_view=trail.dice.in_view)
+    starts = [Story(game.position, player, throws) for player in players]
+    stories = teller.tell(starts, trail.odd_boards)
+    best = stories[0]
+    if best.nats < ODD_BOARD_NATS - ACCEPT_NATS and all(step.whole for step in best.steps):
+        return stories, odd_nats
+    _, board = likeliest_near(reading, best.board, (True, True))
+    result = lit(board, game.player.other)
+    odd_nats += doubt(reading, board) + lost_nats(game.position, result)
+    odd_nats += OPPONENT_MOVED_NATS * _opponent_moved(game.position, result)
+    is_told = best.nats < odd_nats and all(step.whole for step in best.steps)
+    if not (is_told or reading.hidden or result == game.position.turned) and playing.can_stand(result):
+        trail.odd_boards = [*dict.fromkeys([result, *trail.odd_boards])][:MAX_ODD_BOARDS]
+    return stories, odd_nats
+
+
+def _opponent_moved(position: Position, result: Position) -> bool:
+    before, after = position.opponent, result.mover
+    return any(after[point] > before[point] for point in range(BAR))
+
+
+def _opener(desk: Desk, reading: Reading) -> Side:
+    _, board = likeliest_near(reading, desk.game.board, (False, False))
+    return Side.DARK if board.mover == desk.game.board.mover else Side.LIGHT
+
+
+def _in_force(desk: Desk) -> Throw | None:
+    """The roll of the player on roll, going by the dice alone: the last that was thrown before any checker moved."""
+    throws = desk.trail.dice.throws
+    ranked = [
+        *(throw for throw in throws if throw.stated),
+        *(throw for throw in reversed(throws) if throw.is_firm and shows(throw, desk.game.board)),
+        *(throw for throw in throws if throw.is_firm),
+        *(throw for throw in reversed(throws) if throw.is_pair),
+        *reversed(throws),
+    ]
+    return next(iter(ranked), None)
+
+
+def _announce(desk: Desk, player: Side, throw: Throw) -> None:
+    game, roll = desk.game, throw.roll
+    if roll is None:
+        _query(desk, throw)
+    elif throw.is_pair and (roll in playing.OPENING_ROLLS or not game.is_opening):
+        _note_roll(desk, player, roll)
+
+
+def _note_roll(desk: Desk, player: Side, roll: Dice) -> None:
+    if (desk.game.player, sorted(desk.game.dice or ())) != (player, sorted(roll)):
+        rolling.rolled(desk, player, roll)
+
+
+def _query(desk: Desk, throw: Throw) -> None:
+    """One die alone may be half of the opening throw, or the cube."""
+    is_roll = throw.is_firm or (throw.dice[0].sight.on_board and not desk.game.is_opening)
+    if is_roll and throw is not desk.trail.queried and not _is_silent(desk):
+        desk.trail.queried = throw
+        desk.emit(say.DiceUnclear())
+
+
+def _record_or_ask(desk: Desk, step: Step, *, doubtful: bool) -> bool:
+    if _is_silent(desk) or not step.throw or not 1 < len(step.rolls) <= MAX_ROLLS_ASKED:
+        _record(desk, step, doubtful=doubtful)
+        return True
+    _ask(desk, step.player, [candidate(step.start, [roll], step.result) for roll in step.rolls])
+    return False
+
+
+def _object(desk: Desk, player: Side, verdict: Verdict, *, thrown_since: bool) -> None:
+    """The turn is over with no clear legal play. Nothing is recorded until it is put right, or play goes on."""
+    trail, boards = desk.trail, verdict.candidates
+    trail.doubted |= verdict.kind is Kind.UNSURE
+    if verdict.kind is Kind.UNCHANGED and desk.phase is not Phase.ILLEGAL:
+        for throw in trail.dice.throws:
+            throw.taken_early |= throw.is_gone
+    # Once the opponent has thrown, their checkers may be in mid-move.
+    if not boards or _is_silent(desk) or (thrown_since and _opponent_moved(desk.game.position, boards[0].result)):
+        return
+    if verdict.kind is Kind.UNSURE:
+        _ask(desk, player, boards)
+    elif desk.phase is Phase.ILLEGAL:
+        desk.findings = playing.findings(desk, boards[0], boards)
+    elif desk.phase is not Phase.QUESTION or boards[0] not in desk.findings:
+        desk.mover, desk.interlude = player, Phase.ILLEGAL
+        playing.settle(desk, boards[0], boards)
+
+
+def _ask(desk: Desk, player: Side, boards: Sequence[Candidate]) -> None:
+    if desk.phase is not Phase.QUESTION or not desk.question or boards[0] not in desk.question.candidates:
+        desk.mover = player
+        playing.ask(desk, say.Question(player, player, tuple(boards), 0))
+
+
+def _record_answered(desk: Desk, step: Step, stories: list[Story], reading: Reading) -> bool:
+    """The players have gone on, so it is too late to ask."""
+
+    def gist(story: Story) -> object:
+        return next(((each.player, each.result, each.rolls[0]) for each in story.steps), None)
+
+    rivals = (story for story in stories if gist(story) != gist(stories[0]))
+    unsure = any(rival.nats < stories[0].nats + ACCEPT_NATS for rival in rivals)
+    if (reading.hidden and (unsure or not step.legal)) or (not step.legal and desk.match.terms.manner is Manner.STRICT):
+        return False
+    _record(desk, step, doubtful=unsure or desk.trail.doubted or not step.legal)
+    return True
+
+
+def _record(desk: Desk, step: Step, *, doubtful: bool) -> None:
+    roll = step.throw.roll if step.throw else None
+    if roll:
+        _note_roll(desk, step.player, roll)
+    board = candidate(step.start, step.rolls, step.result)
+    fault = board.violation.fault if board.violation else None
+    desk.trail.throw = step.throw
+    doubtful |= 1 < len(board.rolls) < len(ALL_ROLLS)
+    playing.accept(desk, board, fault, doubtful=doubtful, player=step.player)
+    desk.trail.open_turn = desk.game.turns[-1] if roll else None
+
+
+def _amend(desk: Desk, reading: Reading) -> None:
+    """A player who changes a play after picking up the dice is recorded as the board then stands."""
+    trail, game = desk.trail, desk.game
+    turn = trail.open_turn
+    if turn is None or game.entries[-1] is not turn or reading.hidden or doubt(reading, game.board) < ACCUSE_NATS:
+        return
+    results = (result for result, whole in outcomes(turn.position, turn.rolls[0]).items() if whole)
+    if min(doubt(reading, lit(result, game.player)) for result in results) > ACCEPT_NATS:
+        return
+    verdict = judge(turn.position, turn.rolls, turn.player, reading)
+    # A checker that enters where it was hit leaves the board as if it had never been.
+    if verdict.kind is Kind.LEGAL and _stories(desk, reading)[0][0].nats > ACCUSE_NATS:
+        throws = list(trail.dice.throws)
+        desk.record(facts.Undone())
+        desk.emit(requests.Reverted())
+        playing.accept(desk, verdict.candidates[0], None, player=turn.player)
+        trail.catch_up(len(desk.match.games), desk.game)
+        trail.dice.throws, trail.open_turn = throws, desk.game.turns[-1]
