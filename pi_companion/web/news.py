@@ -1,20 +1,19 @@
 """What the referee has been saying, and the verdict that waits for the players."""
 
 from collections import deque
+from dataclasses import replace
 
 from pi_companion import notices, wording
 from pi_companion.messages import Message
 from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.judge import Candidate
 from pi_companion.referee.referee import Status
 from pi_companion.rules import OFF
 from pi_companion.web import drawing
 from pi_companion.web.scoreboard import phrasing_for
 from pi_companion.wording.faults import broken_rule
 from pi_companion.wording.phrasing import Phrasing
-from pi_companion.wording.turns import question
 
 KEPT_MESSAGES = 12
 TONES: dict[type, str] = {
@@ -29,6 +28,7 @@ TONES: dict[type, str] = {
     say.Unchanged: "doubt",
     say.NoneFitted: "doubt",
     say.Refused: "doubt",
+    say.DiceUnclear: "doubt",
     notices.SetUpProblem: "doubt",
     notices.CameraTrouble: "doubt",
     notices.CameraAdvice: "doubt",
@@ -70,7 +70,8 @@ class News:
         return {
             "lines": lines,
             "illegal": illegal and _illegal(illegal, status, phrasing),
-            "candidates": asked and [_candidate(each, asked, status, phrasing) for each in asked.candidates],
+            "candidates": asked
+            and [_candidate(replace(asked, index=i), phrasing) for i in range(len(asked.candidates))],
         }
 
 
@@ -86,13 +87,15 @@ def _illegal(verdict: say.IllegalPlay, status: Status, phrasing: Phrasing) -> Js
     }
 
 
-def _candidate(candidate: Candidate, asked: say.Question, status: Status, phrasing: Phrasing) -> Json:
+def _candidate(asked: say.Question, phrasing: Phrasing) -> Json:
+    candidate = asked.candidates[asked.index]
     player, way_back = asked.player, candidate.violation.way_back if candidate.violation else ()
     undone = [
         arrow | {"start": arrow["end"], "end": arrow["start"]} for arrow in drawing.correction_arrows(way_back, player)
     ]
     return {
-        "text": question(candidate, player, asked.asked, phrasing),
+        "text": wording.sentence(asked, phrasing),
+        "dice": candidate.rolls[0] if len(candidate.rolls) == 1 else None,
         "checkers": drawing.checkers(candidate.result, player.other),
         "arrows": drawing.play_arrows(candidate.play, player) if candidate.play else undone,
     }

@@ -54,6 +54,7 @@ class Scoreboard(Part):
             "cube": drawing.cube_fields(game.cube, game) if status.terms.has_cube and not game.crawford else None,
             "crawford": game.crawford,
             "player": game.player,
+            "numberedBy": last.player if isinstance(last, Turn) and (game.result or not game.dice) else game.player,
             "active": status.active if status.match.in_play else None,
             "headline": headline(status, phrasing),
             "match": kind_of_match(status.terms),

@@ -50,7 +50,10 @@ def turn_news(message: say.TurnNews, phrasing: Phrasing) -> str:
             return _("Part of the board cannot be seen. Clear the view, and I will look again.")
         case say.Question(player, asked, candidates, index):
             count = _("({number} of {total})", number=index + 1, total=len(candidates))
-            return joined(question(candidates[index], player, asked, phrasing), not phrasing.spoken and count)
+            return joined(
+                _question(candidates[index], player, asked, phrasing),
+                phrasing.buttons and not phrasing.spoken and count,
+            )
         case say.NoneFitted():
             return _("Then straighten the checkers and press the main button again, or enter the play by hand.")
         case say.Wish(is_undo=is_undo):
@@ -63,7 +66,7 @@ def turn_news(message: say.TurnNews, phrasing: Phrasing) -> str:
             assert_never(message)
 
 
-def question(candidate: Candidate, player: Side, asked: Side, phrasing: Phrasing) -> str:
+def _question(candidate: Candidate, player: Side, asked: Side, phrasing: Phrasing) -> str:
     name = phrasing.who(player)
     if candidate.play and candidate.play.moves:
         return capital(_("Did {name} play {play}?", name=name, play=phrasing.play(candidate.play, player)))

@@ -21,11 +21,11 @@ export class Board {
   #hands = new Hands();
 
   /**
-   * checkers: { light, dark }, each 26 counts.   player: whose numbers and dice are shown.   dice, cube, label.
+   * checkers: { light, dark }, each 26 counts.   player: whose dice these are.   numberedBy, dice, cube, label.
    * arrows: [{ side, start, end, hits }], already made unless `todo`.   marks: [{ side, point }].
    * onMove(side, start, end): lets people move the checkers.
    */
-  render({ checkers, player = "light", arrows = [], marks = [], todo, tone, label, onMove, ...things }) {
+  render({ checkers, player = "light", numberedBy = player, arrows = [], marks = [], todo, tone, label, onMove, ...things }) {
     const lie = geometry();
     const { x, y, width, height } = lie.frame;
     this.#follow(checkers);
@@ -34,7 +34,7 @@ export class Board {
     return h(
       "svg.board",
       { class: tone, viewBox: `${x} ${y} ${width} ${height}`, role: onMove ? "group" : "img", "aria-label": label, ...hands.attrs },
-      surface(lie, player),
+      surface(lie, numberedBy),
       h("g", marks.map(({ side, point }) => h("rect.mark", { ...lie.area(side, point), rx: 14 }))),
       h("g", hands.places),
       h("g", { "aria-hidden": "true" }, SIDES.map((side) => this.#checkers(side, spot, hands.held))),

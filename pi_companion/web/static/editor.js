@@ -47,5 +47,5 @@ export function editor({ table, scoreboard }) {
         h("button", _("Use this ID")),
       ),
   );
-  return { card, board: { checkers, player, arrows: [], marks: [], tone: "editing", onMove: move } };
+  return { card, board: { checkers, player, numberedBy: player, arrows: [], marks: [], tone: "editing", onMove: move } };
 }

@@ -8,8 +8,8 @@ import { _ } from "./words.js";
 const board = new Board();
 
 /** What Board.render needs to show the game as it is recorded. */
-export function recorded({ checkers, arrows, dice, cube, player, description }) {
-  return { checkers, arrows, dice, cube, player, label: description };
+export function recorded({ checkers, arrows, dice, cube, player, numberedBy, description }) {
+  return { checkers, arrows, dice, cube, player, numberedBy, label: description };
 }
 
 /** The side at the top of the drawn board, and then the one at the bottom. */

@@ -17,12 +17,14 @@ function render(parts) {
   const { table, scoreboard } = parts;
   const extras = Object.values(page.modules).map((module) => module.atTable?.(parts) ?? {});
   const editing = editor(parts);
-  const flagged = table.illegal && { ...table.illegal, todo: true, tone: "bad" };
+  const flagged = table.illegal && { ...table.illegal, numberedBy: scoreboard.player, todo: true, tone: "bad" };
   const shown = Object.assign(recorded(scoreboard), flagged, ...extras.map((each) => each.board), editing?.board);
   const [top, bottom] = sidesFromTop();
   return h(
     "div.table",
-    h("div.stage", playerStrip(scoreboard, top), board.render(shown), playerStrip(scoreboard, bottom)),
+    table.candidates && !editing
+      ? question(table, scoreboard)
+      : h("div.stage", playerStrip(scoreboard, top), board.render(shown), playerStrip(scoreboard, bottom)),
     h(
       "div.side",
       h("div.controls", editing?.card ?? verdict(parts, extras), panel(parts)),
@@ -48,8 +50,7 @@ function verdict({ table, scoreboard }, extras) {
       table.illegal && illegal(table.illegal),
       current.filter((each) => each.tone !== detailed).map((each) => line(each.tone, each.text)),
     ),
-    table.candidates && question(table, scoreboard),
-    table.ownDice && table.inTurn && !table.candidates && dicePad(table, scoreboard),
+    table.ownDice && table.inTurn && dicePad(table, scoreboard),
     h(
       "div.actions",
       table.actions.map(({ label, event }, index) =>
@@ -72,13 +73,16 @@ function illegal({ rule, wayBack }) {
 
 function question({ candidates, step }, { player }) {
   const answer = (yes, candidate) => () => tell({ event: "answer", yes, candidate });
-  const option = ({ text, checkers, arrows }, index) =>
-    button([new Board().render({ checkers, arrows, player }), h("span", text)], answer(true, index), { class: "candidate" });
+  const option = ({ text, ...shown }, index) =>
+    button([new Board().render({ ...shown, player }), h("span", text)], answer(true, index), { class: "candidate" });
   return h(
-    "div.question",
+    "section.card.question",
     line("doubt", _("Tap the board that is on the table.")),
-    h("img.photo", { src: `api/look.jpg?${step}`, alt: _("What the camera saw") }),
-    h("div.candidates", candidates.map(option)),
+    h(
+      "div.candidates",
+      h("img.photo", { key: step, src: `api/look.jpg?${step}`, alt: _("What the camera saw"), onerror: (event) => (event.target.style.display = "none") }),
+      candidates.map(option),
+    ),
     button(_("None of these"), answer(false, candidates.length - 1)),
   );
 }
