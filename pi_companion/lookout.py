@@ -1,7 +1,9 @@
 """Does the camera work that the referee asks for. One thread at a time may use it."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 import numpy as np
 
@@ -10,14 +12,21 @@ from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras import Camera, CameraError
 from pi_companion.layout import Layout
 from pi_companion.notices import Notice
+from pi_companion.reading import Reading
 from pi_companion.referee import events
 from pi_companion.referee.events import Event
+from pi_companion.referee.judge import ACCUSE_NATS
+from pi_companion.referee.weighing import doubt
 from pi_companion.rules import Position
 from pi_companion.vision.advice import advise
+from pi_companion.vision.geometry import Geometry
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.pictures import from_jpeg, to_jpeg
-from pi_companion.vision.reader import Reader
+from pi_companion.vision.reader import Look, Reader
 from pi_companion.vision.survey import Surveyor
+
+REMEMBERED_LOOKS = 6
+SAME_BOARD_NATS = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +54,18 @@ class Lookout:
     def __init__(self, camera: Camera, *, through_jpeg: bool = False) -> None:
         """`through_jpeg` reads each picture as a recording will hold it, so that a replay sees the same pixels."""
         self._camera, self._through_jpeg, self._surveyor = camera, through_jpeg, Surveyor()
-        self._readers: list[Reader] = []
+        self._readers: list[Reader | None] = [None]
+        self._recent: deque[tuple[Reading, Look]] = deque(maxlen=REMEMBERED_LOOKS)
+
+    @property
+    def knows_board(self) -> bool:
+        return self._readers[-1] is not None
+
+    @property
+    def geometry(self) -> Geometry | None:
+        """Where the last look found the board."""
+        latest = reader.latest if (reader := self._readers[-1]) else None
+        return latest.survey.geometry if latest else None
 
     def set_up(self, hint: BoardHint, boards: Sequence[Position]) -> Sighting:
         taken = self._capture()
@@ -67,27 +87,46 @@ class Lookout:
             advice=advice,
         )
 
-    def look(self) -> Sighting:
+    def catch_up(self, hint: BoardHint, board: Position) -> Sighting:
+        """Learn the board in the middle of a game that began without the camera."""
+        found = self.set_up(hint, (board,))
+        return Sighting(notice=found.notice, reader=found.reader) if found.reader else Sighting()
+
+    def look(self, *, remember: bool = False) -> Sighting:
+        """A watched turn is accepted some looks after the one that showed it, so those must be remembered."""
         taken = self._capture()
-        reading = self._readers[-1].read(taken.picture) if self._readers else None
+        reading = reader.read(taken.picture) if (reader := self._readers[-1]) else None
+        if not remember:
+            self._recent.clear()
+        elif reader and reading and reader.latest:
+            self._recent.appendleft((reading, reader.latest))
         return replace(taken, event=events.Seen(reading))
 
     def glance(self, event: Event) -> Sighting:
         """Look at the board that the players state by hand, to learn from it. A camera that fails is no obstacle."""
         return replace(self.look(), event=event, notice=None)
 
-    def adopt(self, reader: Reader) -> None:
+    def adopt(self, reader: Reader | None) -> None:
         self._readers = [*self._readers[-1:], reader]
+        self._recent.clear()
 
     def accept(self, board: Position) -> None:
-        for reader in self._readers[-1:]:
+        if reader := self._readers[-1]:
+            if self._recent:
+                reader.latest = self._showing(board)
             reader.accept(board)
 
     def revert(self, *, set_up: bool) -> None:
         if set_up:
             self._readers = self._readers[:1]
-        elif self._readers:
-            self._readers[-1].revert()
+        elif reader := self._readers[-1]:
+            reader.revert()
+
+    def _showing(self, board: Position) -> Look | None:
+        """The newest look that shows a board about as well as any does."""
+        looks = [(doubt(reading, board), look) for reading, look in self._recent if not reading.hidden]
+        most_nats = min(ACCUSE_NATS, *(nats + SAME_BOARD_NATS for nats, _ in looks), inf)
+        return next((look for nats, look in looks if nats <= most_nats), None)
 
     def _capture(self) -> Sighting:
         try:

@@ -1,5 +1,7 @@
-"""Simulated games on video, and how a transcription of one compares with the truth."""
+"""Simulated games on video, and how a record of one compares with the truth."""
 
+from collections import Counter
+from difflib import SequenceMatcher
 from itertools import chain
 
 from pi_companion.layout import load_layout
@@ -10,9 +12,38 @@ from pi_companion.simulator.table import SimulatedTable
 
 
 def film(file, layout, seed, *, turns=(1000,), customs=USUAL, size=PICTURE_SIZE, rates=(8, 2), preset="ultrafast"):
-    """One game for each number in `turns`, which cuts it short. Returns each game's (player, dice, Position ID)."""
+    """One game for each number in `turns`, which cuts it short. Returns their truth."""
     table = SimulatedTable(load_layout(layout), seed, size)
     script = Script(table, seed, customs)
     beats = chain.from_iterable(chain(script.set_up(), script.game(most_turns=most)) for most in turns)
     write_video(Film(table, seed).frames(beats, *rates), file, preset)
-    return [[(turn.player, turn.dice, turn.result.id) for turn in game] for game in script.games]
+    return truth_of(script)
+
+
+def truth_of(script):
+    return [[_line(turn.player, turn.dice, turn.result) for turn in game] for game in script.games]
+
+
+def lines_of(game):
+    return [_line(turn.player, turn.rolls[0], turn.play.result) for turn in game.turns]
+
+
+def _line(player, dice, result):
+    return f"{player} {max(dice)}{min(dice)} {result.id}"
+
+
+def compare(truth, lines, flagged):
+    """A turn is right if its player, roll and resulting position are. `flagged` holds indexes into `lines`.
+
+    A true turn that the record lacks counts as flagged only if a turn next to the gap is. A turn that is made up counts
+    as one more that is wrong.
+    """
+    tally = Counter(turns=len(truth), flagged=len(flagged), right=0, wrong_flagged=0, wrong_unflagged=0)
+    for kind, first, end, start, stop in SequenceMatcher(None, truth, lines, autojunk=False).get_opcodes():
+        if kind == "equal":
+            tally["right"] += end - first
+            continue
+        marks = [index in flagged for index in range(start, stop)]
+        marks += [bool(flagged & set(range(start - 1, stop + 1)))] * (end - first - len(marks))
+        tally.update("wrong_flagged" if mark else "wrong_unflagged" for mark in marks)
+    return tally

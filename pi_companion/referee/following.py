@@ -84,7 +84,7 @@ def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
     if throw and step and step.throw is None and not throw.is_gone:
         # The play fits another roll. If that one went unseen, these dice are the opponent's.
         throw = ending = None
-    if throw and (step or ending or (shows(throw, game.board) and not game.is_opening)):
+    if throw and (step or ending or ((story or shows(throw, game.board)) and not game.is_opening)):
         _announce(desk, player, throw)
     elif throw and throw.roll is None:
         _query(desk, throw)

@@ -27,6 +27,7 @@ def done(desk: Desk, player: Side | None = None) -> None:
 def seen(desk: Desk, reading: Reading | None) -> None:
     if desk.interlude not in (Phase.LOOKING, Phase.OBSTRUCTED):
         return
+    desk.is_blind = reading is None
     verdict = _judged(desk, reading) if reading else Verdict(Kind.OBSTRUCTED)
     silent = desk.match.terms.manner is Manner.SILENT
     match verdict.kind:

@@ -6,6 +6,7 @@ A story is up to three turns, the last of which may be half made. All weights ar
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from math import inf
 
 from pi_companion.reading import Reading, Side
@@ -116,7 +117,8 @@ class Teller:
         longer = [story for board in odd_boards for story in self._odd(starts[0], board)]
         for _ in range(MAX_TURNS):
             for rank, story in enumerate(stories):
-                for each in self._next_turns(story, blind=rank < BLIND_BEAM_STORIES):
+                legal = self._next_turns(story, blind=rank < BLIND_BEAM_STORIES)
+                for each in chain(legal, self._odd_reply(story, odd_boards)):
                     if each.nats < self._limit:
                         told.append(self._ended(each))
                         longer.append(each)
@@ -190,6 +192,13 @@ class Teller:
             step = Step(story.player, story.position, result, rolls, throw, legal=False)
             nats = ODD_BOARD_NATS + lost_nats(story.position, result) + HALF_MADE_NATS * abs(used - 1)
             yield self._after(story, step, nats, story.throws[used:])
+
+    def _odd_reply(self, story: Story, odd_boards: Sequence[Position]) -> Iterator[Story]:
+        """A board may be odd by the second of two turns alone."""
+        if story.throws and [step.legal for step in story.steps] == [True]:
+            for board in odd_boards:
+                if board.opponent == story.position.opponent and board.mover != story.position.mover:
+                    yield from self._odd(story, board.turned)
 
     @staticmethod
     def _after(story: Story, step: Step, nats: float, throws: tuple[Throw, ...]) -> Story:

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pi_companion import advice
 from pi_companion.messages import Message
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
@@ -16,6 +17,7 @@ from pi_companion.referee.terms import Seat
 from pi_companion.rules import OFF, Fault, Position, find_violation
 from pi_companion.rules.moves import Dice
 from pi_companion.simulator.mistakes import break_rule
+from pi_companion.simulator.performance import Performance
 from pi_companion.simulator.strategy import appeal, lead
 from pi_companion.simulator.table import SimulatedTable
 
@@ -59,6 +61,8 @@ class Players:
         self._dice: Dice = (2, 1)
         self._uncaught = self._must_undo = False
         self._failed_looks = 0
+        self._performance: Performance | None = None
+        self._seed = seed
 
     def show(self, messages: list[Message], status: Status) -> None:
         self._heard.extend((message, status) for message in messages)
@@ -66,6 +70,9 @@ class Players:
     def move_checkers(self, status: Status) -> bool:
         """React to all that was announced since the last call, and say whether there was anything."""
         news = bool(self._heard)
+        if status.hands_free:
+            self._perform(status)
+            return False
         while self._heard:
             self._react(*self._heard.popleft())
         game = status.game
@@ -79,7 +86,11 @@ class Players:
 
     def set_up(self, status: Status) -> None:
         """Put up the board that the referee waits for."""
-        if status.boards_wanted and not self._must_undo:
+        if self._performance and status.boards_wanted:
+            self._performance.stop()
+        # A watching referee needs the table to rest.
+        at_rest = status.hands_free and self._table.board in status.boards_wanted[:1]
+        if status.boards_wanted and not self._must_undo and not at_rest:
             self._planned = None
             self._table.arrange(status.boards_wanted[0])
             self._table.tidy()
@@ -103,6 +114,8 @@ class Players:
     def next_press(self, status: Status) -> Press | Enter | None:
         """None while they wait for the referee, and between games."""
         seat, game = status.active_seat, status.game
+        if status.hands_free:
+            return None
         if self._must_undo:
             return Press(seat.other, Gesture.SIDE_HOLD)
         stuck = self._failed_looks >= PATIENCE_LOOKS
@@ -128,6 +141,14 @@ class Players:
             case Phase.OBSTRUCTED:
                 self._failed_looks += 1
         return None
+
+    def _perform(self, status: Status) -> None:
+        self._performance = self._performance or Performance(self._table, self._seed)
+        while self._heard:
+            if isinstance(self._heard.popleft()[0], say.Undone | say.Edited):
+                self._performance.stop()
+                self._table.arrange(status.game.board)
+        self._performance.go_on(status)
 
     def _before_roll(self, status: Status) -> Press:
         game, seat = status.game, status.active_seat
@@ -178,6 +199,8 @@ class Players:
                 self._table.tidy()
             case say.Obstructed():
                 self._table.clear_view()
+            case advice.PiPlay(play=play):
+                self.make(play.result, status)
             case say.Menu(item):
                 self._menu = item
 

@@ -71,9 +71,12 @@ class Script:
         self._box = DiceBox(table, np.random.default_rng(seed))
         self._hurried = False
 
+    def clear_dice(self) -> None:
+        self._box.pick_up(*Side)
+
     def set_up(self) -> Iterator[Beat]:
         """From checkers that lie anyhow."""
-        self._box.pick_up(*Side)
+        self.clear_dice()
         board = Position.opening()
         for _ in range(12):
             board = self._rng.choice(board.legal_plays(self._roll())).result
@@ -82,14 +85,13 @@ class Script:
             self._table.tidy()
             yield from (self._reach(Side.LIGHT), Beat(2.0))
 
-    def game(self, player: Side | None = None, most_turns: int = 1000) -> Iterator[Beat]:
-        """From the board on the table, with `player` on roll or else with an opening throw."""
+    def game(self, player: Side | None = None, dice: Dice | None = None, most_turns: int = 1000) -> Iterator[Beat]:
+        """From the board on the table: with an opening throw, or with `player` on roll and perhaps with `dice`."""
         turns: list[TrueTurn] = []
         self.games.append(turns)
-        dice = None
         while player is None:
             dice = self._roll()
-            self._box.pick_up(*Side)
+            self.clear_dice()
             for side, value in zip(Side, dice, strict=True):
                 yield self._reach(side, *self._box.throw(side, (value,)))
                 yield self._pause()

@@ -1,0 +1,304 @@
+from dataclasses import replace
+
+import pytest
+
+from pi_companion.layout import load_layout
+from pi_companion.reading import Side
+from pi_companion.referee import announcements as say
+from pi_companion.referee import events
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.events import Gesture
+from pi_companion.referee.terms import Manner, Seat
+from pi_companion.rules import Fault, Position
+from pi_companion.simulator.script import USUAL, Script
+from pi_companion.simulator.table import SimulatedTable
+from tests.films import lines_of, truth_of
+from tests.helpers import position, reading_of
+from tests.watched_table import WatchedTable, die
+
+LIGHT, DARK = Side.LIGHT, Side.DARK
+OPENED = "light 31 8/5 6/5"
+DANCING = position({25: 1, 13: 6, 8: 3, 6: 5}, {6: 3, 5: 2, 4: 2, 13: 8})
+
+
+def opened(**terms):
+    """Light has played, and dark is to throw."""
+    table = WatchedTable(**terms)
+    table.throw("light", 3, 1).rest()
+    table.move(LIGHT, "8/5 6/5").pick_up().rest()
+    assert table.record == [OPENED]
+    return table
+
+
+def kinds(heard):
+    return [type(each) for each in heard]
+
+
+def test_a_turn_ends_when_the_dice_are_picked_up_and_not_before():
+    table = opened()
+    assert table.throw("dark", 6, 5).rest() == [say.Rolled(DARK, (6, 5), True, hands_free=True)]
+    assert table.move(DARK, "24/13").rest() == []
+    assert kinds(table.pick_up().rest()) == [say.LegalPlay]
+    assert table.record == [OPENED, "dark 65 24/13"]
+
+
+def test_the_opening_throw_is_one_die_each_and_a_tie_is_thrown_again():
+    table = WatchedTable()
+    for pair, value in (("light", 4), ("dark", 4), ("light", 2), ("dark", 5)):
+        assert say.DiceUnclear() not in table.throw(pair, value).rest()
+    table.move(DARK, "13/8 13/11").pick_up().rest()
+    assert table.record == ["dark 52 13/11 13/8"]
+
+
+@pytest.mark.parametrize("pair", ["dark", "light"], ids=["one pair", "dice left lying"])
+def test_the_opponents_throw_ends_a_turn(pair):
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    table.move(DARK, "24/13").rest()
+    assert kinds(table.throw(pair, 4, 2).rest()) == [say.LegalPlay, say.Rolled]
+    assert (table.record[-1], table.game.dice) == ("dark 65 24/13", (4, 2))
+
+
+def test_the_same_roll_twice_running_is_two_rolls():
+    table = opened()
+    table.throw("pair", 4, 2).rest()
+    table.move(DARK, "8/4 6/4").rest()
+    table.throw("pair", 4, 2).rest()
+    assert (table.game.player, table.game.dice) == (LIGHT, (4, 2))
+    table.move(LIGHT, "13/9 13/11").pick_up().rest()
+    assert table.record[1:] == ["dark 42 8/4 6/4", "light 42 13/11 13/9"]
+
+
+def test_dice_that_are_pushed_aside_in_mid_turn_were_not_thrown():
+    table = opened()
+    table.throw("dark", 4, 2).rest()
+    assert table.move(DARK, "8/4").throw("dark", 4, 2).rest() == []
+    table.move(DARK, "6/4").pick_up().rest()
+    assert table.record[1:] == ["dark 42 8/4 6/4"]
+
+
+def test_trying_plays_even_illegal_ones_is_no_fault():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    before = table.board
+    for play in ("24/13", "13/9", "24/18"):
+        table.board = before
+        assert table.move(DARK, play).rest() == []
+    table.move(DARK, "13/8").pick_up().rest()
+    assert table.record[1:] == ["dark 65 24/18 13/8"]
+
+
+def test_dice_picked_up_before_the_play_end_nothing():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    assert table.pick_up().rest() + table.move(DARK, "24/18").rest() + table.move(DARK, "18/13").rest() == []
+    table.throw("light", 2, 1).rest()
+    assert table.record[1:] == ["dark 65 24/13"]
+
+
+def test_a_play_changed_after_the_dice_were_picked_up_is_recorded_as_it_stands():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    table.move(DARK, "24/18 13/8").pick_up().rest()
+    table.move(DARK, "8/13 18/13").rest()
+    assert table.record[1:] == ["dark 65 24/13"]
+
+
+def test_a_hand_over_the_dice_has_not_picked_them_up():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    lying = table.dice
+    assert table.move(DARK, "24/18").pick_up().rest(hidden=[3, 4]) == []
+    table.dice = lying
+    assert table.rest() == []
+
+
+def test_a_clear_roll_is_never_changed_to_excuse_a_play():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    table.move(DARK, "8/4 6/4").rest()
+    (flag,) = table.throw("light", 4, 2).rest()
+    assert (flag.violation.fault, table.phase, table.game.dice) == (Fault.WRONG_DISTANCE, Phase.ILLEGAL, (6, 5))
+    table.move(DARK, "4/8 4/6 24/13").rest()
+    assert (table.record[1:], table.game.dice) == (["dark 65 24/13"], (4, 2))
+
+
+@pytest.mark.parametrize(("manner", "turns"), [(Manner.FRIENDLY, 3), (Manner.SILENT, 3), (Manner.STRICT, 1)])
+def test_an_illegal_play_that_the_players_go_on_from_stands_unless_the_match_is_strict(manner, turns):
+    table = opened(manner=manner)
+    table.throw("dark", 6, 5).rest()
+    heard = table.move(DARK, "13/9 13/8").pick_up().rest()
+    assert kinds(heard) == [say.IllegalPlay] * (manner is not Manner.SILENT)
+    table.throw("light", 2, 1).rest()
+    table.move(LIGHT, "24/21").pick_up().rest()
+    assert table.record == [OPENED, "dark 65 13/9 13/8?", "light 21 24/21"][:turns]
+
+
+def test_a_turn_with_no_legal_play_passes_when_the_dice_are_picked_up():
+    table = WatchedTable(DANCING)
+    assert not table.throw("light", 6, 5).rest()[-1].can_move
+    table.pick_up().rest()
+    assert table.record == ["light 65"]
+
+
+def test_nobody_need_throw_against_a_closed_board():
+    table = WatchedTable(position({25: 1, 6: 14}, {1: 2, 2: 2, 3: 2, 4: 2, 5: 2, 6: 2, 13: 3}))
+    table.throw("dark", 4, 2).rest()
+    table.move(DARK, "13/7").pick_up().rest()
+    assert [(turn.player, str(turn.play), turn.doubtful) for turn in table.game.turns] == [
+        (LIGHT, "", False),
+        (DARK, "13/7", False),
+    ]
+
+
+def test_two_turns_with_no_clear_view_between_them():
+    table = opened()
+    table.throw("dark", 6, 4).rest()
+    table.move(DARK, "24/14").pick_up().throw("light", 2, 1).move(LIGHT, "13/11* 24/23").rest()
+    table.pick_up().rest()
+    assert table.record[1:] == ["dark 64 24/14", "light 21 24/23 13/11*"]
+
+
+def test_dice_that_were_never_seen_are_inferred_and_doubtful_unless_one_roll_fits():
+    table = opened()
+    table.move(DARK, "8/4 6/4").rest()
+    table.move(LIGHT, "13/7").rest()
+    table.move(DARK, "13/8 13/11").rest()
+    assert table.record[1] == "dark ~42 8/4 6/4"
+    assert (table.game.turns[2].doubtful, set(table.game.turns[2].rolls)) == (True, {(5, 1), (4, 2)})
+
+
+def test_a_cocked_die_is_a_question_and_a_new_throw_answers_it():
+    table = opened()
+    assert table.throw("dark", None, 4).rest() == [say.DiceUnclear()]
+    assert table.rest() == []
+    assert table.throw("dark", 6, 5).rest()[0].dice == (6, 5)
+
+
+def test_a_cocked_die_does_not_pass_the_turn_of_a_player_on_the_bar():
+    table = WatchedTable(DANCING)
+    table.throw("light", None, 6).rest()
+    table.pick_up().rest()
+    table.throw("light", 2, 1).rest()
+    assert (table.record, table.game.player, table.game.dice) == ([], LIGHT, (2, 1))
+
+
+def test_the_play_narrows_down_a_hidden_die():
+    table = opened()
+    assert table.throw("dark", 5).rest() == [say.DiceUnclear()]
+    table.move(DARK, "13/7").pick_up().rest()
+    assert table.record[1:] == ["dark ~51 13/7"]
+
+
+def test_dice_that_the_play_cannot_narrow_down_are_asked_about():
+    table = opened()
+    table.throw("dark", None, None).rest()
+    (question,) = table.move(DARK, "13/7").pick_up().rest()
+    rolls = [each.rolls[0] for each in question.candidates]
+    table.send(events.Answer(True, rolls.index((4, 2))))
+    assert table.record[1:] == ["dark ~42 13/7"]
+
+
+def test_the_dice_narrow_down_a_play_that_the_camera_cannot():
+    table = opened()
+    table.throw("dark", 5, 2).rest()
+    table.move(DARK, "13/8 13/11").pick_up().rest(other={8: {3: 0, 4: 0}, 6: {5: 0, 6: 0}})
+    assert table.record[1:] == ["dark 52 13/11 13/8"]
+
+
+def test_a_die_that_stands_in_for_the_cube_is_no_part_of_a_roll():
+    table = opened()
+    table.dice["cube"] = [die(1, 7.5, on_board=False)]
+    assert table.rest() == []
+    table.dice["cube"] = [die(2, 7.5, 4, on_board=False)]
+    assert table.throw("dark", 6, 5).rest()[0].dice == (6, 5)
+    table.move(DARK, "24/13").pick_up("dark").rest()
+    assert table.record[1:] == ["dark 65 24/13"]
+
+
+def test_dice_put_down_beside_the_board_are_not_a_roll():
+    table = opened()
+    assert table.throw("light", 2, 2, on_board=False).rest() == []
+    assert table.throw("dark", 6, 5).rest()[0].dice == (6, 5)
+
+
+def test_a_roll_that_the_players_give_wins_over_the_camera():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    table.send(events.Roll(DARK, (4, 2)))
+    assert table.rest() == []
+    table.move(DARK, "8/4 6/4").pick_up().rest()
+    assert table.record[1:] == ["dark 42 8/4 6/4"]
+
+
+def test_a_press_ends_the_turn_and_the_camera_does_not_end_another():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    table.move(DARK, "24/13").press(Seat.B)
+    table.send(events.Seen(reading_of(table.board.turned)))
+    assert table.record[1:] == ["dark 65 24/13"]
+    assert table.rest() + table.pick_up().rest() == []
+
+
+def test_a_turn_that_was_undone_is_not_recorded_again_at_once():
+    table = opened()
+    table.send(events.Undo())
+    assert (table.rest(), table.record, table.game.dice) == ([], [], (3, 1))
+
+
+def test_the_cube_stays_on_the_buttons():
+    table = opened(length=5)
+    table.press(Seat.B, Gesture.SIDE_HOLD)
+    assert table.throw("dark", 6, 5).rest() == []
+    table.press(Seat.A, Gesture.MAIN_HOLD)
+    table.move(DARK, "24/13").pick_up().rest()
+    assert (table.game.cube.value, table.record[1:]) == (2, ["dark 65 24/13"])
+
+
+def test_many_turns_that_went_unseen_spoil_no_later_ones():
+    table = opened(manner=Manner.SILENT)
+    table.move(DARK, "24/13 13/7 8/7 13/9").move(LIGHT, "13/7 13/7 24/21 8/4").rest()
+    for player, dice, play in ((LIGHT, (2, 1), "13/10"), (DARK, (5, 2), "13/11 13/8"), (LIGHT, (6, 4), "10/4 8/4")):
+        table.throw(player, *dice).rest()
+        table.move(player, play).pick_up().rest()
+    assert table.record[-2:] == ["dark 52 13/11 13/8", "light 64 10/4 8/4"]
+    assert all(turn.doubtful for turn in table.game.turns[1:-3])
+
+
+@pytest.mark.parametrize("resigned", [False, True])
+def test_a_game_that_is_set_up_again_can_still_be_resigned(resigned):
+    table = opened(length=0)
+    table.throw("dark", 6, 5).rest()
+    table.move(DARK, "24/13").pick_up().rest()
+    table.board = Position.opening()
+    table.rest()
+    assert table.referee.status.boards_wanted == (table.board,)
+    assert table.send(events.BoardSetUp(table.board)) == [say.GameStopped()]
+    if resigned:
+        table.resign(DARK)
+        table.send(events.BoardSetUp(table.board))
+    table.rest()
+    table.throw("dark", 2, 1).rest()
+    table.move(DARK, "24/21").pick_up().rest()
+    assert (table.match.scores()[-1], len(table.match.games), table.record) == ((resigned, 0), 2, ["dark 21 24/21"])
+
+
+def test_a_play_on_which_a_recording_ends_is_doubtful():
+    table = opened(manner=Manner.SILENT)
+    table.throw("dark", 6, 5).rest()
+    table.move(DARK, "24/13").rest(last=True)
+    assert table.record[1:] == ["dark 65 24/13?"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whole_games_are_recorded_whatever_the_players_habits(seed):
+    simulated, table = SimulatedTable(load_layout("classic"), 1), WatchedTable()
+    script = Script(simulated, seed, replace(USUAL, dice_out_of_view=0, quick_turn=0.1, nudge=0, light_change=0))
+    for beat in script.game():
+        if beat.hand is None:
+            pipped = (each for each in simulated.lying if not each.is_cube)
+            sights = [die(not each.tip and each.value, each.x, each.y, on_board=abs(each.x) < 6) for each in pipped]
+            table.board, table.dice = simulated.board, {"all": sights}
+            table.rest()
+    assert [lines_of(table.game)] == truth_of(script)
+    assert table.phase is Phase.GAME_OVER
