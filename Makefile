@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	$(BIN)/pi-companion demo $(ARGS)
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest -q $(ARGS)
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 lint: $(VENV)/installed
 	$(BIN)/pip install -q -e '.[lint]'

@@ -70,8 +70,7 @@ class News:
         return {
             "lines": lines,
             "illegal": illegal and _illegal(illegal, status, phrasing),
-            "candidates": asked
-            and [_candidate(replace(asked, index=i), phrasing) for i in range(len(asked.candidates))],
+            "candidates": asked and [_candidate(asked, index, phrasing) for index in range(len(asked.candidates))],
         }
 
 
@@ -87,14 +86,14 @@ def _illegal(verdict: say.IllegalPlay, status: Status, phrasing: Phrasing) -> Js
     }
 
 
-def _candidate(asked: say.Question, phrasing: Phrasing) -> Json:
-    candidate = asked.candidates[asked.index]
+def _candidate(asked: say.Question, index: int, phrasing: Phrasing) -> Json:
+    candidate = asked.candidates[index]
     player, way_back = asked.player, candidate.violation.way_back if candidate.violation else ()
     undone = [
         arrow | {"start": arrow["end"], "end": arrow["start"]} for arrow in drawing.correction_arrows(way_back, player)
     ]
     return {
-        "text": wording.sentence(asked, phrasing),
+        "text": wording.sentence(replace(asked, index=index), phrasing),
         "dice": candidate.rolls[0] if len(candidate.rolls) == 1 else None,
         "checkers": drawing.checkers(candidate.result, player.other),
         "arrows": drawing.play_arrows(candidate.play, player) if candidate.play else undone,

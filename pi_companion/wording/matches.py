@@ -43,7 +43,7 @@ def match_news(message: say.MatchNews | CubeAction | say.ResignationOffered, phr
     who = phrasing.who
     match message:
         case say.Score((first, second), (won, lost), length):
-            score = f"{first} {won}, {second} {lost}"
+            score = f"{phrasing.person(first)} {won}, {phrasing.person(second)} {lost}"
             return _("{score}, in a match to {length}.", score=score, length=length) if length else f"{score}."
         case say.Resumed(in_play):
             then = _("Checking the board against its record.") if in_play else _("Set up the next game.")
@@ -57,11 +57,11 @@ def match_news(message: say.MatchNews | CubeAction | say.ResignationOffered, phr
         case say.GameReady(crawford):
             return joined(_("The board is set up."), crawford and _("This is the Crawford game, with no doubling."))
         case say.Seated(name):
-            return _("{name} plays light.", name=name)
+            return _("{name} plays light.", name=phrasing.person(name))
         case say.GameWon(winner, points, level, ending):
             return capital(_(OTHER_WINS.get(ending, WINS[level]), name=who(winner), points=phrases.points(points)))
         case say.MatchWon(name=name):
-            return _("{name} wins the match.", name=name)
+            return _("{name} wins the match.", name=phrasing.person(name))
         case say.Paused():
             return _("Paused.")
         case say.Menu(item):

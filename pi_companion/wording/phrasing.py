@@ -47,6 +47,10 @@ class Phrasing:
         """To stand within a sentence. `phrases.capital` makes it begin one."""
         return self.names[side is Side.DARK] if self.names else colour(side)
 
+    def person(self, name: str) -> str:
+        # Without a pause after it, a voice takes seat A for the word "a".
+        return f"{name}," if self.spoken and name in Terms().names else name
+
     def roll(self, dice: Dice) -> str:
         if not self.spoken:
             return phrases.roll(dice)

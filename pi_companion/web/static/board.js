@@ -25,7 +25,18 @@ export class Board {
    * arrows: [{ side, start, end, hits }], already made unless `todo`.   marks: [{ side, point }].
    * onMove(side, start, end): lets people move the checkers.
    */
-  render({ checkers, player = "light", numberedBy = player, arrows = [], marks = [], todo, tone, label, onMove, ...things }) {
+  render({
+    checkers,
+    player = "light",
+    numberedBy = player,
+    arrows = [],
+    marks = [],
+    todo,
+    tone,
+    label,
+    onMove,
+    ...things
+  }) {
     const lie = geometry();
     const { x, y, width, height } = lie.frame;
     this.#follow(checkers);
@@ -33,12 +44,29 @@ export class Board {
     const spot = (side, point, index) => lie.spot(side, point, slot(checkers, player, side, point, index));
     return h(
       "svg.board",
-      { class: tone, viewBox: `${x} ${y} ${width} ${height}`, role: onMove ? "group" : "img", "aria-label": label, ...hands.attrs },
+      {
+        class: tone,
+        viewBox: `${x} ${y} ${width} ${height}`,
+        role: onMove ? "group" : "img",
+        "aria-label": label,
+        ...hands.attrs,
+      },
       surface(lie, numberedBy),
-      h("g", marks.map(({ side, point }) => h("rect.mark", { ...lie.area(side, point), rx: 14 }))),
+      h(
+        "g",
+        marks.map(({ side, point }) => h("rect.mark", { ...lie.area(side, point), rx: 14 })),
+      ),
       h("g", hands.places),
-      h("g", { "aria-hidden": "true" }, SIDES.map((side) => this.#checkers(side, spot, hands.held))),
-      h("g", { "aria-hidden": "true" }, SIDES.map((side) => counts(side, checkers, player, spot))),
+      h(
+        "g",
+        { "aria-hidden": "true" },
+        SIDES.map((side) => this.#checkers(side, spot, hands.held)),
+      ),
+      h(
+        "g",
+        { "aria-hidden": "true" },
+        SIDES.map((side) => counts(side, checkers, player, spot)),
+      ),
       things.cube && cube(lie, things.cube),
       things.dice && dice(lie, player, things.dice),
       h("g", { class: todo && "todo" }, drawn(arrows, checkers, spot, todo)),
@@ -63,7 +91,10 @@ export class Board {
       pile.forEach((id, index) => {
         const lifted = held?.side === side && held.point === point && index === pile.length - 1;
         const looks = [point === OFF && "off", lifted && (held.spot ? "away" : "lifted")].filter(Boolean).join(" ");
-        all[id] = checker(side, { class: looks, style: at(held?.spot && lifted ? held.spot : spot(side, point, index)) });
+        all[id] = checker(side, {
+          class: looks,
+          style: at(held?.spot && lifted ? held.spot : spot(side, point, index)),
+        });
       }),
     );
     return all;
@@ -84,7 +115,9 @@ function slot(checkers, player, side, point, index) {
 
 function counts(side, checkers, player, spot) {
   return checkers[side].flatMap((count, point) =>
-    count > room(checkers, player, side, point).size ? h("text.count", { class: side, ...spot(side, point, count) }, count) : [],
+    count > room(checkers, player, side, point).size
+      ? h("text.count", { class: side, ...spot(side, point, count) }, count)
+      : [],
   );
 }
 

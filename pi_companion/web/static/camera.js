@@ -6,7 +6,12 @@ import { button, card, choice, field, line } from "./widgets.js";
 import { _ } from "./words.js";
 
 const PAUSE_MS = 700;
-const USUAL_CORNERS = [[0.2, 0.15], [0.8, 0.15], [0.8, 0.85], [0.2, 0.85]];
+const USUAL_CORNERS = [
+  [0.2, 0.15],
+  [0.8, 0.15],
+  [0.8, 0.85],
+  [0.2, 0.85],
+];
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP_SHARE = 0.005;
 
@@ -21,11 +26,16 @@ async function look() {
   looking = true;
   view = await get("view").catch((error) => ({ message: error.message, advice: [] }));
   page.redraw();
-  setTimeout(then(() => (looking = false)), PAUSE_MS);
+  setTimeout(
+    then(() => (looking = false)),
+    PAUSE_MS,
+  );
 }
 
 function handle([x, y], index) {
-  const place = then((across, down) => (draft.corners[index] = [across, down].map((share) => Math.min(1, Math.max(0, share)))));
+  const place = then(
+    (across, down) => (draft.corners[index] = [across, down].map((share) => Math.min(1, Math.max(0, share)))),
+  );
   return button(index + 1, null, {
     class: "corner",
     style: `left: ${x * 100}%; top: ${y * 100}%`,
@@ -49,14 +59,21 @@ function dragging(layouts) {
   const save = async () => (await post("aim", draft)) && cancel();
   const cancel = then(() => (draft = null));
   return [
-    h("p", _("Drag the handles to the corners of the playing surface, without its trays. One row of points runs from 1 to 2.")),
+    h(
+      "p",
+      _(
+        "Drag the handles to the corners of the playing surface, without its trays. One row of points runs from 1 to 2.",
+      ),
+    ),
     field(_("Board"), choice({ onchange: (event) => (draft.layout = event.target.value) }, layouts, draft.layout)),
     h("div.actions", button(_("Use these corners"), save, { class: "primary" }), button(_("Cancel"), cancel)),
   ];
 }
 
 function aiming({ layout, cornersGiven }, layouts) {
-  const begin = then(() => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout: layout ?? "classic" }));
+  const begin = then(
+    () => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout: layout ?? "classic" }),
+  );
   const choose = (event) => post("aim", { layout: event.target.value || null });
   return [
     h(
@@ -78,12 +95,16 @@ function aiming({ layout, cornersGiven }, layouts) {
 export function camera(setUp) {
   look();
   const layouts = setUp.layouts.map((name) => [name, name]);
-  const outline = draft && h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, h("polygon", { points: draft.corners.join(" ") }));
+  const outline =
+    draft &&
+    h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, h("polygon", { points: draft.corners.join(" ") }));
   return card(
     _("Camera"),
     h(
       "div.viewfinder",
-      view?.picture ? h("img.photo", { src: view.picture, alt: _("The camera's picture, with what is recognised") }) : h("div.photo.blank"),
+      view?.picture
+        ? h("img.photo", { src: view.picture, alt: _("The camera's picture, with what is recognised") })
+        : h("div.photo.blank"),
       outline,
       draft?.corners.map(handle),
     ),

@@ -49,14 +49,20 @@ function toggleWatching() {
 function picture(scene) {
   if (scene !== camera.scene && !camera.loading) Object.assign(camera, { scene, loading: true });
   const done = then(() => (camera.loading = false));
-  return h("img.photo", { src: `api/demo/camera.jpg?${camera.scene}`, alt: _("The simulated camera's picture"), onload: done, onerror: done });
+  return h("img.photo", {
+    src: `api/demo/camera.jpg?${camera.scene}`,
+    alt: _("The simulated camera's picture"),
+    onload: done,
+    onerror: done,
+  });
 }
 
 export function atTable({ demo, table, scoreboard }) {
   const can = (deed) => demo.deeds.includes(deed);
   const tool = (deed, label, attrs) => button(label, () => act(deed), { disabled: !can(deed), ...attrs });
   const asSeen = SIDES.every((side) => `${demo.checkers[side]}` === `${(table.illegal || scoreboard).checkers[side]}`);
-  const invitation = table.phase === "moving" && asSeen && _("Drag the checkers anywhere, legal or not. Then press Done.");
+  const invitation =
+    table.phase === "moving" && asSeen && _("Drag the checkers anywhere, legal or not. Then press Done.");
   return {
     board: { checkers: demo.checkers, onMove: move, ...(asSeen ? {} : { arrows: [] }) },
     news: [

@@ -10,7 +10,12 @@ import { _ } from "./words.js";
 let draft = null;
 
 export function openEditor({ table, scoreboard }, isPlay) {
-  draft = { checkers: structuredClone(scoreboard.checkers), player: scoreboard.player, isPlay, turn: turn(table, scoreboard) };
+  draft = {
+    checkers: structuredClone(scoreboard.checkers),
+    player: scoreboard.player,
+    isPlay,
+    turn: turn(table, scoreboard),
+  };
   scrollTo(0, 0);
 }
 
@@ -38,14 +43,21 @@ export function editor({ table, scoreboard }) {
     "section.card.verdict",
     h("h1", isPlay ? _("Enter the play") : _("Edit the position")),
     h("p", _("Move the checkers here until they match the real board.")),
-    !isPlay && field(_("On roll"), choice({ onchange: then((event) => (draft.player = event.target.value)) }, names, player)),
+    !isPlay &&
+      field(_("On roll"), choice({ onchange: then((event) => (draft.player = event.target.value)) }, names, player)),
     h("div.actions", button(_("Save"), save, { class: "primary" }), button(_("Cancel"), close)),
     !isPlay &&
       form(
         paste,
-        field(_("Or paste a Position ID, GNU ID or XGID"), h("input", { name: "position", required: true, maxlength: 200 })),
+        field(
+          _("Or paste a Position ID, GNU ID or XGID"),
+          h("input", { name: "position", required: true, maxlength: 200 }),
+        ),
         h("button", _("Use this ID")),
       ),
   );
-  return { card, board: { checkers, player, numberedBy: player, arrows: [], marks: [], tone: "editing", onMove: move } };
+  return {
+    card,
+    board: { checkers, player, numberedBy: player, arrows: [], marks: [], tone: "editing", onMove: move },
+  };
 }

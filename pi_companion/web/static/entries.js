@@ -15,10 +15,15 @@ export function dicePad({ opening }, { player, dice, sides }) {
   const pick = then((value) => {
     const thrown = [firstDie, value];
     firstDie = firstDie ? null : value;
-    if (!firstDie) tell({ event: "roll", player: opening ? (thrown[0] > value ? "light" : "dark") : player, dice: thrown });
+    if (!firstDie)
+      tell({ event: "roll", player: opening ? (thrown[0] > value ? "light" : "dark") : player, dice: thrown });
   });
   const side = opening ? SIDES[firstDie ? 1 : 0] : player;
-  const prompt = firstDie ? _("And the other die") : dice ? _("Correct the roll") : _("Tap the two dice that were thrown");
+  const prompt = firstDie
+    ? _("And the other die")
+    : dice
+      ? _("Correct the roll")
+      : _("Tap the two dice that were thrown");
   const face = (value) =>
     button(h("svg", { viewBox: "-46 -46 92 92" }, die(side, value)), () => pick(value), {
       "aria-label": value,
@@ -27,7 +32,10 @@ export function dicePad({ opening }, { player, dice, sides }) {
   return h(
     "fieldset.dice-pad",
     h("legend", opening ? _("The opening die of {name}", { name: sides[side].name }) : prompt),
-    h("div", range(6).map((index) => face(index + 1))),
+    h(
+      "div",
+      range(6).map((index) => face(index + 1)),
+    ),
   );
 }
 
@@ -37,14 +45,30 @@ export function more(parts) {
   const levels = { 1: _("a single game"), 2: _("a gammon"), 3: _("a backgammon") };
   const resigning = form(
     ({ player, level }) => tell({ event: "resign", player, level: Number(level) }),
-    h("div.pair", field(_("Player"), choice({ name: "player" }, names((side) => side))), field(_("Gives up"), choice({ name: "level" }, levels))),
+    h(
+      "div.pair",
+      field(
+        _("Player"),
+        choice(
+          { name: "player" },
+          names((side) => side),
+        ),
+      ),
+      field(_("Gives up"), choice({ name: "level" }, levels)),
+    ),
     h("button", _("Resign")),
   );
   const phrase = form(
     (fields) => tell({ event: "phrase", ...fields }),
     h(
       "div.pair",
-      field(_("Player"), choice({ name: "seat" }, names((side) => scoreboard.sides[side].seat))),
+      field(
+        _("Player"),
+        choice(
+          { name: "seat" },
+          names((side) => scoreboard.sides[side].seat),
+        ),
+      ),
       field(_("A phrase for the dice"), h("input", { name: "text", maxlength: 200, required: true })),
     ),
     h("button", _("Mix it in")),
@@ -56,14 +80,26 @@ export function more(parts) {
       h("summary", _("Corrections and more")),
       h(
         "div.actions",
-        button(_("Enter the play"), then(() => openEditor(parts, true)), { disabled: !table.canEnter }),
-        button(_("Edit the position"), then(() => openEditor(parts, false)), { disabled: !table.canEdit }),
+        button(
+          _("Enter the play"),
+          then(() => openEditor(parts, true)),
+          { disabled: !table.canEnter },
+        ),
+        button(
+          _("Edit the position"),
+          then(() => openEditor(parts, false)),
+          { disabled: !table.canEdit },
+        ),
         button(_("Pause"), () => tell({ event: "pause" }), { disabled: !table.inTurn }),
       ),
       table.inTurn && resigning,
       table.takesPhrase && phrase,
       h("p.note", "Position ID: ", h("code", table.position)),
     ),
-    h("details", h("summary", _("What the referee has said")), h("ol.log", table.lines.map(({ text }) => h("li", text)).reverse())),
+    h(
+      "details",
+      h("summary", _("What the referee has said")),
+      h("ol.log", table.lines.map(({ text }) => h("li", text)).reverse()),
+    ),
   );
 }

@@ -107,6 +107,8 @@ export class Hands {
 }
 
 function where(event) {
-  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+    event.currentTarget.getScreenCTM().inverse(),
+  );
   return { x, y };
 }

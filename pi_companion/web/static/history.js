@@ -32,7 +32,10 @@ function list(before) {
   const row = (match) =>
     match.damaged
       ? h("li", line("doubt", _("Match {number} is damaged.", match)))
-      : h("li", h("a", { href: `#/history/${match.number}` }, h("strong", title(match)), h("span.note", subtitle(match))));
+      : h(
+          "li",
+          h("a", { href: `#/history/${match.number}` }, h("strong", title(match)), h("span.note", subtitle(match))),
+        );
   return h(
     "div.narrow",
     card(
@@ -58,7 +61,14 @@ function replay(number, gameWord, stepWord) {
   const games = match.games.map((_steps, each) => [each, _("Game {number}", { number: each + 1 })]);
   const disputed = (each) => each.pictures?.length > 0 || each.marks?.length > 0;
   const row = (each, at) =>
-    h("li", button([each.dice && h("b", [...each.dice].sort().reverse().join("-")), each.text, disputed(each) && h("mark", "!")], () => go(at), { "aria-current": at === index && "step" }));
+    h(
+      "li",
+      button(
+        [each.dice && h("b", [...each.dice].sort().reverse().join("-")), each.text, disputed(each) && h("mark", "!")],
+        () => go(at),
+        { "aria-current": at === index && "step" },
+      ),
+    );
   return h(
     "div.table",
     h(
@@ -67,7 +77,14 @@ function replay(number, gameWord, stepWord) {
       h(
         "div.stepper",
         stepper("‹", _("Previous"), index - 1),
-        h("input", { type: "range", min: 0, max: steps.length - 1, value: index, "aria-label": _("Turn"), oninput: (event) => go(event.target.value) }),
+        h("input", {
+          type: "range",
+          min: 0,
+          max: steps.length - 1,
+          value: index,
+          "aria-label": _("Turn"),
+          oninput: (event) => go(event.target.value),
+        }),
         stepper("›", _("Next"), index + 1),
       ),
     ),
@@ -77,15 +94,29 @@ function replay(number, gameWord, stepWord) {
         "section.card",
         h("p.eyebrow", subtitle(match)),
         h("h1", title(match)),
-        h("div", { "aria-live": "polite" }, line("plain", step.text), step.marks?.map((mark) => line("doubt", mark))),
-        h("div", step.pictures?.map((picture) => h("img.photo", { src: `api/pictures/${picture}.jpg`, alt: _("What the camera saw") }))),
+        h(
+          "div",
+          { "aria-live": "polite" },
+          line("plain", step.text),
+          step.marks?.map((mark) => line("doubt", mark)),
+        ),
+        h(
+          "div",
+          step.pictures?.map((picture) =>
+            h("img.photo", { src: `api/pictures/${picture}.jpg`, alt: _("What the camera saw") }),
+          ),
+        ),
         h(
           "div.actions",
           h("a.button", { href: `api/matches/${number}.mat`, download: true }, _("Download .mat")),
           Object.values(page.modules).map((module) => module.atMatch?.(number)),
         ),
       ),
-      card(null, field(_("Game"), choice({ onchange: (event) => go(0, Number(event.target.value)) }, games, game)), h("ol.turns", steps.map(row))),
+      card(
+        null,
+        field(_("Game"), choice({ onchange: (event) => go(0, Number(event.target.value)) }, games, game)),
+        h("ol.turns", steps.map(row)),
+      ),
     ),
   );
 }
@@ -94,4 +125,6 @@ function render(_parts, [first, ...rest]) {
   return Number(first) ? replay(Number(first), ...rest) : list(first === "before" && rest[0]);
 }
 
-export const views = [{ path: "history", label: () => _("History"), icon: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7v5l3.5 2", render }];
+export const views = [
+  { path: "history", label: () => _("History"), icon: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7v5l3.5 2", render },
+];

@@ -45,13 +45,25 @@ function key(seat, kind) {
 export function panel({ table, scoreboard }) {
   const name = (seat) => Object.values(scoreboard.sides).find((side) => side.seat === seat).name;
   const keys = (seat, ...kinds) =>
-    h("div.seat", h("div", kinds.map((kind) => key(seat, kind))), h("span", `${seat.toUpperCase()} · ${name(seat)}`));
-  const menu = button(_("Menu"), () => post("button", { seat: "a", gesture: "side hold, both" }), { class: "key menu" });
+    h(
+      "div.seat",
+      h(
+        "div",
+        kinds.map((kind) => key(seat, kind)),
+      ),
+      h("span", `${seat.toUpperCase()} · ${name(seat)}`),
+    );
+  const menu = button(_("Menu"), () => post("button", { seat: "a", gesture: "side hold, both" }), {
+    class: "key menu",
+  });
   return card(
     _("Panel"),
     h(
       "div.panel",
-      h("div.lamps", Object.entries(table.lights).map(([light, rhythm]) => lamp(light, rhythm))),
+      h(
+        "div.lamps",
+        Object.entries(table.lights).map(([light, rhythm]) => lamp(light, rhythm)),
+      ),
       h("div.keys", keys("a", "main", "side"), menu, keys("b", "side", "main")),
     ),
     h("p.note", _("Tap a button, or hold it for a second.")),

@@ -49,13 +49,19 @@ export function checker(side, attrs) {
 /** 84 across, about the origin. */
 export function die(side, value, attrs = {}) {
   const pip = (place) => h("circle", { cx: ((place % 3) - 1) * 22, cy: (Math.floor(place / 3) - 1) * 22, r: 8 });
-  return h("g.die", { ...attrs, class: side }, h("rect", { x: -42, y: -42, width: 84, height: 84, rx: 16 }), PIPS[value].map(pip));
+  return h(
+    "g.die",
+    { ...attrs, class: side },
+    h("rect", { x: -42, y: -42, width: 84, height: 84, rx: 16 }),
+    PIPS[value].map(pip),
+  );
 }
 
 export function dice(geometry, player, values) {
   const x = geometry.width / 2 + (geometry.isAtBottom(player) ? 1 : -1) * (geometry.bar ? 345 : 450);
   const thrown = [...values].sort().reverse();
-  const lying = (value, index) => die(player, value, { transform: `translate(${index * 104 - 52}) rotate(${index * 13 - 7})` });
+  const lying = (value, index) =>
+    die(player, value, { transform: `translate(${index * 104 - 52}) rotate(${index * 13 - 7})` });
   return h("g", { key: `${player}${thrown}`, style: at({ x, y: HEIGHT / 2 }) }, h("g.thrown", thrown.map(lying)));
 }
 

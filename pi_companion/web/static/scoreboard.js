@@ -40,7 +40,13 @@ function render({ scoreboard }) {
     h(
       "div.standing",
       playerStrip(scoreboard, top),
-      h("div.state", { "aria-live": "polite" }, h("p.eyebrow", matchLine(scoreboard)), h("h1", scoreboard.headline), h("p", scoreboard.lastPlay)),
+      h(
+        "div.state",
+        { "aria-live": "polite" },
+        h("p.eyebrow", matchLine(scoreboard)),
+        h("h1", scoreboard.headline),
+        h("p", scoreboard.lastPlay),
+      ),
       playerStrip(scoreboard, bottom),
     ),
   );

@@ -30,14 +30,22 @@ function match(parts) {
       jacoby: money && "jacoby" in values,
       beavers: money && "beavers" in values,
     };
-    if (await post("match", Object.assign(agreed, ...extras.map((each) => each.terms(values))))) location.hash = "#/table";
+    if (await post("match", Object.assign(agreed, ...extras.map((each) => each.terms(values)))))
+      location.hash = "#/table";
   };
   const name = (seat, index) => {
     const value = terms.names[index] === seat ? "" : terms.names[index];
-    return field(_("Player at seat {seat}", { seat }), h("input", { name: seat, value, placeholder: seat, maxlength: 40, autocomplete: "off" }));
+    return field(
+      _("Player at seat {seat}", { seat }),
+      h("input", { name: seat, value, placeholder: seat, maxlength: 40, autocomplete: "off" }),
+    );
   };
   const lengths = [...new Set([...LENGTHS, terms.length || 1])].sort((one, other) => one - other);
-  const kinds = [["", _("Single game")], ...lengths.map((length) => [length, _("Match to {length}", { length })]), [0, _("Money session")]];
+  const kinds = [
+    ["", _("Single game")],
+    ...lengths.map((length) => [length, _("Match to {length}", { length })]),
+    [0, _("Money session")],
+  ];
   const manners = {
     friendly: _("Friendly: an illegal play may stand"),
     strict: _("Strict: it must be corrected"),
@@ -52,12 +60,22 @@ function match(parts) {
       h(
         "div.pair",
         field(_("Length"), choice({ name: "length" }, kinds, terms.length)),
-        field(_("Dice"), choice({ name: "dice" }, dice, terms.hands_free ? "camera" : terms.own_dice ? "own" : "electronic")),
+        field(
+          _("Dice"),
+          choice({ name: "dice" }, dice, terms.hands_free ? "camera" : terms.own_dice ? "own" : "electronic"),
+        ),
       ),
       field(_("Manner"), choice({ name: "manner" }, manners, terms.manner)),
       tick(_("Game clocks"), { name: "clock", checked: terms.clock }),
-      h("div.money", tick(_("Jacoby rule"), { name: "jacoby", checked: terms.jacoby }), tick(_("Beavers"), { name: "beavers", checked: terms.beavers })),
-      h("div", extras.map((each) => each.fields)),
+      h(
+        "div.money",
+        tick(_("Jacoby rule"), { name: "jacoby", checked: terms.jacoby }),
+        tick(_("Beavers"), { name: "beavers", checked: terms.beavers }),
+      ),
+      h(
+        "div",
+        extras.map((each) => each.fields),
+      ),
       h("button.primary", _("Start the match")),
     ),
   );
@@ -65,16 +83,33 @@ function match(parts) {
 
 function voice({ languages, speech }) {
   const change = (key, read) => (event) => post("speech", { ...speech, [key]: read(event.target) });
-  const details = { brief: _("Brief: rolls and faults"), normal: _("Normal: every play"), full: _("Full: the whole board with the score") };
+  const details = {
+    brief: _("Brief: rolls and faults"),
+    normal: _("Normal: every play"),
+    full: _("Full: the whole board with the score"),
+  };
   const language = (event) => post("language", { language: event.target.value });
   return card(
     _("Language and voice"),
     field(_("Language"), choice({ onchange: language }, languages, page.state.language)),
     speech
       ? [
-          field(_("Volume"), h("input", { type: "range", min: 0, max: 100, step: 10, value: speech.volume, onchange: change("volume", (input) => Number(input.value)) })),
+          field(
+            _("Volume"),
+            h("input", {
+              type: "range",
+              min: 0,
+              max: 100,
+              step: 10,
+              value: speech.volume,
+              onchange: change("volume", (input) => Number(input.value)),
+            }),
+          ),
           field(_("Detail"), choice({ onchange: change("detail", (input) => input.value) }, details, speech.detail)),
-          tick(_("Name points by sight, not by number"), { checked: speech.by_sight, onchange: change("by_sight", (input) => input.checked) }),
+          tick(_("Name points by sight, not by number"), {
+            checked: speech.by_sight,
+            onchange: change("by_sight", (input) => input.checked),
+          }),
         ]
       : h("p.note", _("For a voice, install espeak-ng on the referee's computer.")),
   );
@@ -82,11 +117,26 @@ function voice({ languages, speech }) {
 
 function phones() {
   const unpair = async () => confirm(_("Unpair all other phones?")) && (await post("unpair")) && connect();
-  return card(_("Phones"), h("p", _("Paired phones can control the game and see the camera.")), button(_("Unpair the others"), unpair));
+  return card(
+    _("Phones"),
+    h("p", _("Paired phones can control the game and see the camera.")),
+    button(_("Unpair the others"), unpair),
+  );
 }
 
 function render(parts) {
-  return h("div.columns", h("div", camera(parts.set_up)), h("div", match(parts), voice(parts.set_up), page.state.onNetwork && phones()));
+  return h(
+    "div.columns",
+    h("div", camera(parts.set_up)),
+    h("div", match(parts), voice(parts.set_up), page.state.onNetwork && phones()),
+  );
 }
 
-export const views = [{ path: "set-up", label: () => _("Set-up"), icon: "M3 8h4l2-3h6l2 3h4v11H3zM12 16.5a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7", render }];
+export const views = [
+  {
+    path: "set-up",
+    label: () => _("Set-up"),
+    icon: "M3 8h4l2-3h6l2 3h4v11H3zM12 16.5a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7",
+    render,
+  },
+];

@@ -28,9 +28,16 @@ function render(parts) {
     h(
       "div.side",
       h("div.controls", editing?.card ?? verdict(parts, extras), panel(parts)),
-      h("div.cards", extras.map((each) => each.cards), more(parts)),
+      h(
+        "div.cards",
+        extras.map((each) => each.cards),
+        more(parts),
+      ),
     ),
-    h("div.below", extras.map((each) => each.below)),
+    h(
+      "div.below",
+      extras.map((each) => each.below),
+    ),
   );
 }
 
@@ -54,10 +61,15 @@ function verdict({ table, scoreboard }, extras) {
     h(
       "div.actions",
       table.actions.map(({ label, event }, index) =>
-        button(label, () => tell(event), { class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary" }),
+        button(label, () => tell(event), {
+          class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary",
+        }),
       ),
     ),
-    h("div", extras.map((each) => each.news)),
+    h(
+      "div",
+      extras.map((each) => each.news),
+    ),
     h(
       "div.actions.quiet",
       button([icon(ICONS.undo), _("Undo")], undo, { disabled: !table.undoBy }),
@@ -67,7 +79,14 @@ function verdict({ table, scoreboard }, extras) {
 }
 
 function illegal({ rule, wayBack }) {
-  const steps = h("div.way-back", h("p", _("To start again, follow the arrows:")), h("ul", wayBack.map((step) => h("li", step))));
+  const steps = h(
+    "div.way-back",
+    h("p", _("To start again, follow the arrows:")),
+    h(
+      "ul",
+      wayBack.map((step) => h("li", step)),
+    ),
+  );
   return [line("bad", rule), wayBack.length > 0 && steps];
 }
 
@@ -80,11 +99,18 @@ function question({ candidates, step }, { player }) {
     line("doubt", _("Tap the board that is on the table.")),
     h(
       "div.candidates",
-      h("img.photo", { key: step, src: `api/look.jpg?${step}`, alt: _("What the camera saw"), onerror: (event) => (event.target.style.display = "none") }),
+      h("img.photo", {
+        key: step,
+        src: `api/look.jpg?${step}`,
+        alt: _("What the camera saw"),
+        onerror: (event) => (event.target.style.display = "none"),
+      }),
       candidates.map(option),
     ),
     button(_("None of these"), answer(false, candidates.length - 1)),
   );
 }
 
-export const views = [{ path: "table", label: () => _("Table"), icon: "M3 4h18v16H3zM12 4v16M5 20l2.5-8L10 20M14 4l2.5 8L19 4", render }];
+export const views = [
+  { path: "table", label: () => _("Table"), icon: "M3 4h18v16H3zM12 4v16M5 20l2.5-8L10 20M14 4l2.5 8L19 4", render },
+];
