@@ -56,7 +56,7 @@ def calibrate(
     elif camera == "simulated":
         picture = SimulatedTable(chosen or load_layout("classic"), seed=1).photograph()
     else:
-        with closing(open_camera(camera)) as source:
+        with closing(open_camera(camera, settings.mains_hz)) as source:
             picture = source.capture()
 
     found = opening.calibrate(Surveyor(), picture, chosen, checked_corners(corners, picture) if corners else None)
