@@ -52,9 +52,9 @@ class Arrangement:
             self._put(place, piece.side)
 
     def push(self, place: int, cells: float) -> None:
-        """Slide the checker that was laid last to the right. Half a cell leaves it astride two points."""
+        """Slide the checker laid last to so far right of its point's middle. At half a cell it is astride two."""
         pieces = self._places[place]
-        pieces[-1] = replace(pieces[-1], x=pieces[-1].x + cells)
+        pieces[-1] = replace(pieces[-1], x=column_x(place % COLUMNS, self._board.bar_width) + cells)
 
     def _take(self, place: int, side: int) -> None:
         pieces = self._places[place]

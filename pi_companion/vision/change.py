@@ -30,6 +30,8 @@ NO_TRACE_NATS = 3.0
 MAX_TRACE_BLOCKS = 4
 STILL_UNSEEN_NATS = 1.0
 STILL_PILED_NATS = 0.3
+WITHIN_REACH_SHARE = 1e-4
+"""A checker up to three quarters of a cell from a point may still have been meant for it."""
 MURKY_CHECKER_AREAS = 1.5
 SECOND_OPINION_CHECKER_AREAS = 2.5
 """More change than this, away from any checker, is more than dice would make."""
@@ -58,7 +60,9 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     murky = (blocks_in(regions, around > MURKY_CHECKER_AREAS) > 0) | (reference.wary_turns > 0)
     handling = handled(before, survey)
     in_pile = np.interp(handling, list(UNSEEN_IN_PILE_NATS), list(UNSEEN_IN_PILE_NATS.values()))
-    doubts = evidence.doubts(_settled(survey, reference, changed), hidden, murky, in_pile)
+    weighed = _astride(_settled(survey, reference, changed))
+    within_reach = (weighed.placing.shares > WITHIN_REACH_SHARE) & survey.solid[:, None]
+    doubts = evidence.doubts(weighed, hidden, murky, in_pile)
 
     known, now, then = reference.counts, survey.expected, before.expected
     compared, full = ~hidden & (known[:, 0] != UNKNOWN), evidence.full_rows(survey)
@@ -70,7 +74,8 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     piles, rows = compared & full, compared & ~full
     areas = regions | _round_members(survey, before)
     untouched = blocks_in(areas, changed) <= MAX_UNTOUCHED_BLOCKS
-    same = rows & _as_they_lay(survey, before) & (np.abs(now - then).max(axis=1) < np.where(untouched, 0.7, 0.3))
+    same = rows & _as_they_lay(survey, before, within_reach)
+    same &= np.abs(now - then).max(axis=1) < np.where(untouched, 0.7, 0.3)
     touched = rows & ~untouched & ~murky
     against_pile_change = np.log(1 - TIDY_CHANCE + TIDY_CHANCE * np.exp(handling)) - handling
     against_change = np.select(
@@ -83,7 +88,8 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     doubts[same] *= other_counts[same]
 
     traceless = touched & (blocks_in(areas, foreign) <= MAX_TRACE_BLOCKS)
-    most = np.maximum(known, np.round(now))[..., None]
+    reaching = within_reach.T.astype(int) @ np.column_stack([survey.light > 0.5, survey.light <= 0.5])
+    most = np.maximum(known, np.maximum(np.round(now), reaching))[..., None]
     doubts += NO_TRACE_NATS * (traceless[:, None, None] & ((light > most[:, :1]) | (dark > most[:, 1:])))
     return evidence.normalised(doubts), hidden
 
@@ -124,6 +130,15 @@ def _settled(survey: Survey, reference: Reference, changed: Array) -> Survey:
     return replace(survey, placing=replace(survey.placing, shares=shares), light=light)
 
 
+def _astride(survey: Survey) -> Survey:
+    """A checker between two places is weighed on both, so each must carry only half of the odds between them."""
+    shares = survey.placing.shares
+    total = shares.sum(axis=1, keepdims=True)
+    astride = np.minimum(shares, total - shares) > WITHIN_REACH_SHARE
+    halved = shares / (shares + np.maximum(1 - total, 0) + np.sqrt(shares * (total - shares)) + 1e-12)
+    return replace(survey, placing=replace(survey.placing, shares=np.where(astride, halved, shares)))
+
+
 def _round_members(survey: Survey, before: Survey) -> Array:
     """For each place, the blocks that its checkers cover in either picture."""
     areas = np.zeros((BAR_PLACE + 1, *survey.cover.shape), np.uint8)
@@ -140,11 +155,11 @@ def _draw_discs(masks: list[Array], survey: Survey, faces: Array, diameters: flo
         cv2.circle(mask, centre, radius, (1,), cv2.FILLED, shift=4)
 
 
-def _as_they_lay(survey: Survey, before: Survey) -> Array:
-    """Where each clear detection of either picture has one, however faint, at the same spot in the other."""
+def _as_they_lay(survey: Survey, before: Survey, within_reach: Array) -> Array:
+    """Where each checker of either picture has a detection, however faint, at the same spot in the other."""
     twins = same_spots(before, survey)
-    strays = [survey.placing.shares[~twins.any(axis=0)], before.placing.shares[~twins.any(axis=1)]]
-    return np.asarray((np.concatenate(strays) <= 0.8).all(axis=0))
+    came, went = within_reach[~twins.any(axis=0)], before.placing.shares[~twins.any(axis=1)] > 0.8
+    return ~np.concatenate([came, went]).any(axis=0)
 
 
 def _allowing_unseen(doubts: Array, unseen: Array, is_pile: bool) -> Array:

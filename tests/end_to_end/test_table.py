@@ -143,6 +143,15 @@ def test_a_pile_is_counted_on_the_way_up_and_down(table):
     assert str(table.verdict().play) == "6/off(4)"
 
 
+@pytest.mark.parametrize(("cells", "kind"), [(0.35, say.LegalPlay), (0.65, say.Question), (1, say.IllegalPlay)])
+def test_a_checker_astride_two_points_is_a_question_and_no_accusation(table, cells, kind):
+    table.set_up(Position.opening(), roll=(6, 3))
+    table.move("13/4")
+    place = table.board.orientation.place
+    table.board.push(place(4), cells * (place(3) - place(4)))
+    assert isinstance(table.verdict(), kind)
+
+
 def test_undo_restores_the_picture_that_plays_are_compared_with(table):
     table.set_up(Position.opening(), roll=(3, 1))
     table.move("8/5 6/5")
