@@ -159,7 +159,7 @@ def _as_they_lay(survey: Survey, before: Survey, within_reach: Array) -> Array:
     """Where each checker of either picture has a detection, however faint, at the same spot in the other."""
     twins = same_spots(before, survey)
     came, went = within_reach[~twins.any(axis=0)], before.placing.shares[~twins.any(axis=1)] > 0.8
-    return ~np.concatenate([came, went]).any(axis=0)
+    return np.asarray(~np.concatenate([came, went]).any(axis=0))
 
 
 def _allowing_unseen(doubts: Array, unseen: Array, is_pile: bool) -> Array:
