@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from calibration.training.dice import throws
 from calibration.training.evaluate import evaluate
 from calibration.training.labelled import SPOILERS, draw_examples, spoil_copies
 from calibration.training.scenes import SHARD_SCENES, draw_shard
@@ -33,18 +34,27 @@ def commands() -> None:
 @commands.command()
 @click.option("--work", type=FOLDER, default="build/training", show_default=True, help="For pictures and checkpoints.")
 @click.option("--output", type=FOLDER, default="pi_companion/vision/models", show_default=True)
-@click.option("--scenes", type=click.IntRange(1), default=12_000, show_default=True, help="How many boards to draw.")
+@click.option("--scenes", type=click.IntRange(1), default=12_000, show_default=True, help="Boards to draw, and throws.")
 @click.option("--effort", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the number of steps.")
-def build(work: Path, output: Path, scenes: int, effort: float) -> None:
-    """Draw pictures and train all three networks on two cores. Run it again to resume."""
+@click.option("--only", type=click.Choice(["checkers", "dice"]), help="Build just the networks for these.")
+def build(work: Path, output: Path, scenes: int, effort: float, only: str | None) -> None:
+    """Draw pictures and train the networks on two cores. Run it again to resume."""
+    from calibration.training.dice.train import train_dice
     from calibration.training.train import RECIPES, train
 
-    for folder in (work / "scenes", output):
+    for folder in (work / "scenes", work / "dice", output):
         folder.mkdir(parents=True, exist_ok=True)
     os.environ.update(WORKER_ENVIRONMENT)
     with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
-        list(pool.map(partial(draw_shard, work / "scenes"), range(-(-scenes // SHARD_SCENES))))
-        runs = [pool.submit(train, name, work, output, round(each.steps * effort)) for name, each in RECIPES.items()]
+        runs = []
+        if only != "dice":
+            list(pool.map(partial(draw_shard, work / "scenes"), range(-(-scenes // SHARD_SCENES))))
+            runs += [pool.submit(train, name, work, output, round(how.steps * effort)) for name, how in RECIPES.items()]
+        if only != "checkers":
+            shards = range(-(-scenes // throws.SHARD_THROWS))
+            for draw in (throws.draw_boards, throws.draw_throws, throws.draw_blanks):
+                list(pool.map(partial(draw, work / "dice"), shards))
+            runs.append(pool.submit(train_dice, work / "dice", output, effort))
         for run in runs:
             run.result()
 

@@ -6,6 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -44,12 +45,26 @@ RECIPES = {
 
 
 def train(name: str, work: Path, output: Path, steps: int) -> None:
+    recipe = RECIPES[name]
+    fit(name, recipe.build, partial(_batches, recipe, load_scenes(work / "scenes")), recipe.loss, work, output, steps)
+
+
+def fit(
+    name: str,
+    build: Callable[[], nn.Module],
+    draw: Callable[[Rng], Iterator[list[tuple[Array, Array]]]],
+    score: Callable[[Tensor, Tensor], dict[str, Tensor]],
+    work: Path,
+    output: Path,
+    steps: int,
+) -> None:
+    """`draw` yields batches of pictures with their targets, and `score` gives the losses."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
-    recipe, checkpoint = RECIPES[name], work / f"{name}.pt"
-    model = recipe.build().to(memory_format=torch.channels_last)
+    checkpoint = work / f"{name}.pt"
+    model = build().to(memory_format=torch.channels_last)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
     hidden = {key: weight for key, weight in model.named_parameters() if weight.ndim == 4 and "head" not in key}
     others = [weight for key, weight in model.named_parameters() if key not in hidden]
@@ -62,12 +77,12 @@ def train(name: str, work: Path, output: Path, steps: int) -> None:
         for key, part in parts.items():
             part.load_state_dict(saved[key])
 
-    batches = _batches(recipe, load_scenes(work / "scenes"), np.random.default_rng(done))
+    batches = draw(np.random.default_rng(done))
     totals: dict[str, float] = defaultdict(float)
     started = time.monotonic()
     for step in range(done + 1, steps + 1):
-        pictures, targets = next(batches)
-        losses = recipe.loss(model(pictures), targets)
+        pictures, targets = (torch.from_numpy(np.stack(each)) for each in zip(*next(batches), strict=True))
+        losses = score(model(pictures.contiguous(memory_format=torch.channels_last)), targets)
         torch.stack(list(losses.values())).sum().backward()
         pace = min(step / WARM_UP_STEPS, 1, 0.02 + (1 - step / steps) / COOL_DOWN_SHARE)
         for optimiser, rate in ((muon, MUON_RATE), (adam, ADAM_RATE)):
@@ -87,20 +102,14 @@ def train(name: str, work: Path, output: Path, steps: int) -> None:
     export(average.module, output / f"{name}.onnx")
 
 
-def _batches(recipe: Recipe, scenes: list[Scene], rng: Rng) -> Iterator[tuple[Tensor, Tensor]]:
+def _batches(recipe: Recipe, scenes: list[Scene], rng: Rng) -> Iterator[list[tuple[Array, Array]]]:
     while True:
         chosen = rng.integers(len(scenes), size=recipe.scenes_a_step)
-        pictures, targets = zip(
-            *(sample for index in chosen for sample in recipe.sample(scenes[index], rng)), strict=True
-        )
-        yield (
-            torch.from_numpy(np.stack(pictures)).contiguous(memory_format=torch.channels_last),
-            torch.from_numpy(np.stack(targets)),
-        )
+        yield [sample for index in chosen for sample in recipe.sample(scenes[index], rng)]
 
 
 def export(model: nn.Module, file: Path) -> None:
-    takes_pictures = isinstance(model, models.Hourglass)
+    takes_pictures = not isinstance(model, models.SameSide)
     with warnings.catch_warnings():
         # The newer exporter writes operators that OpenCV 4 cannot load.
         warnings.simplefilter("ignore", DeprecationWarning)

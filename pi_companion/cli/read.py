@@ -1,39 +1,72 @@
 """`pi-companion read`"""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from pi_companion.cli import options
+from pi_companion.errors import InputError
+
+if TYPE_CHECKING:
+    from pi_companion.arrays import Array, Picture
+    from pi_companion.vision.dice import SeenDie
 
 
 @click.command()
 @click.argument("photo", type=options.FILE)
 @options.layout
 @options.corners
+@click.option("--dice-only", is_flag=True, help="Read only the dice, wherever they lie. No board is needed.")
 @click.option("--save", type=options.FILE, metavar="FILE", help="Save the photograph with what was seen drawn on it.")
 @options.as_json
-def read(photo: Path, layout: str | None, corners: options.Corners | None, save: Path | None, as_json: bool) -> None:
-    """Read the checkers in one photograph."""
-    from rich.console import Console
-
-    from pi_companion import wording
-    from pi_companion.cli.diagram import diagram
-    from pi_companion.errors import InputError
-    from pi_companion.layout import BAR_PLACE, COLUMNS, load_layout
-    from pi_companion.notices import SetUpProblem
+def read(
+    photo: Path, layout: str | None, corners: options.Corners | None, dice_only: bool, save: Path | None, as_json: bool
+) -> None:
+    """Read the checkers and the dice in one photograph."""
     from pi_companion.vision.geometry import checked_corners
-    from pi_companion.vision.photo import Status, read_photo
-    from pi_companion.vision.pictures import load_picture, save_picture
-    from pi_companion.vision.sketch import sketch
-    from pi_companion.vision.survey import Surveyor
-    from pi_companion.wording.set_up import place_name
+    from pi_companion.vision.pictures import load_picture
 
     picture = load_picture(photo)
     if save and save.exists() and save.samefile(photo):
         raise InputError("--save names the photograph itself, which would be lost. Choose another name.")
     outline = checked_corners(corners, picture) if corners else None
+    if dice_only:
+        _read_dice(picture, save, as_json)
+    else:
+        _read_board(picture, layout, outline, save, as_json)
+
+
+def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
+    from pi_companion.vision.dice import DiceReader
+    from pi_companion.vision.dice_sketch import with_dice
+    from pi_companion.vision.pictures import save_picture
+
+    dice = DiceReader().read(picture)
+    if save:
+        save_picture(with_dice(picture, dice), save)
+    click.echo(json.dumps(_dice_fields(dice)) if as_json else _dice_sentence(dice))
+
+
+def _read_board(
+    picture: "Picture", layout: str | None, outline: "Array | None", save: Path | None, as_json: bool
+) -> None:
+    from rich.console import Console
+
+    from pi_companion import wording
+    from pi_companion.cli.diagram import diagram
+    from pi_companion.layout import BAR_PLACE, COLUMNS, load_layout
+    from pi_companion.notices import SetUpProblem
+    from pi_companion.vision.dice import DiceReader, thrown
+    from pi_companion.vision.dice_sketch import with_dice
+    from pi_companion.vision.photo import Status, read_photo
+    from pi_companion.vision.pictures import save_picture
+    from pi_companion.vision.sketch import sketch
+    from pi_companion.vision.survey import Surveyor
+    from pi_companion.wording.set_up import place_name
+
     seen = read_photo(Surveyor(), picture, load_layout(layout) if layout else None, outline)
     if seen.survey is None:
         message = wording.sentence(SetUpProblem(board_found=False))
@@ -41,8 +74,9 @@ def read(photo: Path, layout: str | None, corners: options.Corners | None, save:
         if save:
             click.echo(f"There is nothing to draw, so {save} was not written.", err=True)
         return
+    dice = thrown(DiceReader().read(picture, seen.survey.geometry))
     if save:
-        save_picture(sketch(picture, seen.survey, seen.counts, seen.doubtful), save)
+        save_picture(sketch(with_dice(picture, dice), seen.survey, seen.counts, seen.doubtful), save)
     if as_json:
         signed = (seen.counts[:, 0] - seen.counts[:, 1]).tolist()
         answer = {
@@ -52,13 +86,31 @@ def read(photo: Path, layout: str | None, corners: options.Corners | None, save:
             "bottom": signed[COLUMNS:BAR_PLACE],
             "bar": seen.counts[BAR_PLACE].tolist(),
         }
-        click.echo(json.dumps(answer))
+        click.echo(json.dumps(answer | _dice_fields(dice)))
         return
     Console().print(diagram(seen.counts.tolist(), [*range(1, COLUMNS + 1)] * 2))
     light, dark = seen.counts.sum(axis=0)
     click.echo(f"{light} light (O) and {dark} dark (X). The numbers count columns from the left.")
+    if dice:
+        click.echo(_dice_sentence(dice))
     places = "; ".join(map(place_name, seen.doubtful)) or "where the board lies, or a checker that seems to be missing"
     if seen.status is Status.OBSTRUCTED:
         click.echo(f"Hidden or out of the picture: {places}. Clear the view and take another photograph.")
     elif seen.status is Status.UNSURE:
         click.echo(f"This is a best guess. Unsure of: {places}.")
+
+
+def _dice_fields(dice: "Sequence[SeenDie]") -> dict[str, object]:
+    return {
+        "dice": [die.value for die in dice if die.legible],
+        "dice_doubts": [die.doubt for die in dice if die.doubt],
+    }
+
+
+def _dice_sentence(dice: "Sequence[SeenDie]") -> str:
+    if not dice:
+        return "No dice are to be seen."
+    faces = (
+        str(die.value) if die.clear else f"perhaps {die.value}" if die.legible else f"a {die.doubt} one" for die in dice
+    )
+    return f"Dice, from the left: {', '.join(faces)}."

@@ -7,11 +7,13 @@ from pi_companion import notices, wording
 from pi_companion.app import App
 from pi_companion.arrays import Picture
 from pi_companion.cli import recorded_events as recorded
+from pi_companion.cli.recorded_dice import RecordedDice
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
+from pi_companion.reading import Side
 from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events
@@ -34,6 +36,7 @@ class RecordedSession:
         self._folder, self._live, self._time = folder, False, 0.0
         self._picture: Picture | None = None
         self._heard: list[Message] = []
+        self._dice: RecordedDice | None = None
         self.app = App(self, [self], None, lambda: self._time)
         self.app.start(Terms(length=0, own_dice=True))
         self.app.settle()
@@ -45,6 +48,13 @@ class RecordedSession:
 
     def show(self, messages: list[Message], status: Status) -> None:
         self._heard += messages
+        for message in messages:
+            if isinstance(message, notices.BoardFound):
+                self._dice = RecordedDice(self.capture(), message)
+            elif isinstance(message, say.LegalPlay) and self._dice:
+                self._dice.turn_ended(self._picture)
+            elif isinstance(message, say.Undone) and self._dice and message.dice:
+                self._dice.undo()
 
     def close(self) -> None:
         self.app.close()
@@ -75,11 +85,20 @@ class RecordedSession:
                 self.app.set_up()
             case recorded.Look():
                 self.app.look()
-            case recorded.RollInPicture():
-                return {"status": "unsure", "message": "This release does not read dice from pictures. Give the dice."}
+            case recorded.RollInPicture(player=player):
+                return self._roll(player)
             case _ if isinstance(event, Statement):
                 self._state(event)
         return {}
+
+    def _roll(self, player: Side) -> Json:
+        if self._dice is None:
+            raise InputError("No board is known yet. Send a calibrate event first.")
+        dice = self._dice.roll(self.capture())
+        if dice is None:
+            return {"status": "unsure", "message": "The picture does not show two clear, newly thrown dice. Give them."}
+        self._state(events.Roll(player, dice))
+        return {"dice": dice}
 
     def _hint(self, event: recorded.Calibrate) -> BoardHint:
         picture, layout = self.capture(), event.whole_layout

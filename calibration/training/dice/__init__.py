@@ -1,0 +1,1 @@
+"""Draws dice, and trains the two networks that find and read them."""
