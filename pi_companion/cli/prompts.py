@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pi_companion.language import N_, _
 from pi_companion.reading import Side
 from pi_companion.referee import events
 from pi_companion.referee.events import Statement
@@ -20,7 +21,7 @@ class Prompt:
 
 def _with_side(text: str, status: Status) -> tuple[Side, str]:
     """A leading colour, or else the player on roll."""
-    first, _, rest = text.strip().partition(" ")
+    first, _space, rest = text.strip().partition(" ")
     return (Side(first.lower()), rest) if first.lower() in list(Side) else (status.game.player, text)
 
 
@@ -28,7 +29,7 @@ def _roll(text: str, status: Status) -> Statement:
     player, rest = _with_side(text, status)
     dice = re.fullmatch(r"\s*([1-6])\W*([1-6])\s*", rest)
     if not dice:
-        raise ValueError(f"{rest.strip()!r} is not a roll. Type two dice, such as 31.")
+        raise ValueError(_("{text} is not a roll. Type two dice, such as 31.", text=repr(rest.strip())))
     return events.Roll(player, (int(dice[1]), int(dice[2])))
 
 
@@ -38,19 +39,19 @@ def _edit(text: str, status: Status) -> Statement:
 
 
 def _phrase(text: str, status: Status) -> Statement:
-    seat, _, phrase = text.strip().partition(" ")
+    seat, _space, phrase = text.strip().partition(" ")
     if seat.lower() not in list(Seat):
-        raise ValueError("Begin with your seat, a or b, then a space and the phrase.")
+        raise ValueError(_("Begin with your seat, a or b, then a space and the phrase."))
     return events.Phrase(Seat(seat.lower()), phrase)
 
 
 PROMPTS = {
-    "e": Prompt("The play that was made, such as 13/7 8/7", lambda text, _: events.Enter(play=text)),
+    "e": Prompt(N_("The play that was made, such as 13/7 8/7"), lambda text, status: events.Enter(play=text)),
     "m": Prompt(
-        "The whole play from the start of this turn, legal or not, such as 13/7 8/7",
-        lambda text, _: events.Enter(play=text),
+        N_("The whole play from the start of this turn, legal or not, such as 13/7 8/7"),
+        lambda text, status: events.Enter(play=text),
     ),
-    "r": Prompt("Your own roll, such as 31 or dark 31", _roll),
-    "i": Prompt("The position's ID, after light or dark if the other is on roll", _edit),
-    "f": Prompt("Your seat and a phrase for the dice, such as b good luck", _phrase),
+    "r": Prompt(N_("Your own roll, such as 31 or dark 31"), _roll),
+    "i": Prompt(N_("The position's ID, after light or dark if the other is on roll"), _edit),
+    "f": Prompt(N_("Your seat and a phrase for the dice, such as b good luck"), _phrase),
 }

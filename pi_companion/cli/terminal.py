@@ -13,6 +13,7 @@ from pi_companion.cli.keyboard import typed, unbuffered_keys
 from pi_companion.cli.prompts import PROMPTS
 from pi_companion.cli.screen import Screen
 from pi_companion.hardware.panel import Panel
+from pi_companion.language import N_, _
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.events import Enter, Gesture, Press, Undo
 from pi_companion.referee.terms import Seat
@@ -35,7 +36,7 @@ BUTTONS = {
     "K": (Seat.B, Gesture.SIDE_HOLD),
     "n": (Seat.A, Gesture.BOTH_SIDES),
 }
-KEYS = (
+KEYS = N_(
     "Seat A: a main, s side. Seat B: l main, k side. Shift holds. Space: next main. "
     "n menu, u undo, e enter play, r own roll, i edit, f phrase, w the page's QR code"
 )
@@ -79,9 +80,9 @@ class Terminal:
 
     def _footer(self) -> str:
         if self._typing:
-            return f"{PROMPTS[self._typing].label} (Esc cancels): {self._text}_"
-        simulated = f", m move, p {'stop autoplay' if self._autoplay else 'autoplay'}" if self._simulation else ""
-        return f"{KEYS}{simulated}, q quit."
+            return _("{prompt} (Esc cancels): {text}_", prompt=_(PROMPTS[self._typing].label), text=self._text)
+        simulated = _("m move, p stop autoplay") if self._autoplay else _("m move, p autoplay")
+        return ", ".join([_(KEYS), *[simulated] * bool(self._simulation), _("q quit.")])
 
     def _act_for_players(self) -> None:
         if not self._simulation or self._app.busy:
@@ -94,7 +95,7 @@ class Terminal:
             self._next_action = now + USUAL_LINGER_SECONDS
         if table.board != board and not self._autoplay and status.phase in (Phase.MOVING, Phase.ILLEGAL):
             self._screen.note(
-                "The simulated player has moved. Tap main to have it checked, or m for another play.", "dim"
+                _("The simulated player has moved. Tap main to have it checked, or m for another play."), "dim"
             )
         if now < self._next_action:
             return
@@ -144,10 +145,9 @@ class Terminal:
         event = PROMPTS[prompt].parse(self._text, status)
         if self._simulation and isinstance(event, Enter):
             if not (status.game.dice or (status.match.in_play and status.match.terms.own_dice)):
-                raise ValueError("Roll first.")
-            _, players = self._simulation
-            players.give_way(status.game.position.play(self._text, status.game.dice).result, status)
+                raise ValueError(_("Roll first."))
+            self._simulation[1].give_way(status.game.position.play(self._text, status.game.dice).result, status)
         if prompt == "m":
-            self._screen.note("The checkers are moved. Press the main button to have the play checked.")
+            self._screen.note(_("The checkers are moved. Press the main button to have the play checked."))
         else:
             self._app.post(event)
