@@ -4,12 +4,9 @@ What has changed there since the last start is carried into the home folder's se
 whether it was made on the card or on the phone page, and the service never writes to the card's fragile FAT.
 """
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-import tomlkit
 
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import is_device, open_camera
@@ -19,7 +16,7 @@ from pi_companion.layout import load_layout
 from pi_companion.notices import DeviceNews
 from pi_companion.saved_boards import load_board
 from pi_companion.schema import check, load_toml
-from pi_companion.settings import Settings, load_settings
+from pi_companion.settings import Settings, change_settings, load_settings, usual_settings_file
 
 BOOT_FILE = Path("/boot/firmware/pi-companion.toml")
 IGNORED = N_("The settings file has a mistake, and is ignored.")
@@ -48,34 +45,23 @@ def checked(settings: Settings) -> Settings:
 
 
 def _adopted(boot_file: Path) -> Settings:
-    own_file, seen_file = home() / "settings.toml", home() / "boot-settings.toml"
+    own_file, seen_file, trial_file = usual_settings_file(), home() / "boot-settings.toml", home() / "trial.toml"
     old, new = (load_toml(file, dict) if file.exists() else {} for file in (seen_file, boot_file))
-    settings = load_settings()
-    if new == old:
-        return checked(settings)
-    document = tomlkit.parse(own_file.read_text(encoding="utf-8-sig") if own_file.exists() else "")
     check(new, Settings)
-    _carry_over(old, new, document)
-    settings = checked(check(document.unwrap(), Settings))
-    _write(own_file, document)
-    _write(seen_file, new)
-    return settings
+    if changes := _changes(old, new):
+        home().mkdir(parents=True, exist_ok=True)
+        trial_file.write_bytes(own_file.read_bytes() if own_file.exists() else b"")
+        change_settings(trial_file, changes)
+        checked(check(load_toml(trial_file, dict), Settings))
+        trial_file.replace(own_file)
+        change_settings(seen_file, changes)
+    return checked(load_settings())
 
 
-def _carry_over(old: dict[str, Any], new: dict[str, Any], table: dict[str, Any]) -> None:
-    for key, value in (old | new).items():
-        if isinstance(value, dict):
-            _carry_over(old.get(key, {}), new.get(key, {}), table.setdefault(key, {}))
-        elif key not in new:
-            table.pop(key, None)
-        elif value != old.get(key):
-            table[key] = value
-
-
-def _write(file: Path, content: dict[str, Any]) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with file.with_suffix(".part").open("w", encoding="utf-8") as stream:
-        tomlkit.dump(content, stream)
-        stream.flush()
-        os.fsync(stream)
-    file.with_suffix(".part").replace(file)
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """None for a key that is gone."""
+    return {
+        key: _changes(old.get(key, {}), new.get(key, {})) if isinstance(value, dict) else new.get(key)
+        for key, value in (old | new).items()
+        if old.get(key) != new.get(key)
+    }

@@ -11,10 +11,10 @@ from luma.core.interface.serial import i2c
 from luma.oled.device import ssd1306
 from PIL import Image
 
-from pi_companion import notices, wording
+from pi_companion import advice, notices, wording
 from pi_companion.hardware import frames
+from pi_companion.hardware.bulletin import Bulletin
 from pi_companion.messages import Message
-from pi_companion.notices import Notice
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
@@ -28,7 +28,10 @@ PAGE_SECONDS = 4.0
 PAIRING_SECONDS = 120
 SLEEP_SECONDS = 15 * 60
 """A picture that never changes burns into an OLED. Any press wakes it."""
-UNWORDED = (say.DiceSealed, say.SeedShown, notices.BoardFound, notices.PairingOpen)
+TO_ACT_ON = advice.HintNews | advice.PiPlay | advice.OtherPlay | advice.LessonNews
+"""These stay for the whole turn. All else gives way to the dice."""
+UNWORDED = (say.DiceSealed, say.SeedShown, notices.PairingOpen)
+"""A hash would fill pages, and push aside the start or the end of a game."""
 
 
 def find_screen() -> Any | None:
@@ -45,36 +48,23 @@ class Display:
         self._screen, self._clock = screen, clock
         self._lock, self._sending, self._closed = threading.Lock(), threading.Lock(), threading.Event()
         self._status: Status | None = None
-        self._said: list[Message] = []
-        self._noticed: list[Message] = []
-        """They come at any time, so they stand before what the referee said and not in its place."""
+        self._bulletin = Bulletin()
+        self._pairing: tuple[notices.PairingOpen, float] | None = None
         self._news_at = self._woken_at = clock()
         self._shown: Image.Image | None = None
         self._thread = threading.Thread(target=self._run, name="display", daemon=True)
         self._thread.start()
 
     def show(self, messages: list[Message], status: Status) -> None:
-        said: list[Message] = []
-        for message in messages:
-            if isinstance(message, say.Rolled):
-                # The pips say it, and nothing older may hold them up.
-                said = [] if message.can_move else [message]
-            elif not isinstance(message, Notice):
-                said.append(message)
-        noticed: list[Message] = [message for message in messages if isinstance(message, Notice)]
         with self._lock:
             self._status, self._woken_at = status, self._clock()
-            if len(noticed) < len(messages):
-                self._said = said
-                # A lost camera is the reason for that one, and must stay.
-                self._noticed = self._noticed if said == [say.Obstructed()] else []
-            if noticed:
-                # Advice comes hard on the heels of the problem that it explains.
-                is_advice = all(isinstance(each, notices.CameraAdvice) for each in noticed)
-                problems = [each for each in self._noticed if is_advice and isinstance(each, notices.SetUpProblem)]
-                self._noticed = [*noticed, *problems]
-            if messages:
-                self._news_at = self._clock()
+            for message in messages:
+                if isinstance(message, notices.PairingOpen):
+                    self._pairing = message, self._clock() + PAIRING_SECONDS
+                elif isinstance(message, notices.Paired | say.Announcement):
+                    self._pairing = None
+            if worded := [message for message in messages if not isinstance(message, UNWORDED)]:
+                self._bulletin, self._news_at = self._bulletin.after(worded, status.phase), self._clock()
 
     def refresh(self) -> None:
         """Send the picture now, if it has changed. A loose wire is no obstacle to play."""
@@ -93,16 +83,16 @@ class Display:
 
     def _frame(self) -> Image.Image:
         with self._lock:
-            status, messages = self._status, [*self._noticed, *self._said]
+            status, messages, pairing = self._status, self._bulletin.messages, self._pairing
             age, idle = self._clock() - self._news_at, self._clock() - self._woken_at
         if status is None or idle > SLEEP_SECONDS:
             return frames.blank()
-        for message in messages:
-            if isinstance(message, notices.PairingOpen) and age < PAIRING_SECONDS:
-                return frames.pairing(message.address, message.link)
+        if pairing and self._clock() < pairing[1]:
+            return frames.pairing(pairing[0].address, pairing[0].link)
         phrasing = WRITTEN.in_game(status.game, status.match.terms)
-        sentences = [wording.sentence(message, phrasing) for message in messages if not isinstance(message, UNWORDED)]
+        sentences = [wording.sentence(message, phrasing) for message in messages]
         pages, number = frames.pages(joined(*sentences)), int(age / PAGE_SECONDS)
-        if not pages or (status.phase is Phase.MOVING and status.game.dice and number >= len(pages)):
+        is_read = number >= len(pages) and not any(isinstance(message, TO_ACT_ON) for message in messages)
+        if not pages or (status.phase is Phase.MOVING and is_read):
             return frames.table(status, [])
         return frames.table(status, pages[number % len(pages)])

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.clocks import ON_THE_CLOCK
 from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Seat
+from pi_companion.referee.terms import Level, Seat
 from pi_companion.rules.moves import Dice
 
 WIDTH, HEIGHT = 128, 64
@@ -22,6 +22,7 @@ SCORE_LETTERS = 8
 LARGE_DIE, SMALL_DIE = 37, 10
 QR_MODULE = 2
 LIT = 255
+COACHED = "*"
 PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 """Places on a grid of three by three."""
 NOBODY_TO_ACT = (Phase.SETTING_UP, Phase.CHECKING, Phase.SEATING, Phase.OPENING, Phase.GAME_OVER)
@@ -49,7 +50,7 @@ def table(status: Status, lines: Sequence[str]) -> Image.Image:
     draw = ImageDraw.Draw(image)
     for seat in Seat:
         _player(draw, status, seat)
-    if status.match.terms.has_cube:
+    if status.terms.has_cube:
         _cube(draw, status)
     _write(draw, 1, BODY_TOP, lines)
     if status.game.dice and not status.game.result:
@@ -91,15 +92,16 @@ def _player(draw: ImageDraw.ImageDraw, status: Status, seat: Seat) -> None:
     def left(text: str) -> int:
         return 1 if seat is Seat.A else WIDTH - len(text) * LETTER_WIDTH
 
-    match = status.match
+    terms = status.terms
     is_active = seat is status.active_seat and status.phase not in NOBODY_TO_ACT
-    points = f" {match.scores()[-1][seat.number]}" + (f"/{match.terms.length}" if match.terms.length else "")
-    score = match.terms.names[seat.number][: SCORE_LETTERS - len(points)] + points
+    won = 0 if status.match.closed else status.match.scores()[-1][seat.number]
+    points = (" " if terms.level(seat) is Level.OFF else COACHED) + f"{won}" + f"/{terms.length}" * bool(terms.length)
+    score = terms.names[seat.number][: max(1, SCORE_LETTERS - len(points))] + points
     draw.rectangle(
         (left(score) - 1, 0, left(score) + len(score) * LETTER_WIDTH - 1, LINE_HEIGHT), fill=LIT * (is_active)
     )
     _write(draw, left(score), 1, [score], fill=LIT * (not is_active))
-    if match.terms.clock:
+    if terms.clock and not status.match.closed:
         minutes, seconds = divmod(status.clocks.reserves_ms[seat.number] // 1000, 60)
         in_delay = is_active and status.phase in ON_THE_CLOCK and status.clocks.delay_ms > 0
         clock = f"{minutes}:{seconds:02}" + f"+{status.clocks.delay_ms // 1000}" * in_delay

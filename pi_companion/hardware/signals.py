@@ -59,6 +59,8 @@ _BY_MESSAGE: dict[type, Signal] = {
     say.NoneFitted: STILL_TO_PLAY,
     say.Obstructed: OBSTRUCTED,
     say.Question: QUESTION,
+    say.DiceUnclear: QUESTION,
+    say.GameStopped: OFFER,
     say.Undone: TAKEN_BACK,
     say.GameWon: GAME_WON,
     notices.SetUpProblem: NOT_SET_UP,

@@ -9,7 +9,7 @@ import pytest
 from luma.core.device import dummy
 from luma.oled.device import ssd1306
 
-from pi_companion import language, notices, wording
+from pi_companion import advice, language, notices, wording
 from pi_companion.hardware import frames
 from pi_companion.hardware.display import PAGE_SECONDS, PAIRING_SECONDS, SLEEP_SECONDS, Display
 from pi_companion.reading import Side
@@ -19,7 +19,7 @@ from pi_companion.referee.facts import ClocksRead
 from pi_companion.referee.game import Game
 from pi_companion.referee.match import Match
 from pi_companion.referee.referee import Referee
-from pi_companion.referee.terms import Terms
+from pi_companion.referee.terms import Level, Terms
 from pi_companion.rules.scoring import Cube
 from tests.hardware import eyes
 from tests.hardware.waiting import eventually
@@ -28,7 +28,7 @@ WAITING = Referee().status
 
 
 def moving(dice):
-    match = Match(Terms(length=7, clock=True, names=("Győző", "Bob")))
+    match = Match(Terms(length=7, clock=True, names=("Győző", "Bob"), coaching=(Level.OFF, Level.HINTS)))
     game, clocks = Game(dice=dice, cube=Cube(4, 1)), ClocksRead((754_900, 61_000), 9_500)
     return replace(WAITING, phase=Phase.MOVING, match=match, game=game, clocks=clocks)
 
@@ -60,7 +60,7 @@ def test_score_cube_and_clocks_are_always_there(bench):
     bench.display.show([say.Rolled(Side.LIGHT, (3, 1), True)], moving((3, 1)))
     assert eventually(lambda: bench.screen.image and eyes.dice(bench.screen.image) == (3, 1))
     image = bench.screen.image
-    assert (eyes.corners(image), eyes.cube(image)) == (("Győz 0/7", "Bob 0/7"), "4")
+    assert (eyes.corners(image), eyes.cube(image)) == (("Győz 0/7", "Bob*0/7"), "4")
     assert eyes.corners(image, frames.FOOT_TOP + 1) == ("12:34+9", "1:01")
 
 
@@ -68,6 +68,14 @@ def test_a_message_during_a_turn_gives_way_to_the_dice(bench):
     bench.display.show([say.Unchanged(Side.LIGHT, (3, 1))], moving((3, 1)))
     assert eyes.text(bench.after()) == "Nothing has moved. Győző has 3-1 to play."
     assert bench.after(PAGE_SECONDS) == frames.table(moving((3, 1)), [])
+
+
+def test_the_play_that_the_pi_asks_for_stays(bench):
+    play = WAITING.game.position.play("8/5 6/5")
+    bench.display.show([say.Rolled(Side.LIGHT, (3, 1), True), advice.PiPlay(Side.LIGHT, play)], moving((3, 1)))
+    first = bench.after()
+    assert (bool(eyes.text(first)), eyes.dice(first)) == (True, (3, 1))
+    assert bench.after(6 * PAGE_SECONDS) == first
 
 
 @pytest.mark.parametrize("code", language.LANGUAGES)
@@ -83,13 +91,19 @@ def test_a_long_message_is_paged_whole_and_over_again(bench, code):
 
 def test_notices_stand_before_what_the_referee_said_until_it_says_more(bench):
     bench.display.show([say.Paused()], WAITING)
-    bench.display.show([notices.CameraAdvice("Add a lamp.")], WAITING)
-    assert eyes.text(bench.after()).startswith("Add a lamp. Paused.")
     bench.display.show([notices.CameraTrouble("It is gone.")], WAITING)
+    assert eyes.text(bench.after()).startswith("It is gone. Paused.")
     bench.display.show([say.Obstructed()], WAITING)
     assert eyes.text(bench.after()).startswith("It is gone.")
-    bench.display.show([say.BoardAgrees()], WAITING)
-    assert eyes.text(bench.after()) == wording.sentence(say.BoardAgrees())
+    bench.display.show([say.Paused()], moving(None))
+    assert eyes.text(bench.after()) == wording.sentence(say.Paused())
+
+
+def test_aiming_advice_and_a_bad_settings_file_outlast_the_news_of_the_set_up(bench):
+    news = [notices.DeviceNews("Bad file.", False), notices.SetUpProblem(False), notices.CameraAdvice("Add a lamp.")]
+    for message in (*news, say.GameReady(), say.DiceSealed("f00d")):
+        bench.display.show([message], WAITING)
+    assert eyes.text(bench.after()).startswith("Bad file. Add a lamp. The board is set up.")
 
 
 @pytest.mark.parametrize(("host", "fits"), [("raspberrypi", True), ("the-backgammon-table", False)])
@@ -102,6 +116,7 @@ def test_the_pairing_code_scans_while_pairing_is_open(bench, host, fits):
         return cv2.QRCodeDetector().detectAndDecode(pixels)[0]
 
     bench.display.show([notices.PairingOpen(address, link)], WAITING)
+    bench.display.show([notices.SetUpProblem(board_found=False)], WAITING)
     assert scanned(bench.after()) == (link if fits else address)
     assert scanned(bench.after(PAIRING_SECONDS)) == ""
 

@@ -1,0 +1,60 @@
+"""`pi-companion doctor`"""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pi_companion.cli import options
+
+if TYPE_CHECKING:
+    from pi_companion.appliance.doctor import Check
+
+
+@click.command()
+@click.option("--camera", metavar="SOURCE", help="pi, usb, usb:N, simulated or a video file.")
+@click.option("--wiring", is_flag=True, help="Then light each LED, and ask for each button.")
+@options.settings
+@options.as_json
+def doctor(camera: str | None, wiring: bool, settings_file: Path | None, as_json: bool) -> None:
+    """Check the camera, light, pins, display, sound, gnubg, disk and power, and name a cure for each fault.
+
+    It exits 1 if the camera, the disk or the settings cannot be used. The rest is optional.
+    """
+    from pi_companion.appliance.doctor import examine
+
+    checks = []
+    for check in chain(examine(settings_file, camera), _wiring_test(settings_file) if wiring else ()):
+        checks.append(check)
+        if not as_json:
+            verdict, colour = ("ok", "green") if check.ok else ("FAIL", "red") if check.needed else ("warn", "yellow")
+            click.echo(f"{click.style(f'{verdict:4}', fg=colour)}  {check.name:8}  {check.advice}")
+    if as_json:
+        click.echo(json.dumps({"checks": [asdict(check) | {"needed": check.needed} for check in checks]}))
+    if any(check.needed and not check.ok for check in checks):
+        sys.exit(1)
+
+
+def _wiring_test(settings_file: Path | None) -> Iterator["Check"]:
+    from pi_companion.appliance.wiring import try_display, try_panel, try_speech
+    from pi_companion.errors import InputError
+    from pi_companion.hardware.display import find_screen
+    from pi_companion.hardware.panel import Panel, real_pins
+    from pi_companion.settings import load_settings
+
+    pins, factory = load_settings(settings_file).pins, real_pins()
+    if factory is None:
+        raise InputError("The wiring test needs GPIO pins. Run it on the Pi.")
+    ask = partial(click.confirm, default=None, err=True)
+    with closing(Panel(pins, factory)) as panel:
+        yield from try_panel(panel, pins, partial(click.echo, err=True), ask)
+    if screen := find_screen():
+        yield try_display(screen, ask)
+    yield try_speech(ask)
