@@ -1,0 +1,12 @@
+"""Draws the wiring diagram and the card from the code: python -m docs.drawings"""
+
+from pathlib import Path
+
+from docs.drawings.card import card
+from docs.drawings.wiring import wiring
+
+DRAWINGS = {Path(__file__).parents[1] / f"{draw.__name__}.svg": draw for draw in (wiring, card)}
+
+if __name__ == "__main__":
+    for file, draw in DRAWINGS.items():
+        file.write_text(draw(), encoding="utf-8")

@@ -1,0 +1,51 @@
+"""Makes every Python in the guest see a Pi, as far as a PC can be one. The unit and the product stay as they are."""
+
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from unittest.mock import Mock
+
+BUTTONS = Path("/run/virtual-pi-buttons")
+
+
+def fit_picamera2():
+    """libcamera's virtual pipeline has no raw stream, allocates its own buffers, and keeps no frame rate."""
+    sys.modules["kms"] = Mock()
+    from picamera2 import Picamera2, picamera2
+    from picamera2.allocators import Allocator, LibcameraAllocator
+
+    size, begin = (1280, 960), Picamera2.__init__
+
+    def init(self):
+        begin(self, allocator=Allocator())
+        self.allocator = LibcameraAllocator(self.camera)
+        self.post_callback = lambda request: time.sleep(0.1)
+
+    Picamera2.__init__, picamera2.DmaAllocator = init, Allocator
+    Picamera2._get_raw_modes = lambda self: [{"format": "NV12", "size": size}]
+    Picamera2.sensor_modes = [{"size": size, "crop_limits": (0, 0, *size)}]
+
+
+def press_buttons():
+    """Each line in the pipe is a time in seconds, then the pins to hold low for that long."""
+    while True:
+        seconds, *numbers = BUTTONS.read_text().split()
+        pins = [sys.modules["gpiozero"].Device.pin_factory.pin(int(number)) for number in numbers]
+        for pin in pins:
+            pin.drive_low()
+        time.sleep(float(seconds))
+        for pin in pins:
+            pin.drive_high()
+
+
+if "--multiprocessing-fork" in sys.orig_argv:
+    fit_picamera2()
+elif {"run", "doctor"} & set(sys.orig_argv):
+    from smbus2 import SMBus
+
+    os.environ |= {"GPIOZERO_PIN_FACTORY": "mock", "GPIOZERO_MOCK_PIN_CLASS": "mockpwmpin"}
+    # The kernel's stub chip takes the display's commands, but not its pictures.
+    SMBus.i2c_rdwr = lambda *messages: None
+    threading.Thread(target=press_buttons, daemon=True).start()

@@ -1,0 +1,21 @@
+import pytest
+
+from docs.drawings import card, wiring
+from docs.drawings.__main__ import DRAWINGS
+from pi_companion.hardware import signals
+from pi_companion.hardware.header import header_pin
+from pi_companion.settings import Pins
+
+
+@pytest.mark.parametrize("file", DRAWINGS, ids=lambda file: file.name)
+def test_the_drawings_are_up_to_date(file):
+    assert file.read_text(encoding="utf-8") == DRAWINGS[file](), "Run: python -m docs.drawings"
+
+
+def test_the_card_has_every_signal_that_lights_anything():
+    every = {value for value in vars(signals).values() if isinstance(value, signals.Signal) and value.lights}
+    assert {signal for signal, _ in card.LIGHTS} == every
+
+
+def test_the_default_pins_leave_room_for_the_display_and_the_amplifier():
+    assert not {header_pin(gpio) for _, gpio in Pins()} & {*wiring.DISPLAY, *wiring.AMPLIFIER}

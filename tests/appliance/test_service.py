@@ -1,0 +1,50 @@
+"""What can be had with no systemd. qemu.sh does the rest."""
+
+import os
+import queue
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from pi_companion.appliance import service
+from pi_companion.referee import announcements as say
+from pi_companion.referee.events import Offer
+from tests.appliance.shipped import SYSTEMD, program
+
+
+def test_with_no_camera_it_gets_ready_feeds_the_watchdog_and_stops_cleanly(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command = [sys.executable, "-m", "pi_companion", "run", "--appliance", "--camera", "usb:77", "--port", "0"]
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind("notify")
+        systemd.settimeout(90)
+        with subprocess.Popen(command, env=os.environ | {"NOTIFY_SOCKET": "notify"}, stdout=subprocess.PIPE) as referee:
+            try:
+                assert [systemd.recv(99).split() for _ in range(2)] == [[b"READY=1", b"WATCHDOG=1"]] * 2
+                assert any(b"The camera does not answer" in line for line in referee.stdout)
+            finally:
+                referee.send_signal(signal.SIGTERM)
+    assert f"SuccessExitStatus={referee.returncode}" in (SYSTEMD / "pi-companion.service").read_text()
+
+
+def test_the_menu_asks_systemd_to_power_off_and_reports_a_refusal(tmp_path, monkeypatch):
+    program(tmp_path, "systemctl", f'echo "$1" > "{tmp_path}/asked"; exit 1')
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(service, "FAREWELL_SECONDS", 0)
+    posted = queue.SimpleQueue()
+    service.Service(posted.put).show([say.Chosen(say.MenuItem.SHUT_DOWN)], None)
+    assert posted.get() == Offer((say.MenuItem.SHUT_DOWN,))
+    assert posted.get(timeout=60).message == service.CANNOT_SHUT_DOWN
+    assert (tmp_path / "asked").read_text() == "poweroff\n"
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
+def test_systemd_understands_every_line_of_the_unit(tmp_path):
+    unit = (SYSTEMD / "pi-companion.service").read_text().replace("/opt/pi-companion/bin/pi-companion", sys.executable)
+    (tmp_path / "referee.service").write_text(unit)
+    command = ["systemd-analyze", "verify", "--recursive-errors=no", tmp_path / "referee.service"]
+    assert subprocess.run(command, check=False).returncode == 0
