@@ -47,3 +47,15 @@ def compare(truth, lines, flagged):
         marks += [bool(flagged & set(range(start - 1, stop + 1)))] * (end - first - len(marks))
         tally.update("wrong_flagged" if mark else "wrong_unflagged" for mark in marks)
     return tally
+
+
+def reported(report):
+    """The lines of all games that `transcribe --json` gave, and the indexes of those that it listed as in doubt."""
+    doubts = {(doubt["game"], doubt["turn"]) for doubt in report["doubts"]}
+    lines, flagged = [], set()
+    for number, game in enumerate(report["games"], 1):
+        for nth, turn in enumerate(game["entries"], 1):
+            flagged |= {len(lines)} if (number, nth) in doubts else set()
+            high, low = turn["rolls"][0]
+            lines.append(f"{('light', 'dark')[turn['player']]} {high}{low} {turn['position']}")
+    return lines, flagged

@@ -160,10 +160,14 @@ class Teller:
             plays = self._plays(story, None, dict.fromkeys(ALL_ROLLS, 0.0), self._unseen_nats, throws)
             yield from (each for each in plays if not (thrown and each.steps[-1].moves))
         if story.nats + TURN_SKIPPED_NATS < self._limit and not (self._is_opening and not story.steps):
-            for index, throw in enumerate([None, *throws[:1]]):
-                rolls = tuple(throw.doubts) if throw else ALL_ROLLS
-                step = Step(story.player, position, position.turned, rolls, throw, legal=False)
-                yield self._after(story, step, TURN_SKIPPED_NATS - (index > 0), throws[index:])
+            yield from self._skipped(story)
+
+    def _skipped(self, story: Story) -> Iterator[Story]:
+        """A turn given up with moves to make. It also brings a record that lost a turn back into step."""
+        for used, throw in enumerate([None, *story.throws[:1]]):
+            rolls = tuple(throw.doubts) if throw else ALL_ROLLS
+            step = Step(story.player, story.position, story.position.turned, rolls, throw, legal=False)
+            yield self._after(story, step, TURN_SKIPPED_NATS - HALF_MADE_NATS * used, story.throws[used:])
 
     def _plays(
         self, story: Story, throw: Throw | None, doubts: dict[Dice, float], nats: float, later: tuple[Throw, ...]

@@ -1,6 +1,6 @@
 """Follows dice from one view of the table to the next, and tells which of them were thrown."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -110,17 +110,22 @@ class DiceTrack:
     """Those that no recorded turn has used, oldest first."""
     _known: list[LyingDie] | None = None
     _used: list[Throw] = field(default_factory=list)
+    _markings: deque[DieSight] = field(default_factory=lambda: deque(maxlen=REMEMBERED_DICE))
+    """Hinges, screws and inlays pass for unclear dice in one view, and not in the next."""
 
     def see(self, sights: Sequence[DieSight], reading: Reading) -> None:
         if self._known is None:
-            self._known = [LyingDie(sight) for sight in sights]
+            self._known = [LyingDie(sight) for sight in sights if sight.clear]
+            self._markings += (sight for sight in sights if not sight.clear)
             if len(lying := [die for die in self._known if die.sight.on_board]) > 1:
                 self.throws.append(Throw(lying, reading, pushed=True))
             return
-        matches = [(self._recognised(sight), sight) for sight in sights]
+        matches = [(self._recognised(sight), sight) for sight in sights if not self._is_marking(sight)]
         seen = [die for die, _ in matches if die]
         fresh = [LyingDie(sight) for die, sight in matches if die is None]
         back = [die for die in seen if die.gone and not any(die in throw.dice for throw in self.throws)]
+        self._markings += (die.sight for die in back if not die.sight.clear)
+        back = [die for die in back if die.sight.clear]
         missing = [die for die in self._known if die not in seen and not die.gone]
         for die, sight in matches:
             if die:
@@ -145,6 +150,9 @@ class DiceTrack:
     def in_view(self) -> bool:
         """Whether these players throw where the camera sees it."""
         return bool(self.throws) or any(throw.dice for throw in self._used)
+
+    def _is_marking(self, sight: DieSight) -> bool:
+        return not sight.clear and any(sight.distance(marking) < SAME_SPOT_CELLS for marking in self._markings)
 
     def _recognised(self, sight: DieSight) -> LyingDie | None:
         for die in self._known or ():

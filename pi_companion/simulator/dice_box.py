@@ -48,7 +48,8 @@ class DiceBox:
 
     def throw(self, player: Side, values: tuple[int, ...], *, cocked: bool = False) -> list[Die]:
         """One die or two, in place of any that the player had on the table."""
-        self._lying[player] = thrown = []
+        thrown: list[Die] = []
+        self._lying[player] = thrown
         half = (1.3, 5.5) if player is Side.LIGHT else (-5.5, -1.3)
         beside = self._table.stage.look.board.outline[0, 0]
         for value in values:

@@ -105,7 +105,8 @@ def write_video(frames: Iterable[tuple[float, Picture]], file: Path, preset: str
         for index, (seconds, picture) in enumerate(frames):
             if not index:
                 stream.height, stream.width = picture.shape[:2]
-            frame = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), "yuv420p")
+            planes: Array = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
+            frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
             frame.pts, frame.time_base = round(seconds / milliseconds), milliseconds
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
