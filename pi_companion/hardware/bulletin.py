@@ -1,5 +1,6 @@
 """Which messages the display has up. A new one mostly takes the place of the old."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -23,7 +24,7 @@ class Bulletin:
     def messages(self) -> list[Message]:
         return [*self.warnings, *self.noticed, *self.said]
 
-    def after(self, messages: list[Message], phase: Phase) -> Self:
+    def after(self, messages: Sequence[Message], phase: Phase) -> Self:
         said: list[Message] = []
         noticed: list[Message] = []
         warnings: list[Message] = []

@@ -9,22 +9,23 @@ from pathlib import Path
 
 import cv2
 import pytest
-from machine import PHOTO, plug_camera_in, run, until
+from machine import run, until
 
 from pi_companion.hardware.cameras import CameraError, open_camera
+
+PHOTO = "/usr/share/board.jpg"
 
 
 @pytest.fixture(scope="module")
 def camera():
     run("systemctl", "stop", "pi-companion")
-    plug_camera_in()
     with closing(open_camera("pi")) as camera:
         yield camera
 
 
 @pytest.mark.parametrize(("method", "size"), [("capture", (1280, 960)), ("glimpse", (320, 240))])
 def test_both_streams_show_the_whole_table_in_the_right_colours(camera, method, size):
-    picture, truth = getattr(camera, method)(), cv2.resize(cv2.imread(str(PHOTO)), size, interpolation=cv2.INTER_AREA)
+    picture, truth = getattr(camera, method)(), cv2.resize(cv2.imread(PHOTO), size, interpolation=cv2.INTER_AREA)
     error, error_if_swapped = (cv2.absdiff(picture.copy(), each).mean() for each in (truth, truth[..., ::-1].copy()))
     print(f"{method}: off by {error:.1f} levels, and by {error_if_swapped:.1f} with red and blue swapped")
     assert error < min(12, error_if_swapped / 2)

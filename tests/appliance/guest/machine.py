@@ -5,15 +5,6 @@ import time
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[3]
-PHOTO = Path("/usr/share/board.jpg")
-CAMERAS = Path("/usr/share/libcamera/pipeline/virtual/virtual.yaml")
-VIRTUAL_CAMERA = f"""
-"Virtual0":
-  supported_formats:
-  - {{width: 320, height: 240, frame_rates: [10]}}
-  - {{width: 1280, height: 960, frame_rates: [10]}}
-  frames: {{path: "{PHOTO}"}}
-"""
 MAIN_A, SIDE_A, SIDE_B = 5, 16, 26
 
 
@@ -56,16 +47,3 @@ def choose(item):
     until(lambda: said() != before)
     until(is_offered)
     press(MAIN_A, hold=True)
-
-
-def plug_camera_in():
-    """libcamera's virtual pipeline, showing the simulated table."""
-    import cv2
-
-    from pi_companion.layout import load_layout
-    from pi_companion.simulator.table import SimulatedTable
-
-    if not PHOTO.exists():
-        cv2.imwrite(str(PHOTO), cv2.resize(SimulatedTable(load_layout("classic"), seed=11).photograph(), (1280, 960)))
-    CAMERAS.parent.mkdir(parents=True, exist_ok=True)
-    CAMERAS.write_text(VIRTUAL_CAMERA)
