@@ -15,7 +15,7 @@ from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.strategy import appeal
 from pi_companion.simulator.table import SimulatedTable
 
-ASTRIDE_CELLS = 0.62
+ASTRIDE_CELLS = 0.64
 
 
 class Deed(StrEnum):

@@ -52,7 +52,7 @@ export class Hands {
     return side === this.player ? point : facing(point);
   }
 
-  /** Picks a checker up, or puts the held one down. On a shared point it is the hit one that is wanted. */
+  /** Picks a checker up, or puts the held one down. Where a blot was landed on, it is the blot that is wanted. */
   #touch(point, preferred) {
     const held = this.#held;
     this.#held = null;
@@ -61,7 +61,8 @@ export class Hands {
       if (end !== held.point) this.onMove(held.side, held.point, end);
       return;
     }
-    const first = preferred ?? (point === OFF || point === BAR ? this.player : other(this.player));
+    const blot = point !== OFF && point !== BAR && this.checkers[other(this.player)][facing(point)] === 1;
+    const first = preferred ?? (blot ? other(this.player) : this.player);
     const side = [first, other(first)].find((each) => this.checkers[each][this.#own(each, point)]);
     if (side) this.#held = { side, point: this.#own(side, point) };
   }
