@@ -1,5 +1,6 @@
 """The settings file: `settings.toml` in the home folder. Every key is optional."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
@@ -100,7 +101,11 @@ def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
         _merge(document, changes)
-        (part := file.with_suffix(".part")).write_text(tomlkit.dumps(document), encoding="utf-8")
+        with (part := file.with_suffix(".part")).open("w", encoding="utf-8") as stream:
+            stream.write(tomlkit.dumps(document))
+            stream.flush()
+            # Or a pulled plug could leave the new name on an empty file.
+            os.fsync(stream)
         part.replace(file)
     except (OSError, ValueError) as error:
         raise InputError(_("It holds for now, but could not be saved: {cause}", cause=error)) from None

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from pi_companion.cli import calibrate, check, demo, dice, hint, matches, read, replay, run
+from pi_companion.cli import calibrate, check, demo, dice, doctor, hint, matches, read, replay, run
 from pi_companion.errors import InputError
 
 BAD_INPUT = 2
@@ -18,6 +18,7 @@ INTERRUPTED = 130
         run.run,
         read.read,
         calibrate.calibrate,
+        doctor.doctor,
         replay.replay,
         check.check,
         matches.matches,
