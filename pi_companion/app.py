@@ -35,6 +35,7 @@ from pi_companion.referee.referee import Referee, Status
 from pi_companion.referee.requests import Request
 from pi_companion.referee.terms import Terms
 from pi_companion.vision.pictures import to_jpeg
+from pi_companion.watching.watcher import Watcher
 
 TICK_SECONDS = 0.1
 LOOK_AGAIN_SECONDS = 0.7
@@ -68,6 +69,7 @@ class App:
         """The one that the referee last went by."""
         self._camera = camera
         self._referee, self._lookout = Referee(), Lookout(camera, through_jpeg=recorder is not None)
+        self._watcher = Watcher(camera, self._lookout)
         self._dealer, self._scribe, self._recorder = dealer, scribe, recorder
         self._clock, self._started = clock, clock()
         self._queue: queue.SimpleQueue[Statement | Notice | _Answer | Counsel] = queue.SimpleQueue()
@@ -112,16 +114,27 @@ class App:
     def look(self) -> None:
         self._submit(self._lookout.look, self._errand)
 
+    def view(self, *, last: bool = False) -> None:
+        """Look at a hands-free game now, at rest or not."""
+        self._submit(partial(self._watcher.view, last=last))
+
     def tick(self) -> None:
         """Run the clocks, and take any look that is due."""
         status = self.status
         if status.match.terms.clock:
             self._handle(events.Tick())
-        if not self.busy and self._clock() >= self._next_look:
+        can_see = status.boards_wanted or self._lookout.knows_board
+        if status.hands_free and can_see and status.phase not in (Phase.OBSTRUCTED, Phase.LOOKING):
+            if not self.busy and self._watcher.wakes(now := self._clock()):
+                errand = self._errand if status.boards_wanted else None
+                self._submit(partial(self._watcher.watch, now, self.hint, status.boards_wanted, errand), errand)
+        elif not self.busy and self._clock() >= self._next_look:
             if status.boards_wanted:
                 self.set_up()
             elif status.phase in (Phase.OBSTRUCTED, Phase.LOOKING):
                 self.look()
+            elif status.phase in (Phase.BEFORE_ROLL, Phase.MOVING) and not self._lookout.knows_board:
+                self._submit(partial(self._lookout.catch_up, self.hint, status.game.board), self._errand)
 
     def step(self, timeout: float | None) -> None:
         """Handle the next thing in the queue, waiting at most so many seconds for one."""
@@ -218,7 +231,7 @@ class App:
             news += self._recorder.write(line, sighting.jpeg if sighting else None)
         announcements = [output for output in outputs if isinstance(output, Announcement)]
         self._show([*announcements, *news])
-        if sighting and isinstance(event, events.Seen):
+        if sighting and isinstance(event, events.Seen | events.Watched):
             self._keep_if_disputed(announcements, sighting)
         for output in outputs:
             if isinstance(output, Request):
@@ -244,6 +257,8 @@ class App:
     def _recorded(self, event: Event, sighting: Sighting | None) -> Json:
         if isinstance(event, events.Seen):
             return {"event": "look"}
+        if isinstance(event, events.Watched):
+            return {"event": "watch"}
         if not isinstance(event, events.BoardSetUp):
             return dump_statement(event)
         assert sighting and sighting.picture is not None

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from pi_companion.cli import calibrate, check, demo, dice, doctor, hint, matches, read, replay, run
+from pi_companion.cli import calibrate, check, demo, dice, doctor, hint, matches, read, replay, run, settle, transcribe
 from pi_companion.errors import InputError
 
 BAD_INPUT = 2
@@ -20,6 +20,8 @@ INTERRUPTED = 130
         calibrate.calibrate,
         doctor.doctor,
         replay.replay,
+        transcribe.transcribe,
+        settle.settle,
         check.check,
         matches.matches,
         dice.dice,

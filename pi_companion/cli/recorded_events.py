@@ -32,6 +32,10 @@ class Look(Schema):
     pass
 
 
+class Watch(Schema):
+    pass
+
+
 class RollInPicture(Schema):
     player: Side
 
@@ -48,7 +52,7 @@ class Line:
     time: float | None
 
 
-OWN: dict[str, type[Schema]] = {"version": Version, "calibrate": Calibrate, "look": Look}
+OWN: dict[str, type[Schema]] = {"version": Version, "calibrate": Calibrate, "look": Look, "watch": Watch}
 
 
 def parse_line(text: bytes) -> Line:

@@ -9,7 +9,7 @@ from pi_companion.arrays import Picture
 from pi_companion.cli import recorded_events as recorded
 from pi_companion.cli.recorded_dice import RecordedDice
 from pi_companion.errors import InputError
-from pi_companion.hardware.cameras import CameraError
+from pi_companion.hardware.cameras import CameraError, shrunk
 from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
@@ -45,6 +45,9 @@ class RecordedSession:
         if self._picture is None:
             raise CameraError("This event has no picture.")
         return self._picture
+
+    def glimpse(self) -> Picture:
+        return shrunk(self.capture())
 
     def show(self, messages: list[Message], status: Status) -> None:
         self._heard += messages
@@ -87,6 +90,8 @@ class RecordedSession:
                 self.app.look()
             case recorded.RollInPicture(player=player):
                 return self._roll(player)
+            case recorded.Watch():
+                self.app.view()
             case _ if isinstance(event, Statement):
                 self._state(event)
         return {}

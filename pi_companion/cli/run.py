@@ -26,6 +26,7 @@ from pi_companion.cli import options
 @click.option("--jacoby/--no-jacoby", default=None, help="The Jacoby rule, in a money session.")
 @click.option("--beavers/--no-beavers", default=None, help="Beavers, in a money session.")
 @click.option("--own-dice/--electronic-dice", default=None, help="Whose dice. By default electronic.")
+@click.option("--hands-free/--no-hands-free", default=None, help="Follow real dice and turns with no button.")
 @click.option("--clock/--no-clock", default=None, help="A 12 s delay, and 2 minutes a point in reserve.")
 @click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
 @click.option("--coaching", nargs=2, metavar="A B", help="For each seat: off, hints, beginner, improver or advanced.")
@@ -81,6 +82,7 @@ def run(
     from pi_companion.simulator.players import Players
     from pi_companion.simulator.table import SimulatedTable
     from pi_companion.vision.geometry import checked_corners
+    from pi_companion.web.transcribed import Transcribed
 
     stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
     settings = stored.overridden(
@@ -113,7 +115,7 @@ def run(
         stack.callback(app.close)
         panel.on_press, app.hint = app.post, hint
         keep = partial(change_settings, settings_file or usual_settings_file())
-        page = serve(stack, app, panel, settings, journal_file(), keep)
+        page = serve(stack, app, panel, settings, journal_file(), keep, [Transcribed()])
         click.echo(invitation(page))
         app.start(settings.match, resume=not (new or agreed["start"]))
         app.outlets += parts.outlets(source, app.post, stack, has_pins=pins is not None)

@@ -104,7 +104,7 @@ def _steps(match: Match, index: int, pictures: dict[int, list[int]]) -> Iterator
         if isinstance(entry, Turn):
             turns += 1
             step["checkers"] = drawing.checkers(entry.play.result, entry.player.other)
-            yield step | _turn(entry, phrasing) | {"pictures": pictures.get(turns, [])}
+            yield step | turn_fields(entry, phrasing) | {"pictures": pictures.get(turns, [])}
         elif isinstance(entry, CubeAction):
             step["cube"] = _cube_after(entry)
             yield step | {"text": wording.sentence(entry, phrasing)}
@@ -118,7 +118,7 @@ def _cube_after(action: CubeAction) -> Json:
     return {"value": action.value, "owner": action.player if action.word in ("take", "beaver") else None}
 
 
-def _turn(turn: Turn, phrasing: Phrasing) -> Json:
+def turn_fields(turn: Turn, phrasing: Phrasing) -> Json:
     marks = [_("The dice were inferred from the play.")] * turn.inferred + [_("The camera was unsure.")] * turn.doubtful
     if turn.fault:
         marks.append(capital(_("illegal: {fault}.", fault=_(faults.NAMES[turn.fault]))))

@@ -1,0 +1,32 @@
+"""`pi-companion settle`"""
+
+import signal
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from pi_companion.cli import options
+from pi_companion.errors import InputError
+
+
+@click.command()
+@options.host
+@options.port
+@options.settings
+def settle(host: str | None, port: int | None, settings_file: Path | None) -> None:
+    """Serve the page on which the doubtful turns of transcribed videos are settled. Ctrl-C ends it."""
+    from pi_companion import language
+    from pi_companion.cli.serving import invitation
+    from pi_companion.settings import load_settings
+    from pi_companion.watching import transcripts
+    from pi_companion.web.server import Page
+    from pi_companion.web.transcribed import Transcribed
+
+    if not transcripts.numbers():
+        raise InputError("No video has been transcribed yet. Run pi-companion transcribe VIDEO first.")
+    settings = load_settings(settings_file).overridden(page={"host": host, "port": port})
+    language.choose(settings.language)
+    with closing(Page([Transcribed()], settings.page)) as page:
+        click.echo(invitation(page))
+        signal.pause()

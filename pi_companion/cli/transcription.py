@@ -1,0 +1,93 @@
+"""Plays a video to the same `App` that watches a live table, and notes when each turn happened."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from pi_companion import notices, wording
+from pi_companion.app import App
+from pi_companion.arrays import Picture
+from pi_companion.errors import InputError
+from pi_companion.lookout import BoardHint
+from pi_companion.messages import Message
+from pi_companion.referee import announcements as say
+from pi_companion.referee import facts
+from pi_companion.referee.game import Game
+from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Manner, Terms
+from pi_companion.vision.pictures import to_jpeg
+from pi_companion.watching import transcripts
+from pi_companion.watching.footage import Footage
+from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Scene
+
+TERMS = Terms(length=0, manner=Manner.SILENT, hands_free=True)
+MAX_PICTURES = 6
+
+
+class Transcription:
+    """It is the app's only outlet. The pictures of doubtful turns go into `folder`."""
+
+    def __init__(self, footage: Footage, hint: BoardHint, folder: Path) -> None:
+        self._footage, self._folder = footage, folder
+        self._app = App(footage, [self], None, lambda: footage.seconds)
+        self._app.hint = hint
+        self._views: deque[tuple[float, Picture]] = deque(maxlen=MAX_PICTURES)
+        self._turn_began = 0.0
+        self._scenes: dict[tuple[int, int | None], Scene] = {}
+        self._trouble: Message | None = None
+
+    def run(self, on_step: Callable[[], None]) -> tuple[FilmedGame, ...]:
+        with closing(self._app) as app:
+            app.start(TERMS)
+            app.settle()
+            for _ in self._footage.play():
+                app.tick()
+                app.settle()
+                on_step()
+            if app.status.match.in_play and not app.status.boards_wanted:
+                app.view(last=True)
+                app.settle()
+            games = app.status.match.games
+        if games and (len(games), None) not in self._scenes and not games[-1].result:
+            self._note(len(games), None, in_doubt=True)
+        if not any(game.turns for game in games):
+            cause = f" Last seen: {wording.sentence(self._trouble)}" if self._trouble else ""
+            raise InputError(
+                f"No game was found. The video must show the whole board at rest in the opening position.{cause}"
+            )
+        return tuple(self._filmed(number, game) for number, game in enumerate(games, 1) if game.turns)
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        picture, now = self._app.picture, self._footage.seconds
+        if picture is not None and not (self._views and self._views[-1][1] is picture):
+            self._views.append((now, picture))
+        game, played = len(status.match.games), [each for each in messages if isinstance(each, say.LegalPlay)]
+        for turn, news in enumerate(played, len(status.game.turns) - len(played) + 1):
+            self._note(game, turn, in_doubt=bool(news.doubtful or news.fault))
+        for message in messages:
+            if isinstance(message, say.GameStopped):
+                self._note(game, None, in_doubt=True)
+            elif isinstance(message, notices.SetUpProblem | notices.CameraTrouble):
+                self._trouble = message
+            if isinstance(message, say.LegalPlay | say.GameReady | say.GameStopped):
+                self._turn_began, self._trouble = now, None
+
+    def _note(self, game: int, turn: int | None, *, in_doubt: bool) -> None:
+        names = []
+        for seconds, picture in self._views if in_doubt else ():
+            if seconds >= self._turn_began:
+                names.append(f"at-{seconds:08.2f}.jpg")
+                transcripts.keep(self._folder / names[-1], to_jpeg(picture))
+        self._scenes[game, turn] = Scene(seconds=self._turn_began, pictures=tuple(names))
+
+    def _filmed(self, number: int, game: Game) -> FilmedGame:
+        turns = tuple(
+            FilmedTurn(
+                played=facts.Played(turn.player, turn.play.result.id, turn.rolls, turn.fault, turn.doubtful),
+                inferred=turn.inferred,
+                scene=self._scenes[number, nth],
+            )
+            for nth, turn in enumerate(game.turns, 1)
+        )
+        return FilmedGame(turns=turns, stop=self._scenes.get((number, None)))

@@ -1,0 +1,74 @@
+"""Looks at the table each time that it comes to rest, for a referee that nobody tells when to look."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+
+import cv2
+import numpy as np
+
+from pi_companion import notices
+from pi_companion.arrays import Array
+from pi_companion.hardware.cameras import Camera, CameraError
+from pi_companion.lookout import BoardHint, Lookout, Sighting
+from pi_companion.referee import events
+from pi_companion.rules import Position
+from pi_companion.vision.geometry import UNIT_CORNERS, Geometry
+from pi_companion.watching.dice_lookout import DiceLookout
+from pi_companion.watching.stillness import Stillness
+
+GLIMPSE_SECONDS = 0.08
+NEAR_CELLS = (4.5, 0.8)
+"""How far beside the board dice may land. The players sit along the other two edges, and never keep still."""
+LOST_VIEWS = 3
+"""After so many in a row with no board in them, the players are told."""
+
+
+class Watcher:
+    """`wakes` is for the referee's thread, and the rest for the one that has the lookout."""
+
+    def __init__(self, camera: Camera, lookout: Lookout) -> None:
+        self._camera, self._lookout, self._stillness = camera, lookout, Stillness()
+        self._dice = DiceLookout()
+        self._woke, self._lost = -inf, 0
+        self._task: object = None
+        self._glimpse_shape = (0, 0)
+
+    def wakes(self, seconds: float) -> bool:
+        """Whether it is time to call `watch` again."""
+        if due := seconds >= self._woke + GLIMPSE_SECONDS:
+            self._woke = seconds
+        return due
+
+    def watch(self, seconds: float, hint: BoardHint, boards: Sequence[Position], errand: int | None) -> Sighting | None:
+        """Looks for one of `boards` or, with none, at the game. A new errand gets a look though nothing has moved."""
+        if self._task != (task := (hint, boards, errand)):
+            self._task = task
+            self._stillness.forget()
+        try:
+            glimpse = self._camera.glimpse()
+        except CameraError as error:
+            return Sighting(notice=notices.CameraTrouble(str(error)))
+        self._glimpse_shape = glimpse.shape[:2]
+        if not self._stillness.is_due(glimpse, seconds):
+            return None
+        return self._lookout.set_up(hint, boards) if boards else self.view()
+
+    def view(self, *, last: bool = False) -> Sighting:
+        sighting, geometry = self._lookout.look(remember=True), self._lookout.geometry
+        assert isinstance(sighting.event, events.Seen)
+        reading, picture = sighting.event.reading, sighting.picture
+        if reading is None or picture is None or geometry is None:
+            self._lost += 1
+            self._stillness.board = self._stillness.near = None
+            lost = notices.SetUpProblem(board_found=False) if self._lost == LOST_VIEWS else None
+            return Sighting(notice=sighting.notice or lost)
+        self._lost, zoom = 0, self._glimpse_shape[1] / picture.shape[1]
+        if zoom:
+            self._stillness.board = self._mask(geometry, zoom, (0, 0))
+            self._stillness.near = self._mask(geometry, zoom, NEAR_CELLS)
+        return replace(sighting, event=events.Watched(reading, self._dice.read(picture, geometry), last))
+
+    def _mask(self, geometry: Geometry, zoom: float, margin: tuple[float, float]) -> Array:
+        outline = geometry.to_picture(UNIT_CORNERS * (geometry.half_size + margin)) * zoom
+        return cv2.fillConvexPoly(np.zeros(self._glimpse_shape, np.uint8), outline.astype(np.int32), (255,))
