@@ -30,6 +30,8 @@ class Motive(StrEnum):
     STAYS_BACK = "stays back"
     BRINGS_HOME = "brings home"
     WASTES_LESS = "wastes less"
+    STAYS_IN_PLAY = "stays in play"
+    SPREADS = "spreads"
 
 
 @dataclass(frozen=True, slots=True)

@@ -201,10 +201,12 @@ class App:
             self._handle(sighting.event, sighting)
 
     def _counselled(self, counsel: Counsel) -> None:
-        if counsel.holds(self.status):
+        if not counsel.holds(self.status):
+            return
+        if counsel.event:
+            self._handle(counsel.event, told=counsel.advice)
+        else:
             self._show([*counsel.advice])
-            if counsel.event:
-                self._handle(counsel.event)
 
     def _is_news(self, notice: Notice) -> bool:
         if self._dealer is None:
@@ -216,7 +218,7 @@ class App:
             return notice.orientation != self._last_notice.orientation
         return notice != self._last_notice
 
-    def _handle(self, event: Event, sighting: Sighting | None = None) -> None:
+    def _handle(self, event: Event, sighting: Sighting | None = None, told: Sequence[Message] = ()) -> None:
         now_ms, before = round((self._clock() - self._started) * 1000), self.status.phase
         outputs = self._referee.handle(event, now_ms)
         if self.status.phase is not before and self.status.phase is not Phase.OBSTRUCTED:
@@ -230,7 +232,7 @@ class App:
             line = self._recorded(event, sighting) | {"time": now_ms / 1000}
             news += self._recorder.write(line, sighting.jpeg if sighting else None)
         announcements = [output for output in outputs if isinstance(output, Announcement)]
-        self._show([*announcements, *news])
+        self._show([*told, *announcements, *news])
         if sighting and isinstance(event, events.Seen | events.Watched):
             self._keep_if_disputed(announcements, sighting)
         for output in outputs:

@@ -5,7 +5,21 @@ import sys
 
 import click
 
-from pi_companion.cli import calibrate, check, demo, dice, doctor, hint, matches, read, replay, run, settle, transcribe
+from pi_companion.cli import (
+    calibrate,
+    check,
+    demo,
+    dice,
+    doctor,
+    hint,
+    matches,
+    read,
+    replay,
+    review,
+    run,
+    settle,
+    transcribe,
+)
 from pi_companion.errors import InputError
 
 BAD_INPUT = 2
@@ -26,6 +40,7 @@ INTERRUPTED = 130
         matches.matches,
         dice.dice,
         hint.hint,
+        review.review,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -18,7 +18,7 @@ from pi_companion.reading import Side
 from pi_companion.referee.announcements import IllegalPlay, Question
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Seat
+from pi_companion.referee.terms import Level, Seat
 from pi_companion.rules import OFF, Position
 from pi_companion.wording.phrases import colour
 from pi_companion.wording.phrasing import WRITTEN, Phrasing
@@ -110,11 +110,14 @@ class Screen:
         for side, (mark, style), counts in zip(Side, MARKS, (board.mover, board.opponent), strict=True):
             seat = game.seat(side)
             name = seat.name if terms.names[seat.number] == seat.name else f"{seat.name} {terms.names[seat.number][:8]}"
+            name += "*" * (terms.level(seat) is not Level.OFF)
             minutes, seconds = divmod(status.clocks.reserves_ms[seat.number] // 1000, 60)
             clock = f" {minutes}:{seconds:02}" * terms.clock
             score = status.match.scores()[-1][seat.number]
             off = _("{count} off", count=counts[OFF])
             lines.append(Text.assemble((mark, style), f" {colour(side):5} {name}: {score}, {off}{clock}"))
+        if any(terms.level(seat) is not Level.OFF for seat in Seat):
+            lines.append(Text(f"* {_('coached')}", "dim"))
         if terms.has_cube:
             owner = _("centred") if game.cube.owner is None else list(Seat)[game.cube.owner].name
             cube = _("Cube {value} (die at {pips}), {owner}", value=game.cube.value, pips=game.cube.pips, owner=owner)

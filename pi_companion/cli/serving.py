@@ -10,6 +10,7 @@ from pathlib import Path
 import segno
 
 from pi_companion.app import App
+from pi_companion.coach.notebook import Notebook
 from pi_companion.hardware import speaker
 from pi_companion.hardware.panel import Panel
 from pi_companion.language import _
@@ -17,9 +18,11 @@ from pi_companion.records.tagged import Json
 from pi_companion.referee import events
 from pi_companion.referee.announcements import MenuItem
 from pi_companion.settings import Settings
+from pi_companion.web.coach import CoachPart
 from pi_companion.web.history import History
 from pi_companion.web.pairing import Pairing
 from pi_companion.web.part import Part
+from pi_companion.web.review import ReviewPart
 from pi_companion.web.scoreboard import Scoreboard
 from pi_companion.web.server import Page
 from pi_companion.web.set_up import SetUp
@@ -35,9 +38,11 @@ def serve(
     keep: Callable[[Json], None] | None = None,
     further_parts: Sequence[Part] = (),
 ) -> Page:
-    """The pairing token is kept beside the journal. `keep` stores the settings that are changed on the page."""
+    """The pairing token and the coach's notebook lie beside the journal. `keep` stores settings changed on the page."""
     voice = stack.enter_context(closing(speaker.Speaker(settings.speech))) if shutil.which(speaker.PROGRAM) else None
-    parts = [Table(app, panel), *further_parts, History(journal), SetUp(app, voice, keep), Scoreboard(app.status)]
+    parts = [Table(app, panel), *further_parts, CoachPart(app, app.coach), ReviewPart(app, app.coach, journal)]
+    parts += [History(journal), SetUp(app, voice, keep), Scoreboard(app.status)]
+    app.coach.notebook = Notebook(journal.parent)
     pairing = partial(Pairing, journal.with_name("pairing.json"))
     page = stack.enter_context(closing(Page(parts, settings.page, pairing, app.post)))
     app.outlets += filter(None, [page, voice])

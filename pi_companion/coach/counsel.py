@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pi_companion.advice import Advice
-from pi_companion.referee.coaching import CoachingEvent
+from pi_companion.referee.events import Statement
 from pi_companion.referee.referee import Status
 
 
@@ -12,7 +12,7 @@ class Counsel:
     """What to tell the players, and then the referee."""
 
     advice: tuple[Advice, ...] = ()
-    event: CoachingEvent | None = None
+    event: Statement | None = None
     about: Status | None = None
     """If given, the counsel is void once the table has moved on from it."""
 

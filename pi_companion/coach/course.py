@@ -26,6 +26,8 @@ class Lesson(Schema):
     """An XGID, with the roll if there is one to play."""
     answer: str
     """A play, or a cube action."""
+    marks: tuple[int, ...] = ()
+    """Light's points to light up in the picture."""
     en: Text
     fi: Text
     hu: Text

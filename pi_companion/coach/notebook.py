@@ -47,8 +47,8 @@ class Exercise:
 class Notebook:
     """Any thread may use it."""
 
-    def __init__(self, file: Path | None = None) -> None:
-        self._file = file or home() / "coach.sqlite"
+    def __init__(self, folder: Path | None = None) -> None:
+        self._file = (folder or home()) / "coach.sqlite"
 
     def add(self, results: Iterable[Result], exercises: Iterable[Exercise]) -> None:
         with self._open() as database:

@@ -15,7 +15,7 @@ from pi_companion.referee.terms import Strength
 
 PLIES = {Strength.STRONG: 0, Strength.EXPERT: FULL_PLIES}
 """The other strengths use the built-in evaluator."""
-EASY_NOISE_EQUITY = 0.12
+EASY_NOISE_EQUITY = 0.07
 RESIGNATION_SLACK_EQUITY = 0.05
 
 

@@ -7,12 +7,15 @@ from pi_companion.advice import Motive, Option, Why
 from pi_companion.coach import features
 from pi_companion.coach.features import BACK
 from pi_companion.rules import BAR, OFF, Play, Position
-from pi_companion.rules.moves import HOME, Dice, die_orders
+from pi_companion.rules.moves import HOME, Counts, Dice, die_orders
 
 MAX_REASONS = 2
 MIN_PRIME_POINTS = 4
 MIN_SHOTS_SAVED = 2
 NUDGE_RIVALS = 4
+PILE_CHECKERS = 5
+DEEP = 2
+"""The highest point from which a checker can help to make no other that matters."""
 USEFUL_POINTS = {*range(2, 12), BACK}
 """The ace point is out of play, and other points of the outfields are only places to stand."""
 
@@ -69,6 +72,8 @@ def _in_contact(position: Position, play: Play, rival: Play) -> Iterator[Why]:
     # A step up to the bar point is not yet an escape.
     if all(sum(own[edge:]) < min(sum(own_else[edge:]), sum(before[edge:])) for edge in (BACK, BACK + 1)):
         yield Why(Motive.ESCAPES)
+    if features.back_checkers(own):
+        yield from _distribution(before, own, own_else)
     held, held_else, held_before = map(features.made_points, (own, own_else, before))
     new, kept = held - held_else - held_before, (held - held_else) & held_before
     for motive, points in (
@@ -78,6 +83,15 @@ def _in_contact(position: Position, play: Play, rival: Play) -> Iterator[Why]:
     ):
         if points:
             yield Why(motive, tuple(sorted(points, reverse=True)))
+
+
+def _distribution(before: Counts, own: Counts, own_else: Counts) -> Iterator[Why]:
+    """It matters while there are points still to make."""
+    fuller = [point for point in features.POINTS if own_else[point] > max(own[point], before[point])]
+    if sum(own[1 : DEEP + 1]) <= sum(before[1 : DEEP + 1]) and (deep := [point for point in fuller if point <= DEEP]):
+        yield Why(Motive.STAYS_IN_PLAY, tuple(reversed(deep)))
+    if piled := [point for point in fuller if own_else[point] >= PILE_CHECKERS]:
+        yield Why(Motive.SPREADS, (piled[0],), own[piled[0]], own_else[piled[0]])
 
 
 def _in_race(position: Position, dice: Dice, play: Play, rival: Play) -> Iterator[Why]:

@@ -18,7 +18,8 @@ from pi_companion.coach.notebook import Notebook
 from pi_companion.coach.spot import Spot
 from pi_companion.coach.teacher import Teacher
 from pi_companion.notices import Notice, SetUpProblem
-from pi_companion.referee.coaching import Challenge, Consult, HintStep, Matter, Weighed
+from pi_companion.referee.coaching import Consult, HintStep, Matter, Study, Weighed
+from pi_companion.referee.events import NewMatch
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Level, Seat
 from pi_companion.rules import Play, Position
@@ -49,6 +50,9 @@ class TableCoach:
             return replace(notice, guided=True)
         return notice
 
+    def teacher(self, study: Study) -> Teacher:
+        return Teacher(study, self.notebook)
+
     def finish(self) -> None:
         """Wait until all that was asked has been delivered."""
         wait(self._latest)
@@ -70,7 +74,7 @@ class TableCoach:
 
     def _counsel(self, request: Consult, status: Status) -> Counsel:
         match, game, study = status.match, status.game, status.coaching.study
-        teacher = Teacher(study, self.notebook) if study else None
+        teacher = self.teacher(study) if study else None
         match request.matter:
             case Matter.GREETING:
                 return self._greeting(status)
@@ -92,7 +96,7 @@ class TableCoach:
                 assert teacher
                 if following := teacher.following():
                     return Counsel(event=following)
-                return Counsel((teacher.news(Stage.FINISHED),), Challenge(status.next_terms.pi))
+                return Counsel((teacher.news(Stage.FINISHED),), NewMatch(status.next_terms))
             case _:
                 assert_never(request.matter)
 

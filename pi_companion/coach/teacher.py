@@ -39,7 +39,6 @@ class Teacher:
         by_stage = {
             Stage.SET_UP: f"{text.title}. {text.teaching}",
             Stage.TASK: text.task,
-            Stage.WRONG: text.task,
             Stage.RIGHT: text.explanation,
         }
         return LessonNews(stage, by_stage.get(stage, ""), spot.dice, spot.doubled)

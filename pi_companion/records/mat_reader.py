@@ -17,7 +17,9 @@ LENGTH = re.compile(r"(\d{1,4})[ -]points? match", re.IGNORECASE)
 GAME = re.compile(r"game\s+\d+", re.IGNORECASE)
 SCORES = re.compile(r"(.*?)\s*:\s*(\d{1,6})\s+(.*?)\s*:\s*(\d{1,6})")
 NUMBER = re.compile(r"\s*(\d{1,6})\)")
-TAG = re.compile(r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford)\s*[":]\s*([^"\]]*)', re.IGNORECASE)
+TAG = re.compile(
+    r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford|cubelimit)\s*[":]\s*([^"\]]*)', re.IGNORECASE
+)
 SET_POSITION = re.compile(r"set pos\s*=\s*(\S*)", re.IGNORECASE)
 ENTRY = re.compile(
     r"""
@@ -60,6 +62,7 @@ class MatFile:
     length: int | None = None
     jacoby: bool = False
     crawford: bool = True
+    has_cube: bool = True
     games: list[MatGame] = field(default_factory=list)
     open_line: int | None = None
     """The last line, if no line break ends it."""
@@ -134,6 +137,8 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
         is_on = value.lower() in ("on", "true", "yes", "1")
         if name.startswith("jacob"):
             mat.jacoby = is_on
+        elif name == "cubelimit":
+            mat.has_cube = value != "1"
         elif name == "crawford":
             mat.crawford = is_on
         elif value.lower() not in ("backgammon", "standard", "normal", ""):

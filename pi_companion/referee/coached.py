@@ -9,7 +9,6 @@ from pi_companion.referee.announcements import Reason
 from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.coaching import (
     PI_SEAT,
-    Challenge,
     Coach,
     Coaching,
     CoachingEvent,
@@ -37,8 +36,6 @@ def handle(desk: Desk, event: CoachingEvent) -> None:
             hinting.hint(desk, step)
         case Coach(levels):
             _set_levels(desk, levels)
-        case Challenge(strength):
-            starting.new_match(desk, replace(desk.next_terms, pi=strength))
         case Study():
             _study(desk, event)
         case Weighed(mistake):
@@ -66,7 +63,7 @@ def follow_up(desk: Desk, before: Coaching) -> None:
     _forget_the_past(desk)
     if desk.coaching.study and desk.phase is Phase.SEATING:
         starting.take_light(desk, Seat.A)
-        desk.outputs = [Consult(Matter.LESSON_TASK)]
+        desk.emit(Consult(Matter.LESSON_TASK))
     elif _is_coached(desk.match.terms) and any(isinstance(output, GREETED) for output in desk.outputs):
         desk.emit(Consult(Matter.GREETING))
     if desk.match.terms.pi and desk.wish and desk.game.seat(desk.wish.asked) is PI_SEAT:
@@ -104,7 +101,7 @@ def _ask(desk: Desk, matter: Matter) -> None:
 
 def _intercept_press(desk: Desk, press: Press) -> bool:
     action, coaching = action_of(desk, press), desk.coaching
-    if coaching.solved and press.gesture is events.Gesture.MAIN_TAP and not desk.menu:
+    if coaching.solved and action is Action.PLAY_ON and not desk.menu:
         desk.emit(Consult(Matter.NEXT_LESSON))
     elif coaching.offered and action in (Action.YES, Action.NO):
         tutoring.answer(desk, action is Action.YES)

@@ -8,7 +8,7 @@ from enum import Enum, StrEnum, auto
 from typing import TypeAlias
 
 from pi_companion.referee.game import Game
-from pi_companion.referee.terms import Level, Seat, Strength, Terms
+from pi_companion.referee.terms import Level, Seat, Terms
 from pi_companion.rules import Play
 
 PI_SEAT = Seat.B
@@ -33,13 +33,6 @@ class Coach:
     """Set each seat's coaching, for this match and the next."""
 
     levels: tuple[Level, Level]
-
-
-@dataclass(frozen=True, slots=True)
-class Challenge:
-    """Leave any match, for one against the Pi or, with no strength, against a person."""
-
-    strength: Strength | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +62,7 @@ class Decided:
     yes: bool = False
 
 
-CoachingEvent: TypeAlias = Hint | Coach | Challenge | Study | Weighed | Decided
+CoachingEvent: TypeAlias = Hint | Coach | Study | Weighed | Decided
 
 
 class Matter(Enum):

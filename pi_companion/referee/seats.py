@@ -4,7 +4,7 @@ from pi_companion.reading import Side
 from pi_companion.referee import pi_seat, stakes
 from pi_companion.referee.buttons import Action, Phase, Who, meaning
 from pi_companion.referee.desk import Desk
-from pi_companion.referee.events import Press
+from pi_companion.referee.events import Gesture, Press
 from pi_companion.referee.terms import Level, Seat
 
 PI_THINKS = (Phase.BEFORE_ROLL, Phase.DOUBLED, Phase.RESIGNING, Phase.CONSENT)
@@ -12,7 +12,7 @@ PI_THINKS = (Phase.BEFORE_ROLL, Phase.DOUBLED, Phase.RESIGNING, Phase.CONSENT)
 
 def side_of(desk: Desk, seat: Seat) -> Side:
     """One who plays alone may use either seat's buttons, and presses them for the Pi's checkers too."""
-    if desk.coaching.study:
+    if desk.coaching.study or (desk.match.terms.pi and desk.phase is Phase.QUESTION):
         return desk.active
     if desk.match.terms.pi is None:
         return desk.game.side(seat)
@@ -31,6 +31,11 @@ def has_choice(desk: Desk) -> bool:
 
 
 def action_of(desk: Desk, press: Press) -> Action | None:
-    who = Who.ACTIVE if side_of(desk, press.seat) is desk.active else Who.WAITING
+    if desk.coaching.solved and not desk.menu:
+        # A lesson may end with the game, and still waits only to go on.
+        return meaning(Phase.PAUSED, Who.ACTIVE, press.gesture)
+    is_alone = desk.coaching.study or desk.match.terms.pi
+    overrules = is_alone and desk.phase is Phase.ILLEGAL and press.gesture is Gesture.MAIN_HOLD
+    who = Who.ACTIVE if side_of(desk, press.seat) is desk.active and not overrules else Who.WAITING
     coached = has_choice(desk) and (gets_hints(desk) or (pi_seat.is_on_roll(desk) and desk.phase is Phase.MOVING))
     return meaning(desk.phase, who, press.gesture, coached=coached)

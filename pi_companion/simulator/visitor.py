@@ -85,7 +85,8 @@ class Visitor:
                 table.arrange(status.boards_wanted[0] if deed is Deed.SET_UP else game.board)
                 table.tidy()
             case Deed.PLAY if game.dice:
-                self._leave(max(game.position.legal_plays(game.dice), key=appeal).result, game.player.other)
+                play = status.coaching.order or max(game.position.legal_plays(game.dice), key=appeal)
+                self._leave(play.result, game.player.other)
             case Deed.CHEAT if game.dice:
                 faults = self._rng.sample(list(Fault), len(Fault))
                 if board := next(filter(None, (break_rule(game.position, game.dice, f, self._rng) for f in faults)), 0):

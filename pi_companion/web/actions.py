@@ -7,6 +7,7 @@ from pi_companion.referee.events import Gesture
 from pi_companion.referee.referee import Status
 from pi_companion.referee.stakes import bar_to_doubling, may_beaver
 from pi_companion.referee.terms import Seat, Terms
+from pi_companion.wording import coach_states
 
 LABELS = {
     Action.ROLL: N_("Roll"),
@@ -40,6 +41,8 @@ def actions(status: Status) -> list[Json]:
 
 def _label(action: Action, seat: Seat, status: Status) -> str | None:
     player, names = status.game.player, status.terms.names
+    if label := coach_states.label(action, status):
+        return label
     match action:
         case Action.BY_HAND if status.phase in (Phase.SETTING_UP, Phase.CHECKING):
             return _("Go on without the camera")

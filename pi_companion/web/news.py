@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
-from pi_companion import notices, wording
+from pi_companion import advice, notices, wording
 from pi_companion.messages import Message
 from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
@@ -34,6 +34,9 @@ TONES: dict[type, str] = {
     notices.CameraAdvice: "doubt",
     notices.JournalNews: "doubt",
     notices.DeviceNews: "doubt",
+    advice.Mistake: "doubt",
+    advice.OtherPlay: "doubt",
+    advice.LessonNews: "aside",
     say.DiceSealed: "aside",
     say.SeedShown: "aside",
     notices.BoardFound: "aside",
@@ -55,7 +58,7 @@ class News:
 
     def state(self, status: Status, step: int) -> Json:
         verdict, phrasing, heard = self._verdict, phrasing_for(status), self._heard.copy()
-        latest = {type(message): index for index, (message, _, at) in enumerate(heard) if at == step}
+        latest = {_kind(message): index for index, (message, _, at) in enumerate(heard) if at == step}
         lines = [
             {
                 "text": text,
@@ -72,6 +75,11 @@ class News:
             "illegal": illegal and _illegal(illegal, status, phrasing),
             "candidates": asked and [_candidate(asked, index, phrasing) for index in range(len(asked.candidates))],
         }
+
+
+def _kind(message: Message) -> object:
+    """Of each kind, only the latest is on show."""
+    return advice.HintNews if isinstance(message, advice.HintNews) else type(message)
 
 
 def _illegal(verdict: say.IllegalPlay, status: Status, phrasing: Phrasing) -> Json:

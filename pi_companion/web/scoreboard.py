@@ -10,6 +10,7 @@ from pi_companion.referee.announcements import LegalPlay
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.game import Turn
 from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Level
 from pi_companion.rules import Position
 from pi_companion.web import drawing
 from pi_companion.web.part import Part
@@ -55,9 +56,9 @@ class Scoreboard(Part):
             "crawford": game.crawford,
             "player": game.player,
             "numberedBy": last.player if isinstance(last, Turn) and (game.result or not game.dice) else game.player,
-            "active": status.active if status.match.in_play else None,
+            "active": status.active if status.match.in_play and not status.coaching.solved else None,
             "headline": headline(status, phrasing),
-            "match": kind_of_match(status.terms),
+            "match": "" if status.coaching.study else kind_of_match(status.terms),
             "delay": status.clocks.delay_ms // 1000 if status.terms.clock and status.match.in_play else None,
             "sides": {side: _player(status, side, board) for side in Side},
         }
@@ -71,6 +72,7 @@ def _player(status: Status, side: Side, board: Position) -> Json:
     return {
         "name": phrasing.who(side) if phrasing.names else capital(phrasing.who(side)),
         "seat": seat,
+        "coached": terms.level(seat) is not Level.OFF and not status.coaching.study,
         "score": 0 if closed else status.match.scores()[-1][seat.number],
         "pips": sum(point * count for point, count in enumerate(counts)),
         "seconds": reserve_ms // 1000 if terms.clock else None,

@@ -1,6 +1,7 @@
 """What the coach says."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import assert_never
 
@@ -62,7 +63,7 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
         case advice.Mistake(player, best, loss):
             return joined(
                 _("GNU Backgammon finds that a mistake."),
-                _("Better: {choice}.", choice=choice(best, player, phrasing)),
+                _("Better: {choice}.", choice=choice(best, player, _in_words(phrasing))),
                 grounds(best, player, phrasing),
                 not phrasing.spoken and _("The difference is {equity} of a point a game.", equity=f"{loss:.2f}"),
             )
@@ -79,9 +80,14 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
             steps = _from_across(way_there, player, phrasing)
             return _("That is not quite the play that the Pi asked for. Please move {steps}.", steps=steps)
         case advice.LessonNews():
-            return _lesson(message, phrasing)
+            return _lesson(message)
         case _:
             assert_never(message)
+
+
+def _in_words(phrasing: Phrasing) -> Phrasing:
+    """A novice cannot read 13/8."""
+    return replace(phrasing, spoken=True)
 
 
 def _from_across(steps: Iterable[Correction], player: Side, phrasing: Phrasing) -> str:
@@ -111,9 +117,11 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
         case advice.Nudge(motive=motive, engine=engine):
             text = _(NUDGES[motive]) if motive else _("Nothing plain sets the best play apart here.")
         case advice.BestPlay(best=best, forced=True):
-            return _("There is only one legal play: {play}.", play=phrasing.play(best.play, player))
+            return _("There is only one legal play: {play}.", play=choice(best, player, _in_words(phrasing)))
         case advice.BestPlay(best=best, engine=engine) | advice.CubeHint(best=best, engine=engine):
-            text = joined(_("Best: {choice}.", choice=choice(best, player, phrasing)), grounds(best, player, phrasing))
+            text = joined(
+                _("Best: {choice}.", choice=choice(best, player, _in_words(phrasing))), grounds(best, player, phrasing)
+            )
         case advice.TopPlays(options=options, engine=engine):
             lines = (
                 _("{play}: wins {chance}.", play=capital(phrasing.play(each.play, player)), chance=percent(each.wins))
@@ -125,19 +133,18 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
     return joined(_("Hint from {engine}.", engine=engine_name(engine)), text)
 
 
-def _lesson(news: advice.LessonNews, phrasing: Phrasing) -> str:
+def _lesson(news: advice.LessonNews) -> str:
     match news.stage:
         case Stage.SET_UP:
             return joined(news.text or _("Here is a position from one of your games."), _("Set up the position."))
         case Stage.TASK if news.dice:
-            roll = _("You play light, and your roll is {roll}.", roll=phrasing.roll(news.dice))
-            return joined(roll, news.text or _("Find the best play."))
+            return joined(_("You play light."), news.text or _("Find the best play."))
         case Stage.TASK if news.doubled:
             return joined(_("You play dark this time, and light has doubled."), news.text)
         case Stage.TASK:
             return joined(_("You play light, and have not rolled yet."), news.text or _("Would you double?"))
         case Stage.WRONG:
-            return joined(_("That is allowed, but it is not the answer. Try again."), news.text)
+            return _("That was allowed, but it is not the answer. Try again.")
         case Stage.RIGHT:
             return joined(_("Right!"), news.text)
         case Stage.FINISHED:

@@ -23,6 +23,8 @@ NUDGES = {
     Motive.STAYS_BACK: N_("You trail in the race, so stay and wait for a shot."),
     Motive.BRINGS_HOME: N_("You can bring a checker home."),
     Motive.WASTES_LESS: N_("Try not to waste pips."),
+    Motive.STAYS_IN_PLAY: N_("Keep your checkers in play, not deep in your home board."),
+    Motive.SPREADS: N_("Spread your checkers out instead of piling them up."),
 }
 
 
@@ -82,6 +84,14 @@ def _reason(reason: Why, player: Side, phrasing: Phrasing) -> str:
                 "It wastes {count} pip instead of {other}.",
                 "It wastes {count} pips instead of {other}.",
                 count,
+                other=other,
+            )
+        case Motive.STAYS_IN_PLAY:
+            return _("It buries no checker on {points}, where it would be out of play.", points=places)
+        case Motive.SPREADS:
+            return _(
+                "It avoids a pile of {other} on {points}, so more checkers can do some work.",
+                points=places,
                 other=other,
             )
         case _:

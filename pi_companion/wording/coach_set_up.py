@@ -1,15 +1,19 @@
 """Guided set-up: one point at a time."""
 
 from pi_companion.language import _, ngettext
-from pi_companion.notices import SetUpProblem
+from pi_companion.notices import Misplacement, SetUpProblem
 from pi_companion.reading import Side
 from pi_companion.wording.phrases import checkers, joined, listed
 from pi_companion.wording.set_up import place_name
 
 
-def next_step(problem: SetUpProblem) -> str:
+def next_place(problem: SetUpProblem) -> Misplacement:
     """Checkers are taken away first, so that there are some to put down."""
-    step = min(problem.misplaced, key=lambda each: sum(each.wanted) > sum(each.seen))
+    return min(problem.misplaced, key=lambda each: sum(each.wanted) > sum(each.seen))
+
+
+def next_step(problem: SetUpProblem) -> str:
+    step = next_place(problem)
     changes = [(side, wanted - seen) for side, seen, wanted in zip(Side, step.seen, step.wanted, strict=True)]
     taken = listed(checkers(-change, side) for side, change in changes if change < 0)
     put = listed(checkers(change, side) for side, change in changes if change > 0)

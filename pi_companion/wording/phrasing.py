@@ -37,11 +37,12 @@ class Phrasing:
     """Whether to say what to press."""
     names: tuple[str, str] | None = None
     """Of light and of dark."""
+    against_pi: bool = False
 
     def in_game(self, game: Game, terms: Terms) -> "Phrasing":
         """With the players' names, if they gave any."""
         light, dark = (terms.names[game.seat(side).number] for side in Side)
-        return replace(self, names=None if terms.names == Terms().names else (light, dark))
+        return replace(self, names=None if terms.names == Terms().names else (light, dark), against_pi=bool(terms.pi))
 
     def who(self, side: Side) -> str:
         """To stand within a sentence. `phrases.capital` makes it begin one."""

@@ -18,6 +18,8 @@ def _prompt(message: Message, phrasing: Phrasing) -> str:
     match message:
         case say.Rolled(can_move=False):
             return _("Press the main button to pass.")
+        case say.IllegalPlay() if phrasing.against_pi:
+            return _("If the camera is wrong, hold main.")
         case say.IllegalPlay(player):
             return _("{name} can overrule this by holding main.", name=who(player.other))
         case say.Question(asked=asked):

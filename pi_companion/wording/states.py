@@ -6,6 +6,7 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Terms
 from pi_companion.rules import BAR, OFF, Position
+from pi_companion.wording import coach_states
 from pi_companion.wording.phrases import capital, joined, listed, points
 from pi_companion.wording.phrasing import Phrasing
 
@@ -32,6 +33,8 @@ HEADLINES = {
 
 def headline(status: Status, phrasing: Phrasing) -> str:
     match, result = status.match, status.game.result
+    if coached := coach_states.headline(status):
+        return coached
     if status.phase is not Phase.GAME_OVER or result is None:
         return capital(_(HEADLINES[status.phase], name=phrasing.who(status.active)))
     name = phrasing.who(result.winner)

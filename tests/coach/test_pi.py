@@ -12,11 +12,11 @@ from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.coaching import Challenge, Coach, Hint, Study
+from pi_companion.referee.coaching import Coach, Hint, Study
 from pi_companion.referee.events import Gesture
 from pi_companion.referee.game import CubeAction, CubeWord
 from pi_companion.referee.match import Match
-from pi_companion.referee.terms import Level, Seat, Strength
+from pi_companion.referee.terms import Level, Seat, Strength, Terms
 from pi_companion.wording import sentence
 from pi_companion.wording.phrasing import Phrasing
 from tests.coach.sitting import kinds
@@ -90,12 +90,13 @@ def test_random_events_never_leave_a_coached_table_stuck(sit, no_gnubg, seed):
         for _ in range(40):
             table.slow = rng.random() < 0.4
             levels = (rng.choice(list(Level)), rng.choice(list(Level)))
-            coached = [Hint(), Coach(levels), Challenge(rng.choice([None, *Strength])), Study(table.game.position.id)]
+            new_match = events.NewMatch(Terms(**any_terms(rng), pi=rng.choice([None, *Strength])))
+            coached = [Hint(), Coach(levels), new_match, Study(table.game.position.id)]
             table.send(rng.choices(coached, [6, 6, 2, 1])[0] if rng.random() < 0.12 else any_event(rng, table))
         table.slow = False
         table.hear_coach()
         if table.referee.status.coaching.study:
-            table.send(Challenge(Strength.EASY))
+            table.send(events.NewMatch(Terms(pi=Strength.EASY)))
         stored = len(table.facts)
         for _ in range(14):
             table.send(willing_step(table))

@@ -3,22 +3,13 @@
 
 import { Board } from "./board.js";
 import { h } from "./dom.js";
-import { complain, get, page } from "./link.js";
+import { loader, page } from "./link.js";
 import { button, card, choice, field, line } from "./widgets.js";
 import { _ } from "./words.js";
 
 const board = new Board();
-let loaded = { key: null };
-
-/** The answer to a request, asked for again when the language changes or play goes on. */
-function load(path) {
-  const key = [path, page.state.language, page.state.parts.table?.step].join();
-  if (key !== loaded.key) {
-    const mine = (loaded = { key, path, answer: path === loaded.path ? loaded.answer : null });
-    get(path).then((answer) => Object.assign(mine, { answer }) && page.redraw(), complain);
-  }
-  return loaded.answer;
-}
+const loadAnswer = loader();
+const load = (path) => loadAnswer(path, page.state.parts.table?.step);
 
 const title = ({ names, score }) => `${names[0]} ${score[0]} – ${score[1]} ${names[1]}`;
 

@@ -62,6 +62,19 @@ async function request(path, options) {
 
 export const get = (path) => request(path);
 
+/** Gives a function that returns the answer to a request, and asks again when the language or anything given changes. */
+export function loader() {
+  let loaded = { key: null };
+  return (path, ...given) => {
+    const key = [path, page.state.language, ...given].join();
+    if (key !== loaded.key) {
+      const mine = (loaded = { key, path, answer: path === loaded.path ? loaded.answer : null });
+      get(path).then((answer) => Object.assign(mine, { answer }) && page.redraw(), complain);
+    }
+    return loaded.answer;
+  };
+}
+
 /** Says whether it was taken. If not, the reason is on show. */
 export function post(path, body = {}) {
   const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };

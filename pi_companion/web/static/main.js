@@ -44,7 +44,8 @@ function follow() {
 }
 
 page.redraw = () => patch(document.getElementById("page"), [frame()]);
-addEventListener("hashchange", () => {
+addEventListener("hashchange", ({ oldURL }) => {
+  if (new URL(oldURL).hash.split("/")[1] !== route()[0]) scrollTo(0, 0);
   follow();
   page.redraw();
 });

@@ -16,7 +16,7 @@ export function recorded({ checkers, arrows, dice, cube, player, numberedBy, des
 export const sidesFromTop = () => (geometry().isAtBottom("light") ? [...SIDES].reverse() : SIDES);
 
 export function playerStrip(scoreboard, side) {
-  const { name, score, pips, seconds } = scoreboard.sides[side];
+  const { name, score, pips, seconds, coached } = scoreboard.sides[side];
   const active = scoreboard.active === side;
   const clock = seconds !== null && `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return h(
@@ -24,6 +24,7 @@ export function playerStrip(scoreboard, side) {
     { class: active && "active", "aria-current": active && "true" },
     h("span.disc", { class: side }),
     h("span.name", name),
+    coached && h("span.coached", _("coached")),
     h("span.pips", _("{count} pips", { count: pips })),
     clock && h("span.clock", clock, active && scoreboard.delay > 0 && h("small", ` +${scoreboard.delay}`)),
     h("span.score", { title: _("Score") }, score),

@@ -1,5 +1,6 @@
 // The players' view. Another part's module may export `atTable(parts)`, which gives any of:
-// board (more for Board.render), news (within the verdict's card), cards (beside the board), below (under it).
+// board (more for Board.render), lead (under the headline), news and tools (above and below the verdict's buttons),
+// cards (beside the board), below (under it).
 
 import { Board, turnBoard } from "./board.js";
 import { h } from "./dom.js";
@@ -54,6 +55,7 @@ function verdict({ table, scoreboard }, extras) {
       "div.said",
       { "aria-live": "polite" },
       h("h1", scoreboard.headline),
+      h("div", extras.map((each) => each.lead)),
       table.illegal && illegal(table.illegal),
       current.filter((each) => each.tone !== detailed).map((each) => line(each.tone, each.text)),
     ),
@@ -66,6 +68,7 @@ function verdict({ table, scoreboard }, extras) {
         }),
       ),
     ),
+    h("div", extras.map((each) => each.tools)),
     h(
       "div",
       extras.map((each) => each.news),

@@ -1,0 +1,59 @@
+"""Reviews and progress as JSON, in the table's language. The page and the command line both show these."""
+
+from typing import Any
+
+from pi_companion.advice import CubeChoice
+from pi_companion.coach.notebook import Notebook, Result
+from pi_companion.coach.review import Judged, Review
+from pi_companion.language import _
+from pi_companion.reading import Side
+from pi_companion.wording.coach import CUBE_CHOICES, choice, grounds
+from pi_companion.wording.phrasing import WRITTEN
+
+
+def error_rate(result: Result) -> float | None:
+    """Thousandths of equity lost, for each decision."""
+    return round(1000 * result.lost / result.decisions, 1) if result.decisions else None
+
+
+def review_fields(review: Review) -> dict[str, Any]:
+    players = [
+        {"name": result.name, "decisions": result.decisions, "error_rate": error_rate(result), "luck": round(luck, 2)}
+        for result, luck in zip(map(review.result, (0, 1)), review.luck, strict=True)
+    ]
+    return {
+        "engine": review.engine,
+        "players": players,
+        "games": [
+            {"game": game, "chances": [round(each, 3) for each in found]} for game, found in review.chances.items()
+        ],
+        "costliest": [mistake_fields(review, each) for each in review.costliest(*review.record.people)],
+    }
+
+
+def mistake_fields(review: Review, judged: Judged) -> dict[str, Any]:
+    decision = judged.decision
+    return {
+        "game": judged.game,
+        "turn": judged.turn,
+        "name": review.record.names[decision.player],
+        "xgid": decision.spot.xgid,
+        "dice": decision.spot.dice,
+        "made": _(CUBE_CHOICES[decision.made]) if isinstance(decision.made, CubeChoice) else str(decision.made),
+        "best": choice(judged.best, Side.LIGHT, WRITTEN),
+        "loss": round(judged.loss, 3),
+        "why": grounds(judged.best, Side.LIGHT, WRITTEN),
+    }
+
+
+def progress_fields(notebook: Notebook) -> dict[str, Any]:
+    results, exercises = [each for each in notebook.results() if each.decisions], notebook.exercises()
+    players = [
+        {
+            "name": name,
+            "matches": [{"began": each.began, "error_rate": error_rate(each)} for each in results if each.name == name],
+            "exercises": [each.position for each in exercises if each.name == name],
+        }
+        for name in dict.fromkeys([*(each.name for each in reversed(results)), *(each.name for each in exercises)])
+    ]
+    return {"players": players}

@@ -1,0 +1,143 @@
+"""The coach at the table: hints, the tutor, the Pi's plays and lessons."""
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from pi_companion import advice, wording
+from pi_companion.advice import Engine, Option, Stage
+from pi_companion.coach import course
+from pi_companion.coach.table import TableCoach
+from pi_companion.errors import InputError
+from pi_companion.language import _
+from pi_companion.messages import Message
+from pi_companion.notices import BoardFound, SetUpProblem
+from pi_companion.orientation import Orientation
+from pi_companion.reading import Side
+from pi_companion.records.tagged import Json
+from pi_companion.referee import events
+from pi_companion.referee.announcements import Undone
+from pi_companion.referee.buttons import Action, Phase
+from pi_companion.referee.coaching import Coach, Hint, Study
+from pi_companion.referee.referee import Status
+from pi_companion.referee.terms import Manner
+from pi_companion.rules import Play
+from pi_companion.schema import Schema
+from pi_companion.web import drawing
+from pi_companion.web.part import Host, Part, posted
+from pi_companion.web.scoreboard import phrasing_for
+from pi_companion.wording.coach import engine_name, percent
+from pi_companion.wording.coach_set_up import next_place
+
+
+class _Lesson(Schema):
+    """A lesson's name, or else the ID of an exercise."""
+
+    name: str
+
+
+class CoachPart(Part):
+    name = "coach"
+
+    def __init__(self, host: Host, coach: TableCoach) -> None:
+        self._host, self._coach, self._status = host, coach, host.status
+        self._orientation = Orientation()
+        self._shown: tuple[Message, object] | None = None
+        """What is to be drawn, and the moment for which it holds."""
+        self._lesson_news: advice.LessonNews | None = None
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/coach/lessons", self._lessons),
+            posted("/coach/hint", Hint, self._host.post),
+            posted("/coach/levels", Coach, self._host.post),
+            posted("/coach/study", _Lesson, self._study),
+            posted("/coach/stop", Schema, self._stop),
+        ]
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        for message in messages:
+            if isinstance(message, advice.HintNews | advice.Mistake | SetUpProblem):
+                self._shown = message, status.moment
+            elif isinstance(message, Undone):
+                self._shown = None
+            elif isinstance(message, advice.LessonNews):
+                self._lesson_news = message
+            elif isinstance(message, BoardFound):
+                self._orientation = message.orientation
+        self._status = status
+
+    def state(self) -> Json:
+        status, order = self._status, self._status.coaching.order
+        terms = status.next_terms if status.match.is_over or status.coaching.study else status.terms
+        shown = self._shown[0] if self._shown and self._shown[1] == status.moment else None
+        return {
+            "engine": engine_name(Engine.GNUBG if self._coach.engines.child else Engine.BUILT_IN),
+            "hasGnubg": self._coach.engines.child is not None,
+            "levels": terms.coaching,
+            "names": terms.names[: 1 if terms.pi else 2],
+            "strict": terms.manner is Manner.STRICT,
+            "hints": Action.HINT in status.meanings.values() and not order,
+            "lesson": self._lesson(status),
+            "order": order and status.phase is Phase.MOVING and drawing.play_arrows(order, status.game.player),
+        } | self._drawn(shown, status)
+
+    def _drawn(self, message: Message | None, status: Status) -> Json:
+        match message:
+            case SetUpProblem(guided=True):
+                point = self._orientation.places()[0].index(next_place(message).place) + 1
+                return {"marks": [{"side": Side.LIGHT, "point": point}]}
+            case advice.Movable(player, moves):
+                arrows = [{"side": player, "start": move.start, "end": move.end, "hits": move.hits} for move in moves]
+                return {
+                    "arrows": arrows,
+                    "marks": [{"side": player, "point": start} for start in {m.start for m in moves}],
+                }
+            case advice.BestPlay(player, best):
+                return {"arrows": drawing.play_arrows(best.play, player)}
+            case advice.TopPlays(player, options):
+                return {
+                    "options": [_option(each.play, player, f"{each.play} · {percent(each.wins)}") for each in options]
+                }
+            case advice.Mistake(player, Option(play)):
+                return {"options": [_option(play, player, _("Better: {choice}.", choice=play))]}
+        return {}
+
+    def _lesson(self, status: Status) -> Json | None:
+        study, news = status.coaching.study, self._lesson_news
+        if news and news.stage is Stage.FINISHED and status.phase in (Phase.SETTING_UP, Phase.SEATING):
+            return {"finished": wording.sentence(news, phrasing_for(status))}
+        if study is None:
+            return None
+        lesson, names = course.lessons().get(study.lesson or ""), list(course.lessons())
+        stage = Stage.SET_UP if status.match.closed else Stage.RIGHT if status.coaching.solved else Stage.TASK
+        teacher, phrasing, is_task = self._coach.teacher(study), phrasing_for(status), stage is Stage.TASK
+        return {
+            "title": f"{names.index(study.lesson or '') + 1}. {lesson.text.title}" if lesson else _("Exercise"),
+            "teaching": lesson.text.teaching if lesson else _("Here is a position from one of your games."),
+            "stage": stage,
+            "text": stage is not Stage.SET_UP and wording.sentence(teacher.news(stage), phrasing),
+            "wrong": is_task and bool(news and news.stage is Stage.WRONG),
+            "hasCube": not (lesson and teacher.spot.dice),
+            "learner": Side.DARK if teacher.spot.doubled else Side.LIGHT,
+            "marks": [{"side": Side.LIGHT, "point": point} for point in lesson.marks] if lesson and is_task else [],
+        }
+
+    def _lessons(self, request: Request) -> Response:
+        done = self._coach.notebook.lessons_done()
+        lessons = course.lessons().items()
+        return JSONResponse([{"name": name, "title": each.text.title, "done": name in done} for name, each in lessons])
+
+    def _study(self, form: _Lesson) -> None:
+        is_exercise = self._coach.notebook.exercise(form.name) is not None if form.name.startswith("XGID") else False
+        self._host.post(Study(form.name) if is_exercise else course.study(form.name))
+
+    def _stop(self, form: Schema) -> None:
+        if self._status.coaching.study is None:
+            raise InputError(_("The table has moved on. Look again."))
+        self._host.post(events.NewMatch(self._status.next_terms))
+
+
+def _option(play: Play, player: Side, text: str) -> Json:
+    board = {"checkers": drawing.checkers(play.result, player.other), "arrows": drawing.play_arrows(play, player)}
+    return board | {"player": player, "text": text}

@@ -1,0 +1,111 @@
+"""Reviews of stored matches and .mat files, and each player's progress."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from pydantic import Base64Bytes, Field
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from pi_companion.advice import Engine, Option
+from pi_companion.coach.reports import mistake_fields, progress_fields, review_fields
+from pi_companion.coach.review import Judged, Review
+from pi_companion.coach.reviewer import Reviewer
+from pi_companion.coach.sources import Record, from_journal, from_mat
+from pi_companion.coach.table import TableCoach
+from pi_companion.errors import InputError
+from pi_companion.language import _
+from pi_companion.reading import Side
+from pi_companion.records.journal import Journal, JournalError
+from pi_companion.records.mat_reader import MAX_MEGABYTES
+from pi_companion.records.tagged import Json
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.terms import Manner
+from pi_companion.rules import Play
+from pi_companion.schema import Schema
+from pi_companion.web import drawing
+from pi_companion.web.part import Host, Part, posted
+from pi_companion.wording.coach import engine_name
+
+MAX_UPLOAD_BYTES = MAX_MEGABYTES * 2**20 * 3 // 2
+"""Base64 adds a third."""
+RECENT_MATCHES = 20
+
+
+class _Stored(Schema):
+    number: int = Field(ge=1, le=10**12)
+
+
+class _Upload(Schema):
+    name: str = Field(max_length=255)
+    content: Base64Bytes
+
+
+class ReviewPart(Part):
+    name = "review"
+
+    def __init__(self, host: Host, coach: TableCoach, journal: Path) -> None:
+        self._host, self._coach, self._journal = host, coach, journal
+        self._reviewer = Reviewer(coach, lambda: host.status.phase is Phase.LOOKING, lambda: self.changed())
+
+    def routes(self) -> list[Route]:
+        upload = posted("/review/file", _Upload, self._review_file)
+        return [
+            Route("/review", self._result),
+            Route("/review/progress", lambda request: JSONResponse(progress_fields(self._coach.notebook))),
+            posted("/review/match", _Stored, self._review_match),
+            posted("/review/recent", Schema, lambda form: self._reviewer.start(self._unreviewed())),
+            posted("/review/cancel", Schema, lambda form: self._reviewer.cancel()),
+            Route(upload.path, upload.endpoint, methods=["POST"], max_body_size=MAX_UPLOAD_BYTES),
+        ]
+
+    def state(self) -> Json:
+        job = self._reviewer.job
+        return {"job": job.number, "percent": job.percent, "ready": job.result is not None, "trouble": job.trouble}
+
+    def _review_match(self, form: _Stored) -> None:
+        with closing(Journal(self._journal)) as journal:
+            stored = journal.match(form.number)
+        if stored.match.terms.manner is Manner.STRICT and not stored.match.is_over:
+            raise InputError(_("There is no coaching in a strict match."))
+        self._reviewer.start([from_journal(stored)])
+
+    def _review_file(self, form: _Upload) -> None:
+        with NamedTemporaryFile(suffix=".mat", buffering=0) as file:
+            file.write(form.content)
+            self._reviewer.start([from_mat(Path(file.name), called=form.name)])
+
+    def _unreviewed(self) -> Iterator[Record]:
+        reviewed = {result.match for result in self._coach.notebook.results()}
+        with closing(Journal(self._journal)) as journal:
+            for number in reversed(journal.numbers(RECENT_MATCHES)):
+                with suppress(JournalError):
+                    stored = journal.match(number)
+                    if stored.match.is_over and stored.key not in reviewed:
+                        yield from_journal(stored)
+
+    def _result(self, request: Request) -> Response:
+        review = self._reviewer.job.result
+        if review is None:
+            return JSONResponse(None)
+        choices = {"all": review.record.people} | {str(player): (player,) for player in review.record.people}
+        costliest = {
+            key: [_mistake(review, each) for each in review.costliest(*whose)] for key, whose in choices.items()
+        }
+        about = {"engine": engine_name(review.engine), "judged": review.engine is Engine.GNUBG}
+        return JSONResponse(review_fields(review) | about | {"costliest": costliest})
+
+
+def _mistake(review: Review, judged: Judged) -> Json:
+    """Whoever decides is drawn as light."""
+    spot, made = judged.decision.spot, judged.decision.made
+    plays = [made, judged.best.play] if isinstance(made, Play) and isinstance(judged.best, Option) else []
+    boards: list[Json] = [
+        {"checkers": drawing.checkers(play.result, Side.DARK), "arrows": drawing.play_arrows(play, Side.LIGHT)}
+        for play in plays
+    ]
+    unmoved: Json = {"checkers": drawing.checkers(spot.position, Side.DARK if spot.doubled else Side.LIGHT)}
+    return mistake_fields(review, judged) | {"boards": boards or [unmoved]}

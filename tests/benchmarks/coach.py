@@ -1,0 +1,96 @@
+"""The coach against GNU Backgammon's own command line, on positions from the .mat files given.
+
+python -m tests.benchmarks.coach agreement|loss|speed FILE.mat...
+"""
+
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from pi_companion import wording
+from pi_companion.coach import hints
+from pi_companion.coach.gnubg import Gnubg
+from pi_companion.coach.gnubg_child import GnubgChild, find_gnubg
+from pi_companion.coach.heuristic import Heuristic
+from pi_companion.coach.sources import from_mat
+from pi_companion.reading import Side
+from pi_companion.referee.coaching import HintStep
+from pi_companion.rules import Play
+from tests.coach.command_line import command_line_hints
+
+EQUITY_DIGITS = 0.001
+
+
+def sample(files, count):
+    """Turns with more than one legal play."""
+    decisions = (decision for file in files for game in from_mat(file).games for decision in game)
+    spots = [each.spot for each in decisions if isinstance(each.made, Play)]
+    return random.Random(0).sample([spot for spot in spots if len(spot.position.legal_plays(spot.dice)) > 1], count)
+
+
+def cpu_seconds():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def timed(work):
+    cpu, wall = cpu_seconds(), time.perf_counter()
+    work()
+    return cpu_seconds() - cpu, time.perf_counter() - wall
+
+
+def agreement(engine, files):
+    spots, same = sample(files, 200), 0
+    for spot, (text, equity) in zip(spots, command_line_hints(spots), strict=True):
+        best = engine.plays(spot, spot.dice)[0]
+        agrees = best.play.result == spot.position.play(text).result and abs(best.equity - equity) <= EQUITY_DIGITS
+        same += agrees
+        if not agrees:
+            click.echo(f"{spot.xgid}: {best.play} {best.equity:+.3f}, but {text} {equity:+.3f}")
+    click.echo(f"The same best play and equity in {same} of {len(spots)} positions.")
+
+
+def loss(engine, files):
+    spots = sample(files, 1000)
+    lost = [engine.weigh(spot, spot.dice, Heuristic().plays(spot, spot.dice)[0].play)[1] for spot in spots]
+    click.echo(f"Mean loss {statistics.mean(lost):.4f} of equity, and none in {lost.count(0) / len(lost):.0%}.")
+
+
+def speed(engine, files):
+    spots = sample(files, 60)
+
+    def at_the_table():
+        for spot in spots:
+            wording.sentence(hints.hint(engine, spot, Side.LIGHT, HintStep.TOP, None))
+        engine.child.close()
+
+    def command():
+        for spot in spots[:20]:
+            subprocess.run([sys.executable, "-m", "pi_companion", "hint", spot.xgid], check=True, capture_output=True)
+
+    for name, ours, alone in (
+        ("60 hints at the table", at_the_table, lambda: command_line_hints(spots)),
+        ("20 runs of the command", command, lambda: [command_line_hints([spot]) for spot in spots[:20]]),
+    ):
+        (cpu, wall), (cpu_alone, wall_alone) = timed(ours), timed(alone)
+        click.echo(f"{name}: {cpu:.1f} s of CPU, against {cpu_alone:.1f} s: {cpu / cpu_alone:.2f} times.")
+        click.echo(f"  By the clock {wall:.1f} s, against {wall_alone:.1f} s: {wall / wall_alone:.2f} times.")
+
+
+@click.command(help=__doc__)
+@click.argument("measure", type=click.Choice(["agreement", "loss", "speed"]))
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+def main(measure, files):
+    with closing(GnubgChild(find_gnubg(), answer_seconds=120)) as child:
+        {"agreement": agreement, "loss": loss, "speed": speed}[measure](Gnubg(child), files)
+
+
+if __name__ == "__main__":
+    main()

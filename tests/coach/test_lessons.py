@@ -1,0 +1,92 @@
+import pytest
+
+from pi_companion import advice, language
+from pi_companion.advice import CubeChoice, Stage
+from pi_companion.coach import course, features
+from pi_companion.coach.decisions import weigh
+from pi_companion.coach.spot import Spot
+from pi_companion.coach.table import TableCoach
+from pi_companion.errors import InputError
+from pi_companion.notices import Misplacement, SetUpProblem
+from pi_companion.referee import announcements as say
+from pi_companion.referee import facts
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.events import Gesture
+from pi_companion.referee.terms import Seat
+from pi_companion.wording import sentence
+from tests.coach.sitting import kinds
+
+GESTURES = {CubeChoice.DOUBLE: Gesture.SIDE_HOLD, CubeChoice.TAKE: Gesture.MAIN_HOLD}
+
+
+def stages(heard):
+    return [each.stage for each in heard if isinstance(each, advice.LessonNews)]
+
+
+@pytest.mark.parametrize("name", course.lessons())
+def test_the_answer_is_legal_and_is_gnubgs_choice(gnubg, name):
+    lesson = course.lessons()[name]
+    spot = Spot.from_id(lesson.position)
+    answer = course.read_answer(spot, lesson.answer)
+    if spot.dice:
+        assert answer.result in [play.result for play in spot.position.legal_plays(spot.dice)]
+    else:
+        for text in (lesson.en, lesson.fi, lesson.hu):
+            assert all(str(features.pips(side)) in text.task for side in (spot.position.mover, spot.position.opponent))
+    assert weigh(gnubg, spot, answer)[1] == 0
+
+
+def test_the_whole_course_by_buttons_leaves_nothing_in_the_journal(sit, no_gnubg):
+    table = sit(length=5)
+    assert stages(table.send(course.study("moving"))) == [Stage.SET_UP]
+    for lesson in course.lessons().values():
+        assert table.referee.status.boards_wanted == (Spot.from_id(lesson.position).position,)
+        assert stages(table.set_up()) == [Stage.TASK]
+        heard = table.play(lesson.answer) if table.game.dice else table.press(Seat.A, GESTURES[lesson.answer])
+        assert stages(heard) == [Stage.RIGHT]
+        heard = table.press(Seat.B)
+    assert stages(heard) == [Stage.FINISHED] and table.facts == []
+    assert len(table.coach.notebook.lessons_done()) == len(course.lessons()) >= 12
+    table.begin()
+    assert table.facts[0].terms.length == 5
+
+
+def test_a_wrong_answer_is_taken_back_and_an_illegal_one_gets_its_rule(sit, no_gnubg):
+    table = sit()
+    table.begin()
+    table.send(course.study("blocked"))
+    assert isinstance(table.facts[-1], facts.MatchClosed)
+    table.set_up()
+    heard = table.play("13/2")
+    assert (stages(heard), kinds(heard)[-1], table.phase) == ([Stage.WRONG], say.Undone, Phase.MOVING)
+    assert kinds(table.side_tap()) == [advice.Movable]
+    assert str(table.side_tap()[0].best.play) == "24/13"
+    assert table.play("24/19 13/7")[0].violation.fault == "blocked_point"
+    assert kinds(table.press(Seat.A, Gesture.MAIN_HOLD)) == [say.Question]
+
+
+def test_rolling_is_the_wrong_answer_to_the_cube_lesson(sit):
+    table = sit()
+    table.send(course.study("cube"))
+    table.set_up()
+    assert (stages(table.roll()), table.phase) == ([Stage.WRONG], Phase.BEFORE_ROLL)
+
+
+def test_lessons_speak_the_tables_language(sit):
+    language.choose("fi")
+    assert sit().send(course.study("doubles"))[0].text.startswith("Parit.")
+
+
+def test_a_learner_is_guided_through_the_set_up_one_point_at_a_time(sit):
+    table = sit()
+    problem = SetUpProblem(True, misplaced=(Misplacement(0, (0, 0), (5, 0)), Misplacement(13, (0, 3), (1, 0))))
+    assert TableCoach.guided(problem, table.referee.status) == problem
+    table.send(course.study("moving"))
+    assert sentence(TableCoach.guided(problem, table.referee.status)) == (
+        "Look at bottom row, point 2 from the left. Take 3 dark away. Put 1 light there. 1 more place after this."
+    )
+
+
+def test_an_unknown_lesson_is_refused_with_the_names():
+    with pytest.raises(InputError, match="moving, doubles"):
+        course.study("dancing")

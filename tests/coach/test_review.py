@@ -1,0 +1,127 @@
+import threading
+from contextlib import closing
+
+import pytest
+
+from pi_companion.advice import CubeChoice, Stage
+from pi_companion.coach import review
+from pi_companion.coach.engines import Engines
+from pi_companion.coach.notebook import Notebook
+from pi_companion.coach.reports import progress_fields, review_fields
+from pi_companion.coach.reviewer import Job, Reviewer
+from pi_companion.coach.sources import from_journal, from_mat
+from pi_companion.coach.table import TableCoach
+from pi_companion.errors import InputError
+from pi_companion.records.journal import StoredMatch, journal_file
+from pi_companion.records.mat_writer import write_mat
+from pi_companion.records.scribe import Scribe
+from pi_companion.referee import events
+from pi_companion.referee.coaching import Study
+from pi_companion.referee.terms import Seat
+from tests.desk import Sitting, played_match
+
+
+def record_of(sitting):
+    return from_journal(StoredMatch(1, "key", "2026-01-01", False, tuple(sitting.facts), sitting.match))
+
+
+@pytest.fixture
+def short_match():
+    """Ann throws away a 3-1, Bob misses a hit, and then she doubles for no reason and he passes."""
+    table = Sitting((3, 1), (3, 1), length=0, names=("Ann", "Bob"))
+    table.begin()
+    table.play("6/3 6/5")
+    table.roll()
+    table.play("8/5 6/5")
+    table.send(events.Double(table.game.player))
+    table.send(events.Pass(table.game.player.other))
+    return table
+
+
+def reviewed(record):
+    with closing(Engines()) as engines:
+        return review.review(engines, record, None, lambda done, total: None)
+
+
+@pytest.mark.parametrize("terms", [{"length": 3}, {"length": 0, "jacoby": True}, {"length": None}])
+def test_a_mat_file_gives_the_same_decisions_as_the_journal(tmp_path, terms):
+    sitting = played_match(2, doubling=0.2, **terms)
+    (file := tmp_path / "match.mat").write_text(write_mat(sitting.match))
+
+    def told(record):
+        games = [
+            [
+                (each.player, each.spot.xgid.split(":")[:4], each.spot.score, each.spot.may_double, str(each.made))
+                for each in game
+            ]
+            for game in record.games
+        ]
+        return games, record.winners
+
+    assert told(from_mat(file)) == told(record_of(sitting))
+
+
+def test_the_costliest_decisions_come_first(short_match, program):
+    found = review_fields(reviewed(record_of(short_match)))
+    assert [(each["name"], each["made"], each["best"]) for each in found["costliest"]][:2] == [
+        ("Bob", "pass", CubeChoice.TAKE),
+        ("Ann", "double", CubeChoice.ROLL),
+    ]
+    assert "makes the 5-point" in found["costliest"][2]["why"]
+    chances = found["games"][0]["chances"]
+    assert chances[0] > 0.5 > chances[1] and chances[-1] == 1
+    assert all(player["luck"] > 0 and player["decisions"] == 2 for player in found["players"])
+
+
+def test_without_gnubg_there_are_chances_and_luck_but_no_mistakes(short_match, no_gnubg):
+    found = reviewed(record_of(short_match))
+    review.remember(found, Notebook())
+    assert (len(found.chances[1]), found.judged, progress_fields(Notebook())) == (3, [], {"players": []})
+
+
+def test_mistakes_come_back_as_exercises_until_they_are_solved(short_match, program, sit):
+    for _ in range(2):
+        review.remember(reviewed(record_of(short_match)), Notebook())
+    ann = next(each for each in progress_fields(Notebook())["players"] if each["name"] == "Ann")
+    assert (len(ann["matches"]), len(ann["exercises"])) == (1, 2)
+    table = sit()
+    table.send(Study(ann["exercises"][0]))
+    table.set_up()
+    assert table.roll()[0].stage is Stage.RIGHT
+    table.press(Seat.A)
+    table.set_up()
+    assert table.play("24/20")[1].stage is Stage.WRONG
+    assert table.play("8/5 6/5")[1].stage is Stage.RIGHT
+    assert table.press(Seat.A)[0].stage is Stage.FINISHED
+    assert {each.name for each in Notebook().exercises()} == {"Bob"}
+
+
+def test_a_review_waits_for_a_verdict_and_can_be_cancelled(short_match, no_gnubg):
+    looking, waiting = threading.Event(), threading.Event()
+    looking.set()
+    reviewer = Reviewer(TableCoach(print), lambda: waiting.set() or looking.is_set(), lambda: None)
+    reviewer.start([record_of(short_match)])
+    assert waiting.wait(30) and reviewer.job == Job(1, 0)
+    (thread,) = [each for each in threading.enumerate() if each.name == "review"]
+    reviewer.cancel()
+    looking.clear()
+    thread.join()
+    assert reviewer.job == Job(2)
+
+
+def test_the_command_reviews_the_latest_match_and_plots_progress(command, short_match, program):
+    assert "No match is stored" in command.refusal("review")
+    with closing(Scribe(journal_file())) as scribe:
+        scribe.write(short_match.facts)
+    printed = command("review").stdout
+    assert all(part in printed for part in ("Ann's chance of winning", "Bob (O) to take or pass", "GNU Backgammon"))
+    assert "Exercises waiting on the page for Ann: 2" in command("review", "--progress").stdout
+    assert "no game 2" in command.refusal("review", "1", "--game", "2")
+    assert "cannot be opened" in command.refusal("review", "missing.mat")
+
+
+def test_a_damaged_notebook_is_named_and_left_alone(tmp_path):
+    (file := tmp_path / "coach.sqlite").write_text("not a database " * 20)
+    with pytest.raises(InputError, match=r"coach\.sqlite cannot be used"):
+        Notebook(tmp_path).results()
+    assert file.read_text().startswith("not a database")

@@ -1,0 +1,53 @@
+"""A new user's first lesson, first turns against the Pi and first review, in Chromium."""
+
+import pytest
+
+from pi_companion.coach.gnubg_child import find_gnubg
+from pi_companion.records.mat_writer import write_mat
+from tests.desk import Sitting
+
+
+@pytest.mark.skipif(not find_gnubg(), reason="GNU Backgammon is not installed")
+def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
+    novice = visit(program("demo", "--port", 0, "--seed", 3).address, phone=True)
+    novice.open("Coach")
+    novice.press("Start the lesson: Moving")
+    novice.waits_for("moving")
+    novice.moves((13, 7), (8, 7))
+    novice.press("Done")
+    novice.sees("Right!")
+    novice.press("Next one")
+    novice.sees("Take 2 light away")
+    novice.deed("Set up the board")
+    novice.waits_for("moving")
+
+    novice.open("Coach")
+    novice.sees("Start the lesson: Doubles")
+    novice.page.get_by_label("Your name").fill("<b>Ann")
+    novice.press("Play the Pi")
+    novice.press("Start the game")
+    novice.sees("Coaching is on for <b>Ann, with GNU Backgammon")
+    novice.moves((6, 2), (6, 3))
+    novice.press("Done")
+    novice.sees("take it back?")
+    novice.press("Play on")
+    novice.sees("Please move for the Pi")
+    novice.deed("Move for me")
+    novice.press("Done")
+    novice.waits_for("before_roll")
+
+    novice.open("History")
+    novice.page.locator(".matches a").click()
+    novice.press("Review")
+    novice.sees("Chosen: 6/3 6/2")
+    novice.open("Coach")
+    novice.sees("Practise 1 mistake")
+
+    table = Sitting((3, 1), names=("Åsa", "Bob"))
+    table.begin()
+    table.play("6/3 6/5")
+    (file := tmp_path / "match.mat").write_bytes(
+        ("; a long preface\n" * 1000 + write_mat(table.match)).encode("latin-1")
+    )
+    novice.page.locator("input[type=file]").set_input_files(file)
+    novice.sees("Åsa, drawn as light")
