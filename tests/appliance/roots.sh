@@ -7,7 +7,7 @@ mkdir -p "$WORK"
 
 # inside ROOT COMMAND...
 inside() {
-    env -i PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 HOME=/root DEBIAN_FRONTEND=noninteractive \
+    env -i PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 HOME=/root SYSTEMD_OFFLINE=1 DEBIAN_FRONTEND=noninteractive \
         PIP_CERT=/etc/host-certificates.crt unshare --mount-proc --pid --fork --root "$@"
 }
 

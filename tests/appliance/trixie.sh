@@ -13,7 +13,7 @@ connect "$root"
 inside "$root" apt-get update -qq
 inside "$root" apt-get install -y -qq --no-install-recommends \
     systemd-sysv udev kmod dbus initramfs-tools ca-certificates gcc libc6-dev libarchive13t64 libcamera-ipa \
-    python3-dev python3-libcamera python3-numpy python3-pil python3-pip python3-prctl python3-pytest
+    python3-dev python3-libcamera python3-numpy python3-pil python3-pip python3-prctl python3-pytest python3-setuptools
 put etc/initramfs-tools/conf.d/small <<<MODULES=list
 printf '%s\n' virtio_blk virtio_pci ext4 crc32c_generic | put etc/initramfs-tools/modules
 inside "$root" apt-get install -y -qq --no-install-recommends linux-image-amd64
@@ -22,7 +22,6 @@ inside "$root" pip install -q --break-system-packages picamera2 numpy==2.2.4
 mkdir -p "$root/boot/firmware"
 put etc/hostname <<<raspberrypi
 put etc/fstab <<<'project /project 9p trans=virtio,msize=512000'
-printf '[Match]\nName=en*\n[Network]\nDHCP=ipv4\n' | put etc/systemd/network/qemu.network
 printf '%s\n' snd-dummy i2c-dev i2c-piix4 i2c-stub | put etc/modules-load.d/virtual-pi.conf
 put etc/modprobe.d/virtual-pi.conf <<<$'options i2c-stub chip_addr=0x3c\nsoftdep i2c-stub pre: i2c-piix4'
 put etc/tmpfiles.d/virtual-pi.conf <<<'p /run/virtual-pi-buttons 0666'
@@ -42,12 +41,12 @@ put etc/systemd/system/checks.service <<'END'
 After=basic.target
 [Service]
 ExecStart=/project/tests/appliance/guest/main.sh
-Environment=PIP_CERT=/etc/host-certificates.crt HOME=/root
+Environment=HOME=/root PIP_NO_INDEX=1 PIP_NO_BUILD_ISOLATION=0
 StandardOutput=file:/dev/ttyS0
 [Install]
 WantedBy=multi-user.target
 END
-inside "$root" systemctl enable checks systemd-networkd
-inside "$root" systemctl mask serial-getty@ttyS0 systemd-networkd-wait-online systemd-hwdb-update ldconfig \
+inside "$root" systemctl enable checks
+inside "$root" systemctl mask serial-getty@ttyS0 getty@tty1 systemd-hwdb-update ldconfig \
     e2scrub_reap apt-daily.timer apt-daily-upgrade.timer dpkg-db-backup.timer
 touch "$root/prepared"

@@ -1,10 +1,12 @@
 """The guest as its owner would handle it."""
 
+import re
 import subprocess
 import time
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[3]
+FIRST_ROLL = Path("/run/first-roll")
 MAIN_A, SIDE_A, SIDE_B = 5, 16, 26
 
 
@@ -27,6 +29,11 @@ def until(condition, seconds=400):
 def said():
     """By the service, since it last started."""
     return " ".join(run("journalctl", "--output=cat", f"_SYSTEMD_INVOCATION_ID={unit('InvocationID')}").split())
+
+
+def roll():
+    found = re.search(r" (?:rolls|heittää) (\d-\d)", said())
+    return found and found[1]
 
 
 def press(*pins, hold=False):
