@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,8 @@ from pi_companion.cli import options
 from pi_companion.errors import InputError
 
 if TYPE_CHECKING:
-    from pi_companion.coach.evaluator import Evaluator
+    from pi_companion.advice import Engine, Option
+    from pi_companion.coach.evaluator import Evaluator, Prospects
     from pi_companion.coach.spot import Spot
 
 
@@ -35,15 +37,20 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
 
     spot = _spot(position, "".join(dice))
 
-    def work(evaluator: "Evaluator") -> tuple[dict[str, Any], list[str]]:
+    def rate(evaluator: "Evaluator") -> tuple["Engine", "list[Option] | Prospects"]:
+        return evaluator.engine, evaluator.plays(spot, spot.dice) if spot.dice else evaluator.prospects(spot)
+
+    with closing(Engines()) as engines, ThreadPoolExecutor(1) as thread:
+        rating = thread.submit(rate, Heuristic()) if built_in else thread.submit(engines.using, rate)
+        # The wording takes about as long to load as GNU Backgammon takes to start and think.
         from pi_companion.wording.coach import engine_name
 
-        found, lines = _plays(evaluator, spot, top or (None if as_json else 5)) if spot.dice else _cube(evaluator, spot)
-        return {"engine": evaluator.engine} | found, [*lines, f"Judged by {engine_name(evaluator.engine)}."]
-
-    with closing(Engines()) as engines:
-        found, lines = work(Heuristic()) if built_in else engines.using(work)
-    click.echo(json.dumps(found) if as_json else "\n".join(lines))
+        engine, rated = rating.result()
+    found, lines = (
+        _plays(spot, rated, top or (None if as_json else 5)) if isinstance(rated, list) else _cube(spot, rated)
+    )
+    lines.append(f"Judged by {engine_name(engine)}.")
+    click.echo(json.dumps({"engine": engine} | found) if as_json else "\n".join(lines))
 
 
 def _spot(position: str, dice: str) -> "Spot":
@@ -62,14 +69,13 @@ def _spot(position: str, dice: str) -> "Spot":
     return replace(spot, dice=(int(roll[1]), int(roll[2])))
 
 
-def _plays(evaluator: "Evaluator", spot: "Spot", top: int | None) -> tuple[dict[str, Any], list[str]]:
+def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[str, Any], list[str]]:
     from pi_companion.coach.reasons import explained
     from pi_companion.reading import Side
     from pi_companion.wording.coach_reasons import why
     from pi_companion.wording.phrasing import WRITTEN
 
     assert spot.dice
-    rated = evaluator.plays(spot, spot.dice)
     listed = explained(spot.position, spot.dice, rated, top or len(rated))
     whys = [why(option.reasons, Side.LIGHT, WRITTEN) for option in listed]
     if len(listed) == len(rated):
@@ -87,13 +93,13 @@ def _plays(evaluator: "Evaluator", spot: "Spot", top: int | None) -> tuple[dict[
     return {"plays": plays}, lines + ["Each reason compares a play with the next."] * (len(rated) > 1)
 
 
-def _cube(evaluator: "Evaluator", spot: "Spot") -> tuple[dict[str, Any], list[str]]:
+def _cube(spot: "Spot", prospects: "Prospects") -> tuple[dict[str, Any], list[str]]:
     from pi_companion.coach.decisions import cube_option
     from pi_companion.reading import Side
     from pi_companion.wording.coach import grounds
     from pi_companion.wording.phrasing import WRITTEN
 
-    best = cube_option(spot, evaluator.prospects(spot))
+    best = cube_option(spot, prospects)
     text = grounds(best, Side.LIGHT, WRITTEN)
     lines = [
         f"Cube: {best.choice}. {text}",

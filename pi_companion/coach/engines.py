@@ -24,6 +24,8 @@ class Engines:
             try:
                 return work(Gnubg(self.child, plies))
             except GnubgError as error:
+                if self.child.closed:
+                    raise
                 log.warning("%s", error)
         return work(Heuristic())
 

@@ -33,13 +33,13 @@ class GnubgChild:
     def __init__(self, program: str, answer_seconds: float = ANSWER_SECONDS) -> None:
         self._program, self._answer_seconds = program, answer_seconds
         self._lock, self._parts = threading.Lock(), ExitStack()
-        self._closed = False
+        self.closed = False
         self.process: subprocess.Popen[bytes] | None = None
 
     def ask(self, request: dict[str, Any]) -> Any:
         with self._lock:
             for _ in range(TRIES):
-                if self._closed:
+                if self.closed:
                     break
                 with suppress(OSError, ValueError):
                     if self.process is None:
@@ -51,7 +51,7 @@ class GnubgChild:
         raise GnubgError(f"{self._program} does not answer. Install it again, with: sudo apt install gnubg")
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         if process := self.process:
             process.kill()
         with self._lock:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from pi_companion.coach import review
+from pi_companion.coach.gnubg_child import GnubgError
 from pi_companion.coach.review import Review
 from pi_companion.coach.sources import Record
 from pi_companion.coach.table import TableCoach
@@ -58,7 +59,7 @@ class Reviewer:
                 found = review.review(self._coach.engines, record, None, report)
                 ending = Job(number, result=found)
                 review.remember(found, self._coach.notebook)
-        except _CancelledError:
+        except (_CancelledError, GnubgError):
             return
         except InputError as error:
             ending = replace(ending, trouble=str(error))

@@ -41,7 +41,7 @@ def handle(desk: Desk, event: CoachingEvent) -> None:
         case Weighed(mistake):
             tutoring.weighed(desk, mistake)
             held, desk.held = desk.held, None
-            if held and not mistake and not intercept(desk, held):
+            if held and not (mistake or desk.menu) and not intercept(desk, held):
                 pressing.press(desk, held)
         case Decided():
             pi_seat.decided(desk, event)
