@@ -38,8 +38,13 @@ def calibrate(
     layout: Layout | None,
     corners: Array | None,
     boards: Sequence[Position] = (OPENING,),
+    *,
+    trusting: bool = False,
 ) -> Calibration:
-    """`corners` are tried first. Any of `boards` will do, and a problem is told against the first."""
+    """`corners` are tried first. Any of `boards` will do, and a problem is told against the first.
+
+    `trusting` looks no further than a board that the finder recognises, however wrong its set-up.
+    """
     best = Calibration(None, Orientation(), boards[0], SetUpProblem(board_found=False))
     for geometry, recognised in _geometries(surveyor, picture, choices(layout), corners):
         survey = surveyor.survey(picture, flattener_for(geometry))
@@ -49,7 +54,7 @@ def calibrate(
         if (recognised or _faults(attempts[0]) <= FEW_FAULTS) and _faults(attempts[0]) < _faults(best):
             best = attempts[0]
         # The other guesses are slow, and go by the 30 checkers of the opening position.
-        if recognised and (_faults(best) <= FEW_FAULTS or survey.expected.sum() < MIN_OPENING_CHECKERS):
+        if recognised and (trusting or _faults(best) <= FEW_FAULTS or survey.expected.sum() < MIN_OPENING_CHECKERS):
             break
     return best
 
