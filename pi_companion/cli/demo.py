@@ -2,11 +2,8 @@
 
 import json
 import secrets
-import signal
-from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -67,7 +64,12 @@ def demo(
     if terminal and not is_interactive():
         raise InputError("--terminal needs a terminal. Use --headless, or leave it out for the page.")
     choose(settings.language)
-    match = _headless(board, seed, settings, as_json) if headless else _attended(board, seed, settings, terminal)
+    if headless:
+        match = _headless(board, seed, settings, as_json)
+    else:
+        from pi_companion.cli.live import demonstrate
+
+        match = demonstrate(board, seed, settings, in_terminal=terminal)
     if export:
         write_new(export, write_mat(match).encode(), overwrite=True)
 
@@ -86,46 +88,3 @@ def _headless(layout: "Layout", seed: int, settings: "Settings", as_json: bool) 
     )
     click.echo(json.dumps({"seed": seed, "score": match.scores()[-1]} | asdict(tally)) if as_json else summary)
     return match
-
-
-def _attended(layout: "Layout", seed: int, settings: "Settings", in_terminal: bool) -> "Match":
-    from rich.console import Console
-
-    from pi_companion.app import TICK_SECONDS, App
-    from pi_companion.cli.screen import PlainLog, Screen
-    from pi_companion.cli.serving import invitation, serve
-    from pi_companion.cli.simulation import seeded_dealer
-    from pi_companion.cli.terminal import Terminal, is_interactive
-    from pi_companion.hardware.panel import Panel, mock_pins
-    from pi_companion.lookout import BoardHint
-    from pi_companion.records.scribe import Scribe
-    from pi_companion.simulator.players import Players
-    from pi_companion.simulator.visitor import Visitor
-    from pi_companion.web.demo import Demo
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with ExitStack() as stack:
-        journal = Path(stack.enter_context(TemporaryDirectory()), "journal.sqlite")
-        panel, visitor = stack.enter_context(closing(Panel(settings.pins, mock_pins()))), Visitor(layout, seed)
-        app = App(visitor, [panel], seeded_dealer(seed), scribe=Scribe(journal, simulated=True))
-        stack.callback(app.close)
-        panel.on_press, app.hint = app.post, BoardHint(layout)
-        page = serve(stack, app, panel, settings, journal, further_parts=[] if in_terminal else [Demo(app, visitor)])
-        click.echo(f"{invitation(page)}\nSimulated table, seed {seed}. Ctrl-C ends it.")
-        app.start(settings.match)
-        with suppress(KeyboardInterrupt):
-            if in_terminal:
-                screen, players = Screen(panel), Players(visitor.table, seed)
-                screen.note(f"Simulated table, seed {seed}. It plays by itself until you press a button's key.")
-                app.outlets += [screen, players]
-                terminal = Terminal(app, panel, screen, invitation(page))
-                terminal.simulate(visitor.table, players, autoplay=True)
-                terminal.run()
-                return app.status.match
-            app.outlets.append(PlainLog(Console()))
-            if is_interactive():
-                click.launch(page.links[-1])
-            while True:
-                app.tick()
-                app.step(TICK_SECONDS)
-        return app.status.match

@@ -1,9 +1,5 @@
 """`pi-companion run`"""
 
-import secrets
-import signal
-from contextlib import ExitStack, closing
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,83 +54,17 @@ def run(
 
     An unfinished match is taken up where it stopped, on its own terms.
     """
-    from rich.console import Console
-
-    from pi_companion.app import TICK_SECONDS, App
-    from pi_companion.appliance import parts
     from pi_companion.appliance.boot_settings import usable_settings
-    from pi_companion.appliance.service import Service
-    from pi_companion.cli.screen import PlainLog, Screen
-    from pi_companion.cli.serving import address_line, invitation, serve
-    from pi_companion.cli.terminal import Terminal, is_interactive
+    from pi_companion.cli import live
     from pi_companion.coach import course
-    from pi_companion.fair_dice import Dealer
-    from pi_companion.hardware.cameras import open_camera
-    from pi_companion.hardware.panel import Panel, mock_pins, real_pins
     from pi_companion.language import choose
-    from pi_companion.layout import load_layout
-    from pi_companion.lookout import BoardHint
-    from pi_companion.records.journal import journal_file
-    from pi_companion.records.recording import Recorder
-    from pi_companion.records.scribe import Scribe
-    from pi_companion.saved_boards import load_board
-    from pi_companion.settings import change_settings, load_settings, usual_settings_file
-    from pi_companion.simulator.players import Players
-    from pi_companion.simulator.table import SimulatedTable
-    from pi_companion.vision.geometry import checked_corners
-    from pi_companion.web.transcribed import Transcribed
+    from pi_companion.settings import load_settings, usual_settings_file
 
     stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
     settings = stored.overridden(
         camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
     )
     choose(settings.language)
-    study = course.study(lesson) if lesson else None
-    saved = load_board(settings.board) if settings.board else None
-    layout = layout or (None if saved else settings.layout)
-    hint = BoardHint(
-        load_layout(layout) if layout else saved.layout if saved else None, saved.corners if saved else None
-    )
-    seed = secrets.randbelow(10_000)
-    table = SimulatedTable(hint.layout or load_layout("classic"), seed) if settings.camera == "simulated" else None
-    players = Players(table, seed) if table else None
-    # Stopping the service must switch the LEDs and the buzzer off, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-
-    with ExitStack() as stack:
-        source = table.camera if table else open_camera(settings.camera, settings.mains_hz, required=not appliance)
-        stack.callback(source.close)
-        if corners:
-            picture = source.capture()
-            hint = BoardHint(hint.layout, (checked_corners(corners, picture) / picture.shape[1::-1]).tolist())
-        pins = real_pins()
-        panel = stack.enter_context(closing(Panel(settings.pins, pins or mock_pins())))
-        screen, scribe = Screen(panel), Scribe(journal_file(), simulated=table is not None)
-        outlets = [panel, screen if is_interactive() else PlainLog(Console()), *([players] if players else [])]
-        app = App(source, outlets, Dealer(scribe.seeds), scribe=scribe, recorder=Recorder(record) if record else None)
-        stack.callback(app.close)
-        panel.on_press, app.hint = app.post, hint
-        keep = partial(change_settings, settings_file or usual_settings_file())
-        page = serve(stack, app, panel, settings, journal_file(), keep, [Transcribed()])
-        click.echo(invitation(page))
-        app.start(settings.match, resume=not (new or agreed["start"]))
-        app.outlets += parts.outlets(source, app.post, stack, has_pins=pins is not None)
-        if service := Service(app.post) if appliance else None:
-            app.outlets.append(service)
-        for item in filter(None, (mistake, study)):
-            app.post(item)
-        if is_interactive():
-            screen.note(address_line(page))
-            terminal = Terminal(app, panel, screen, invitation(page))
-            if table and players:
-                terminal.simulate(table, players, autoplay=False)
-            terminal.run()
-            return
-        while True:
-            app.tick()
-            app.step(TICK_SECONDS)
-            if service:
-                service.beat()
-            if players and not app.busy:
-                players.move_checkers(app.status)
-                players.set_up(app.status)
+    first = [each for each in (mistake, course.study(lesson) if lesson else None) if each]
+    plan = live.Plan(settings, settings_file or usual_settings_file(), layout, corners, record, appliance, first)
+    live.referee(plan, resume=not (new or agreed["start"]))

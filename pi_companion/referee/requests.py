@@ -52,4 +52,5 @@ class Reveal:
 
 
 DiceRequest: TypeAlias = Seal | Throw | Reveal
-Request: TypeAlias = Look | Accepted | Reverted | Unseen | Consult | DiceRequest
+VisionNews: TypeAlias = Accepted | Reverted | Unseen
+Request: TypeAlias = Look | VisionNews | Consult | DiceRequest

@@ -89,7 +89,8 @@ class Visitor:
                 self._leave(play.result, game.player.other)
             case Deed.CHEAT if game.dice:
                 faults = self._rng.sample(list(Fault), len(Fault))
-                if board := next(filter(None, (break_rule(game.position, game.dice, f, self._rng) for f in faults)), 0):
+                boards = (break_rule(game.position, game.dice, fault, self._rng) for fault in faults)
+                if board := next(filter(None, boards), None):
                     self._leave(board, game.player.other)
             case Deed.FUMBLE:
                 place = table.orientation.places()[game.player is Side.DARK][self._landings(status)[0] - 1]

@@ -15,7 +15,7 @@ class Connection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        peers = [each.client and each.client[0] for each in self.connections]
+        peers = [each.client and each.client[0] for each in self.connections if isinstance(each, Connection)]
         if len(peers) > MAX_CONNECTIONS or peers.count(self.client and self.client[0]) > MAX_CONNECTIONS_A_CLIENT:
             transport.abort()
         self._watch()

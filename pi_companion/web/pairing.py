@@ -55,6 +55,6 @@ class Pairing:
 
     def _load(self) -> str | None:
         try:
-            return self._file and check(parse_json(self._file.read_bytes()), _Stored).token
+            return check(parse_json(self._file.read_bytes()), _Stored).token if self._file else None
         except (OSError, InputError):
             return None

@@ -49,7 +49,8 @@ class Page:
     ) -> None:
         """It serves until it is closed. `pairing` is called only on a network, and `tell` gets its news."""
         listener = listen(where)
-        self.addresses = Addresses(*listener.getsockname()[:2], where.names)
+        bound, port = listener.getsockname()[:2]
+        self.addresses = Addresses(bound, port, where.names)
         self._pairing = pairing() if self.addresses.on_network else None
         self._cookie = f"pairing-{self.addresses.port}"
         self._parts, self._tell = parts, tell

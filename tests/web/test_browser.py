@@ -7,7 +7,7 @@ from pi_companion.simulator.looks import PICTURE_SIZE
 MARKUP = "<img src=x onerror=f()>"
 
 
-def test_a_game_on_the_simulated_table(program, visit):
+def test_a_game_on_the_simulated_table(program, visit, command):
     demo = program("demo", "--seed", 2, "--port", 0)
     player, spectator = visit(demo.address), visit(f"{demo.address}#/scoreboard", phone=True)
     player.press("Seat A plays light")
@@ -35,11 +35,14 @@ def test_a_game_on_the_simulated_table(program, visit):
     player.page.get_by_role("button", name="Did light play 24/20 13/8?").click()
     player.sees("Light plays 24/20 13/8")
 
-    spectator.page.context.set_offline(True)
+    spectator.page.route("**/api/feed", lambda route: route.abort())
+    spectator.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    spectator.sees("Reconnecting", within=".alerts")
     player.press("Double")
     player.press("Take")
     player.sees("Light takes, and has the cube at 2")
-    spectator.page.context.set_offline(False)
+    expect(spectator.page.locator(".cube")).to_have_text("1")
+    spectator.page.unroute("**/api/feed")
     expect(spectator.page.locator(".cube")).to_have_text("2")
 
     player.press("Roll")
@@ -55,7 +58,7 @@ def test_a_game_on_the_simulated_table(program, visit):
     expect(player.page.get_by_alt_text("What the camera saw")).to_have_count(2)
     with player.page.expect_download() as download:
         player.open("Download .mat")
-    assert "54: 24/20 13/8" in download.value.path().read_text()
+    assert [game["points"] for game in command.json("check", download.value.path())["games"]] == [2]
 
 
 def test_a_phone_pairs_sets_up_a_match_and_outlives_a_restart(program, visit):
