@@ -59,7 +59,10 @@ install_service() {
 }
 
 uninstall() {
-    [ ! -e "$UNIT" ] || systemctl disable --quiet --now pi-companion
+    if [ -e "$UNIT" ]; then
+        systemctl stop pi-companion
+        systemctl disable --quiet pi-companion
+    fi
     rm -rf "$PROGRAM" "$UNIT" "$RULES" "$COMMAND"
     systemctl daemon-reload
     # The user's number may be given to another. systemd hands the folder back after a new install.
