@@ -103,7 +103,7 @@ def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
         if result == game.position.turned and len(fitting) < len(rolls):
             return False
         # A recording that stops in mid-turn may stop on a play that was only tried.
-        doubtful = verdict.kind is Kind.UNSURE or not (ending or result.points_lost)
+        doubtful = verdict.kind is Kind.UNSURE or trail.inherits_doubt or not (ending or result.points_lost)
         return _record_or_ask(desk, Step(player, game.position, result, fitting, throw), doubtful=doubtful)
     _object(desk, player, verdict, thrown_since=ending is Ending.THROWN)
     return False
@@ -229,15 +229,13 @@ def _ask(desk: Desk, player: Side, boards: Sequence[Candidate]) -> None:
 
 def _record_answered(desk: Desk, step: Step, stories: list[Story], reading: Reading) -> bool:
     """The players have gone on, so it is too late to ask."""
-
-    def gist(story: Story) -> object:
-        return next(((each.player, each.result, each.rolls[0]) for each in story.steps), None)
-
-    rivals = (story for story in stories if gist(story) != gist(stories[0]))
-    unsure = any(rival.nats < stories[0].nats + ACCEPT_NATS for rival in rivals)
+    close = [story.steps[:1] for story in stories if story.nats < stories[0].nats + ACCEPT_NATS]
+    other_board = any([each.result for each in first] != [step.result] for first in close)
+    unsure = other_board or any(each.rolls[0] != step.rolls[0] for first in close for each in first)
     if (reading.hidden and (unsure or not step.legal)) or (not step.legal and desk.match.terms.manner is Manner.STRICT):
         return False
-    _record(desk, step, doubtful=unsure or desk.trail.doubted or not step.legal)
+    _record(desk, step, doubtful=unsure or desk.trail.doubted or desk.trail.inherits_doubt or not step.legal)
+    desk.trail.inherits_doubt = other_board
     return True
 
 

@@ -28,6 +28,8 @@ DOUBLE_NATS = 0.7
 HALF_MADE_NATS = 1.0
 UNSEEN_ROLL_NATS = 5.0
 USUALLY_UNSEEN_ROLL_NATS = 1.5
+LEFT_LYING_NATS = 1.0
+"""Dice on the table are more often the last mover's than those of the turn before."""
 ONE_DIE_NATS = 3.0
 STRAY_NATS = 1.0
 UNCLEAR_PASS_NATS = 1.0
@@ -157,7 +159,9 @@ class Teller:
             # Nobody throws against a closed board.
             yield self._after(story, Step(story.player, position, position.turned, ALL_ROLLS, None), -TURN_NATS, throws)
         elif blind and story.nats + self._unseen_nats < self._limit:
-            plays = self._plays(story, None, dict.fromkeys(ALL_ROLLS, 0.0), self._unseen_nats, throws)
+            lying = any(step.throw and not step.throw.is_gone for step in story.steps[-1:])
+            nats = self._unseen_nats + LEFT_LYING_NATS * lying
+            plays = self._plays(story, None, dict.fromkeys(ALL_ROLLS, 0.0), nats, throws)
             yield from (each for each in plays if not (thrown and each.steps[-1].moves))
         if story.nats + TURN_SKIPPED_NATS < self._limit and not (self._is_opening and not story.steps):
             yield from self._skipped(story)

@@ -117,8 +117,8 @@ class DiceTrack:
         if self._known is None:
             self._known = [LyingDie(sight) for sight in sights if sight.clear]
             self._markings += (sight for sight in sights if not sight.clear)
-            if len(lying := [die for die in self._known if die.sight.on_board]) > 1:
-                self.throws.append(Throw(lying, reading, pushed=True))
+            if lying := [die for die in self._known if die.sight.on_board]:
+                self.throws.append(Throw(lying, reading, pushed=len(lying) > 1))
             return
         matches = [(self._recognised(sight), sight) for sight in sights if not self._is_marking(sight)]
         seen = [die for die, _ in matches if die]

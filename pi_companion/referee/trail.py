@@ -28,6 +28,9 @@ class Trail:
     odd_boards: list[Position] = field(default_factory=list)
     """Seen in this turn, and left by no legal play. The players may yet go on from one."""
     doubted: bool = False
+    """The camera was unsure when this turn ended."""
+    inherits_doubt: bool = False
+    """The last turn might have left another board, so this one might have been another play."""
     open_turn: Turn | None = None
     """The last turn, while it rests on the camera's word alone."""
     restart: Restart | None = None
@@ -55,7 +58,8 @@ class Trail:
                 self.state(game.dice)
 
     def begin_turn(self, games: int, game: Game) -> None:
-        self.place, self.odd_boards, self.doubted = _place(games, game), [], False
+        self.place, self.odd_boards = _place(games, game), []
+        self.doubted = self.inherits_doubt = False
         self.throw = self.open_turn = self.restart = None
 
 

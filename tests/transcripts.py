@@ -1,0 +1,27 @@
+"""A stored transcript, made with no video."""
+
+import numpy as np
+
+from pi_companion.reading import Side
+from pi_companion.referee import facts
+from pi_companion.referee.judge import candidate
+from pi_companion.rules import Position
+from pi_companion.vision.pictures import to_jpeg
+from pi_companion.watching import transcripts
+from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Scene, Transcript
+
+
+def stored_transcript(output, *plays, video="evening.mp4"):
+    """Light begins. A play is written as `31 8/5 6/5`, with a ? after it if it is doubtful."""
+    number, position, turns = transcripts.reserve(), Position.opening(), []
+    (transcripts.folder(number) / "seen.jpg").write_bytes(to_jpeg(np.full((36, 64, 3), 128, np.uint8)))
+    for index, text in enumerate(plays):
+        board = candidate(position, [(int(text[0]), int(text[1]))], position.play(text[2:].strip("?")).result)
+        fault, position = board.violation and board.violation.fault, board.result
+        played = facts.Played(list(Side)[index % 2], position.id, board.rolls, fault, text.endswith("?"))
+        turns.append(FilmedTurn(played=played, inferred=False, scene=Scene(seconds=65 * index, pictures=("seen.jpg",))))
+    game = FilmedGame(turns=tuple(turns), stop=Scene(seconds=3700))
+    transcript = Transcript(video=video, output=str(output), names=("Aino", "Béla"), games=(game,))
+    transcripts.save(number, transcript)
+    output.write_bytes(transcript.mat)
+    return transcript
