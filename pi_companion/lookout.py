@@ -67,12 +67,12 @@ class Lookout:
         latest = reader.latest if (reader := self._readers[-1]) else None
         return latest.survey.geometry if latest else None
 
-    def set_up(self, hint: BoardHint, boards: Sequence[Position]) -> Sighting:
+    def set_up(self, hint: BoardHint, boards: Sequence[Position], *, trusting: bool = False) -> Sighting:
         taken = self._capture()
         if taken.picture is None:
             return taken
         corners = np.array(hint.corners) * taken.picture.shape[1::-1] if hint.corners else None
-        found = calibrate(self._surveyor, taken.picture, hint.layout, corners, boards)
+        found = calibrate(self._surveyor, taken.picture, hint.layout, corners, boards, trusting=trusting)
         advised = advise(taken.picture, found.survey) if found.survey else []
         advice = tuple(notices.CameraAdvice(each.value) for each in advised)
         if found.problem:

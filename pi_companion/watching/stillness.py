@@ -46,6 +46,10 @@ class Stillness:
         self._stirred = inf
         """When anything first moved since the last rest."""
 
+    @property
+    def is_still(self) -> bool:
+        return self._stirred == inf
+
     def forget(self) -> None:
         """The table is due a look even if it has not changed."""
         self._seen = None

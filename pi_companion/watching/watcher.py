@@ -20,6 +20,8 @@ from pi_companion.watching.stillness import Stillness
 GLIMPSE_SECONDS = 0.08
 NEAR_CELLS = (4.5, 0.8)
 """How far beside the board dice may land. The players sit along the other two edges, and never keep still."""
+SEARCH_SECONDS = 3.0
+"""A board that seems wrongly set up, and is left so for this long, is worth the slow search for a better fit."""
 LOST_VIEWS = 3
 """After so many in a row with no board in them, the players are told."""
 
@@ -30,7 +32,7 @@ class Watcher:
     def __init__(self, camera: Camera, lookout: Lookout) -> None:
         self._camera, self._lookout, self._stillness = camera, lookout, Stillness()
         self._dice = DiceLookout()
-        self._woke, self._lost = -inf, 0
+        self._woke, self._search_at, self._lost = -inf, inf, 0
         self._task: object = None
         self._glimpse_shape = (0, 0)
 
@@ -50,9 +52,13 @@ class Watcher:
         except CameraError as error:
             return Sighting(notice=notices.CameraTrouble(str(error)))
         self._glimpse_shape = glimpse.shape[:2]
-        if not self._stillness.is_due(glimpse, seconds):
-            return None
-        return self._lookout.set_up(hint, boards) if boards else self.view()
+        if self._stillness.is_due(glimpse, seconds):
+            self._search_at = seconds + SEARCH_SECONDS
+            return self._lookout.set_up(hint, boards, trusting=True) if boards else self.view()
+        if boards and seconds >= self._search_at and self._stillness.is_still:
+            self._search_at = inf
+            return self._lookout.set_up(hint, boards)
+        return None
 
     def view(self, *, last: bool = False) -> Sighting:
         sighting, geometry = self._lookout.look(remember=True), self._lookout.geometry

@@ -3,50 +3,38 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from pi_companion.simulator.film import write_video
 from pi_companion.simulator.script import Customs
+from pi_companion.vision.pictures import load_picture
 from tests.films import film, reported
 
 PLAIN = Customs(**dict.fromkeys(Customs.__slots__, 0))
 
 
-@pytest.fixture(scope="module")
-def filmed(tmp_path_factory):
-    """Two short games at a variable rate. Each begins with checkers that lie anyhow, and is given up."""
-    video = tmp_path_factory.mktemp("film") / "evening.mkv"
-    return video, film(video, "classic", 4, turns=(3, 2), customs=PLAIN, rates=(5, 1))
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
+def test_a_rotated_cut_off_video_of_two_games_at_a_variable_rate_becomes_a_mat_file(command, tmp_path):
+    """Each game begins with checkers that lie anyhow. The first is given up, and the file ends within the second."""
+    filmed, video = tmp_path / "filmed.mkv", tmp_path / "ilta päivä.mov"
+    first, second = film(filmed, "classic", 4, turns=(2, 3), customs=PLAIN, rates=(4, 1))
+    turning = ["-c", "copy", "-metadata:s:v", "rotate=90", "-movflags", "faststart"]
+    subprocess.run(["ffmpeg", "-v", "error", "-i", filmed, *turning, video], check=True)
+    content = video.read_bytes()
+    video.write_bytes(content[: len(content) * 88 // 100])
 
+    done = command("transcribe", video, "--names", "Aino", "Béla", "--json")
 
-def test_several_games_of_a_rotated_video_become_a_mat_file(command, filmed, tmp_path):
-    if not shutil.which("ffmpeg"):
-        pytest.skip("ffmpeg is not installed")
-    video, truth = filmed
-    stored, rotated = tmp_path / "stored.mp4", tmp_path / "ilta päivä.mov"
-    sideways = ["-vf", "transpose=clock", "-fps_mode", "vfr", "-preset", "ultrafast"]
-    subprocess.run(["ffmpeg", "-v", "error", "-i", video, *sideways, stored], check=True)
-    marked = ["-c", "copy", "-metadata:s:v", "rotate=90"]
-    subprocess.run(["ffmpeg", "-v", "error", "-i", stored, *marked, rotated], check=True)
-
-    report = command.json("transcribe", rotated, "--names", "Aino", "Béla")
-
-    assert reported(report) == ([*truth[0], *truth[1]], set())
-    assert [(doubt["game"], doubt["turn"]) for doubt in report["doubts"]] == [(1, None), (2, None)]
-    assert all(Path(picture).stat().st_size for picture in report["doubts"][0]["pictures"][:1] or ["none"])
-    assert "Béla" in rotated.with_suffix(".mat").read_text()
-    checked = command.json("check", rotated.with_suffix(".mat"))
-    assert [game["illegal_plays"] for game in checked["games"]] == [[], []]
-
-
-def test_a_cut_off_file_yields_the_turns_that_it_holds(command, filmed, tmp_path):
-    video, truth = filmed
-    content, cut = video.read_bytes(), tmp_path / "cut.mkv"
-    cut.write_bytes(content[: len(content) * 45 // 100])
-    done = command("transcribe", cut, "--json")
-    lines, _ = reported(json.loads(done.stdout))
-    assert lines
-    assert lines == truth[0][: len(lines)]
+    report = json.loads(done.stdout)
+    lines, _ = reported(report)
+    assert lines in (first + second[:1], first + second[:2])
     assert "cut off" in done.stderr
+    stopped = report["doubts"][0]
+    assert (stopped["game"], stopped["turn"]) == (1, None)
+    assert load_picture(Path(stopped["pictures"][0])).shape == (960, 720, 3)
+    assert "Béla" in video.with_suffix(".mat").read_text()
+    assert [game["illegal_plays"] for game in command.json("check", video.with_suffix(".mat"))["games"]] == [[], []]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +52,9 @@ def test_what_is_no_video_is_refused(command, tmp_path, content, cause):
     assert cause in command.refusal("transcribe", tmp_path / "video.mp4")
 
 
-def test_an_earlier_file_is_not_overwritten(command, filmed, tmp_path):
+def test_an_earlier_file_is_not_overwritten(command, tmp_path):
+    write_video([(0, np.zeros((48, 64, 3), np.uint8))], tmp_path / "kept.mkv")
     (tmp_path / "kept.mat").write_text("kept")
-    assert "--force" in command.refusal("transcribe", filmed[0], "-o", tmp_path / "kept.mat")
+    assert "--force" in command.refusal("transcribe", tmp_path / "kept.mkv")
+    assert "No game was found" in command.refusal("transcribe", tmp_path / "kept.mkv", "--force")
     assert (tmp_path / "kept.mat").read_text() == "kept"

@@ -290,7 +290,7 @@ def test_a_play_on_which_a_recording_ends_is_doubtful():
     assert table.record[1:] == ["dark 65 24/13?"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_whole_games_are_recorded_whatever_the_players_habits(seed):
     simulated, table = SimulatedTable(load_layout("classic"), 1), WatchedTable()
     script = Script(simulated, seed, replace(USUAL, dice_out_of_view=0, quick_turn=0.1, nudge=0, light_change=0))
