@@ -1,11 +1,10 @@
 """Hands-free turns: decides from views of the table at rest what was rolled, and when a turn is over."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
 
 from pi_companion.reading import Reading, Side
 from pi_companion.referee import announcements as say
-from pi_companion.referee import events, facts, playing, requests, restarting, rolling
+from pi_companion.referee import events, facts, playing, requests, restarting, watched_rolls
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.desk import Desk
 from pi_companion.referee.judge import ACCEPT_NATS, ACCUSE_NATS, ALL_ROLLS, Candidate, Kind, Verdict, candidate, judge
@@ -21,26 +20,15 @@ from pi_companion.referee.stories import (
     spare_nats,
 )
 from pi_companion.referee.terms import Manner
-from pi_companion.referee.throws import Throw
+from pi_companion.referee.watched_rolls import Ending
 from pi_companion.referee.weighing import doubt, likeliest_near
 from pi_companion.rules import BAR, Position
-from pi_companion.rules.moves import Dice
 
 FOLLOWED = (Phase.OPENING, Phase.BEFORE_ROLL, Phase.MOVING, Phase.QUESTION, Phase.ILLEGAL)
 """A look that a button asked for comes first, and so does all that only buttons decide."""
 OPPONENT_MOVED_NATS = 8.0
 MAX_ODD_BOARDS = 3
-MAX_THROWS = 6
 MAX_ROLLS_ASKED = 6
-
-
-class Ending(Enum):
-    """How the dice show that a turn is over."""
-
-    PICKED_UP = auto()
-    THROWN = auto()
-    PERHAPS = auto()
-    """Too slight a sign to accuse on, and enough for a legal play."""
 
 
 def watched(desk: Desk, view: events.Watched) -> None:
@@ -48,13 +36,7 @@ def watched(desk: Desk, view: events.Watched) -> None:
     if not desk.match.terms.hands_free or desk.match.closed:
         return
     trail.catch_up(len(desk.match.games), desk.game)
-    known = list(trail.dice.throws)
-    trail.dice.see(view.dice, reading)
-    if known and len(trail.dice.throws) > len(known):
-        _bow_to_stated(desk, known[0])
-    if len(trail.dice.throws) > MAX_THROWS:
-        trail.throw = None
-        del trail.dice.throws[:-MAX_THROWS]
+    watched_rolls.see(desk, view)
     restarting.watched(desk, reading)
     if desk.phase in FOLLOWED and trail.restart is None:
         _amend(desk, reading)
@@ -62,16 +44,9 @@ def watched(desk: Desk, view: events.Watched) -> None:
             pass
 
 
-def _bow_to_stated(desk: Desk, stated: Throw) -> None:
-    """Dice that land after the players gave the roll, and before its play, are that roll."""
-    game, throws = desk.game, desk.trail.dice.throws
-    if stated.stated and shows(throws[-1], game.board) and game.position.legal_plays(stated.stated)[0].moves:
-        stated.dice, stated.taken_early = throws.pop().dice, False
-
-
 def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
     """Says whether a turn was recorded."""
-    trail, game = desk.trail, desk.game
+    trail, game, silent = desk.trail, desk.game, desk.match.terms.manner is Manner.SILENT
     stories, odd_nats = _stories(desk, reading)
     story = stories[0] if stories[0].nats < odd_nats else None
     step = story.steps[0] if story and story.steps else None
@@ -79,15 +54,15 @@ def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
         return _record_answered(desk, step, stories, reading)
 
     player = step.player if step else _opener(desk, reading) if game.is_opening else game.player
-    trail.throw = throw = step.throw if step and step.throw else _in_force(desk)
-    ending = _ending(desk, throw, step) if throw else None
+    trail.throw = throw = step.throw if step and step.throw else watched_rolls.in_force(desk)
+    ending = watched_rolls.ending(desk, throw, step) if throw else None
     if throw and step and step.throw is None and not throw.is_gone:
         # The play fits another roll. If that one went unseen, these dice are the opponent's.
         throw = ending = None
     if throw and (step or ending or ((story or shows(throw, game.board)) and not game.is_opening)):
-        _announce(desk, player, throw)
+        watched_rolls.announce(desk, player, throw)
     elif throw and throw.roll is None:
-        _query(desk, throw)
+        watched_rolls.query(desk, throw)
     is_whole = step is not None and step.whole
     is_final = last or (step is not None and step.result.points_lost > 0)
     if ending in (None, Ending.PERHAPS) and not (is_whole and (ending or is_final)):
@@ -97,7 +72,7 @@ def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
     if not rolls:
         return False
     verdict = judge(game.position, rolls, player, reading)
-    if verdict.kind is Kind.LEGAL or (verdict.kind is Kind.UNSURE and is_final and is_whole and _is_silent(desk)):
+    if verdict.kind is Kind.LEGAL or (verdict.kind is Kind.UNSURE and is_final and is_whole and silent):
         result = step.result if step and verdict.kind is Kind.UNSURE else verdict.candidates[0].result
         fitting = step.rolls if step and step.result == result else verdict.candidates[0].rolls
         if result == game.position.turned and len(fitting) < len(rolls):
@@ -107,24 +82,6 @@ def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
         return _record_or_ask(desk, Step(player, game.position, result, fitting, throw), doubtful=doubtful)
     _object(desk, player, verdict, thrown_since=ending is Ending.THROWN)
     return False
-
-
-def _ending(desk: Desk, throw: Throw, step: Step | None) -> Ending | None:
-    throws = desk.trail.dice.throws
-    later = [each for each in throws[throws.index(throw) + 1 :] if each.is_pair]
-    if step:
-        # Dice that landed before the play did not end it.
-        played = lit(step.result, step.player.other)
-        later = [each for each in later if shows(each, played) or not shows(each, desk.game.board)]
-    if any(each.is_firm for each in later):
-        return Ending.THROWN if throw.is_pair else Ending.PERHAPS
-    if all(each.is_gone and not each.taken_early for each in [throw, *later]):
-        return Ending.PICKED_UP if throw.is_pair else Ending.PERHAPS
-    return Ending.PERHAPS if later else None
-
-
-def _is_silent(desk: Desk) -> bool:
-    return desk.match.terms.manner is Manner.SILENT
 
 
 def _stories(desk: Desk, reading: Reading) -> tuple[list[Story], float]:
@@ -160,42 +117,8 @@ def _opener(desk: Desk, reading: Reading) -> Side:
     return Side.DARK if board.mover == desk.game.board.mover else Side.LIGHT
 
 
-def _in_force(desk: Desk) -> Throw | None:
-    """The roll of the player on roll, going by the dice alone: the last that was thrown before any checker moved."""
-    throws = desk.trail.dice.throws
-    ranked = [
-        *(throw for throw in throws if throw.stated),
-        *(throw for throw in reversed(throws) if throw.is_firm and shows(throw, desk.game.board)),
-        *(throw for throw in throws if throw.is_firm),
-        *(throw for throw in reversed(throws) if throw.is_pair),
-        *reversed(throws),
-    ]
-    return next(iter(ranked), None)
-
-
-def _announce(desk: Desk, player: Side, throw: Throw) -> None:
-    game, roll = desk.game, throw.roll
-    if roll is None:
-        _query(desk, throw)
-    elif throw.is_pair and (roll in playing.OPENING_ROLLS or not game.is_opening):
-        _note_roll(desk, player, roll)
-
-
-def _note_roll(desk: Desk, player: Side, roll: Dice) -> None:
-    if (desk.game.player, sorted(desk.game.dice or ())) != (player, sorted(roll)):
-        rolling.rolled(desk, player, roll)
-
-
-def _query(desk: Desk, throw: Throw) -> None:
-    """One die alone may be half of the opening throw, or the cube."""
-    is_roll = throw.is_firm or (throw.dice[0].sight.on_board and not desk.game.is_opening)
-    if is_roll and throw is not desk.trail.queried and not _is_silent(desk):
-        desk.trail.queried = throw
-        desk.emit(say.DiceUnclear())
-
-
 def _record_or_ask(desk: Desk, step: Step, *, doubtful: bool) -> bool:
-    if _is_silent(desk) or not step.throw or not 1 < len(step.rolls) <= MAX_ROLLS_ASKED:
+    if desk.match.terms.manner is Manner.SILENT or not step.throw or not 1 < len(step.rolls) <= MAX_ROLLS_ASKED:
         _record(desk, step, doubtful=doubtful)
         return True
     _ask(desk, step.player, [candidate(step.start, [roll], step.result) for roll in step.rolls])
@@ -209,8 +132,13 @@ def _object(desk: Desk, player: Side, verdict: Verdict, *, thrown_since: bool) -
     if verdict.kind is Kind.UNCHANGED and desk.phase is not Phase.ILLEGAL:
         for throw in trail.dice.throws:
             throw.taken_early |= throw.is_gone
+    if desk.match.terms.manner is Manner.SILENT:
+        return
+    if verdict.kind is Kind.OBSTRUCTED and thrown_since and not trail.obstructed:
+        trail.obstructed = True
+        desk.emit(say.Obstructed())
     # Once the opponent has thrown, their checkers may be in mid-move.
-    if not boards or _is_silent(desk) or (thrown_since and _opponent_moved(desk.game.position, boards[0].result)):
+    if not boards or (thrown_since and _opponent_moved(desk.game.position, boards[0].result)):
         return
     if verdict.kind is Kind.UNSURE:
         _ask(desk, player, boards)
@@ -242,7 +170,7 @@ def _record_answered(desk: Desk, step: Step, stories: list[Story], reading: Read
 def _record(desk: Desk, step: Step, *, doubtful: bool) -> None:
     roll = step.throw.roll if step.throw else None
     if roll:
-        _note_roll(desk, step.player, roll)
+        watched_rolls.note_roll(desk, step.player, roll)
     board = candidate(step.start, step.rolls, step.result)
     fault = board.violation.fault if board.violation else None
     desk.trail.throw = step.throw

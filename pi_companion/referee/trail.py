@@ -31,6 +31,8 @@ class Trail:
     """The camera was unsure when this turn ended."""
     inherits_doubt: bool = False
     """The last turn might have left another board, so this one might have been another play."""
+    obstructed: bool = False
+    """The players have been asked to clear the view in this turn."""
     open_turn: Turn | None = None
     """The last turn, while it rests on the camera's word alone."""
     restart: Restart | None = None
@@ -59,7 +61,7 @@ class Trail:
 
     def begin_turn(self, games: int, game: Game) -> None:
         self.place, self.odd_boards = _place(games, game), []
-        self.doubted = self.inherits_doubt = False
+        self.doubted = self.inherits_doubt = self.obstructed = False
         self.throw = self.open_turn = self.restart = None
 
 

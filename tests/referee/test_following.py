@@ -113,6 +113,14 @@ def test_a_hand_over_the_dice_has_not_picked_them_up():
     assert table.rest() == []
 
 
+def test_the_players_are_told_once_if_something_hides_a_play_that_is_over():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    assert table.move(DARK, "24/13").throw("light", 2, 1).rest(hidden=[12]) == [say.Obstructed()]
+    assert table.rest(hidden=[12]) == []
+    assert kinds(table.rest()) == [say.LegalPlay, say.Rolled]
+
+
 def test_a_clear_roll_is_never_changed_to_excuse_a_play():
     table = opened()
     table.throw("dark", 6, 5).rest()
