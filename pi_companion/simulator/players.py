@@ -5,11 +5,11 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pi_companion import advice
 from pi_companion.messages import Message
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
+from pi_companion.referee.coaching import PI_SEAT
 from pi_companion.referee.events import Enter, Gesture, Press
 from pi_companion.referee.referee import Status
 from pi_companion.referee.stakes import bar_to_doubling, may_beaver
@@ -78,7 +78,11 @@ class Players:
         game = status.game
         throws_own_dice = status.match.terms.own_dice and status.phase in (Phase.OPENING, Phase.BEFORE_ROLL)
         turn = (len(status.match.games), len(game.entries), game.dice)
-        if (throws_own_dice or status.phase is Phase.MOVING) and turn != self._planned and not self._must_undo:
+        if status.match.terms.pi and game.seat(game.player) is PI_SEAT:
+            if (order := status.coaching.order) and game.dice and turn != self._planned:
+                self._planned, self._failed_looks, self._dice = turn, 0, game.dice
+                self.make(order.result, status)
+        elif (throws_own_dice or status.phase is Phase.MOVING) and turn != self._planned and not self._must_undo:
             first, second = self._rng.sample(range(1, 7), 2) if game.is_opening else self._rng.choices(range(1, 7), k=2)
             self._planned, self._failed_looks, self._dice = turn, 0, game.dice or (first, second)
             self._take_turn(status)
@@ -199,8 +203,6 @@ class Players:
                 self._table.tidy()
             case say.Obstructed():
                 self._table.clear_view()
-            case advice.PiPlay(play=play):
-                self.make(play.result, status)
             case say.Menu(item):
                 self._menu = item
 
