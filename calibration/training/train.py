@@ -38,7 +38,7 @@ class Recipe:
 
 
 RECIPES = {
-    "detector": Recipe(models.detector, samples.detector_samples, models.detector_loss, 7, 38_000),
+    "detector": Recipe(models.detector, samples.detector_samples, models.detector_loss, 7, 40_000),
     "finder": Recipe(models.finder, samples.finder_samples, models.finder_loss, 8, 12_000),
     "sides": Recipe(models.SameSide, side_samples.sides_samples, models.sides_loss, 12, 9_000),
 }

@@ -18,10 +18,11 @@ ROUND_BOARDS, ROUND_BLANKS, ROUND_THROWS = 40, 350, 150
 ROUND_DECOYS = 16_000
 """How many are handed out before more are looked for."""
 FOOLED_CHANCE = 0.1
+HARD_SHARE = 0.35
 
 
 def decoys(throws: list[Throw], boards: list[Scene], blanks: list[Array], models: Path, rng: Rng) -> Iterator[Picture]:
-    """Without end. Half are the spotter's mistakes, and half have also fooled the face reader, as last exported."""
+    """Without end. They are the spotter's mistakes, and some have also fooled the face reader, as last exported."""
     spotter, hard = Network("dice-spotter", models), list[Picture]()
     while True:
         found = [decoy for _ in range(ROUND_BOARDS) for decoy in _on_board(pick(rng, boards), spotter, rng)]
@@ -34,7 +35,7 @@ def decoys(throws: list[Throw], boards: list[Scene], blanks: list[Array], models
             chances, _ = ask(Network("dice-faces", models), np.array(found)[:, rim:-rim, rim:-rim])
             hard += [found[index] for index in np.flatnonzero(1 - chances[:, Face.NONE] > FOOLED_CHANCE)]
         for _ in range(ROUND_DECOYS):
-            yield pick(rng, hard if hard and rng.random() < 0.5 else found)
+            yield pick(rng, hard if hard and rng.random() < HARD_SHARE else found)
 
 
 def _places(picture: Picture, zoom: float, spotter: Network) -> Array:

@@ -25,7 +25,7 @@ from pi_companion.vision.networks import STRIDE, as_input
 SPOTTER_CROP_PIXELS = 56
 SPOTTER_THROWS, SPOTTER_BOARD_CROPS, SPOTTER_BLANKS = 17, 6, 8
 FACE_THROWS, FACE_DICE_A_THROW, FACE_DECOYS = 16, 3, 16
-ANY_WAY_UP_RADIANS = (0.55, 0.75)
+ANY_WAY_UP_RADIANS = (0.6, 0.8)
 """Past a tilt in this range a side face looks like the top, so the top is only shown where it is: further up."""
 PEAK_SIDES = 0.2
 
