@@ -6,13 +6,19 @@ import tempfile
 
 from pi_companion.coach.gnubg_child import find_gnubg
 
-BEST = re.compile(r"^ +1\. Cubeful \d-ply +(.*?) +Eq\.: +([-+][\d.]+)", re.MULTILINE)
+BEST = re.compile(r"^ +1\. Cube\w+ \d-ply +(.*?) +Eq\.: +([-+][\d.]+)", re.MULTILINE)
+
+
+def _typed(spot):
+    cube = "on" if spot.has_cube else "off"
+    rules = [f"set cube use {cube}", f"set evaluation chequerplay evaluation cubeful {cube}"]
+    return ["set cube use on", f"set xgid {spot.xgid}", *rules, "clear cache", "hint 3"]
 
 
 def command_line_hints(spots):
     """The best play and its equity, for each."""
     opening = ["set player 0 human", "set confirm new off", "set output mwc off", "set threads 1"]
-    lines = opening + [line for spot in spots for line in (f"set xgid {spot.xgid}", "clear cache", "hint 3")]
+    lines = opening + [line for spot in spots for line in _typed(spot)]
     with tempfile.TemporaryDirectory() as preferences:
         command = [find_gnubg(), "-t", "-q", "-r", "-l", "C", "-s", preferences]
         done = subprocess.run(command, input="\n".join(lines) + "\n", capture_output=True, text=True, check=True)

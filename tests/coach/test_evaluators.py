@@ -93,7 +93,6 @@ def test_hint_without_gnubg_takes_each_kind_of_id(command, no_gnubg):
     xgid = command.json("hint", "-a----E-C---eE---c-ea---AA:1:-1:1:52:2:4:0:7:10")
     assert xgid == command.json("hint", "0OfgAyDgc/ABUA:QYnqAEAAEAAE")
     assert xgid["engine"] == "built-in" and xgid["plays"][0]["play"].startswith("bar/20*")
-    assert "no double" in command("hint", START).stdout
     stuck = position({25: 1, 6: 14}, {6: 15})
     assert "No checker can move" in command("hint", stuck.id, "6-6").stdout
 

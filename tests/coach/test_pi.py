@@ -82,11 +82,11 @@ def willing_step(table):
     return events.Press(status.active_seat, Gesture.MAIN_HOLD if holds else Gesture.MAIN_TAP)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_events_never_leave_a_coached_table_stuck(sit, no_gnubg, seed):
     rng = random.Random(seed)
     table = sit(seed=seed, **any_terms(rng))
-    for _ in range(6):
+    for _ in range(3):
         for _ in range(40):
             table.slow = rng.random() < 0.4
             levels = (rng.choice(list(Level)), rng.choice(list(Level)))

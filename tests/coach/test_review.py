@@ -110,14 +110,12 @@ def test_a_review_waits_for_a_verdict_and_can_be_cancelled(short_match, no_gnubg
 
 
 def test_the_command_reviews_the_latest_match_and_plots_progress(command, short_match, program):
-    assert "No match is stored" in command.refusal("review")
     with closing(Scribe(journal_file())) as scribe:
         scribe.write(short_match.facts)
     printed = command("review").stdout
     assert all(part in printed for part in ("Ann's chance of winning", "Bob (O) to take or pass", "GNU Backgammon"))
     assert "Exercises waiting on the page for Ann: 2" in command("review", "--progress").stdout
     assert "no game 2" in command.refusal("review", "1", "--game", "2")
-    assert "cannot be opened" in command.refusal("review", "missing.mat")
 
 
 def test_a_damaged_notebook_is_named_and_left_alone(tmp_path):

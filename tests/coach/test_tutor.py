@@ -1,7 +1,5 @@
 """Hints and the tutor, at the table."""
 
-import pytest
-
 from pi_companion import advice
 from pi_companion.advice import CubeChoice, Engine, Motive
 from pi_companion.coach.spot import Spot
@@ -9,7 +7,7 @@ from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.coaching import Coach, Hint, HintStep
-from pi_companion.referee.events import Gesture
+from pi_companion.referee.events import Answer, Gesture, Undo
 from pi_companion.referee.match import Match
 from pi_companion.referee.terms import Level, Manner, Seat
 from pi_companion.rules import Move
@@ -76,18 +74,17 @@ def test_the_offer_may_be_turned_down_and_the_expert_is_left_alone(sit, program)
     assert kinds(table.play(BLUNDER)) == [say.LegalPlay]
 
 
-@pytest.mark.parametrize(
-    ("dice", "play", "told"),
-    [((6, 1), "13/7 8/7", 0), ((2, 1), "24/22 24/23", 1), ((6, 5), "13/7 13/8", 2), ((3, 1), BLUNDER, 3)],
-)
-def test_each_level_has_its_own_threshold(sit, program, dice, play, told):
-    phases = []
-    for level in (Level.ADVANCED, Level.IMPROVER, Level.BEGINNER):
-        table = sit(dice, coaching=(level, Level.OFF))
-        table.begin()
-        table.play(play)
-        phases.append(table.phase)
-    assert phases == [Phase.CONSENT] * told + [Phase.BEFORE_ROLL] * (3 - told)
+def test_each_level_has_its_own_threshold(sit, program):
+    table = sit((2, 1))
+    table.begin()
+    told = {}
+    for level in (Level.BEGINNER, Level.IMPROVER, Level.ADVANCED):
+        table.send(Coach((level, Level.OFF)))
+        for play in ("24/23 13/11", "24/22 24/23", "24/23 6/4", "8/7 8/6"):
+            heard = table.play(play)
+            told.setdefault(level, []).append(advice.Mistake in kinds(heard))
+            table.send(Answer(True) if table.phase is Phase.CONSENT else Undo())
+    assert [sum(each) for each in told.values()] == [1, 2, 3]
 
 
 def test_the_built_in_evaluator_never_calls_a_mistake(sit, no_gnubg):
