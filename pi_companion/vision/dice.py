@@ -29,19 +29,25 @@ Region = tuple[float, float, float, float]
 
 USUAL_SIDE_CELLS = 0.47
 SIDE_RANGE_CELLS = (0.22, 0.95)
-LARGEST_SEARCH_PIXELS = 1400
+LARGEST_SEARCH_PIXELS = 2100
 """With no board to give the scale, the longer edge of the picture is cut down to this."""
-SMALLEST_SEARCH_PIXELS = 28
+SMALLEST_SEARCH_PIXELS = 20
 MIN_SPOT_SCORE = 0.12
 MAX_SPOTS = 48
-MIN_DIE_CHANCE = 0.96
+SPOT_WEIGHT = 2.0
+ONE_NATS = 1.5
+"""Training shows the face reader far more stray dots than a table has, which makes it shy of ones."""
+DIE_NATS, CLEAR_NATS, SURE_NATS = 1.0, 2.5, 7.0
+"""Evidence that a thing is a die: enough to report it, enough to go by it, and as much as is believed."""
 CLEAR_CHANCE = 0.9
-COCKED_RADIANS = 0.38
+LEVEL_RADIANS, COCKED_RADIANS = 0.3, 0.42
+"""A die that seems tipped by something between these is unclear."""
+MIN_INSET_SIDES = 0.35
 SAME_SPOT_SIDES = 0.3
 MIN_GAP_SIDES = 0.75
 MAX_SIZE_RATIO = 2.5
-SIZE_FAVOUR = 0.05
-"""An exponent. A pip with a glint can pass for a one, and must lose to the die that it is on."""
+SIZE_NATS = 1.0
+"""For being e times as large. A pip with a glint can pass for a one, and must lose to the die that it is on."""
 STAYS_SIDES = 0.25
 VIEWS = [
     (0.0, False, 1.0),
@@ -52,6 +58,8 @@ VIEWS = [
     (0.2, True, 1.1),
 ]
 """Each die is read turned, mirrored and scaled in these ways, and is clear only if they agree."""
+LOOKS = ((VIEWS[:1], DIE_NATS - 3), (VIEWS[1:2], DIE_NATS - 1.5), (VIEWS, DIE_NATS))
+"""Two glances centre the crop, and cheaply drop what has too little evidence."""
 
 
 class Doubt(StrEnum):
@@ -141,12 +149,12 @@ class DiceReader:
         inside = ((spots[:, :2] >= (left, top)) & (spots[:, :2] <= (right, bottom))).all(axis=1)
         spots = spots[inside & (spots[:, 3] > MIN_SPOT_SCORE)]
         found: list[_Find] = []
-        for x, y, side, _ in spots[np.argsort(-spots[:, 3])][:MAX_SPOTS]:
+        for x, y, side, score in spots[np.argsort(-spots[:, 3])][:MAX_SPOTS]:
             known = any(
                 each.die.clear and np.hypot(each.die.x - x, each.die.y - y) < SAME_SPOT_SIDES * each.die.size
                 for each in found
             )
-            if not known and (find := self._examine(picture, view, np.array([x, y]), side)):
+            if not known and (find := self._examine(picture, view, np.array([x, y]), side, score)):
                 found.append(find)
         return _sifted(found)
 
@@ -156,7 +164,7 @@ class DiceReader:
             margin, zooms = 2 * side, [min(SPOTTED_SIDE_PIXELS / side, 1.5)]
         else:
             halvings = np.log2(max(picture.shape) / SMALLEST_SEARCH_PIXELS)
-            margin, zooms = 2 * SPOTTED_SIDE_PIXELS, [0.5**each for each in range(max(1, int(halvings)))]
+            margin, zooms = 2 * SPOTTED_SIDE_PIXELS, [0.5**each for each in range(int(halvings) + 1)]
             zooms = [zoom for zoom in zooms if zoom * max(picture.shape) <= LARGEST_SEARCH_PIXELS]
         left, top, right, bottom = np.maximum(np.add(region, (-margin, -margin, margin, margin)), 0).astype(int)
         part, found = picture[top:bottom, left:right], [np.zeros((0, 4))]
@@ -166,27 +174,33 @@ class DiceReader:
                 found.append(np.add(rows, (0.5, 0.5, 0, 0)) / (zoom, zoom, zoom, 1) + (left - 0.5, top - 0.5, 0, 0))
         return np.concatenate(found)
 
-    def _examine(self, picture: Picture, view: BoardView | None, centre: Array, side: float) -> _Find | None:
+    def _examine(
+        self, picture: Picture, view: BoardView | None, centre: Array, side: float, score: float
+    ) -> _Find | None:
         lean = view.lean(centre) if view else np.zeros(2)
         upright = np.arctan2(lean[0], -lean[1]) if lean.any() else 0.0
-        for views, least in ((VIEWS[:1], 0.1), (VIEWS[1:2], 0.4), (VIEWS, MIN_DIE_CHANCE)):
+        for views, least in LOOKS:
             chances, centre, side, seen_lean = self._ask(picture, centre, side, upright, views)
-            if 1 - chances[Face.NONE] < least:
+            nats = _log_odds(1 - chances[Face.NONE]) + SPOT_WEIGHT * _log_odds(score)
+            nats += ONE_NATS * (chances[: Face.NONE].argmax() == 0)
+            if nats < least:
                 return None
         if view and not SIDE_RANGE_CELLS[0] < side / view.pixels_a_cell(centre) < SIDE_RANGE_CELLS[1]:
             return None
-        values, doubt = chances[: Face.HIDDEN], None
-        to_edge = min(*centre, *(picture.shape[1::-1] - centre))
-        if chances[Face.HIDDEN] > values.sum() or to_edge < 0.35 * side:
+        faces = chances[: Face.NONE] / chances[: Face.NONE].sum()
+        values, tip = faces[: Face.HIDDEN], view.tip(centre, seen_lean) if view else 0.0
+        if faces[Face.HIDDEN] > 0.5 or min(*centre, *(picture.shape[1::-1] - centre)) < MIN_INSET_SIDES * side:
             doubt = Doubt.HIDDEN
-        elif view and view.tip(centre, seen_lean) > COCKED_RADIANS:
+        elif tip > COCKED_RADIANS:
             doubt = Doubt.COCKED
-        elif values.max() < CLEAR_CHANCE:
+        elif values.max() < CLEAR_CHANCE or nats < CLEAR_NATS or tip > LEVEL_RADIANS:
             doubt = Doubt.UNCLEAR
-        on_board = view is not None and view.on_surface(centre)
+        else:
+            doubt = None
         x, y = centre.tolist()
+        on_board = view is not None and view.on_surface(centre)
         die = SeenDie(x, y, side, tuple((values / values.sum()).tolist()), doubt, on_board)
-        return _Find(die, chances[: Face.NONE].max() * side**SIZE_FAVOUR)
+        return _Find(die, min(nats, SURE_NATS) + SIZE_NATS * np.log(side) + np.log(faces.max()))
 
     def _ask(
         self, picture: Picture, centre: Array, side: float, upright: float, views: Sequence[tuple[float, bool, float]]
@@ -210,3 +224,7 @@ class DiceReader:
 
 def _scaled(picture: Picture, zoom: float) -> Picture:
     return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
+
+
+def _log_odds(chance: float) -> float:
+    return float(np.log((chance + 1e-6) / (1 + 1e-6 - chance)))

@@ -29,7 +29,7 @@ def draw_ground(boards: list[Scene], busy: float, rng: Rng) -> Picture:
         board = pick(rng, boards)
         centre = rng.dirichlet(np.ones(4)) @ board.corners
         zoom = rng.uniform(1.2, 2.6) if rng.random() < 0.8 else rng.uniform(0.6, 1.2)
-        move = cv2.getRotationMatrix2D(centre.tolist(), rng.uniform(0, 360), zoom)
+        move: Array = cv2.getRotationMatrix2D(centre.tolist(), rng.uniform(0, 360), zoom)
         move[:, 2] += GROUND_PIXELS / 2 - centre
         picture = cv2.warpAffine(board.picture, move, size, borderMode=cv2.BORDER_REFLECT)
     canvas = Canvas(picture, (0, 0), PIXELS_A_SIDE)

@@ -62,7 +62,7 @@ def wild_die(rng: Rng, ground: Colour) -> Die:
 def photographed(picture: Picture, scale: float, rng: Rng) -> Array:
     """Shrunk by `scale`, under uneven light and glare, through a poor lens, a noisy sensor and JPEG, as a file."""
     picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.35, 0.6) / scale)
-    levels = cv2.resize(picture, None, fx=scale, fy=scale).astype(np.float32)
+    levels: Array = cv2.resize(picture, None, fx=scale, fy=scale).astype(np.float32)
     shape = levels.shape[:2]
     uneven = np.exp(noise(rng, shape, rng.uniform(30, 150)) * rng.uniform(0, 0.25)) * rng.uniform(0.55, 1.35)
     if rng.random() < 0.12:

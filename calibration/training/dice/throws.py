@@ -3,7 +3,7 @@
 import pickle
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cv2
 import numpy as np
@@ -28,6 +28,8 @@ MAX_TILT_DEGREES = 62
 PIP_PLACES = np.array([(x, y) for x in (-0.25, 0, 0.25) for y in (-0.25, 0, 0.25)])
 """In sides. A die is hidden if any of them is."""
 MAX_COVERED_PIP_PLACES = 5
+COVER_REACHES: list[tuple[Literal["hand", "cup", "slab"], float]] = [("hand", 1.0), ("cup", 0.5), ("slab", 0.8)]
+"""From a cover's middle to its edge, in its own widths."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,7 @@ def draw_throw(boards: list[Scene], rng: Rng) -> list[Throw]:
     spots = _scatter(rng)
     centres = np.floor(spots * (1, squash) * PIXELS_A_SIDE + GROUND_PIXELS / 2) + 0.5
     sides = PIXELS_A_SIDE * rng.uniform(0.85, 1.05, len(spots))
-    dice = []
+    dice: list[Die] = []
     for centre, side in zip(centres, sides, strict=True):
         if not dice or rng.random() < 0.6:
             make = wild_die(rng, tuple(cv2.getRectSubPix(picture, (1, 1), centre.tolist())[0, 0].tolist()))
@@ -100,12 +102,11 @@ def _scatter(rng: Rng) -> Array:
 def _cover(picture: Picture, centre: Array, light: Light, rng: Rng) -> Array:
     """Puts the edge of a hand, a checker, a cup or a wall near a die. Returns the mask of what it hides."""
     canvas, angle = Canvas(picture, (0, 0), PIXELS_A_SIDE * 2), rng.uniform(0, 2 * np.pi)
-    if rng.random() < 0.35:
-        size, kind, reach = rng.uniform(1.8, 2.8), "hand", 1.0
-        material = Material(skin(rng), "mottle", 0.04)
+    kind, reach = pick(rng, COVER_REACHES)
+    if kind == "hand":
+        size, material = rng.uniform(1.8, 2.8), Material(skin(rng), "mottle", 0.04)
     else:
-        size, kind, reach = rng.uniform(0.9, 2), *pick(rng, [("cup", 0.5), ("slab", 0.8)])
-        material = any_material(rng)
+        size, material = rng.uniform(0.9, 2), any_material(rng)
     x, y = centre / canvas.scale + heading(angle) * (size * reach + rng.normal(0, 0.1))
     return paint_cover(canvas, Cover(kind, x, y, angle, size, material, None, int(rng.integers(2**31))), light)
 

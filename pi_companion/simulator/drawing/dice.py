@@ -21,7 +21,7 @@ SPRITE_SIDES = 3.75
 REFRACTIVE_INDEX = 1.5
 NUMERAL_PIXELS = 48
 CORNERS = np.array(list(product((-1, 1), repeat=3)), np.float32).T
-PIPS = {
+PIPS: dict[int, list[complex]] = {
     1: [0],
     2: [-1 - 1j, 1 + 1j],
     3: [-1 - 1j, 0, 1 + 1j],
