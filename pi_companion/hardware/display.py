@@ -1,5 +1,6 @@
 """The SSD1306 display, on luma.oled: SDA to header pin 3, SCL to pin 5, and 3.3 V from pin 1."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -32,6 +33,8 @@ TO_ACT_ON = advice.HintNews | advice.PiPlay | advice.OtherPlay | advice.LessonNe
 """These stay for the whole turn. All else gives way to the dice."""
 UNWORDED = (say.DiceSealed, say.SeedShown, notices.PairingOpen)
 """A hash would fill pages, and push aside the start or the end of a game."""
+
+log = logging.getLogger(__name__)
 
 
 def find_screen() -> Any | None:
@@ -79,7 +82,11 @@ class Display:
 
     def _run(self) -> None:
         while not self._closed.wait(REFRESH_SECONDS):
-            self.refresh()
+            try:
+                self.refresh()
+            except Exception:
+                # One message that cannot be drawn must not leave old dice up for the rest of the evening.
+                log.debug("The display failed", exc_info=True)
 
     def _frame(self) -> Image.Image:
         with self._lock:
