@@ -9,10 +9,12 @@ PYTHON=${PYTHON:-$PROJECT/.venv/bin/python}
 if [ "${1:-}" = --emulated ]; then
     mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
     cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
+    # shellcheck disable=SC2016
     inside "$root" sh -ec '
         uname -m
         python3 -m venv --system-site-packages --without-pip /venv
-        /venv/bin/python /usr/share/python-wheels/pip-*.whl/pip install -q --no-compile /dist/*.whl numpy==1.24.2
+        PYTHONPATH=$(ls /usr/share/python-wheels/pip-*.whl) /venv/bin/python -m pip \
+            install -q --no-compile /dist/*.whl numpy==1.24.2
         /venv/bin/python -c "import pi_companion.appliance.doctor, pi_companion.cli.serving"
         /venv/bin/pi-companion replay /game/events.jsonl >/verdicts.jsonl'
     exit
@@ -22,12 +24,13 @@ if [ ! -d "$root" ]; then
     debootstrap --variant=minbase --arch=arm64 --foreign --include=python3-numpy,python3-venv bookworm "$root" \
         ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"}
 fi
-# Unpacking is enough, but for the links that the packages' scripts would make.
+# Unpacking is enough, but for the links that the packages' scripts would make, and a /proc to mount on.
 if [ ! -e "$root/usr/bin/python3" ]; then
     for package in "$root"/var/cache/apt/archives/*.deb; do
         dpkg-deb --fsys-tarfile "$package" | tar -C "$root" --keep-directory-symlink -x
     done
     ln -s blas/libblas.so.3 lapack/liblapack.so.3 "$root/usr/lib/aarch64-linux-gnu"
+    rm -d "$root/proc" && mkdir "$root/proc"
 fi
 connect "$root"
 rm -rf "$root"/{dist,game,venv}

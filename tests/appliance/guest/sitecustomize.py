@@ -1,5 +1,6 @@
 """Makes every Python in the guest see a Pi, as far as a PC can be one. The unit and the product stay as they are."""
 
+import mmap
 import os
 import sys
 import threading
@@ -8,6 +9,19 @@ from pathlib import Path
 from unittest.mock import Mock
 
 BUTTONS = Path("/run/virtual-pi-buttons")
+
+
+class Mapping:
+    """picamera2 maps as many bytes as the pipeline says it used, and the virtual one does not say."""
+
+    def __init__(self, allocator, buffer, write):
+        self._planes = buffer.planes
+
+    def __enter__(self):
+        return mmap.mmap(self._planes[0].fd, sum(plane.length for plane in self._planes))
+
+    def __exit__(self, *error):
+        pass
 
 
 def fit_picamera2():
@@ -21,6 +35,7 @@ def fit_picamera2():
     def init(self):
         begin(self, allocator=Allocator())
         self.allocator = LibcameraAllocator(self.camera)
+        self.allocator.sync = Mapping
         self.post_callback = lambda request: time.sleep(0.1)
 
     Picamera2.__init__, picamera2.DmaAllocator = init, Allocator
