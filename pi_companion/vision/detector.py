@@ -95,14 +95,13 @@ def _detections(maps: Array) -> Detections:
 
 
 def _peaks(maps: Array, layer: Detector) -> Array:
-    """Rows of x, y, logit and diameter. Each step near a centre votes for where it is."""
+    """Rows of x, y, logit and diameter. Each step near a centre votes for where it is, as x + iy."""
     rows, columns = np.divmod(np.flatnonzero(maps[layer] > MIN_LOGITS[layer]), maps.shape[2])
     order = np.argsort(-maps[layer, rows, columns])
     rows, columns = rows[order], columns[order]
     logits, across, down = maps[layer : layer + 3, rows, columns]
-    votes = (columns + across + 0.5) * STRIDE - 0.5 + 1j * ((rows + down + 0.5) * STRIDE - 0.5)
+    votes = ((columns + across + 1j * (rows + down) + 0.5 + 0.5j) * STRIDE - 0.5 - 0.5j).astype(np.complex64)
     diameters = np.exp(maps[Detector.LOG_DIAMETER, rows, columns].clip(-0.8, 0.4))
-    votes = votes.astype(np.complex64)
     widths = diameters * DETECTOR_PIXELS_A_CELL
     left, tops = np.ones(len(votes), bool), list[int]()
     for top in range(len(votes)):

@@ -76,9 +76,6 @@ class Survey:
         """Which detections are likelier to be checkers than not."""
         return self.placing.shares.sum(axis=1) > 0.5
 
-    def members(self, place: int) -> Array:
-        return np.flatnonzero(self.placing.shares[:, place] > 0.5)
-
     def labels(self, counts: Array) -> Array:
         """For each detection, 1 or -1 if these true counts make it clearly light's or dark's, or else 0."""
         shares = self.placing.shares @ (np.sign(counts[:, 0]) - np.sign(counts[:, 1]))
