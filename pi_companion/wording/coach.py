@@ -159,14 +159,10 @@ def _prompt(message: Advice) -> str:
             return _("Then tap main.")
         case advice.CoachingOn():
             return _("Tap side on your turn for a hint.")
-        case advice.LessonNews(Stage.TASK, dice=dice, doubled=doubled):
-            if dice:
-                return _("Move, then tap main. Tap side for a hint.")
-            return (
-                _("Hold main to take, or hold side to pass.")
-                if doubled
-                else _("Hold side to double, or tap main to roll.")
-            )
+        case advice.LessonNews(Stage.TASK, dice=dice) if dice:
+            return _("Move, then tap main. Tap side for a hint.")
+        case advice.LessonNews(Stage.TASK, doubled=False):
+            return _("Hold side to double, or tap main to roll.")
         case advice.LessonNews(Stage.RIGHT):
             return _("Tap main for the next one.")
     return ""
