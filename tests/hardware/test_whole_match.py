@@ -2,12 +2,14 @@
 
 import re
 from contextlib import ExitStack, closing
+from unittest.mock import Mock
 
 import pytest
 from luma.core.device import dummy
 
 from pi_companion.app import App
 from pi_companion.cli.simulation import seeded_dealer
+from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.display import PAGE_SECONDS, Display
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.layout import load_layout
@@ -132,3 +134,25 @@ def test_a_whole_match(table):
     table.press(leader, Gesture.MAIN_HOLD)
     assert table.score()[leader.number] == 3
     assert f"{('Ann', 'Bob')[leader.number]} wins the match." in table.read_on()
+
+
+def test_a_game_begins_and_goes_on_by_hand_until_the_camera_comes(table):
+    working, table.camera.capture = table.camera.capture, Mock(side_effect=CameraError("Unplugged."))
+    table.wait()
+    assert table.read_on() == "Unplugged."
+    table.press(ANN, Gesture.MAIN_HOLD)
+    seat = table.begin()
+    play = table.move(seat)
+    assert table.press(seat).startswith("Unplugged.")
+    table.confirm(seat, play, table.press(seat, Gesture.MAIN_HOLD))
+    table.camera.capture = working
+    table.press(seat.other)
+    table.done(seat.other, table.move(seat.other))
+
+
+def test_a_hold_offers_no_plays_while_a_hand_is_all_that_is_wrong(table):
+    seat = table.begin()
+    table.move(seat)
+    table.checkers.rest_hand(5)
+    table.press(seat)
+    assert "cannot be seen" in table.press(seat, Gesture.MAIN_HOLD)
