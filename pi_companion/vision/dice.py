@@ -40,7 +40,7 @@ ONE_NATS = 1.5
 DIE_NATS, CLEAR_NATS, SURE_NATS = 1.0, 2.5, 7.0
 """Evidence that a thing is a die: enough to report it, enough to go by it, and as much as is believed."""
 CLEAR_CHANCE = 0.9
-LEVEL_RADIANS, COCKED_RADIANS = 0.3, 0.42
+LEVEL_RADIANS, COCKED_RADIANS = 0.25, 0.35
 """A die that seems tipped by something between these is unclear."""
 MIN_INSET_SIDES = 0.35
 SAME_SPOT_SIDES = 0.3
@@ -79,7 +79,7 @@ class SeenDie:
     """Of showing 1 to 6."""
     doubt: Doubt | None = None
     on_board: bool = False
-    """On the playing surface, and not on the bar, in a tray or beside the board."""
+    """On the playing surface, and not in a tray or beside the board."""
 
     @property
     def value(self) -> int:
@@ -185,6 +185,9 @@ class DiceReader:
             nats += ONE_NATS * (chances[: Face.NONE].argmax() == 0)
             if nats < least:
                 return None
+        # No throw counts on the bar, and the screws of its hinges look like pips.
+        if view and view.on_bar(centre):
+            return None
         if view and not SIDE_RANGE_CELLS[0] < side / view.pixels_a_cell(centre) < SIDE_RANGE_CELLS[1]:
             return None
         faces = chances[: Face.NONE] / chances[: Face.NONE].sum()
@@ -198,7 +201,7 @@ class DiceReader:
         else:
             doubt = None
         x, y = centre.tolist()
-        on_board = view is not None and view.on_surface(centre)
+        on_board = view is not None and view.on_board(centre)
         die = SeenDie(x, y, side, tuple((values / values.sum()).tolist()), doubt, on_board)
         return _Find(die, min(nats, SURE_NATS) + SIZE_NATS * np.log(side) + np.log(faces.max()))
 

@@ -58,9 +58,14 @@ class BoardView:
         here, *near = self._geometry.to_board(pixel + np.array([(0, 0), (1, 0), (0, 1)]))
         return float(1 / np.linalg.norm(near - here, -2))
 
-    def on_surface(self, top: Array) -> bool:
-        """Whether a die whose top is seen at this pixel stands in one of the board's halves."""
-        foot = top - self.lean(top) * DIE_HEIGHT_CELLS * self.pixels_a_cell(top)
-        place, geometry = np.abs(self._geometry.to_board(foot)), self._geometry
-        on_bar = not geometry.layout.is_grid and place[0] < geometry.bar_width / 2 - EDGE_CELLS
-        return bool((place < geometry.half_size + EDGE_CELLS).all()) and not on_bar
+    def on_board(self, top: Array) -> bool:
+        """Whether a die whose top is seen at this pixel stands within the board's corners."""
+        return bool((self._from_middle(top) < self._geometry.half_size + EDGE_CELLS).all())
+
+    def on_bar(self, top: Array) -> bool:
+        """A grid's bar is level with the rest, so it does not count."""
+        in_line = self._from_middle(top)[0] < self._geometry.bar_width / 2 - EDGE_CELLS
+        return bool(in_line) and self.on_board(top) and not self._geometry.layout.is_grid
+
+    def _from_middle(self, top: Array) -> Array:
+        return np.abs(self._geometry.to_board(top - self.lean(top) * DIE_HEIGHT_CELLS * self.pixels_a_cell(top)))
