@@ -117,8 +117,8 @@ def test_the_level_of_detail(tmp_path, detail, count):
         sitting = Sitting((3, 1))
         sitting.begin()
         listener.hears(sitting, sitting.play("8/5 6/5") + sitting.press(Seat.A, Gesture.SIDE_TAP))
-        said = listener.until("A, 0, B, 0")
-        assert (len(said), "2 on the 5-point" in said[-1]) == (count, detail == "full")
+        said = listener.until("Seat A, 0, Seat B, 0")
+        assert (len(said), "2 on the 20-point" in said[-1]) == (count, detail == "full")
 
 
 @pytest.mark.skipif(not shutil.which(PROGRAM), reason="espeak-ng is not installed")

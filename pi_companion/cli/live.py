@@ -112,7 +112,7 @@ def demonstrate(layout: Layout, seed: int, settings: Settings, *, in_terminal: b
                 terminal.run()
             else:
                 if is_interactive():
-                    click.launch(page.links[-1])
+                    click.launch(page.code_link)
                 _unattended(app)
         return app.status.match
 

@@ -57,8 +57,7 @@ def address_line(page: Page) -> str:
 
 def invitation(page: Page) -> str:
     """The page's address, in words and as a QR code."""
-    # Many Android phones cannot look up a .local name, and the numbers are true for as long as this is on show.
-    segno.make(page.links[-1], micro=False).terminal(code := StringIO(), compact=True, border=2)
+    segno.make(page.code_link, micro=False).terminal(code := StringIO(), compact=True, border=2)
     reach = (
         _("Spectators leave out the part from #.") if page.addresses.on_network else _("For phones, add --host 0.0.0.0")
     )

@@ -100,7 +100,8 @@ class Speaker:
         sight = self._orientation if speech.by_sight else None
         phrasing = Phrasing(True, sight, buttons=speech.detail != "brief").in_game(status.game, status.match.terms)
         with_board = speech.detail == "full" and isinstance(message, say.Score) and status.match.in_play
-        return joined(wording.sentence(message, phrasing), with_board and whole_board(status.game.board, phrasing))
+        board = with_board and whole_board(status.game.board, phrasing, status.active)
+        return joined(wording.sentence(message, phrasing), board)
 
     def _run(self) -> None:
         while True:

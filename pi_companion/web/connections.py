@@ -32,6 +32,9 @@ class Connection(H11Protocol):
         super().resume_writing()
         self._watch()
 
+    def shutdown(self) -> None:
+        self.transport.abort()
+
     def _watch(self) -> None:
         """The time runs for as long as it is the client that is being waited for."""
         answering = self.cycle and not self.cycle.more_body and not self.cycle.response_complete

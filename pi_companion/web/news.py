@@ -1,15 +1,17 @@
 """What the referee has been saying, and the verdict that waits for the players."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pi_companion import advice, notices, wording
 from pi_companion.messages import Message
+from pi_companion.reading import Side
 from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
-from pi_companion.rules import OFF
+from pi_companion.rules import OFF, Correction
 from pi_companion.web import drawing
 from pi_companion.web.scoreboard import phrasing_for
 from pi_companion.wording.faults import broken_rule
@@ -70,8 +72,10 @@ class News:
         ]
         illegal = status.phase is Phase.ILLEGAL and isinstance(verdict, say.IllegalPlay) and verdict
         asked = status.phase is Phase.QUESTION and isinstance(verdict, say.Question) and verdict
+        undone = next((each for each, _, at in heard if at == step and isinstance(each, say.Undone)), None)
         return {
             "lines": lines,
+            "undone": undone and _way_back(undone.way_back, undone.player, status),
             "illegal": illegal and _illegal(illegal, status, phrasing),
             "candidates": asked and [_candidate(asked, index, phrasing) for index in range(len(asked.candidates))],
         }
@@ -82,14 +86,17 @@ def _kind(message: Message) -> object:
     return advice.HintNews if isinstance(message, advice.HintNews) else type(message)
 
 
+def _way_back(steps: Sequence[Correction], player: Side, status: Status) -> Json:
+    """The board as it was left, and the arrows that lead from it to the recorded one."""
+    arrows = drawing.correction_arrows(steps, player)
+    return {"checkers": drawing.before(drawing.checkers(status.game.position, player), arrows), "arrows": arrows}
+
+
 def _illegal(verdict: say.IllegalPlay, status: Status, phrasing: Phrasing) -> Json:
     violation, player = verdict.violation, verdict.player
-    arrows = drawing.correction_arrows(violation.way_back, player)
-    return {
+    return _way_back(violation.way_back, player, status) | {
         "rule": broken_rule(violation, player, phrasing),
         "wayBack": [phrasing.steps([step], player) for step in violation.way_back],
-        "checkers": drawing.before(drawing.checkers(status.game.position, player), arrows),
-        "arrows": arrows,
         "marks": [{"side": player, "point": point} for point in violation.points if point != OFF],
     }
 

@@ -48,7 +48,7 @@ class Scoreboard(Part):
                 "bar": not layout or layout.bar_width != 0,
             },
             "checkers": drawing.checkers(board),
-            "description": whole_board(board, phrasing),
+            "description": whole_board(board, phrasing, game.player),
             "arrows": drawing.play_arrows(last.play, last.player) if isinstance(last, Turn) else [],
             "lastPlay": isinstance(last, Turn) and wording.sentence(LegalPlay(last.player, last.play), phrasing),
             "dice": game.dice if status.match.in_play else None,

@@ -32,7 +32,6 @@ from pi_companion.web.part import Part
 MAX_FEEDS = 40
 """For spectators, and as many again for paired phones, so that a crowd cannot shut the players out."""
 COOKIE_SECONDS = 400 * 24 * 3600
-CLOSING_SECONDS = 1
 
 
 class _PairForm(Schema):
@@ -69,7 +68,6 @@ class Page:
             log_config=None,
             access_log=False,
             proxy_headers=False,
-            timeout_graceful_shutdown=CLOSING_SECONDS,
         )
         self._server = uvicorn.Server(config)
 
@@ -85,15 +83,21 @@ class Page:
         """Addresses that also pair the phone that opens them."""
         return [url + (f"#{self._pairing.token}" if self._pairing else "") for url in self.addresses.urls]
 
+    @property
+    def code_link(self) -> str:
+        """For a QR code. Many Android phones cannot look up a .local name, and the numbers hold while it is on show."""
+        return self.links[-1]
+
     def show(self, messages: list[Message], status: Status) -> None:
         for part in self._parts:
             part.show(messages, status)
         if self._pairing and Chosen(MenuItem.PAIR) in messages:
             self._pairing.open_window()
-            self._tell(notices.PairingOpen(self.addresses.urls[0], self.links[0]))
+            self._tell(notices.PairingOpen(self.addresses.urls[0], self.code_link))
         self._feed.wake()
 
     def close(self) -> None:
+        """It waits for work in hand, because a thread that is still inside OpenCV would hang the program's exit."""
         self._feed.close()
         self._server.should_exit = True
         self._thread.join()

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from pi_companion.errors import InputError
@@ -20,6 +20,7 @@ from pi_companion.referee.desk import TURN_PHASES
 from pi_companion.referee.referee import Status
 from pi_companion.rules import BAR, Position
 from pi_companion.rules.moves import CHECKERS
+from pi_companion.rules.situation import Situation
 from pi_companion.schema import Schema
 from pi_companion.vision.pictures import to_jpeg
 from pi_companion.web.actions import actions
@@ -57,6 +58,7 @@ class Table(Part):
             posted("/event", _Statement, self._state_event),
             posted("/button", events.Press, lambda press: self._panel.press(press.seat, press.gesture)),
             posted("/position", _Board, self._state_board),
+            Route("/position-of", _position_of),
             Route("/look.jpg", self._last_look),
         ]
 
@@ -99,9 +101,20 @@ class Table(Part):
         if board.shared_points:
             raise InputError(_("Both sides stand on one point. Move the checker that was hit to the bar."))
         position = board if form.player is Side.LIGHT else board.turned
+        # The editor stops the clocks while it is open.
+        if self._status.phase is Phase.PAUSED:
+            self._host.post(events.Pause(on=False))
         self._host.post(events.Enter(position.turned.id) if form.is_play else events.Edit(position.id, form.player))
 
     def _last_look(self, request: Request) -> Response:
         if (picture := self._host.picture) is None:
             raise HTTPException(404)
         return jpeg(to_jpeg(picture))
+
+
+def _position_of(request: Request) -> Response:
+    try:
+        position = Situation.from_id(request.query_params.get("id", "")).position
+    except ValueError:
+        raise InputError(_("That is not the ID of a position. Copy it again, whole.")) from None
+    return JSONResponse({"mover": position.mover, "opponent": position.opponent})

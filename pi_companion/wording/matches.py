@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from pi_companion.language import N_, _, ngettext
+from pi_companion.language import N_, _
 from pi_companion.referee import announcements as say
 from pi_companion.referee.announcements import MenuItem
 from pi_companion.referee.game import CubeAction, CubeWord, Ending
@@ -71,8 +71,8 @@ def match_news(message: say.MatchNews | CubeAction | say.ResignationOffered, phr
         case say.PlayOn(player):
             return _("Play goes on. It is {name}'s turn.", name=who(player))
         case CubeAction(player, word, value):
-            on_a_die = ngettext("That is {count} pip on a die.", "That is {count} pips on a die.", Cube(value).pips)
-            taken = word in (CubeWord.TAKE, CubeWord.BEAVER)
+            on_a_die = _("If a die is your cube, turn it to {pips}.", pips=Cube(value).pips)
+            taken = word in (CubeWord.TAKE, CubeWord.BEAVER) and phrasing.buttons
             return joined(capital(_(CUBE_ACTIONS[word], name=who(player), value=value)), taken and on_a_die)
         case say.ResignationOffered(player, level):
             return capital(_(RESIGNATIONS[level], name=who(player)))

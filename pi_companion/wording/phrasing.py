@@ -50,7 +50,7 @@ class Phrasing:
 
     def person(self, name: str) -> str:
         # Without a pause after it, a voice takes seat A for the word "a".
-        return f"{name}," if self.spoken and name in Terms().names else name
+        return _("Seat {seat},", seat=name) if self.spoken and name in Terms().names else name
 
     def roll(self, dice: Dice) -> str:
         if not self.spoken:
@@ -68,13 +68,17 @@ class Phrasing:
     def play(self, play: Play, player: Side) -> str:
         if not self.spoken:
             return str(play)
-        return listed(self._path(path, count, player) for path, count in Counter(paths(play.moves)).items())
+        return self._in_turn(self._path(path, count, player) for path, count in Counter(paths(play.moves)).items())
 
     def steps(self, corrections: Iterable[Correction], player: Side) -> str:
-        return listed(
+        return self._in_turn(
             f"{checkers(count, player if step.own else player.other)} {self.way(step.start, step.end, player)}"
             for step, count in Counter(corrections).items()
         )
+
+    def _in_turn(self, moves: Iterable[str]) -> str:
+        """Places by sight are long, and have commas of their own."""
+        return f"; {_('then')} ".join(moves) if self.by_sight else listed(moves)
 
     def _path(self, path: tuple[Move, ...], count: int, player: Side) -> str:
         legs = [_("{to} with a hit", to=self.target(move.end, player)) for move in path if move.hits]

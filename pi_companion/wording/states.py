@@ -6,6 +6,7 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Terms
 from pi_companion.rules import BAR, OFF, Position
+from pi_companion.rules.moves import facing
 from pi_companion.wording import coach_states
 from pi_companion.wording.phrases import capital, joined, listed, points
 from pi_companion.wording.phrasing import Phrasing
@@ -49,12 +50,16 @@ def kind_of_match(terms: Terms) -> str:
     return _("Single game") if terms.length is None else _("Money session")
 
 
-def whole_board(board: Position, phrasing: Phrasing) -> str:
-    """For a player who cannot see it. `board` has light on roll, and each side is told from its own seat."""
-    told = []
+def whole_board(board: Position, phrasing: Phrasing, listener: Side) -> str:
+    """For a player who cannot see it. `board` has light on roll, and all points are named from the listener's seat."""
+
+    def named(point: int, side: Side) -> str:
+        return phrasing.point(point if side is listener or point == BAR else facing(point), listener)
+
+    told = [_("The board, from {name}'s seat.", name=phrasing.who(listener))]
     for side, counts in zip(Side, (board.mover, board.opponent), strict=True):
         places = [
-            _("{count} on {point}", count=counts[point], point=phrasing.point(point, side))
+            _("{count} on {point}", count=counts[point], point=named(point, side))
             for point in range(BAR, OFF, -1)
             if counts[point]
         ]

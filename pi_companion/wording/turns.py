@@ -8,7 +8,7 @@ from pi_companion.referee import announcements as say
 from pi_companion.referee.game import CubeAction, Edit, Turn
 from pi_companion.referee.judge import Candidate
 from pi_companion.rules import Correction
-from pi_companion.wording.faults import broken_rule
+from pi_companion.wording.faults import NAMES, broken_rule
 from pi_companion.wording.phrases import capital, either, joined, roll
 from pi_companion.wording.phrasing import Phrasing
 
@@ -76,7 +76,8 @@ def _question(candidate: Candidate, player: Side, asked: Side, phrasing: Phrasin
         (Correction(step.own, step.end, step.start) for step in candidate.violation.way_back), player
     )
     if asked is player:
-        return _("Was this moved: {steps}?", steps=steps)
+        fault = _("That would be illegal: {fault}.", fault=_(NAMES[candidate.violation.fault]))
+        return joined(_("Was this moved: {steps}?", steps=steps), fault)
     return _("Let the illegal play stand ({steps})?", steps=steps)
 
 

@@ -69,6 +69,7 @@ def test_a_phone_pairs_sets_up_a_match_and_outlives_a_restart(program, visit):
     assert referee.fragment not in page.url
     page.get_by_label("Player at seat A").fill(MARKUP)
     page.locator("[name=dice]").select_option("own")
+    page.get_by_label("Game clocks").check()
     phone.press("Start the match")
     phone.press(f"{MARKUP} plays light")
     spectator.sees(MARKUP)
@@ -79,6 +80,7 @@ def test_a_phone_pairs_sets_up_a_match_and_outlives_a_restart(program, visit):
     phone.sees(f"{MARKUP} rolls 3-1")
     page.get_by_text("Corrections and more").click()
     phone.press("Enter the play")
+    spectator.sees("Paused")
     for point in (8, 5):
         page.touchscreen.tap(*phone.middle(point))
     phone.place(6).press("Enter")

@@ -79,7 +79,7 @@ def test_the_menu_lets_one_phone_pair_without_the_token(networked):
     while getattr(heard and heard[-1], "item", None) is not MenuItem.PAIR:
         networked.do(Press(Seat.A, Gesture.BOTH_SIDES))
     networked.do(Press(Seat.A, Gesture.MAIN_HOLD))
-    assert heard[-1] == notices.PairingOpen(networked.page.addresses.urls[0], networked.page.links[0])
+    assert heard[-1] == notices.PairingOpen(networked.page.addresses.urls[0], networked.page.code_link)
     assert networked.post("pair").status_code == 200
     assert networked.another_client().post("/api/pair", json={}).status_code == 403
 

@@ -1,5 +1,11 @@
-import pytest
+import socket
+from threading import Event, Timer
 
+import pytest
+from starlette.responses import Response
+from starlette.routing import Route
+
+from pi_companion import settings
 from pi_companion.records.mat_check import check_match
 from pi_companion.records.mat_reader import load_mat
 from pi_companion.referee import events
@@ -7,6 +13,8 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.saved_boards import load_board
 from pi_companion.settings import load_settings
 from pi_companion.simulator.visitor import Deed
+from pi_companion.web.part import Part
+from pi_companion.web.server import Page
 from tests.web.serving import Served
 
 
@@ -74,3 +82,27 @@ def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, t
     assert check_match(load_mat(tmp_path / "got.mat"))[0].names == ("Ann", "Bob")
     assert served.client.get("/api/matches/before/1").json()["matches"] == []
     assert served.client.get(f"/api/matches/{'9' * 30}").status_code == 400
+
+
+def test_closing_waits_for_a_picture_that_is_being_read():
+    looking, may_finish, finished = Event(), Event(), Event()
+
+    class Slow(Part):
+        name = "slow"
+
+        def routes(self):
+            return [Route("/slow", self.work)]
+
+        def work(self, request):
+            looking.set()
+            may_finish.wait()
+            finished.set()
+            return Response()
+
+    page = Page([Slow()], settings.Page(port=0))
+    with socket.create_connection(("127.0.0.1", page.addresses.port)) as connection:
+        connection.sendall(b"GET /api/slow HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        looking.wait()
+        Timer(1.5, may_finish.set).start()
+        page.close()
+    assert finished.is_set()

@@ -60,11 +60,13 @@ function picture(scene) {
 export function atTable({ demo, table, scoreboard }) {
   const can = (deed) => demo.deeds.includes(deed);
   const tool = (deed, label, attrs) => button(label, () => act(deed), { disabled: !can(deed), ...attrs });
-  const asSeen = SIDES.every((side) => `${demo.checkers[side]}` === `${(table.illegal || scoreboard).checkers[side]}`);
+  const liesAs = (board) => board && SIDES.every((side) => `${demo.checkers[side]}` === `${board.checkers[side]}`);
+  const asSeen = liesAs(table.illegal || scoreboard);
+  const arrows = liesAs(table.undone) ? { todo: true } : asSeen && !table.undone ? {} : { arrows: [] };
   const invitation =
     table.phase === "moving" && asSeen && _("Drag the checkers anywhere, legal or not. Then press Done.");
   return {
-    board: { checkers: demo.checkers, onMove: move, ...(asSeen ? {} : { arrows: [] }) },
+    board: { checkers: demo.checkers, onMove: move, ...arrows },
     news: [
       invitation && h("p.note", invitation),
       h(

@@ -2,25 +2,33 @@
 
 import { h } from "./dom.js";
 import { BAR, OFF, SIDES, other } from "./geometry.js";
-import { post, tell, then } from "./link.js";
+import { complain, get, post, tell, then } from "./link.js";
 import { button, choice, field, form } from "./widgets.js";
 import { _ } from "./words.js";
 
-/** { checkers, player, isPlay, turn } while the editor is open. It closes when the table moves on. */
+/** { checkers, player, isPlay, turn, paused } while the editor is open. It closes when the table moves on. */
 let draft = null;
 
+/** Correcting the referee is nobody's time, so it pauses a game with clocks. */
 export function openEditor({ table, scoreboard }, isPlay) {
-  draft = {
-    checkers: structuredClone(scoreboard.checkers),
-    player: scoreboard.player,
-    isPlay,
-    turn: turn(table, scoreboard),
-  };
+  const { checkers, player, delay } = structuredClone(scoreboard);
+  draft = { checkers, player, isPlay, turn: turn(table, scoreboard), paused: delay !== null && table.inTurn };
+  if (draft.paused) tell({ event: "pause" });
   scrollTo(0, 0);
 }
 
 const turn = (table, scoreboard) => `${table.position} ${scoreboard.player}`;
 const close = then(() => (draft = null));
+
+function cancel() {
+  if (draft.paused) tell({ event: "pause", on: false });
+  close();
+}
+
+function paste({ position }) {
+  const lay = ({ mover, opponent }) => (draft.checkers = { [draft.player]: mover, [other(draft.player)]: opponent });
+  get(`position-of?${new URLSearchParams({ id: position })}`).then(then(lay), complain);
+}
 
 function move(side, start, end) {
   const [own, others] = [draft.checkers[side], draft.checkers[other(side)]];
@@ -33,11 +41,10 @@ function move(side, start, end) {
 }
 
 export function editor({ table, scoreboard }) {
-  if (draft && (!table.canEdit || draft.turn !== turn(table, scoreboard))) draft = null;
+  if (draft && (!(table.canEdit || table.phase === "paused") || draft.turn !== turn(table, scoreboard))) draft = null;
   if (!draft) return null;
   const { checkers, player, isPlay } = draft;
   const save = async () => (await post("position", { ...checkers, player, is_play: isPlay })) && close();
-  const paste = async ({ position }) => (await tell({ event: "edit", position, player })) && close();
   const names = SIDES.map((side) => [side, scoreboard.sides[side].name]);
   const card = h(
     "section.card.verdict",
@@ -45,7 +52,7 @@ export function editor({ table, scoreboard }) {
     h("p", _("Move the checkers here until they match the real board.")),
     !isPlay &&
       field(_("On roll"), choice({ onchange: then((event) => (draft.player = event.target.value)) }, names, player)),
-    h("div.actions", button(_("Save"), save, { class: "primary" }), button(_("Cancel"), close)),
+    h("div.actions", button(_("Save"), save, { class: "primary" }), button(_("Cancel"), cancel)),
     !isPlay &&
       form(
         paste,

@@ -91,8 +91,9 @@ function replay(number, gameWord, stepWord) {
           line("plain", step.text),
           step.marks?.map((mark) => line("doubt", mark)),
         ),
+        step.pictures?.length > 0 && h("p.note", _("This turn was disputed. The camera saw, look by look:")),
         h(
-          "div",
+          "div.disputed",
           step.pictures?.map((picture) =>
             h("img.photo", { src: `api/pictures/${picture}.jpg`, alt: _("What the camera saw") }),
           ),

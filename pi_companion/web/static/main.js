@@ -28,7 +28,12 @@ function frame() {
 
 function tabs(views, current) {
   const tab = (view) =>
-    h("a", { href: `#/${view.path}`, "aria-current": view === current && "page" }, icon(view.icon), view.label());
+    h(
+      "a",
+      { href: `#/${view.path}`, "aria-current": view === current && "page" },
+      icon(view.icon),
+      h("span", view.label()),
+    );
   return h("nav", views.map(tab));
 }
 
@@ -43,7 +48,15 @@ function follow() {
   return token && pair(token);
 }
 
-page.redraw = () => patch(document.getElementById("page"), [frame()]);
+let focusLost = false;
+
+/** When the control with the focus goes, the focus waits for the next one that is marked `data-first`. */
+page.redraw = () => {
+  const focused = document.activeElement;
+  patch(document.getElementById("page"), [frame()]);
+  focusLost = document.activeElement === document.body && (focusLost || !focused.isConnected);
+  if (focusLost) document.querySelector("[data-first]")?.focus({ preventScroll: true });
+};
 addEventListener("hashchange", ({ oldURL }) => {
   if (new URL(oldURL).hash.split("/")[1] !== route()[0]) scrollTo(0, 0);
   follow();

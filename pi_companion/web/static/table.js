@@ -19,7 +19,14 @@ function render(parts) {
   const extras = Object.values(page.modules).map((module) => module.atTable?.(parts) ?? {});
   const editing = editor(parts);
   const flagged = table.illegal && { ...table.illegal, numberedBy: scoreboard.player, todo: true, tone: "bad" };
-  const shown = Object.assign(recorded(scoreboard), flagged, ...extras.map((each) => each.board), editing?.board);
+  const undone = table.undone && { arrows: table.undone.arrows, numberedBy: scoreboard.player };
+  const shown = Object.assign(
+    recorded(scoreboard),
+    undone,
+    flagged,
+    ...extras.map((each) => each.board),
+    editing?.board,
+  );
   const [top, bottom] = sidesFromTop();
   return h(
     "div.table",
@@ -28,10 +35,11 @@ function render(parts) {
       : h("div.stage", playerStrip(scoreboard, top), board.render(shown), playerStrip(scoreboard, bottom)),
     h(
       "div.side",
-      h("div.controls", editing?.card ?? verdict(parts, extras), panel(parts)),
+      h("div.controls", editing?.card ?? verdict(parts, extras)),
       h(
         "div.cards",
         extras.map((each) => each.cards),
+        panel(parts),
         more(parts),
       ),
     ),
@@ -55,7 +63,10 @@ function verdict({ table, scoreboard }, extras) {
       "div.said",
       { "aria-live": "polite" },
       h("h1", scoreboard.headline),
-      h("div", extras.map((each) => each.lead)),
+      h(
+        "div",
+        extras.map((each) => each.lead),
+      ),
       table.illegal && illegal(table.illegal),
       current.filter((each) => each.tone !== detailed).map((each) => line(each.tone, each.text)),
     ),
@@ -65,10 +76,14 @@ function verdict({ table, scoreboard }, extras) {
       table.actions.map(({ label, event }, index) =>
         button(label, () => tell(event), {
           class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary",
+          "data-first": !index && event.gesture.endsWith("tap"),
         }),
       ),
     ),
-    h("div", extras.map((each) => each.tools)),
+    h(
+      "div",
+      extras.map((each) => each.tools),
+    ),
     h(
       "div",
       extras.map((each) => each.news),
@@ -99,6 +114,7 @@ function question({ candidates, step }, { player }) {
     button([new Board().render({ ...shown, player }), h("span", text)], answer(true, index), { class: "candidate" });
   return h(
     "section.card.question",
+    { tabindex: -1, "data-first": true },
     line("doubt", _("Tap the board that is on the table.")),
     h(
       "div.candidates",
