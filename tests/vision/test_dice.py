@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pi_companion.simulator.drawing.props import Die
+from pi_companion.vision.dice import DiceReader, Doubt, SeenDie, roll_of
+from pi_companion.vision.dice_view import BoardView
+from tests.thrown import part_hide, table_with, view_of
+
+WHITE = (240, 240, 240)
+PAIR = [Die(2.2, 0.1, 5, 0.3), Die(4.4, -0.2, 2, 1.1)]
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return DiceReader()
+
+
+def values(dice):
+    return [die.value for die in dice]
+
+
+@pytest.mark.parametrize(
+    ("layout", "make"),
+    [
+        ("classic", {}),
+        ("classic", {"colour": (40, 30, 180), "ink": WHITE, "clarity": 0.7, "rounding": 0.45}),
+        ("joompex", {"colour": (25, 25, 25), "ink": WHITE}),
+    ],
+    ids=["white", "clear red with ball corners", "black"],
+)
+def test_every_face_is_read(reader, layout, make):
+    spots = (-4.7, -3.4, -2.1, 2.1, 3.4, 4.7)
+    dice = [Die(x, 0.0, value, value * 0.7, **make) for value, x in enumerate(spots, 1)]
+    seen = reader.read(*view_of(table_with(dice, layout)))
+    assert [(die.value, die.doubt, die.on_board) for die in seen] == [(value, None, True) for value in range(1, 7)]
+
+
+@pytest.mark.parametrize("layout", ["classic", "joompex"])
+@pytest.mark.parametrize("seed", range(3))
+def test_checkers_markings_and_the_cube_are_no_dice(reader, layout, seed):
+    cube = Die(3.0, 0.0, 2 * seed + 1, seed, size=0.7, is_cube=True)
+    assert reader.read(*view_of(table_with([cube], layout, seed))) == ()
+
+
+@pytest.mark.parametrize("zoom", [1, 6])
+def test_dice_of_any_size_are_read_without_a_board(reader, zoom):
+    table = table_with(PAIR)
+    x, y = table.stage.view.project(np.array([(3.3, 0.0)]))[0]
+    picture = cv2.resize(cv2.getRectSubPix(table.photograph(), (220, 120), (x, y)), None, fx=zoom, fy=zoom)
+    assert values(reader.read(picture)) == [5, 2]
+
+
+def test_a_region_gives_only_its_own_dice(reader):
+    picture, geometry = view_of(table_with(PAIR))
+    five, _ = reader.read(picture, geometry)
+    (again,) = reader.read(picture, geometry, (five.x - 20, five.y - 20, five.x + 20, five.y + 20))
+    assert again.stays(five)
+    assert reader.read(picture, geometry, (5000, 5000, 5100, 5100)) == ()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (30, 30)])
+def test_a_tiny_picture_has_no_dice(reader, shape):
+    assert reader.read(np.zeros((*shape, 3), np.uint8)) == ()
+
+
+def test_a_cocked_die_is_a_question(reader):
+    seen = reader.read(*view_of(table_with([replace(PAIR[0], tip=0.65), PAIR[1]])))
+    assert [die.doubt for die in seen] == [Doubt.COCKED, None]
+    assert roll_of(seen) is None
+
+
+def test_a_partly_hidden_die_is_a_question(reader):
+    table = table_with(PAIR)
+    part_hide(table, PAIR[0])
+    seen = reader.read(*view_of(table))
+    assert [die.doubt for die in seen] == [Doubt.HIDDEN, None]
+    assert roll_of(seen) is None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_corners_tell_how_a_level_face_leans(seed):
+    table = table_with((), "joompex", seed)
+    picture, geometry = view_of(table)
+    camera, place = table.stage.view, np.array([(4.0, -3.0)])
+    foot, top = camera.project(np.concatenate([place, camera.lift(place, 0.1)]))
+    to_eye = camera.eye - (4, -3, 0)
+    lean = (top - foot) / np.linalg.norm(top - foot) * np.linalg.norm(to_eye[:2]) / np.linalg.norm(to_eye)
+    assert BoardView(geometry, picture).tip(foot, lean) < 0.12
+
+
+def seen_die(x, value, doubt=None, *, on_board=True):
+    return SeenDie(x, 50, 20, tuple(np.eye(6)[value - 1]), doubt, on_board)
+
+
+def test_dice_that_stay_put_are_not_the_roll():
+    stand_in, old = seen_die(0, 1), [seen_die(100, 6), seen_die(130, 4)]
+    before = [stand_in, *old]
+    assert roll_of(before, before) is None
+    assert roll_of([*before, seen_die(300, 3), seen_die(340, 5)], before) == (5, 3)
+    assert roll_of([stand_in, seen_die(300, 6), seen_die(340, 4)], before) == (6, 4)
+    assert roll_of([stand_in, seen_die(300, 6)], before) is None
+
+
+def test_spare_dice_beside_the_board_count_only_if_none_is_on_it():
+    spares = [seen_die(0, 1, on_board=False), seen_die(30, 2, on_board=False)]
+    assert roll_of(spares) == (2, 1)
+    assert roll_of([*spares, seen_die(300, 3), seen_die(340, 3)]) == (3, 3)
+    assert roll_of([*spares, seen_die(300, 3)]) is None
+
+
+@given(st.lists(st.tuples(st.integers(1, 6), st.none() | st.sampled_from(Doubt)), max_size=4))
+def test_a_roll_is_two_clear_dice_and_nothing_else(faces):
+    roll = roll_of([seen_die(40 * index, *face) for index, face in enumerate(faces)])
+    assert (roll is not None) == ([doubt for _, doubt in faces] == [None, None])
+    assert roll is None or sorted(roll) == sorted(value for value, _ in faces)
