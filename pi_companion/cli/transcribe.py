@@ -56,8 +56,8 @@ def transcribe(
         except BaseException:
             shutil.rmtree(transcripts.folder(number))
             raise
-    shown_name = click.format_filename(video.name)
-    transcript = transcripts.Transcript(video=shown_name, output=str(output.resolve()), names=names, games=games)
+    shown_name, shown_output = click.format_filename(video.name), click.format_filename(output.resolve())
+    transcript = transcripts.Transcript(video=shown_name, output=shown_output, names=names, games=games)
     transcripts.save(number, transcript)
     write_new(output, transcript.mat, overwrite=force)
     if footage.is_damaged:

@@ -38,6 +38,9 @@ def watched(desk: Desk, view: events.Watched) -> None:
     trail.catch_up(len(desk.match.games), desk.game)
     watched_rolls.see(desk, view)
     restarting.watched(desk, reading)
+    if (restart := trail.restart) and trail.made and desk.phase in FOLLOWED:
+        _record(desk, trail.made, doubtful=True)
+        trail.restart = restart
     if desk.phase in FOLLOWED and trail.restart is None:
         _amend(desk, reading)
         while desk.phase in FOLLOWED and _follow(desk, reading, last=view.last):
@@ -64,6 +67,7 @@ def _follow(desk: Desk, reading: Reading, *, last: bool) -> bool:
     elif throw and throw.roll is None:
         watched_rolls.query(desk, throw)
     is_whole = step is not None and step.whole
+    trail.made = step if step and is_whole and step.throw else trail.made
     is_final = last or (step is not None and step.result.points_lost > 0)
     if ending in (None, Ending.PERHAPS) and not (is_whole and (ending or is_final)):
         return False
@@ -168,7 +172,7 @@ def _record_answered(desk: Desk, step: Step, stories: list[Story], reading: Read
 
 
 def _record(desk: Desk, step: Step, *, doubtful: bool) -> None:
-    roll = step.throw.roll if step.throw else None
+    roll = step.throw.roll if step.throw and step.throw.roll in step.rolls else None
     if roll:
         watched_rolls.note_roll(desk, step.player, roll)
     board = candidate(step.start, step.rolls, step.result)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from pi_companion.referee.game import Game, Turn
+from pi_companion.referee.stories import Step
 from pi_companion.referee.throws import DiceTrack, Throw
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
@@ -27,6 +28,8 @@ class Trail:
     """The last that the players were told could not be read."""
     odd_boards: list[Position] = field(default_factory=list)
     """Seen in this turn, and left by no legal play. The players may yet go on from one."""
+    made: Step | None = None
+    """The last whole play of this turn that was seen."""
     doubted: bool = False
     """The camera was unsure when this turn ended."""
     inherits_doubt: bool = False
@@ -62,7 +65,7 @@ class Trail:
     def begin_turn(self, games: int, game: Game) -> None:
         self.place, self.odd_boards = _place(games, game), []
         self.doubted = self.inherits_doubt = self.obstructed = False
-        self.throw = self.open_turn = self.restart = None
+        self.throw = self.made = self.open_turn = self.restart = None
 
 
 def _place(games: int, game: Game) -> object:

@@ -96,6 +96,7 @@ class Players:
         at_rest = status.hands_free and self._table.board in status.boards_wanted[:1]
         if status.boards_wanted and not self._must_undo and not at_rest:
             self._planned = None
+            self._table.clear_view()
             self._table.arrange(status.boards_wanted[0])
             self._table.tidy()
 

@@ -97,7 +97,9 @@ def _export(request: Request) -> Response:
 
 
 def _picture(request: Request) -> Response:
-    pictures = {file.name: file for file in transcripts.folder(request.path_params["number"]).glob("*.jpg")}
+    number = request.path_params["number"]
+    files = transcripts.folder(number).glob("*.jpg") if number in transcripts.numbers() else ()
+    pictures = {file.name: file for file in files}
     if file := pictures.get(request.path_params["name"]):
         return jpeg(file.read_bytes())
     raise HTTPException(404)

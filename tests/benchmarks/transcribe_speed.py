@@ -72,7 +72,9 @@ def main(seed, turns, times, keep):
                 "times_decoding": round(seconds / decode_seconds / copies, 2),
                 "peak_mb": megabytes,
                 "turns": len(truth) * copies,
-                "right": compare(truth * copies, *reported(report))["right"],
+                "right": sum(
+                    compare(truth, *reported(report | {"games": [game]}))["right"] for game in report["games"]
+                ),
             }
             print(json.dumps(figures), flush=True)
 

@@ -291,6 +291,16 @@ def test_a_game_that_is_set_up_again_can_still_be_resigned(resigned):
     assert (table.match.scores()[-1], len(table.match.games), table.record) == ((resigned, 0), 2, ["dark 21 24/21"])
 
 
+def test_the_last_play_before_a_game_is_given_up_is_kept():
+    table = opened()
+    table.throw("dark", 6, 5).rest()
+    table.move(DARK, "24/13").pick_up().throw("light", 2, 1).rest()
+    table.move(LIGHT, "24/21").rest()
+    table.board = Position.opening()
+    table.pick_up().rest()
+    assert (table.record[-1], table.referee.status.boards_wanted) == ("light 21 24/21?", (table.board,))
+
+
 def test_a_play_on_which_a_recording_ends_is_doubtful():
     table = opened(manner=Manner.SILENT)
     table.throw("dark", 6, 5).rest()
