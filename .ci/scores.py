@@ -10,9 +10,10 @@ GAMES = {"legal_right": 219, "illegal_caught": 31, "fault_named": 30, "results_r
 # For each command: the lowest figures, then the highest.
 BOUNDS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
     "games": ({**GAMES}, {**HARMLESS}),
-    "photos": ({"points": 0.995, "whole": 0.9, "sure": 0.75}, {"sure_but_wrong_photos": 1}),
+    "photos": ({"points": 0.995, "whole": 0.9, "sure": 0.75, "dice": 0.8}, {"sure_but_wrong_photos": 1}),
     "photos --find": ({"points": 0.99, "whole": 0.9, "hands_noticed": 0.85}, {"sure_but_wrong_photos": 1}),
-    "games --find": ({**GAMES}, {**HARMLESS}),
+    "games --find --camera-dice": ({**GAMES, "dice_right": 107}, {**HARMLESS, "dice_wrong": 0}),
+    "dice": ({"right": 0.95}, {}),
     "rules": ({"cases": 1}, {"wrong": 0}),
     "matches": ({"files": 1}, {"wrong": 0}),
 }
