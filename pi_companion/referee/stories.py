@@ -32,7 +32,7 @@ LEFT_LYING_NATS = 1.0
 """Dice on the table are more often the last mover's than those of the turn before."""
 ONE_DIE_NATS = 3.0
 STRAY_NATS = 1.0
-UNCLEAR_PASS_NATS = 1.0
+COCKED_NATS = 1.0
 THROWN_AGAIN_NATS = 4.0
 NOT_A_THROW_NATS = 0.3
 THROWN_EARLY_NATS = 5.0
@@ -189,8 +189,9 @@ class Teller:
             step = Step(story.player, story.position, result, tuple(fit), throw, whole)
             early = doubt(landed, lit(result, story.player.other)) - unmoved - SHOWN_NATS if landed else 0.0
             extra = rolls[fit[0]] + min(max(early, 0), most_early) + HALF_MADE_NATS * (not whole)
-            # Unclear dice that brought no move were more likely cocked, and thrown again.
-            extra += UNCLEAR_PASS_NATS * (not step.moves and len(fit) < len(doubts))
+            # Unclear dice that brought no visible move were more likely cocked, and thrown again.
+            is_idle = not step.moves or (landed is not None and unmoved <= SHOWN_NATS)
+            extra += COCKED_NATS * (is_idle and len(fit) < len(doubts))
             yield self._after(story, step, nats + extra, later)
 
     def _odd(self, story: Story, result: Position) -> Iterator[Story]:

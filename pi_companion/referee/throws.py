@@ -181,7 +181,8 @@ class DiceTrack:
         return [die]
 
     def _add(self, dice: list[LyingDie], missing: list[LyingDie], reading: Reading) -> None:
-        pushed = Counter(die.sight.value for die in dice) <= Counter(die.sight.value for die in missing)
+        shown = Counter(die.sight.value for die in missing if die.sight.clear)
+        pushed = Counter(die.sight.value for die in dice) <= shown
         # A die that stands in for the cube may have been turned since the last view.
         for likelier in (
             lambda die: not self._is_stray(die),

@@ -191,6 +191,20 @@ def test_a_cocked_die_does_not_pass_the_turn_of_a_player_on_the_bar():
     assert (table.record, table.game.player, table.game.dice) == ([], LIGHT, (2, 1))
 
 
+def test_a_throw_after_a_cocked_one_is_never_the_same_dice_pushed_aside():
+    table = opened()
+    table.throw("dark", None, 2).rest()
+    table.throw("dark", 1, 2).rest()
+    assert table.move(DARK, "24/21").rest() == []
+
+
+def test_a_cocked_throw_does_not_claim_a_play_among_piles_that_is_tried_with_the_next():
+    table = opened()
+    table.throw("dark", None, 2).rest()
+    table.throw("dark", 5, 2).rest(other={13: {4: 0}, 6: {6: 0}})
+    assert table.move(DARK, "13/6").rest() == []
+
+
 def test_the_play_narrows_down_a_hidden_die():
     table = opened()
     assert table.throw("dark", 5).rest() == [say.DiceUnclear()]
