@@ -52,6 +52,8 @@ class Option:
     equity: float
     wins: float
     reasons: tuple[Why, ...] = ()
+    rival: Play | None = None
+    """The play with which the reasons compare it."""
 
 
 class CubeChoice(StrEnum):
@@ -171,12 +173,13 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class LessonNews:
-    """`text` is the lesson's own, in the players' language. An exercise has none."""
+    """`text` is the lesson's own, in the players' language. An exercise has none, but has `solution` once solved."""
 
     stage: Stage
     text: str | None
     dice: Dice | None
     doubled: bool
+    solution: Option | CubeOption | None = None
 
 
 HintNews: TypeAlias = Movable | Nudge | BestPlay | TopPlays | CubeHint

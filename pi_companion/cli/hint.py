@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from pi_companion.coach.evaluator import Evaluator, Prospects
     from pi_companion.coach.spot import Spot
 
+OPTION = re.compile(r"--?[A-Za-z]+(-[a-z]+)?(=.*)?")
+
 
 # An XGID may begin with a dash.
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -35,6 +37,8 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
     from pi_companion.coach.engines import Engines
     from pi_companion.coach.heuristic import Heuristic
 
+    if unknown := next(filter(OPTION.fullmatch, (position, *dice)), None):
+        raise InputError(f"There is no option {unknown!r:.40}. See pi-companion hint --help.")
     spot = _spot(position, "".join(dice))
 
     def rate(evaluator: "Evaluator") -> tuple["Engine", "list[Option] | Prospects"]:
@@ -72,12 +76,12 @@ def _spot(position: str, dice: str) -> "Spot":
 def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[str, Any], list[str]]:
     from pi_companion.coach.reasons import explained
     from pi_companion.reading import Side
-    from pi_companion.wording.coach_reasons import why
+    from pi_companion.wording.coach import grounds
     from pi_companion.wording.phrasing import WRITTEN
 
     assert spot.dice
     listed = explained(spot.position, spot.dice, rated, top or len(rated))
-    whys = [why(option.reasons, Side.LIGHT, WRITTEN) for option in listed]
+    whys = [grounds(option, Side.LIGHT, WRITTEN) for option in listed]
     if len(listed) == len(rated):
         only = "It is the only legal play." if rated[0].play.moves else "No checker can move."
         whys[-1] = only if len(rated) == 1 else "The engine prefers the others."
@@ -85,6 +89,10 @@ def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[s
         {"play": str(each.play), "position": each.play.result.id, "equity": each.equity, "wins": each.wins, "why": text}
         for each, text in zip(listed, whys, strict=True)
     ]
+    if not rated[0].play.moves:
+        return {"plays": plays}, [
+            f"No checker can move, so the turn is lost. You win about {rated[0].wins:.0%} of games."
+        ]
     width = max(len(str(each.play)) for each in listed)
     lines = [
         f"{rank}. {each.play!s:{width}}  {each.equity:+.3f}  wins {each.wins:4.0%}  {text}"
@@ -101,8 +109,23 @@ def _cube(spot: "Spot", prospects: "Prospects") -> tuple[dict[str, Any], list[st
 
     best = cube_option(spot, prospects)
     text = grounds(best, Side.LIGHT, WRITTEN)
+    bar = _bar_to_doubling(spot)
+    if bar:
+        text = f"{bar} {text}"
     lines = [
-        f"Cube: {best.choice}. {text}",
+        text if bar else f"Cube: {best.choice}. {text}",
         *["For checker plays, give the dice too, such as 31."] * (not spot.doubled),
     ]
-    return {"plays": [], "cube": {"action": best.choice, "wins": best.wins, "why": text}}, lines
+    return {"plays": [], "cube": {"action": None if bar else best.choice, "wins": best.wins, "why": text}}, lines
+
+
+def _bar_to_doubling(spot: "Spot") -> str | None:
+    if spot.doubled or spot.may_double:
+        return None
+    if not spot.has_cube:
+        return "This game has no cube."
+    if spot.crawford:
+        return "Nobody may double in the Crawford game."
+    if not spot.cube.open_to(0):
+        return "You may not double: your opponent owns the cube."
+    return "A double gains nothing: winning this game already wins you the match."

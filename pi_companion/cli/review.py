@@ -79,6 +79,7 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
     for game in found["games"]:
         yield f"Game {game['game']}: {found['players'][0]['name']}'s chance of winning, turn by turn"
         yield from (*_graph(game["chances"], 1, "{:.0%}"), "")
+    yield from (f"{each['why']}\n" for each in found["skipped"])
     for player in found["players"]:
         rate = f"error rate {player['error_rate']} over {player['decisions']} decisions, " * bool(player["decisions"])
         yield f"{player['name']}: {rate}luck {player['luck']:+.2f}"
@@ -89,6 +90,7 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         yield "Only GNU Backgammon can point out mistakes. Install it with: sudo apt install gnubg"
     else:
         yield "The error rate is in thousandths of a point lost for each decision. Luck is in points."
+        yield "Lower is better: an expert's is under 8 and a beginner's over 25. One short game can give far more."
 
 
 def _mistake_lines(mistake: dict[str, Any]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The one GNU Backgammon process. It starts when first asked, and again if it dies or hangs."""
 
 import json
+import logging
 import os
 import shutil
 import socket
@@ -16,6 +17,8 @@ TRIES = 2
 DEBIAN_GAMES = "/usr/games"
 """It is missing from the path of root and of services."""
 
+log = logging.getLogger(__name__)
+
 
 class GnubgError(Exception):
     pass
@@ -24,7 +27,10 @@ class GnubgError(Exception):
 def find_gnubg() -> str | None:
     """`PI_COMPANION_GNUBG` names the program. Set empty, it switches GNU Backgammon off."""
     name = os.environ.get("PI_COMPANION_GNUBG", "gnubg")
-    return shutil.which(name) or shutil.which(name, path=DEBIAN_GAMES)
+    found = shutil.which(name) or shutil.which(name, path=DEBIAN_GAMES)
+    if not found and name not in ("", "gnubg"):
+        log.warning("PI_COMPANION_GNUBG is %r, but no such program can be run. The built-in engine stands in.", name)
+    return found
 
 
 class GnubgChild:

@@ -4,7 +4,7 @@ It is apart from the journal, because all but the ticks can be worked out again.
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from pathlib import Path
 from pi_companion.errors import InputError
 from pi_companion.home import home
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TABLES = f"""
     CREATE TABLE IF NOT EXISTS results (
         match TEXT, name TEXT, began TEXT, decisions INTEGER, lost REAL, PRIMARY KEY (match, name)
@@ -21,6 +21,7 @@ TABLES = f"""
         name TEXT, position TEXT, answer TEXT, loss REAL, solved INTEGER DEFAULT 0, PRIMARY KEY (name, position)
     );
     CREATE TABLE IF NOT EXISTS lessons (name TEXT PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS unfinished (match TEXT PRIMARY KEY);
     PRAGMA user_version = {FORMAT_VERSION};
 """
 
@@ -50,8 +51,11 @@ class Notebook:
     def __init__(self, folder: Path | None = None) -> None:
         self._file = (folder or home()) / "coach.sqlite"
 
-    def add(self, results: Iterable[Result], exercises: Iterable[Exercise]) -> None:
+    def add(self, results: Sequence[Result], exercises: Iterable[Exercise], *, is_over: bool) -> None:
+        """`is_over` says whether the results are those of a match that had ended."""
+        mark = "DELETE FROM unfinished WHERE match = ?" if is_over else "INSERT OR IGNORE INTO unfinished VALUES (?)"
         with self._open() as database:
+            database.executemany(mark, [(each.match,) for each in results])
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", map(astuple, results))
             database.executemany("INSERT OR IGNORE INTO exercises VALUES (?, ?, ?, ?, 0)", map(astuple, exercises))
 
@@ -59,6 +63,12 @@ class Notebook:
         """Oldest first."""
         with self._open() as database:
             return [Result(*row) for row in database.execute("SELECT * FROM results ORDER BY began, rowid")]
+
+    def reviewed(self) -> set[str]:
+        """The matches that were reviewed to their end."""
+        query = "SELECT match FROM results EXCEPT SELECT match FROM unfinished"
+        with self._open() as database:
+            return {match for (match,) in database.execute(query)}
 
     def exercises(self) -> list[Exercise]:
         """Those not yet solved, costliest first."""
@@ -91,7 +101,7 @@ class Notebook:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT_VERSION:
                     raise InputError(f"{self._file} is from a later release. Upgrade pi-companion.")
-                database.executescript(TABLES * (not version))
+                database.executescript(TABLES * (version < FORMAT_VERSION))
                 yield database
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{self._file} cannot be used: {error}. Check free space, or move it away.") from None

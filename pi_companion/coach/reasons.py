@@ -7,7 +7,7 @@ from pi_companion.advice import Motive, Option, Why
 from pi_companion.coach import features
 from pi_companion.coach.features import BACK
 from pi_companion.rules import BAR, OFF, Play, Position
-from pi_companion.rules.moves import HOME, Counts, Dice, die_orders
+from pi_companion.rules.moves import HOME, Counts, Dice, die_orders, facing
 
 MAX_REASONS = 2
 MIN_PRIME_POINTS = 4
@@ -33,13 +33,22 @@ def reasons(position: Position, dice: Dice, play: Play, rival: Play) -> tuple[Wh
 
 
 def explain(position: Position, dice: Dice, option: Option, rival: Play) -> Option:
-    return replace(option, reasons=reasons(position, dice, option.play, rival)[:MAX_REASONS])
+    return replace(option, reasons=reasons(position, dice, option.play, rival)[:MAX_REASONS], rival=rival)
 
 
 def explained(position: Position, dice: Dice, options: Sequence[Option], count: int) -> tuple[Option, ...]:
     """The first so many, each with its reasons over the next best."""
     rivals = [option.play for option in options[1:]] + [options[-1].play]
     return tuple(explain(position, dice, *pair) for pair in zip(options[:count], rivals, strict=False))
+
+
+def justified(position: Position, dice: Dice, options: Sequence[Option], play: Play) -> Option | None:
+    """That play, with its reasons over the best of the worse ones from which anything sets it apart."""
+    for rank, option in enumerate(options):
+        if option.play.result == play.result:
+            found = (explain(position, dice, option, rival.play) for rival in options[rank + 1 :])
+            return next((each for each in found if each.reasons), option)
+    return None
 
 
 def theme(position: Position, dice: Dice, options: Sequence[Option]) -> Motive | None:
@@ -75,7 +84,9 @@ def _in_contact(position: Position, play: Play, rival: Play) -> Iterator[Why]:
     if features.back_checkers(own):
         yield from _distribution(before, own, own_else)
     held, held_else, held_before = map(features.made_points, (own, own_else, before))
-    new, kept = held - held_else - held_before, (held - held_else) & held_before
+    # A point that the opponent has passed is in nobody's way.
+    gained = {point for point in held - held_else if point > facing(features.rearmost(other))}
+    new, kept = gained - held_before, gained & held_before
     for motive, points in (
         (Motive.ANCHOR, new & features.anchors(own)),
         (Motive.MAKES_POINT, new & USEFUL_POINTS),
@@ -90,7 +101,8 @@ def _distribution(before: Counts, own: Counts, own_else: Counts) -> Iterator[Why
     fuller = [point for point in features.POINTS if own_else[point] > max(own[point], before[point])]
     if sum(own[1 : DEEP + 1]) <= sum(before[1 : DEEP + 1]) and (deep := [point for point in fuller if point <= DEEP]):
         yield Why(Motive.STAYS_IN_PLAY, tuple(reversed(deep)))
-    if piled := [point for point in fuller if own_else[point] >= PILE_CHECKERS]:
+    piled = [point for point in fuller if own[point] < PILE_CHECKERS <= own_else[point]]
+    if piled and not any(before[point] < own[point] >= PILE_CHECKERS for point in features.POINTS):
         yield Why(Motive.SPREADS, (piled[0],), own[piled[0]], own_else[piled[0]])
 
 

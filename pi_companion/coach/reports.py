@@ -1,11 +1,13 @@
 """Reviews and progress as JSON, in the table's language. The page and the command line both show these."""
 
+from dataclasses import asdict
 from typing import Any
 
 from pi_companion.advice import CubeChoice
 from pi_companion.coach.notebook import Notebook, Result
 from pi_companion.coach.review import Judged, Review
-from pi_companion.language import _
+from pi_companion.coach.sources import Skipped
+from pi_companion.language import _, ngettext
 from pi_companion.reading import Side
 from pi_companion.wording.coach import CUBE_CHOICES, choice, grounds
 from pi_companion.wording.phrasing import WRITTEN
@@ -28,7 +30,19 @@ def review_fields(review: Review) -> dict[str, Any]:
             {"game": game, "chances": [round(each, 3) for each in found]} for game, found in review.chances.items()
         ],
         "costliest": [mistake_fields(review, each) for each in review.costliest(*review.record.people)],
+        "skipped": [_skipped_fields(each) for each in review.record.skipped if each.game in review.chances],
     }
+
+
+def _skipped_fields(skipped: Skipped) -> dict[str, Any]:
+    why = ngettext(
+        "Game {game}: {count} turn was skipped, as the board is not known after line {line}. Is it mistyped?",
+        "Game {game}: {count} turns were skipped, as the board is not known after line {line}. Is it mistyped?",
+        skipped.turns,
+        game=skipped.game,
+        line=skipped.line,
+    )
+    return asdict(skipped) | {"why": why}
 
 
 def mistake_fields(review: Review, judged: Judged) -> dict[str, Any]:
@@ -42,7 +56,7 @@ def mistake_fields(review: Review, judged: Judged) -> dict[str, Any]:
         "made": _(CUBE_CHOICES[decision.made]) if isinstance(decision.made, CubeChoice) else str(decision.made),
         "best": choice(judged.best, Side.LIGHT, WRITTEN),
         "loss": round(judged.loss, 3),
-        "why": grounds(judged.best, Side.LIGHT, WRITTEN),
+        "why": grounds(judged.best, Side.LIGHT, WRITTEN, _("the chosen play")),
     }
 
 

@@ -107,4 +107,4 @@ def remember(found: Review, notebook: Notebook) -> None:
         for player in people
         for each in found.costliest(player, count=EXERCISES_A_MATCH, level=Level.IMPROVER)
     ]
-    notebook.add(results, exercises)
+    notebook.add(results, exercises, is_over=found.record.is_over)

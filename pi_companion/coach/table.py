@@ -131,8 +131,10 @@ class TableCoach:
 
     def _weigh(self, status: Status, decision: Decision | None, teacher: Teacher | None) -> Counsel:
         if teacher:
-            right = teacher.mark(self.engines, decision.made if decision else None)
-            return Counsel((teacher.news(Stage.RIGHT if right else Stage.WRONG),), Weighed(not right))
+            made = decision.made if decision else None
+            if teacher.mark(self.engines, made):
+                return Counsel((teacher.praise(self.engines, made),), Weighed(False))
+            return Counsel((teacher.news(Stage.WRONG),), Weighed(True))
 
         def judge(engine: Evaluator) -> Counsel:
             if isinstance(engine, Gnubg) and decision and decision.made and _had_choice(decision):

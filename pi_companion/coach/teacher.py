@@ -1,11 +1,12 @@
 """Takes a learner through a lesson, or through one of their own mistakes."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pi_companion.advice import CubeChoice, LessonNews, Stage
-from pi_companion.coach import course, decisions
+from pi_companion.advice import CubeChoice, CubeOption, LessonNews, Option, Stage
+from pi_companion.coach import course, decisions, reasons
 from pi_companion.coach.engines import Engines
+from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.notebook import Notebook
 from pi_companion.coach.spot import Spot
@@ -42,6 +43,17 @@ class Teacher:
             Stage.RIGHT: text.explanation,
         }
         return LessonNews(stage, by_stage.get(stage, ""), spot.dice, spot.doubled)
+
+    def praise(self, engines: Engines, made: Play | CubeChoice | None) -> LessonNews:
+        """A lesson has an explanation of its own, and an exercise gets the coach's reasons."""
+        spot, news = self.spot, self.news(Stage.RIGHT)
+
+        def solution(evaluator: Evaluator) -> Option | CubeOption | None:
+            if isinstance(made, Play) and spot.dice:
+                return reasons.justified(spot.position, spot.dice, evaluator.plays(spot, spot.dice), made)
+            return decisions.cube_option(spot, evaluator.prospects(spot))
+
+        return news if news.text else replace(news, solution=engines.using(solution))
 
     def mark(self, engines: Engines, made: Play | CubeChoice | None) -> bool:
         """An exercise also takes any choice that is as good as its answer."""

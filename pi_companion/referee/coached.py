@@ -27,7 +27,7 @@ from pi_companion.referee.terms import Level, Manner, Seat, Terms
 from pi_companion.rules.situation import Situation
 
 GREETED = (facts.GameBegan, facts.Coached, say.BoardAgrees)
-NOT_IN_A_LESSON = (say.GameReady, say.Seated, say.MatchLeft, say.Score, say.MatchWon)
+NOT_IN_A_LESSON = (say.GameReady, say.Seated, say.MatchLeft, say.Score, say.MatchWon, say.PlayOn)
 
 
 def handle(desk: Desk, event: CoachingEvent) -> None:
@@ -75,7 +75,7 @@ def follow_up(desk: Desk, before: Coaching) -> None:
     elif desk.coaching.asked is None and pi_seat.must_decide(desk):
         _ask(desk, Matter.PI)
     # A lesson is no match, so it has no score and leaves nothing in the journal.
-    unwanted = (NOT_IN_A_LESSON if desk.coaching.study else ()) + ((facts.Fact,) if before.study else ())
+    unwanted = (NOT_IN_A_LESSON if desk.coaching.study else ()) + ((facts.Fact, say.MatchLeft) if before.study else ())
     desk.outputs = [output for output in desk.outputs if not isinstance(output, unwanted)]
 
 

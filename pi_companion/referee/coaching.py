@@ -42,9 +42,9 @@ class Study:
     start: str
     lesson: str | None = None
 
-    def terms(self, names: tuple[str, str]) -> Terms:
-        """Nothing is thrown in a lesson, so no dice are sealed."""
-        return Terms(own_dice=True, names=names, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
+    def terms(self, names: object = None) -> Terms:
+        """Nothing is thrown in a lesson, so no dice are sealed. The sides go by their colours."""
+        return Terms(own_dice=True, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
 
 
 @dataclass(frozen=True, slots=True)

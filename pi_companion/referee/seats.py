@@ -34,8 +34,8 @@ def action_of(desk: Desk, press: Press) -> Action | None:
     if desk.coaching.solved and not desk.menu:
         # A lesson may end with the game, and still waits only to go on.
         return meaning(Phase.PAUSED, Who.ACTIVE, press.gesture)
-    is_alone = desk.coaching.study or desk.match.terms.pi
-    overrules = is_alone and desk.phase is Phase.ILLEGAL and press.gesture is Gesture.MAIN_HOLD
+    # The Pi cannot overrule, so its opponent may. In a lesson nobody may: the question would give the answer away.
+    overrules = desk.match.terms.pi and desk.phase is Phase.ILLEGAL and press.gesture is Gesture.MAIN_HOLD
     who = Who.ACTIVE if side_of(desk, press.seat) is desk.active and not overrules else Who.WAITING
     coached = has_choice(desk) and (gets_hints(desk) or (pi_seat.is_on_roll(desk) and desk.phase is Phase.MOVING))
     return meaning(desk.phase, who, press.gesture, coached=coached)

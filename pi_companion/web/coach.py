@@ -26,7 +26,7 @@ from pi_companion.schema import Schema
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.web.scoreboard import phrasing_for
-from pi_companion.wording.coach import engine_name, percent
+from pi_companion.wording.coach import engine_name, grounds, percent
 from pi_companion.wording.coach_set_up import next_place
 
 
@@ -57,9 +57,9 @@ class CoachPart(Part):
 
     def show(self, messages: list[Message], status: Status) -> None:
         for message in messages:
-            if isinstance(message, advice.HintNews | advice.Mistake | SetUpProblem):
+            if isinstance(message, advice.HintNews | advice.Mistake | advice.OtherPlay | SetUpProblem):
                 self._shown = message, status.moment
-            elif isinstance(message, Undone):
+            elif isinstance(message, Undone | advice.PiPlay):
                 self._shown = None
             elif isinstance(message, advice.LessonNews):
                 self._lesson_news = message
@@ -78,6 +78,9 @@ class CoachPart(Part):
             "names": terms.names[: 1 if terms.pi else 2],
             "strict": terms.manner is Manner.STRICT,
             "hints": Action.HINT in status.meanings.values() and not order,
+            "reviewable": status.phase is Phase.GAME_OVER
+            and not status.coaching.study
+            and (status.match.is_over or status.terms.manner is not Manner.STRICT),
             "lesson": self._lesson(status),
             "order": order and status.phase is Phase.MOVING and drawing.play_arrows(order, status.game.player),
         } | self._drawn(shown, status)
@@ -96,9 +99,10 @@ class CoachPart(Part):
             case advice.BestPlay(player, best):
                 return {"arrows": drawing.play_arrows(best.play, player)}
             case advice.TopPlays(player, options):
-                return {
-                    "options": [_option(each.play, player, f"{each.play} · {percent(each.wins)}") for each in options]
-                }
+                return {"options": [_ranked(rank, each, player, status) for rank, each in enumerate(options, 1)]}
+            case advice.OtherPlay(player, way_there) if order := status.coaching.order:
+                arrows = drawing.correction_arrows(way_there, player)
+                return {"arrows": arrows, "seen": drawing.before(drawing.checkers(order.result, player.other), arrows)}
             case advice.Mistake(player, Option(play)):
                 return {"options": [_option(play, player, _("Better: {choice}.", choice=play))]}
         return {}
@@ -112,11 +116,13 @@ class CoachPart(Part):
         lesson, names = course.lessons().get(study.lesson or ""), list(course.lessons())
         stage = Stage.SET_UP if status.match.closed else Stage.RIGHT if status.coaching.solved else Stage.TASK
         teacher, phrasing, is_task = self._coach.teacher(study), phrasing_for(status), stage is Stage.TASK
+        told = news if news and news.stage is stage is Stage.RIGHT else teacher.news(stage)
         return {
             "title": f"{names.index(study.lesson or '') + 1}. {lesson.text.title}" if lesson else _("Exercise"),
+            "isLesson": lesson is not None,
             "teaching": lesson.text.teaching if lesson else _("Here is a position from one of your games."),
             "stage": stage,
-            "text": stage is not Stage.SET_UP and wording.sentence(teacher.news(stage), phrasing),
+            "text": stage is not Stage.SET_UP and wording.sentence(told, phrasing),
             "wrong": is_task and bool(news and news.stage is Stage.WRONG),
             "hasCube": not (lesson and teacher.spot.dice),
             "learner": Side.DARK if teacher.spot.doubled else Side.LIGHT,
@@ -136,6 +142,12 @@ class CoachPart(Part):
         if self._status.coaching.study is None:
             raise InputError(_("The table has moved on. Look again."))
         self._host.post(events.NewMatch(self._status.next_terms))
+
+
+def _ranked(rank: int, option: Option, player: Side, status: Status) -> Json:
+    text = _("{play}: wins {chance}.", play=f"{rank}. {option.play}", chance=percent(option.wins))
+    why = grounds(option, player, phrasing_for(status)) if option.reasons else None
+    return _option(option.play, player, text) | {"why": why}
 
 
 def _option(play: Play, player: Side, text: str) -> Json:

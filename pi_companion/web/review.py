@@ -36,7 +36,8 @@ RECENT_MATCHES = 20
 
 
 class _Stored(Schema):
-    number: int = Field(ge=1, le=10**12)
+    number: int | None = Field(None, ge=1, le=10**12)
+    """By default the latest."""
 
 
 class _Upload(Schema):
@@ -68,7 +69,7 @@ class ReviewPart(Part):
 
     def _review_match(self, form: _Stored) -> None:
         with closing(Journal(self._journal)) as journal:
-            stored = journal.match(form.number)
+            stored = journal.match(form.number or max(journal.numbers(1), default=1))
         if stored.match.terms.manner is Manner.STRICT and not stored.match.is_over:
             raise InputError(_("There is no coaching in a strict match."))
         self._reviewer.start([from_journal(stored)])
@@ -79,7 +80,7 @@ class ReviewPart(Part):
             self._reviewer.start([from_mat(Path(file.name), called=form.name)])
 
     def _unreviewed(self) -> Iterator[Record]:
-        reviewed = {result.match for result in self._coach.notebook.results()}
+        reviewed = self._coach.notebook.reviewed()
         with closing(Journal(self._journal)) as journal:
             for number in reversed(journal.numbers(RECENT_MATCHES)):
                 with suppress(JournalError):

@@ -12,7 +12,7 @@ from pi_companion.reading import Side
 from pi_companion.rules import BAR, OFF, Correction
 from pi_companion.rules.moves import facing
 from pi_companion.rules.notation import paths
-from pi_companion.wording.coach_reasons import NUDGES, why
+from pi_companion.wording.coach_reasons import NUDGES, race, why
 from pi_companion.wording.phrases import capital, either, joined, listed
 from pi_companion.wording.phrasing import Phrasing
 
@@ -41,12 +41,18 @@ def choice(best: Option | CubeOption, player: Side, phrasing: Phrasing) -> str:
     return phrasing.play(best.play, player) if isinstance(best, Option) else _(CUBE_CHOICES[best.choice])
 
 
-def grounds(best: Option | CubeOption, player: Side, phrasing: Phrasing) -> str:
-    if isinstance(best, Option):
-        return why(best.reasons, player, phrasing)
-    own, other = best.pips
-    text = N_("You win about {chance} of games from here. You have {own} pips to go, and your opponent has {other}.")
-    return _(text, chance=percent(best.wins), own=own, other=other)
+def grounds(best: Option | CubeOption, player: Side, phrasing: Phrasing, rival: str = "") -> str:
+    """Unless `rival` names it, the play compared with is spelt out."""
+    if isinstance(best, CubeOption):
+        return joined(_("You win about {chance} of games from here.", chance=percent(best.wins)), race(*best.pips))
+    if best.rival and not rival:
+        rival = _("the play {play}", play=phrasing.play(best.rival, player))
+    return why(best.reasons, player, phrasing, rival)
+
+
+def is_for_page(phrasing: Phrasing) -> bool:
+    """There a sentence stands beside a drawn board."""
+    return not (phrasing.spoken or phrasing.buttons)
 
 
 def _statement(message: Advice, phrasing: Phrasing) -> str:
@@ -64,8 +70,12 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
             return joined(
                 _("GNU Backgammon finds that a mistake."),
                 _("Better: {choice}.", choice=choice(best, player, _in_words(phrasing))),
-                grounds(best, player, phrasing),
-                not phrasing.spoken and _("The difference is {equity} of a point a game.", equity=f"{loss:.2f}"),
+                grounds(best, player, phrasing, _("your play")),
+                not phrasing.spoken
+                and _(
+                    "Repeated in 100 games, the mistake would cost about {points} points of score.",
+                    points=round(loss * 100),
+                ),
             )
         case advice.TakeBackOffer(player, to_double):
             name = phrasing.who(player)
@@ -80,7 +90,7 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
             steps = _from_across(way_there, player, phrasing)
             return _("That is not quite the play that the Pi asked for. Please move {steps}.", steps=steps)
         case advice.LessonNews():
-            return _lesson(message)
+            return _lesson(message, phrasing)
         case _:
             assert_never(message)
 
@@ -122,6 +132,8 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
             text = joined(
                 _("Best: {choice}.", choice=choice(best, player, _in_words(phrasing))), grounds(best, player, phrasing)
             )
+        case advice.TopPlays(engine=engine) if is_for_page(phrasing):
+            text = _("The top plays are drawn below, the best first.")
         case advice.TopPlays(options=options, engine=engine):
             lines = (
                 _("{play}: wins {chance}.", play=capital(phrasing.play(each.play, player)), chance=percent(each.wins))
@@ -133,7 +145,7 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
     return joined(_("Hint from {engine}.", engine=engine_name(engine)), text)
 
 
-def _lesson(news: advice.LessonNews) -> str:
+def _lesson(news: advice.LessonNews, phrasing: Phrasing) -> str:
     match news.stage:
         case Stage.SET_UP:
             return joined(news.text or _("Here is a position from one of your games."), _("Set up the position."))
@@ -146,7 +158,7 @@ def _lesson(news: advice.LessonNews) -> str:
         case Stage.WRONG:
             return _("That was allowed, but it is not the answer. Try again.")
         case Stage.RIGHT:
-            return joined(_("Right!"), news.text)
+            return joined(_("Right!"), news.text, news.solution and grounds(news.solution, Side.LIGHT, phrasing))
         case Stage.FINISHED:
             return _("That was the last one. Well done! Set up the board for a game.")
 

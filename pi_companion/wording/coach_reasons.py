@@ -19,20 +19,34 @@ NUDGES = {
     Motive.BEARS_OFF: N_("Look for the most checkers off."),
     Motive.BREAKS_CONTACT: N_("You lead the race, and can get clear."),
     Motive.ESCAPES: N_("You can run a back checker out."),
-    Motive.SAFER: N_("Look for a play that leaves few shots."),
-    Motive.STAYS_BACK: N_("You trail in the race, so stay and wait for a shot."),
+    Motive.SAFER: N_("Look for a play after which few rolls can hit you."),
+    Motive.STAYS_BACK: N_("You trail in the race, so stay and wait for a chance to hit."),
     Motive.BRINGS_HOME: N_("You can bring a checker home."),
-    Motive.WASTES_LESS: N_("Try not to waste pips."),
+    Motive.WASTES_LESS: N_("Try not to waste any of your roll."),
     Motive.STAYS_IN_PLAY: N_("Keep your checkers in play, not deep in your home board."),
     Motive.SPREADS: N_("Spread your checkers out instead of piling them up."),
 }
 
 
-def why(reasons: Iterable[Why], player: Side, phrasing: Phrasing) -> str:
-    return joined(*(_reason(each, player, phrasing) for each in reasons)) or _("The engine prefers it.")
+def why(reasons: Iterable[Why], player: Side, phrasing: Phrasing, rival: str) -> str:
+    """`rival` names the play that they compare with. It is said only once."""
+    told: list[str] = []
+    for each in reasons:
+        name = _("the other play") if any(rival in text for text in told) else rival
+        told.append(_reason(each, player, phrasing, name))
+    return joined(*told) or _("The engine prefers it.")
 
 
-def _reason(reason: Why, player: Side, phrasing: Phrasing) -> str:
+def race(own: int, other: int) -> str:
+    return ngettext(
+        "You have {count} step (pip) to go, and your opponent has {other}.",
+        "You have {count} steps (pips) to go, and your opponent has {other}.",
+        own,
+        other=other,
+    )
+
+
+def _reason(reason: Why, player: Side, phrasing: Phrasing, rival: str) -> str:
     places = listed(phrasing.point(number, player) for number in reason.points)
     count, other = reason.figure, reason.other
     match reason.motive:
@@ -50,49 +64,56 @@ def _reason(reason: Why, player: Side, phrasing: Phrasing) -> str:
             return _("It keeps {points}.", points=places)
         case Motive.BEARS_OFF:
             return ngettext(
-                "It bears off {count} checker instead of {other}.",
-                "It bears off {count} checkers instead of {other}.",
+                "It bears off {count} checker, where {rival} bears off {other}.",
+                "It bears off {count} checkers, where {rival} bears off {other}.",
                 count,
                 other=other,
+                rival=rival,
             )
         case Motive.BREAKS_CONTACT:
-            return _("It makes the game a race, and you lead with {count} pips to {other}.", count=count, other=other)
+            return joined(_("It makes the game a race, which you lead."), race(count, other))
         case Motive.ESCAPES:
             return _("It runs a back checker out of your opponent's home board.")
         case Motive.SAFER if count:
             return ngettext(
-                "It leaves {count} shot out of 36 instead of {other}.",
-                "It leaves {count} shots out of 36 instead of {other}.",
+                "It lets your opponent hit with {count} roll out of 36, where {rival} allows {other}.",
+                "It lets your opponent hit with {count} rolls out of 36, where {rival} allows {other}.",
                 count,
                 other=other,
+                rival=rival,
             )
         case Motive.SAFER:
-            return _("It leaves no shot, instead of {other} out of 36.", other=other)
+            return _("No roll can hit you after it, where {rival} allows {other} out of 36.", other=other, rival=rival)
         case Motive.STAYS_BACK:
-            return _(
-                "It keeps contact, as you trail in the race with {count} pips to {other}.", count=count, other=other
-            )
+            return joined(_("It keeps a chance to hit, as you trail in the race."), race(count, other))
         case Motive.BRINGS_HOME:
             return ngettext(
-                "It brings {count} checker home instead of {other}.",
-                "It brings {count} checkers home instead of {other}.",
+                "It brings {count} checker home, where {rival} brings {other}.",
+                "It brings {count} checkers home, where {rival} brings {other}.",
                 count,
                 other=other,
+                rival=rival,
             )
         case Motive.WASTES_LESS:
             return ngettext(
-                "It wastes {count} pip instead of {other}.",
-                "It wastes {count} pips instead of {other}.",
+                "It wastes {count} step of the roll, where {rival} wastes {other}.",
+                "It wastes {count} steps of the roll, where {rival} wastes {other}.",
                 count,
                 other=other,
+                rival=rival,
             )
         case Motive.STAYS_IN_PLAY:
-            return _("It buries no checker on {points}, where it would be out of play.", points=places)
+            return _(
+                "It keeps your checkers useful: {rival} goes to {points}, too deep to help block your opponent.",
+                points=places,
+                rival=rival,
+            )
         case Motive.SPREADS:
             return _(
-                "It avoids a pile of {other} on {points}, so more checkers can do some work.",
+                "It spreads your checkers out, where {rival} piles {other} on {points}.",
                 points=places,
                 other=other,
+                rival=rival,
             )
         case _:
             assert_never(reason.motive)

@@ -94,11 +94,38 @@ def test_hint_without_gnubg_takes_each_kind_of_id(command, no_gnubg):
     assert xgid == command.json("hint", "0OfgAyDgc/ABUA:QYnqAEAAEAAE")
     assert xgid["engine"] == "built-in" and xgid["plays"][0]["play"].startswith("bar/20*")
     stuck = position({25: 1, 6: 14}, {6: 15})
-    assert "No checker can move" in command("hint", stuck.id, "6-6").stdout
+    assert command("hint", stuck.id, "6-6").stdout.startswith("No checker can move")
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [((START, "71"), "not a roll"), (("4HPwATDgc", "31"), "not a Position ID")]
+    ("xgid", "cause"),
+    [
+        (
+            "XGID=-A------------------eee---:0:0:1:00:6:2:1:7:10",
+            "Crawford game. You win about 100% of games from here. You have 1 step ",
+        ),
+        ("XGID=-b----E-C---eE---c-e----B-:1:-1:1:00:0:0:0:7:10", "your opponent owns the cube"),
+    ],
+)
+def test_hint_gives_no_cube_advice_to_one_who_may_not_double(command, no_gnubg, xgid, cause):
+    printed = command("hint", xgid).stdout
+    assert cause in printed and "Cube:" not in printed
+    assert command.json("hint", xgid)["cube"]["action"] is None
+
+
+def test_a_wrong_path_to_gnubg_is_named(command, monkeypatch):
+    monkeypatch.setenv("PI_COMPANION_GNUBG", "/nonexistent")
+    done = command("hint", START, "31")
+    assert "built-in" in done.stdout and "PI_COMPANION_GNUBG is '/nonexistent'" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((START, "71"), "not a roll"),
+        (("4HPwATDgc", "31"), "not a Position ID"),
+        ((START, "31", "--jsno"), "no option '--jsno'"),
+    ],
 )
 def test_hint_refuses_bad_input(command, arguments, cause):
     assert cause in command.refusal("hint", *arguments)

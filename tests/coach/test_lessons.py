@@ -10,10 +10,11 @@ from pi_companion.errors import InputError
 from pi_companion.notices import Misplacement, SetUpProblem
 from pi_companion.referee import announcements as say
 from pi_companion.referee import facts
-from pi_companion.referee.buttons import Phase
+from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.events import Gesture
 from pi_companion.referee.terms import Seat
 from pi_companion.wording import sentence
+from pi_companion.wording.phrasing import Phrasing
 from tests.coach.sitting import kinds
 
 GESTURES = {CubeChoice.DOUBLE: Gesture.SIDE_HOLD, CubeChoice.TAKE: Gesture.MAIN_HOLD}
@@ -45,7 +46,7 @@ def test_the_whole_course_by_buttons_leaves_nothing_in_the_journal(sit, no_gnubg
         heard = table.play(lesson.answer) if table.game.dice else table.press(Seat.A, GESTURES[lesson.answer])
         assert stages(heard) == [Stage.RIGHT]
         heard = table.press(Seat.B)
-    assert stages(heard) == [Stage.FINISHED] and table.facts == []
+    assert stages(heard) == [Stage.FINISHED] and table.facts == [] and say.MatchLeft not in kinds(heard)
     assert len(table.coach.notebook.lessons_done()) == len(course.lessons()) >= 12
     table.begin()
     assert table.facts[0].terms.length == 5
@@ -62,13 +63,15 @@ def test_a_wrong_answer_is_taken_back_and_an_illegal_one_gets_its_rule(sit, no_g
     assert kinds(table.side_tap()) == [advice.Movable]
     assert str(table.side_tap()[0].best.play) == "24/13"
     assert table.play("24/19 13/7")[0].violation.fault == "blocked_point"
-    assert kinds(table.press(Seat.A, Gesture.MAIN_HOLD)) == [say.Question]
+    assert Action.OVERRULE not in table.referee.status.meanings.values()
+    assert say.Question not in kinds(table.press(Seat.A, Gesture.MAIN_HOLD)) and table.phase is Phase.ILLEGAL
 
 
 def test_rolling_is_the_wrong_answer_to_the_cube_lesson(sit):
-    table = sit()
+    table = sit(names=("Nora", "B"))
     table.send(course.study("cube"))
-    table.set_up()
+    assert say.PlayOn not in kinds(table.set_up())
+    assert Phrasing().in_game(table.game, table.match.terms).names is None
     assert (stages(table.roll()), table.phase) == ([Stage.WRONG], Phase.BEFORE_ROLL)
 
 
@@ -83,7 +86,8 @@ def test_a_learner_is_guided_through_the_set_up_one_point_at_a_time(sit):
     assert TableCoach.guided(problem, table.referee.status) == problem
     table.send(course.study("moving"))
     assert sentence(TableCoach.guided(problem, table.referee.status)) == (
-        "Look at bottom row, point 2 from the left. Take 3 dark away. Put 1 light there. 1 more place after this."
+        "Look at bottom row, point 2 from the left. Take 3 dark away. Put 1 light there. "
+        "Then 1 more point needs putting right."
     )
 
 

@@ -6,14 +6,15 @@ from itertools import product
 
 import pytest
 
-from pi_companion.advice import Motive
+from pi_companion.advice import BestPlay, Engine, Mistake, Motive, Option
 from pi_companion.coach import features
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.hints import first_moves
-from pi_companion.coach.reasons import reasons
+from pi_companion.coach.reasons import explain, reasons
 from pi_companion.coach.spot import Spot
 from pi_companion.reading import Side
 from pi_companion.rules import BAR, Move, Position
+from pi_companion.wording import sentence
 from pi_companion.wording.coach_reasons import why
 from pi_companion.wording.phrasing import WRITTEN
 from tests.helpers import played_into, position
@@ -71,9 +72,9 @@ def is_true(reason, start, dice, play, rival):
             in_a_row = points == tuple(range(points[0], points[0] + reason.figure))
             return held and in_a_row and reason.figure >= 4 and min(theirs(play.result)) < points[0]
         case Motive.ANCHOR:
-            return new and min(points) >= 19
+            return new and min(points) >= 19 and min(theirs(play.result)) < min(points)
         case Motive.MAKES_POINT:
-            return new and in_contact(play)
+            return new and min(theirs(play.result)) < min(points)
         case Motive.KEEPS_POINT:
             return only_here and all(before.count(point) > 1 for point in points)
         case Motive.BEARS_OFF:
@@ -95,7 +96,9 @@ def is_true(reason, start, dice, play, rival):
                 point <= 2 and other.count(point) > max(mine.count(point), before.count(point)) for point in points
             )
         case Motive.SPREADS:
-            return figures == (mine.count(*points), other.count(*points)) and figures[0] < figures[1] >= 5
+            piles = [point for point in mine if before.count(point) < mine.count(point) >= 5]
+            counted = figures == (mine.count(*points), other.count(*points))
+            return counted and figures[0] < 5 <= figures[1] and not piles
         case Motive.WASTES_LESS:
             return figures == (wasted(before, dice, play), wasted(before, dice, rival)) and figures[0] < figures[1]
 
@@ -120,15 +123,33 @@ def test_every_reason_is_true_of_the_position():
         for play, rival in (pair, pair[::-1]):
             for reason in reasons(start, dice, play, rival):
                 assert is_true(reason, start, dice, play, rival), (start.id, dice, str(play), str(rival), reason)
-                assert why([reason], Side.LIGHT, WRITTEN)
+                text = why([reason], Side.LIGHT, WRITTEN, "the rival")
+                assert text and ("the rival" in text or not reason.other or "to go" in text)
                 seen[reason.motive] += 1
     assert set(seen) == set(Motive)
+
+
+@pytest.mark.parametrize(("start", "dice"), [("3t0AAOC7OwAABA", (2, 1)), ("xOfBwQDoZsMBAw", (4, 4))])
+def test_no_reason_praises_a_pile_or_a_point_that_the_opponent_has_passed(start, dice):
+    start = Spot.from_id(start).position
+    best = [option.play for option in Heuristic().plays(Spot(start), dice)[:12]]
+    for play, rival in product(best, repeat=2):
+        assert all(is_true(reason, start, dice, play, rival) for reason in reasons(start, dice, play, rival))
+
+
+def test_a_comparison_names_the_other_play():
+    start = Position.opening()
+    best = Option(start.play("24/21 13/9"), 0, 0.5)
+    said = sentence(Mistake(Side.LIGHT, explain(start, (4, 3), best, start.play("6/2 6/3")), 0.26))
+    assert "your play goes to the 2-point, too deep" in said and "about 26 points" in said
+    safe = explain(start, (6, 5), Option(start.play("24/13"), 0, 0.5), start.play("13/2"))
+    assert "the play 13/2 goes to" in sentence(BestPlay(Side.LIGHT, safe, Engine.GNUBG))
 
 
 def test_with_nothing_to_count_it_says_only_that_the_engine_prefers_the_play():
     start = position({6: 5, 5: 5, 4: 5}, {6: 5, 5: 5, 4: 5})
     found = reasons(start, (2, 1), start.play("6/3"), start.play("5/2"))
-    assert why(found, Side.LIGHT, WRITTEN) == "The engine prefers it."
+    assert why(found, Side.LIGHT, WRITTEN, "the rival") == "The engine prefers it."
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,3 +1,4 @@
+import sqlite3
 import threading
 from contextlib import closing
 
@@ -18,6 +19,7 @@ from pi_companion.records.scribe import Scribe
 from pi_companion.referee import events
 from pi_companion.referee.coaching import Study
 from pi_companion.referee.terms import Seat
+from pi_companion.wording import sentence
 from tests.desk import Sitting, played_match
 
 
@@ -91,7 +93,7 @@ def test_mistakes_come_back_as_exercises_until_they_are_solved(short_match, prog
     table.press(Seat.A)
     table.set_up()
     assert table.play("24/20")[1].stage is Stage.WRONG
-    assert table.play("8/5 6/5")[1].stage is Stage.RIGHT
+    assert "Right! It makes the 5-point" in sentence(table.play("8/5 6/5")[1])
     assert table.press(Seat.A)[0].stage is Stage.FINISHED
     assert {each.name for each in Notebook().exercises()} == {"Bob"}
 
@@ -123,3 +125,37 @@ def test_a_damaged_notebook_is_named_and_left_alone(tmp_path):
     with pytest.raises(InputError, match=r"coach\.sqlite cannot be used"):
         Notebook(tmp_path).results()
     assert file.read_text().startswith("not a database")
+
+
+def mat_file(folder, *lines):
+    rows = [f"{number:3}) {left:32}{right}" for number, (left, right) in enumerate(lines, 1)]
+    (file := folder / "typed.mat").write_text(
+        "\n".join([" 3 point match", "", " Game 1", f"{' Ann : 0':37}Bob : 0", *rows, ""])
+    )
+    return file
+
+
+@pytest.mark.parametrize(("later", "known"), [("10/4 6/4", 1), ("9/3 6/4", 6)], ids=["mistyped", "condoned"])
+def test_no_turn_is_judged_on_a_board_that_a_typing_error_made(tmp_path, command, no_gnubg, later, known):
+    lines = [("32: 13/9 13/11", "31: 8/5 6/5"), ("61: 13/7 8/7", "42: 8/4 6/4"), (f"62: {later}", "21: 13/10")]
+    file = mat_file(tmp_path, *lines)
+    assert len(from_mat(file).games[0]) == known
+    told = "Game 1: 5 turns were skipped, as the board is not known after line 5."
+    assert (told in command("review", str(file)).stdout) == (known == 1)
+
+
+def test_a_match_reviewed_before_its_end_is_still_new(short_match, program):
+    review.remember(reviewed(record_of(short_match)), Notebook())
+    assert Notebook().results() and not Notebook().reviewed()
+    short_match.send(events.NewMatch(short_match.match.terms))
+    review.remember(reviewed(record_of(short_match)), Notebook())
+    assert (Notebook().reviewed(), len(Notebook().results())) == ({"key"}, 2)
+
+
+def test_a_notebook_of_the_first_format_keeps_its_results(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "coach.sqlite")) as database:
+        database.executescript(
+            "CREATE TABLE results (match, name, began, decisions, lost);"
+            "INSERT INTO results VALUES ('key', 'Ann', '2026', 2, 0.1); PRAGMA user_version = 1"
+        )
+    assert Notebook(tmp_path).reviewed() == {"key"}

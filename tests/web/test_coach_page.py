@@ -13,6 +13,11 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice.open("Coach")
     novice.press("Start the lesson: Moving")
     novice.waits_for("moving")
+    done = novice.page.get_by_role("button", name="Done", exact=True)
+    place = done.bounding_box()
+    novice.press("Best play")
+    novice.sees("Best: from 13 to 7")
+    assert done.bounding_box() == place and novice.page.evaluate("scrollY") == 0
     novice.moves((13, 7), (8, 7))
     novice.press("Done")
     novice.sees("Right!")
@@ -50,4 +55,4 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
         ("; a long preface\n" * 1000 + write_mat(table.match)).encode("latin-1")
     )
     novice.page.locator("input[type=file]").set_input_files(file)
-    novice.sees("Åsa, drawn as light")
+    novice.sees("Åsa is drawn as light")

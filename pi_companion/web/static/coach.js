@@ -4,16 +4,19 @@ import { Board } from "./board.js";
 import { coachingFields, home } from "./coach_home.js";
 import { h } from "./dom.js";
 import { post } from "./link.js";
-import { reviewView } from "./review.js";
+import { reviewView, startReview } from "./review.js";
 import { button, line } from "./widgets.js";
 import { _ } from "./words.js";
 
 export const inMatchForm = coachingFields;
 
+let shownStage;
+
 /** On the simulated table the drawn checkers move, and an arrow goes once its checker has followed it. */
-function stillToDo(arrows, { demo, scoreboard }) {
+function stillToDo(arrows, { coach, demo, scoreboard }) {
   if (!demo) return arrows;
-  const gained = (side) => demo.checkers[side].map((count, point) => count - scoreboard.checkers[side][point]);
+  const from = coach.seen ?? scoreboard.checkers;
+  const gained = (side) => demo.checkers[side].map((count, point) => count - from[side][point]);
   const change = { light: gained("light"), dark: gained("dark") };
   return arrows.filter(({ side, start, end }) => {
     const followed = change[side][start] < 0 && change[side][end] > 0;
@@ -23,22 +26,25 @@ function stillToDo(arrows, { demo, scoreboard }) {
 }
 
 function onBoard(parts) {
-  const { coach, table } = parts;
-  const arrows = coach.order || coach.arrows;
+  const { coach, demo, table } = parts;
+  const arrows = coach.arrows ?? coach.order;
   const marks = coach.marks ?? coach.lesson?.marks;
   return {
     ...(coach.lesson?.hasCube === false && { cube: null }),
     ...(coach.lesson?.title && { player: coach.lesson.learner, numberedBy: coach.lesson.learner }),
+    ...(coach.seen && !demo && { checkers: coach.seen }),
     ...(marks && !table.illegal && { marks }),
     ...(arrows && !table.illegal && { arrows: stillToDo(arrows, parts), todo: true }),
   };
 }
 
-function lessonLead({ finished, title, teaching, stage, text, wrong }) {
+function lessonLead({ finished, title, isLesson, teaching, stage, text, wrong }) {
   if (finished) return line("good", finished);
+  const settingUp = stage === "set up";
   return h(
     "div.lesson",
-    h("details", { key: title, open: stage !== "right" }, h("summary", title), h("p", teaching)),
+    { class: !settingUp && "under-way" },
+    h("details", { key: title, open: settingUp }, h("summary", settingUp || !isLesson ? title : _("Read the lesson: {title}", { title })), h("p", teaching)),
     line(stage === "right" ? "good" : "plain", text || _("Put the checkers as in the picture. The camera checks them by itself.")),
     wrong && line("doubt", _("That was allowed, but it is not the answer. Try again.")),
   );
@@ -55,12 +61,15 @@ export function atTable(parts) {
   const { lesson, options } = coach;
   // The simulated table's own checkers are on the large board.
   const wanted = demo && lesson?.stage === "set up";
-  const option = ({ text, ...board }) => h("figure", new Board().render(board), h("figcaption", text));
+  const option = ({ text, why, ...board }) => h("figure", new Board().render(board), h("figcaption", text, why && h("p", why)));
+  if (lesson?.stage === "task" && shownStage === "set up") scrollTo(0, 0);
+  shownStage = lesson?.stage;
   return {
     board: onBoard(parts),
     lead: lesson && lessonLead(lesson),
-    news: [wanted && new Board().render({ checkers: scoreboard.checkers, label: scoreboard.description }), options && h("div.boards", options.map(option))],
-    tools: [coach.hints && hints(parts), lesson?.title && h("div.actions.quiet", button(_("Leave the lesson"), () => post("coach/stop")))],
+    news: [wanted && new Board().render({ checkers: scoreboard.checkers, label: scoreboard.description }), options && h("div.boards.options", options.map(option))],
+    tools: [coach.hints && hints(parts), coach.reviewable && button(_("Review"), () => startReview("review/match"))],
+    cards: lesson?.title && button(_("Leave the lesson"), () => post("coach/stop")),
   };
 }
 

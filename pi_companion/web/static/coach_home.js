@@ -40,9 +40,13 @@ function lessons(parts) {
 
 function againstThePi(parts) {
   const { terms } = parts.set_up;
-  const start = ({ name, pi, level }) => {
+  const lengths = [...new Set([3, 5, 7, terms.length || 3])].sort((one, other) => one - other);
+  const kinds = [["", _("Single game")], ...lengths.map((length) => [length, _("Match to {length}", { length })]), [0, _("Money session")]];
+  const start = ({ name, pi, level, kind }) => {
+    const length = kind === "" ? null : Number(kind);
+    const rules = length === terms.length ? {} : { length, cube: null, jacoby: false, beavers: false };
     const names = [name.trim() || _("Player"), terms.names[1]];
-    begin(parts, "match", { ...terms, names, pi, coaching: [level, "off"], manner: "friendly" });
+    begin(parts, "match", { ...terms, ...rules, names, pi, coaching: [level, "off"], manner: "friendly" });
   };
   return card(
     _("Play against the Pi"),
@@ -54,6 +58,7 @@ function againstThePi(parts) {
         field(_("Your name"), h("input", { name: "name", value: terms.names[0] === "A" ? "" : terms.names[0], maxlength: 40, autocomplete: "off" })),
         field(_("Strength"), choice({ name: "pi" }, strengths(), terms.pi)),
       ),
+      field(_("Length"), choice({ name: "kind" }, kinds, terms.length)),
       field(_("Coaching"), choice({ name: "level" }, levels(), terms.pi ? terms.coaching[0] : "beginner")),
       h("button.primary", _("Play the Pi")),
     ),

@@ -40,12 +40,14 @@ export const reviewCard = ({ review }) =>
     field(_("Or open a .mat file"), h("input", { type: "file", onchange: upload })),
   );
 
-function summary({ players, engine, judged }) {
+function summary({ players, engine, judged, skipped }) {
   const number = (value, options) => value?.toLocaleString(document.documentElement.lang, options) ?? "–";
   const row = ({ name, error_rate, luck }) => h("tr", h("th", name), h("td", number(error_rate)), h("td", number(luck, { signDisplay: "exceptZero" })));
   return card(
     _("Review"),
+    skipped.map(({ why }) => line("doubt", why)),
     h("table.figures", h("thead", h("tr", h("td"), h("th", _("Error rate")), h("th", _("Luck")))), h("tbody", players.map(row))),
+    judged && h("p", _("Lower is better: an expert's error rate is under 8 and a beginner's over 25. One short game can give far more.")),
     h("p.note", _("The error rate is what an average decision lost, in thousandths of a point. Luck is what the dice gave, in points.")),
     h("p.note", _("The advice comes from {engine}.", { engine }), !judged && ` ${_("Only GNU Backgammon can point out mistakes.")}`),
   );
@@ -68,7 +70,7 @@ function mistake(each, rank) {
     h("figure", new Board().render({ ...board, dice: each.dice }), h("figcaption", each.boards.length > 1 ? captions[index] : captions.join(" ")));
   return card(
     `${rank + 1} · ${_("Game {game}, turn {turn}", each)}`,
-    h("p", _("{name}, drawn as light, lost {loss} of a point here.", { ...each, loss: each.loss.toFixed(2) })),
+    h("p", _("{name} is drawn as light.", each), " ", _("Repeated in 100 games, the mistake would cost about {points} points of score.", { points: Math.round(each.loss * 100) })),
     h("div.boards.large", each.boards.map(figure)),
     line("good", each.why),
   );
