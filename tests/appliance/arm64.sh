@@ -14,7 +14,7 @@ if [ "${1:-}" = --emulated ]; then
         uname -m
         python3 -m venv --system-site-packages --without-pip /venv
         PYTHONPATH=$(ls /usr/share/python-wheels/pip-*.whl) /venv/bin/python -m pip \
-            install -q --no-compile /dist/*.whl numpy==1.24.2
+            install -q --no-compile --no-index --find-links /wheels /dist/*.whl numpy==1.24.2
         /venv/bin/python -c "import pi_companion.appliance.doctor, pi_companion.cli.serving"
         /venv/bin/pi-companion replay /game/events.jsonl >/verdicts.jsonl'
     exit
@@ -32,10 +32,11 @@ if [ ! -e "$root/usr/bin/python3" ]; then
     ln -s blas/libblas.so.3 lapack/liblapack.so.3 "$root/usr/lib/aarch64-linux-gnu"
     rm -d "$root/proc" && mkdir "$root/proc"
 fi
-connect "$root"
 rm -rf "$root"/{dist,game,venv}
 copy_project "$WORK/source"
 "$PYTHON" -m pip wheel -q --no-deps -w "$root/dist" "$WORK/source"
+"$PYTHON" -m pip download -q --only-binary :all: --python-version 3.11 --platform manylinux2014_aarch64 \
+    --platform manylinux_2_28_aarch64 -d "$root/wheels" "$root"/dist/*.whl numpy==1.24.2
 cd "$WORK/source"
 "$PYTHON" -m tests.appliance.arm64_game record "$root/game"
 # In a user namespace, the emulator is registered for this run alone.
