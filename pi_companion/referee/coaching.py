@@ -42,7 +42,7 @@ class Study:
     start: str
     lesson: str | None = None
 
-    def terms(self, names: object = None) -> Terms:
+    def terms(self) -> Terms:
         """Nothing is thrown in a lesson, so no dice are sealed. The sides go by their colours."""
         return Terms(own_dice=True, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
 

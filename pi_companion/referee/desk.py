@@ -59,7 +59,7 @@ class Desk:
     def upcoming(self) -> Terms:
         """Those of the match or lesson that would begin now."""
         study = self.coaching.study
-        return study.terms(self.next_terms.names) if study else self.next_terms.as_played()
+        return study.terms() if study else self.next_terms.as_played()
 
     @property
     def game(self) -> Game:

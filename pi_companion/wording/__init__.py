@@ -18,7 +18,7 @@ def _statement(message: Message, phrasing: Phrasing) -> str:
     if isinstance(message, Advice):
         return coach.advice_news(message, phrasing)
     if isinstance(message, SetUpProblem) and message.guided:
-        return coach_set_up.next_step(message)
+        return coach_set_up.next_step(message, phrasing)
     if isinstance(message, Notice):
         return set_up.notice(message, phrasing)
     if isinstance(message, say.Refused):

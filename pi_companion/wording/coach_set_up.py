@@ -6,7 +6,7 @@ from pi_companion.notices import Misplacement, SetUpProblem
 from pi_companion.reading import Side
 from pi_companion.wording.coach import is_for_page
 from pi_companion.wording.phrases import checkers, joined, listed
-from pi_companion.wording.phrasing import WRITTEN, Phrasing
+from pi_companion.wording.phrasing import Phrasing
 from pi_companion.wording.set_up import place_name
 
 
@@ -15,7 +15,7 @@ def next_place(problem: SetUpProblem) -> Misplacement:
     return min(problem.misplaced, key=lambda each: sum(each.wanted) > sum(each.seen))
 
 
-def next_step(problem: SetUpProblem, phrasing: Phrasing = WRITTEN) -> str:
+def next_step(problem: SetUpProblem, phrasing: Phrasing) -> str:
     step = next_place(problem)
     changes = [(side, wanted - seen) for side, seen, wanted in zip(Side, step.seen, step.wanted, strict=True)]
     taken = listed(checkers(-change, side) for side, change in changes if change < 0)
