@@ -202,7 +202,7 @@ def test_a_client_that_never_reads_holds_nobody_up_and_is_cut_off(local, monkeyp
         monkeypatch.setattr(connections, "PATIENCE_SECONDS", 0.5)
         connect(local).sendall(b"GET /api/feed HTTP/1.1\r\nHost: localhost\r\n\r\n")
         for number in range(12):
-            local.do(notices.JournalNews("", False, f"{number}" + "x" * 300_000))
+            local.do(notices.JournalNews(f"{number}" + "x" * 300_000, False))
             assert any(state["parts"]["table"]["lines"][-1]["text"].startswith(f"{number}x") for state in states)
         local.begin()
         assert local.app.status.phase is Phase.MOVING
