@@ -52,6 +52,8 @@ def commands() -> None:
 def main() -> None:
     # The matrices here are tiny, and a BLAS thread pool only makes them wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # OpenCV would print its own complaints about a camera beside ours. It reads this once, as it loads.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     try:
         sys.exit(commands.main(prog_name="pi-companion", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -74,6 +74,8 @@ def calibrate(
         paths = {"board": str(file), "picture": str(sketch_file)}
         click.echo(json.dumps(answer | {"corners": geometry.corners.round(1).tolist()} | paths))
         return
-    click.echo(f"Found: {geometry.layout.description or geometry.layout.surface}.\n{message}")
-    click.echo("\n".join(advice) or "Camera and light are good.")
-    click.echo(f"What the camera sees is drawn in {sketch_file}\nTo play on it: pi-companion run --board {name!r}")
+    is_good = not (advice or (found.problem and found.problem.covered))
+    lines = [f"Found: {geometry.layout.description or geometry.layout.surface}.", *advice]
+    lines += ["Camera and light are good."] * is_good + [message, f"What the camera sees is drawn in {sketch_file}"]
+    lines.append(f"To play on it: pi-companion run --board {name!r}" if is_good else "Mend that, and calibrate again.")
+    click.echo("\n".join(lines))

@@ -13,6 +13,8 @@ from pi_companion.vision.survey import Survey
 
 MAX_TILT_DEGREES = 38
 MIN_PIXELS_A_CELL = 24
+MIN_SPARE_CELLS = 0.6
+"""A board that is cut off may be fitted into what is left of it, so its corners need not lie outside."""
 MIN_BRIGHTNESS = 70
 MIN_SHARPNESS = 0.42
 MAX_UNCLEAR_CHECKERS = 3
@@ -21,7 +23,7 @@ GLARE_CELLS = 1.5
 
 
 class Advice(Enum):
-    CUT_OFF = N_("Part of the board is outside the picture: aim the camera at its middle, or raise the camera.")
+    CUT_OFF = N_("The board reaches the edge of the picture: aim the camera at its middle, or raise the camera.")
     TOO_LOW = N_("The camera is too low: raise it, or move it over the board, so that it looks more straight down.")
     TOO_SMALL = N_("The board is small in the picture: bring the camera closer, or use a higher resolution.")
     TOO_DARK = N_("The board is too dark: add a lamp.")
@@ -36,8 +38,9 @@ def advise(picture: Picture, survey: Survey) -> list[Advice]:
     (left, top), (right, bottom) = survey.flattener.to_flat(UNIT_CORNERS[::2] * geometry.half_size).astype(int)
     board = survey.flat[top:bottom, left:right]
     glare_left, glare_right = _glare_cells(survey)
+    spare_pixels = min(geometry.corners.min(), (picture.shape[1::-1] - geometry.corners).min())
     found = {
-        Advice.CUT_OFF: (np.abs(geometry.corners / picture.shape[1::-1] - 0.5) > 0.5).any(),
+        Advice.CUT_OFF: spare_pixels < MIN_SPARE_CELLS * geometry.pixels_a_cell,
         Advice.TOO_LOW: tilt_degrees(geometry, picture) > MAX_TILT_DEGREES,
         Advice.TOO_SMALL: geometry.pixels_a_cell < MIN_PIXELS_A_CELL,
         Advice.TOO_DARK: np.percentile(board.max(axis=2), 95) < MIN_BRIGHTNESS,

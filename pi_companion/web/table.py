@@ -81,6 +81,7 @@ class Table(Part):
             "canEdit": in_turn or status.phase is Phase.CHECKING,
             "canEnter": in_turn and bool(game.dice or status.terms.own_dice),
             "ownDice": status.terms.own_dice and not status.coaching.study,
+            "handsFree": status.hands_free,
             "opening": game.is_opening,
             "takesPhrase": bool(seal and not seal.throws),
             "position": game.position.id,

@@ -44,7 +44,7 @@ def test_a_journal_of_format_1_opens_whole(home):
     assert {fields["fact"] for fields in stored} == set(FACTS)
     with closing(Journal(journal_file())) as opened:
         match = opened.match(1)
-    stored[0]["terms"] |= {"coaching": ["off", "off"], "pi": None}
+    stored[0]["terms"] |= {"coaching": ["off", "off"], "pi": None, "hands_free": False}
     assert json.loads(json.dumps([dump_fact(fact) for fact in match.facts])) == stored
     assert match.match.scores() == [(0, 0), (0, 8), (1, 8), (2, 8)]
 

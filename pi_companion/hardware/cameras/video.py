@@ -83,7 +83,6 @@ class VideoFile:
 
 
 def _open_quietly(source: int | str) -> cv2.VideoCapture:
-    """OpenCV and FFmpeg print pages of their own about a source that fails."""
+    """FFmpeg prints pages of its own about a source that fails."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(0)
     return cv2.VideoCapture(source)

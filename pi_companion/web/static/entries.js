@@ -11,7 +11,7 @@ import { _ } from "./words.js";
 let firstDie = null;
 
 /** In the opening throw each player has one die, and the higher starts. */
-export function dicePad({ opening }, { player, dice, sides }) {
+export function dicePad({ opening, handsFree }, { player, dice, sides }) {
   const pick = then((value) => {
     const thrown = [firstDie, value];
     firstDie = firstDie ? null : value;
@@ -24,6 +24,7 @@ export function dicePad({ opening }, { player, dice, sides }) {
     : dice
       ? _("Correct the roll")
       : _("Tap the two dice that were thrown");
+  const asked = opening ? _("The opening die of {name}", { name: sides[side].name }) : prompt;
   const face = (value) =>
     button(h("svg", { viewBox: "-46 -46 92 92" }, die(side, value)), () => pick(value), {
       "aria-label": value,
@@ -31,7 +32,7 @@ export function dicePad({ opening }, { player, dice, sides }) {
     });
   return h(
     "fieldset.dice-pad",
-    h("legend", opening ? _("The opening die of {name}", { name: sides[side].name }) : prompt),
+    h("legend", handsFree && !firstDie ? _("The camera reads the dice. Tap them only to correct it.") : asked),
     h(
       "div",
       range(6).map((index) => face(index + 1)),
