@@ -11,7 +11,7 @@ from pi_companion.watching import transcripts
 from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Scene, Transcript
 
 
-def stored_transcript(output, *plays, video="evening.mp4"):
+def stored_transcript(output, *plays, video="evening.mp4", cut_short=None):
     """Light begins. A play is written as `31 8/5 6/5`, with a ? after it if it is doubtful."""
     number, position, turns = transcripts.reserve(), Position.opening(), []
     (transcripts.folder(number) / "seen.jpg").write_bytes(to_jpeg(np.full((36, 64, 3), 128, np.uint8)))
@@ -19,7 +19,8 @@ def stored_transcript(output, *plays, video="evening.mp4"):
         board = candidate(position, [(int(text[0]), int(text[1]))], position.play(text[2:].strip("?")).result)
         fault, position = board.violation and board.violation.fault, board.result
         played = facts.Played(list(Side)[index % 2], position.id, board.rolls, fault, text.endswith("?"))
-        turns.append(FilmedTurn(played=played, inferred=False, scene=Scene(seconds=65 * index, pictures=("seen.jpg",))))
+        scene = Scene(seconds=65 * index, pictures=("seen.jpg",), cut_short=index + 1 == cut_short)
+        turns.append(FilmedTurn(played=played, inferred=False, scene=scene))
     game = FilmedGame(turns=tuple(turns), stop=Scene(seconds=3700))
     transcript = Transcript(video=video, output=str(output), names=("Aino", "Béla"), games=(game,))
     transcripts.save(number, transcript)

@@ -82,6 +82,7 @@ def _report(number: int, transcript: "Transcript") -> dict[str, Any]:
     doubts = [
         {"game": doubt.game, "turn": doubt.turn, "seconds": round(doubt.scene.seconds, 1)}
         | {"pictures": [str(folder(number) / name) for name in doubt.scene.pictures]}
+        | {"cut_short": doubt.scene.cut_short}
         for doubt in transcript.doubts
     ]
     games = [game_fields(match, index) for index in range(len(match.games))]
@@ -101,7 +102,8 @@ def _lines(report: dict[str, Any], transcript: "Transcript") -> Iterator[str]:
         if doubt["turn"]:
             turn = games[doubt["game"] - 1].turns[doubt["turn"] - 1]
             played = f"{transcript.name(turn.player)} {roll(turn.rolls[0])} {str(turn.play) or 'no move'}"
-            what = f"turn {doubt['turn']}: {played} [{', '.join(marks(turn))}]"
+            notes = marks(turn) + ["the video ends in this turn"] * doubt["cut_short"]
+            what = f"turn {doubt['turn']}: {played} [{', '.join(notes)}]"
         yield f"{clock_time(doubt['seconds'])}  game {doubt['game']} {what}"
         yield from (f"         {picture}" for picture in doubt["pictures"])
     yield "Settle these on the page: pi-companion settle" if report["doubts"] else "Nothing is in doubt."

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from pi_companion import notices, wording
 from pi_companion.app import App
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
@@ -35,7 +34,7 @@ class Transcription:
         self._views: deque[tuple[float, Picture]] = deque(maxlen=MAX_PICTURES)
         self._turn_began = 0.0
         self._scenes: dict[tuple[int, int | None], Scene] = {}
-        self._trouble: Message | None = None
+        self._is_over = False
 
     def run(self, on_step: Callable[[], None]) -> tuple[FilmedGame, ...]:
         with closing(self._app) as app:
@@ -46,16 +45,14 @@ class Transcription:
                 app.settle()
                 on_step()
             if app.status.match.in_play and not app.status.boards_wanted:
+                self._is_over = True
                 app.view(last=True)
                 app.settle()
             games = app.status.match.games
         if games and (len(games), None) not in self._scenes and not games[-1].result:
             self._note(len(games), None, in_doubt=True)
         if not any(game.turns for game in games):
-            cause = f" Last seen: {wording.sentence(self._trouble)}" if self._trouble else ""
-            raise InputError(
-                f"No game was found. The video must show the whole board at rest in the opening position.{cause}"
-            )
+            raise InputError("No game was found. The video must show the whole board at rest in the opening position.")
         return tuple(self._filmed(number, game) for number, game in enumerate(games, 1) if game.turns)
 
     def show(self, messages: list[Message], status: Status) -> None:
@@ -64,22 +61,21 @@ class Transcription:
             self._views.append((now, picture))
         game, played = len(status.match.games), [each for each in messages if isinstance(each, say.LegalPlay)]
         for turn, news in enumerate(played, len(status.game.turns) - len(played) + 1):
-            self._note(game, turn, in_doubt=bool(news.doubtful or news.fault))
+            cut_short = self._is_over and news is played[-1] and news.doubtful and not status.game.result
+            self._note(game, turn, in_doubt=bool(news.doubtful or news.fault), cut_short=cut_short)
         for message in messages:
             if isinstance(message, say.GameStopped):
                 self._note(game, None, in_doubt=True)
-            elif isinstance(message, notices.SetUpProblem | notices.CameraTrouble):
-                self._trouble = message
             if isinstance(message, say.LegalPlay | say.GameReady | say.GameStopped):
-                self._turn_began, self._trouble = now, None
+                self._turn_began = now
 
-    def _note(self, game: int, turn: int | None, *, in_doubt: bool) -> None:
+    def _note(self, game: int, turn: int | None, *, in_doubt: bool, cut_short: bool = False) -> None:
         names = []
         for seconds, picture in self._views if in_doubt else ():
             if seconds >= self._turn_began:
                 names.append(f"at-{seconds:08.2f}.jpg")
                 transcripts.keep(self._folder / names[-1], to_jpeg(picture))
-        self._scenes[game, turn] = Scene(seconds=self._turn_began, pictures=tuple(names))
+        self._scenes[game, turn] = Scene(seconds=self._turn_began, pictures=tuple(names), cut_short=cut_short)
 
     def _filmed(self, number: int, game: Game) -> FilmedGame:
         turns = tuple(

@@ -1,5 +1,6 @@
 """A video file as a camera that runs as fast as it can be decoded."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,19 +20,23 @@ GLIMPSE_SIDE_PIXELS = 320
 LONGEST_SIDE_PIXELS = 1920
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc"
 """Playlists and scripts, which FFmpeg would follow to other files and hosts, are not among them."""
+TS_SYNC_BYTE = 0x47
+TS_PACKET_BYTES = (188, 204)
+"""From a packet's sync byte to its end, without and with error correction."""
 
 
 class Footage:
     def __init__(self, file: Path) -> None:
         self.seconds = 0.0
         """From the start of the video."""
-        self.is_damaged = False
         self._frame: av.VideoFrame | None = None
         self._glimpse: Picture | None = None
         self._shrinker = av.video.reformatter.VideoReformatter()
         try:
             with file.open("rb") as stream:
                 is_mp4 = stream.read(8)[4:] == b"ftyp"
+                stream.seek(max(0, stream.seek(0, os.SEEK_END) - max(TS_PACKET_BYTES)))
+                tail = stream.read()
             self._container = av.open(
                 str(file.resolve()), options={"format_whitelist": CONTAINERS}, metadata_errors="ignore"
             )
@@ -46,6 +51,9 @@ class Footage:
         if not self._container.streams.video:
             self.close()
             raise InputError(f"{file} holds no pictures. Give a video.")
+        # A TS file claims no length, so only a partial last packet tells that it is cut off.
+        is_whole = any(len(tail) >= size and tail[-size] == TS_SYNC_BYTE for size in TS_PACKET_BYTES)
+        self.is_damaged = self._container.format.name == "mpegts" and not is_whole
         self.length = (self._container.duration or 0) / av.time_base
         """In seconds, as the file claims it, or 0."""
 

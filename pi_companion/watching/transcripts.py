@@ -23,6 +23,8 @@ class Scene(Schema):
     seconds: float
     pictures: tuple[str, ...] = ()
     settled: bool = False
+    cut_short: bool = False
+    """The video ended before the turn did."""
 
 
 class FilmedTurn(Schema):

@@ -127,6 +127,7 @@ def _place(request: Request) -> Response:
         }
     else:
         scene, shown = filmed.turns[nth - 1].scene, _turn(game.turns[nth - 1], phrasing)
+        shown["cut_short"] = scene.cut_short and not scene.settled
     listed = [
         {"game": doubt.game, "turn": turn, "title": _title(doubt.game, doubt.turn, doubt.scene)}
         for doubt, (_game, turn) in zip(doubts, places, strict=True)

@@ -65,6 +65,11 @@ function show(number, gameWord, turnWord) {
     }
   };
   const photo = (name) => h("img.photo", { src: `api/transcripts/${number}/pictures/${name}`, alt: _("What the camera saw") });
+  const download = h("a.button", { href: `api/transcripts/${number}.mat`, download: true }, _("Download .mat"));
+  if (!Number(gameWord) && !place.doubts.length) {
+    const actions = h("div.actions", download, h("a.button", { href: link(place) }, _("Go through the turns")));
+    return h("div.narrow", h("section.card", h("p.eyebrow", place.video), h("h1", inDoubt(0)), actions));
+  }
   const { checkers, player, dice, arrows } = place;
   return h(
     "div.table",
@@ -76,14 +81,15 @@ function show(number, gameWord, turnWord) {
         h("p.eyebrow", place.video),
         h("h1", place.title),
         h("div", { "aria-live": "polite" }, place.text && line("plain", place.text), place.marks?.map((mark) => line("doubt", mark))),
-        h("div", place.pictures.map(photo)),
+        place.cut_short && line("doubt", _("The video ends in this turn, so the play may not be final.")),
         (place.plays ? turnForm : resultForm)(place, settle),
         h("div.actions", step(_("Previous"), -1), step(_("Next"), 1)),
+        h("div", place.pictures.length ? place.pictures.map(photo) : h("p.note", _("No picture was kept of this moment."))),
       ),
       card(
         inDoubt(place.doubts.length),
         h("ul.matches", place.doubts.map((doubt) => h("li", h("a", { href: link(doubt) }, doubt.title)))),
-        h("a.button", { href: `api/transcripts/${number}.mat`, download: true }, _("Download .mat")),
+        download,
       ),
     ),
   );
