@@ -3,8 +3,12 @@
 program=/opt/pi-companion/bin/pi-companion
 state=/var/lib/pi-companion
 
+as_service() {
+    setpriv --reuid pi-companion --regid pi-companion --init-groups "$@"
+}
+
 if [ "$(id -u)" != 0 ]; then
-    [ "$1" = doctor ] && exec sudo "$0" "$@"
+    case $1 in doctor | calibrate | matches) exec sudo "$0" "$@" ;; esac
     exec "$program" "$@"
 fi
 case $1 in doctor | calibrate | run)
@@ -14,8 +18,9 @@ case $1 in doctor | calibrate | run)
         trap 'exit 130' HUP INT TERM
         systemctl stop pi-companion
     fi
-    cd "$state" || exit
+    # Stay if possible, for relative paths. lgpio must write in the working folder, but calibrate uses no pins.
+    if [ "$1" = calibrate ]; then right=-x; else right=-w; fi
+    as_service test "$right" . || cd "$state" || exit
     ;;
 esac
-setpriv --reuid pi-companion --regid pi-companion --init-groups \
-    env HOME="$state" PI_COMPANION_HOME="$state" "$program" "$@"
+as_service env HOME="$state" PI_COMPANION_HOME="$state" "$program" "$@"

@@ -16,13 +16,16 @@ BUTTONS = (
     ("Before my roll", "roll", "", "score", "double"),
     ("Before their roll", "", "", "score", "undo"),
     ("I am moving", "done", "", "the roll again", "undo"),
+    ("I am done; the camera is dead", "", "offer each play", "the roll again", "undo"),
     ("I am asked about the board", "yes", "", "no", "undo"),
     ("My play is illegal", "look again", "", "why", "undo"),
     ("Their play is illegal", "", "overrule", "why", ""),
     ("I am doubled, or they resign", "", "take, accept", "repeat", "pass, refuse"),
     ("They wish to undo or to leave", "", "agree", "refuse", ""),
     ("The camera sees no board", "", "go on by hand", "", ""),
+    ("The game is over", "", "go on by hand", "score", "undo"),
     ("The menu is open", "leave", "choose", "next item", ""),
+    ("Paused", "go on", "", "score", ""),
 )
 LIGHTS = (
     (signals.NOT_SET_UP, "Set up the opening position, or the one where you left off."),
@@ -38,7 +41,7 @@ LIGHTS = (
     (signals.GAME_WON, "The game is won. Set up the next."),
     (signals.MENU, "The menu, or a pause."),
     (signals.PAIRING, "A phone may pair now."),
-    (signals.TROUBLE, "Trouble with the camera, the settings file or the SD card."),
+    (signals.TROUBLE, "Trouble with the camera, the settings file or the journal on the SD card."),
     (signals.SHUTTING_DOWN, "Shutting down. Unplug 20 seconds after the lights go out."),
 )
 
@@ -50,7 +53,8 @@ def card() -> str:
         _line("Plug it in, set up the board, and follow the lights. An unfinished match goes on where it stopped."),
         _heading("Buttons"),
         *(_cells(row, is_head=row is BUTTONS[0]) for row in BUTTONS),
-        _line("A hold is one second. Hold both side buttons for the menu. Amber blinks the item's number:"),
+        _line("A hold is one second. If you are coached, tap side for a hint when you have something to decide."),
+        _line("For the menu, hold your side button and your opponent's together. Amber blinks the item's number:"),
         *(_line("  ·  ".join(items[first : first + 4])) for first in range(0, len(items), 4)),
         _heading("Lights"),
         _line("The roll: count the blinks of green, then of amber. It comes twice, and again when you tap side."),

@@ -27,7 +27,10 @@ def usable_settings(boot_file: Path = BOOT_FILE) -> tuple[Settings, DeviceNews |
     try:
         return _adopted(boot_file), None
     except (InputError, OSError) as error:
-        news = DeviceNews(IGNORED, working=False, detail=str(error).removeprefix(f"{boot_file}: "))
+        detail = str(error).removeprefix(f"{boot_file}: ")
+        for file in (boot_file, usual_settings_file()):
+            detail = detail.replace(str(file), file.name)
+        news = DeviceNews(IGNORED, working=False, detail=detail)
     with suppress(InputError):
         return checked(load_settings()), news
     return Settings(), news

@@ -27,7 +27,7 @@ from pi_companion.vision.advice import MIN_BRIGHTNESS, advise
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.survey import Surveyor
 
-NEEDED = ("settings", "camera", "disk")
+NEEDED = ("settings", "camera", "disk", "wiring")
 MIN_FREE_MEGABYTES = 200
 COMMAND_SECONDS = 30
 UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
@@ -93,7 +93,7 @@ def _pins(pins: Pins) -> Check:
     if stuck:
         cure = "On a switch with four legs, use two that are diagonally opposite."
         return Check("pins", False, f"These are pressed all the time: {', '.join(stuck)}. {cure}")
-    return Check("pins", True, "They are free. To try the lights and buttons, add --wiring.")
+    return Check("pins", True, "They are free.")
 
 
 def _display() -> Check:
@@ -110,7 +110,7 @@ def _sound() -> Check:
     if _output("aplay", "--quiet", "--format=cd", "--samples=4410", "/dev/zero") is None:
         cure = "Plug in a USB speaker, find its card with aplay -l, and make it the default in /etc/asound.conf."
         return Check("sound", False, f"The default sound card does not play. {cure}")
-    return Check("sound", True, "The default sound card plays. To hear it, add --wiring.")
+    return Check("sound", True, "The default sound card plays.")
 
 
 def _gnubg() -> Check:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def doctor(camera: str | None, wiring: bool, settings_file: Path | None, as_json: bool) -> None:
     """Check the camera, light, pins, display, sound, gnubg, disk and power, and name a cure for each fault.
 
-    It exits 1 if the camera, the disk or the settings cannot be used. The rest is optional.
+    It exits 1 if the camera, the disk or the settings cannot be used, or if the wiring test cannot run.
     """
     from pi_companion.appliance.doctor import examine
 
@@ -38,22 +38,30 @@ def doctor(camera: str | None, wiring: bool, settings_file: Path | None, as_json
             click.echo(f"{click.style(f'{verdict:4}', fg=colour)}  {check.name:8}  {check.advice}")
     if as_json:
         click.echo(json.dumps({"checks": [asdict(check) | {"needed": check.needed} for check in checks]}))
+    elif not wiring:
+        click.echo("To try the lights, buttons and sounds, add --wiring.")
     if any(check.needed and not check.ok for check in checks):
         sys.exit(1)
 
 
 def _wiring_test(settings_file: Path | None) -> Iterator["Check"]:
+    from pi_companion.appliance.doctor import Check
     from pi_companion.appliance.wiring import try_display, try_panel, try_speech
     from pi_companion.errors import InputError
     from pi_companion.hardware.display import find_screen
     from pi_companion.hardware.panel import Panel, real_pins
     from pi_companion.settings import load_settings
 
-    pins, factory = load_settings(settings_file).pins, real_pins()
-    if factory is None:
-        raise InputError("The wiring test needs GPIO pins. Run it on the Pi.")
+    try:
+        pins, factory = load_settings(settings_file).pins, real_pins()
+        if factory is None:
+            raise InputError("It needs GPIO pins. Run it on the Pi.")
+        panel = Panel(pins, factory)
+    except InputError as error:
+        yield Check("wiring", False, f"The test cannot run. {error}")
+        return
     ask = partial(click.confirm, default=None, err=True)
-    with closing(Panel(pins, factory)) as panel:
+    with closing(panel):
         yield from try_panel(panel, pins, partial(click.echo, err=True), ask)
     if screen := find_screen():
         yield try_display(screen, ask)

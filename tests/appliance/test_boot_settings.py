@@ -48,12 +48,13 @@ def test_the_latest_change_wins_whether_on_the_card_or_the_page(start):
         ("[match]\nlength = 0\n[pins]\nred = 17", "Pin 17"),
     ],
 )
-def test_a_mistake_is_named_at_every_start_and_the_last_settings_stay(start, content, cause):
+def test_a_mistake_is_named_at_every_start_and_the_last_settings_stay(start, tmp_path, content, cause):
     good, _ = start('language = "fi"')
     for _ in range(2):
         settings, news = start(content)
         assert (settings, news.working) == (good, False)
         assert cause in news.detail
+        assert str(tmp_path) not in news.detail
 
 
 def test_ruined_settings_in_the_home_folder_give_the_defaults(start, home):

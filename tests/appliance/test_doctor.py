@@ -23,8 +23,8 @@ def examine(tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "real_pins", mock_pins)
     monkeypatch.setattr(doctor, "find_screen", lambda: None)
 
-    def checks(camera="nothing.mp4"):
-        done = CliRunner().invoke(doctor_command, ["--camera", str(camera), "--json"], catch_exceptions=False)
+    def checks(camera="nothing.mp4", *flags):
+        done = CliRunner().invoke(doctor_command, ["--camera", str(camera), "--json", *flags], catch_exceptions=False)
         return done.exit_code, {each["name"]: each for each in json.loads(done.stdout)["checks"]}
 
     return checks
@@ -66,6 +66,14 @@ def test_a_home_that_cannot_be_written_and_settings_that_cannot_be_read(examine,
     home.mkdir()
     (home / "settings.toml").write_text('layout = "jumpex"')
     assert "No layout is called" in examine()[1]["settings"]["advice"]
+
+
+def test_a_wiring_test_that_cannot_run_is_one_more_check(examine, home):
+    home.mkdir()
+    (home / "settings.toml").write_text("language = fi")
+    status, checks = examine("nothing.mp4", "--wiring")
+    assert (status, checks["wiring"]["ok"], "not valid TOML" in checks["wiring"]["advice"]) == (1, False, True)
+    assert not any("--wiring" in check["advice"] for check in checks.values())
 
 
 def test_a_button_that_is_always_down(examine, monkeypatch):
