@@ -75,8 +75,10 @@ def follow_up(desk: Desk, before: Coaching) -> None:
     elif desk.coaching.asked is None and pi_seat.must_decide(desk):
         _ask(desk, Matter.PI)
     # A lesson is no match, so it has no score and leaves nothing in the journal.
-    unwanted = (NOT_IN_A_LESSON if desk.coaching.study else ()) + ((facts.Fact, say.MatchLeft) if before.study else ())
-    desk.outputs = [output for output in desk.outputs if not isinstance(output, unwanted)]
+    if desk.coaching.study:
+        desk.outputs = [output for output in desk.outputs if not isinstance(output, NOT_IN_A_LESSON)]
+    if before.study:
+        desk.outputs = [output for output in desk.outputs if not isinstance(output, facts.Fact | say.MatchLeft)]
 
 
 def _is_coached(terms: Terms) -> bool:
