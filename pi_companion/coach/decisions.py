@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from pi_companion.advice import CubeChoice, CubeOption, Option
-from pi_companion.coach import features
 from pi_companion.coach.evaluator import Prospects
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.reasons import explain
@@ -14,6 +13,7 @@ from pi_companion.referee.game import CubeAction, CubeWord, Game, Turn
 from pi_companion.referee.match import Match
 from pi_companion.referee.terms import Level
 from pi_companion.rules import Play
+from pi_companion.rules.moves import pips
 
 MISTAKE_EQUITY = {Level.BEGINNER: 0.12, Level.IMPROVER: 0.06, Level.ADVANCED: 0.03}
 CHOICES = {CubeWord.DOUBLE: CubeChoice.DOUBLE, CubeWord.TAKE: CubeChoice.TAKE, CubeWord.PASS: CubeChoice.PASS}
@@ -59,7 +59,7 @@ def weigh(engine: Gnubg, spot: Spot, made: Play | CubeChoice) -> tuple[Option | 
 
 
 def cube_option(spot: Spot, prospects: Prospects) -> CubeOption:
-    own, other = features.pips(spot.position.mover), features.pips(spot.position.opponent)
+    own, other = pips(spot.position.mover), pips(spot.position.opponent)
     if spot.doubled:
         return CubeOption(prospects.best(answering=True), 1 - prospects.wins, (other, own))
     choice = prospects.best(answering=False) if spot.may_double else CubeChoice.ROLL

@@ -12,10 +12,6 @@ BACK = 18
 """From the opponent's bar point back, a checker has yet to escape."""
 
 
-def pips(own: Counts) -> int:
-    return sum(point * count for point, count in enumerate(own))
-
-
 def rearmost(own: Counts) -> int:
     return next((point for point in range(BAR, OFF, -1) if own[point]), OFF)
 

@@ -12,7 +12,7 @@ from pi_companion.coach.evaluator import Prospects
 from pi_companion.coach.features import POINTS, ROLLS
 from pi_companion.coach.spot import Spot
 from pi_companion.rules import BAR, OFF, Position
-from pi_companion.rules.moves import HOME, Counts, Dice, facing
+from pi_companion.rules.moves import HOME, Counts, Dice, facing, pips
 
 GAMMON_FACTOR = 1.25
 """The points that a game with contact is worth, on average."""
@@ -62,7 +62,7 @@ def _weights() -> Mapping[str, float]:
 def traits(result: Position) -> dict[str, float]:
     """The terms of the sum, by name. `own` is the player who has just moved, and `other` is on roll."""
     own, other = result.opponent, result.mover
-    ours, theirs = features.pips(own), features.pips(other)
+    ours, theirs = pips(own), pips(other)
     scale = math.sqrt(ours + theirs + 10)
     lead = (theirs - ours - 4) / scale
     if not features.has_contact(own, other):

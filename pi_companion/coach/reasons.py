@@ -7,7 +7,7 @@ from pi_companion.advice import Motive, Option, Why
 from pi_companion.coach import features
 from pi_companion.coach.features import BACK
 from pi_companion.rules import BAR, OFF, Play, Position
-from pi_companion.rules.moves import HOME, Counts, Dice, die_orders, facing
+from pi_companion.rules.moves import HOME, Counts, Dice, die_orders, facing, pips
 
 MAX_REASONS = 2
 MIN_PRIME_POINTS = 4
@@ -70,7 +70,7 @@ def _in_contact(position: Position, play: Play, rival: Play) -> Iterator[Why]:
     shots, shots_else = features.shots(own, other), features.shots(own_else, other_else)
     if shots < shots_else and (not shots or shots_else - shots >= MIN_SHOTS_SAVED):
         yield Why(Motive.SAFER, (), shots, shots_else)
-    race = features.pips(own), features.pips(other)
+    race = pips(own), pips(other)
     touching, touching_else = features.has_contact(own, other), features.has_contact(own_else, other_else)
     if not touching:
         if touching_else and race[0] < race[1]:
@@ -124,5 +124,5 @@ def _towards_home(play: Play, rival: Play) -> Iterator[Why]:
 
 def _wasted_pips(position: Position, dice: Dice, play: Play) -> int:
     """Those spent inside the home board while others are still outside, or beyond the edge in bearing off."""
-    measure = features.pips_to_home if features.outside(play.result.opponent) else features.pips
+    measure = features.pips_to_home if features.outside(play.result.opponent) else pips
     return sum(die_orders(dice)[0]) - measure(position.mover) + measure(play.result.opponent)

@@ -29,6 +29,10 @@ def facing(point: int) -> int:
     return BAR - point
 
 
+def pips(counts: Counts) -> int:
+    return sum(point * count for point, count in enumerate(counts))
+
+
 def die_orders(dice: Sequence[int]) -> list[tuple[int, ...]]:
     """Each order in which a roll can be played, the larger die first."""
     if len(dice) != 2 or not all(type(die) is int and 1 <= die <= 6 for die in dice):

@@ -1,7 +1,7 @@
 """Just enough backgammon sense for the scripted players' games to look like games."""
 
 from pi_companion.rules import BAR, OFF, Play, Position
-from pi_companion.rules.moves import HOME, Counts
+from pi_companion.rules.moves import HOME, pips
 
 
 def appeal(play: Play) -> float:
@@ -20,8 +20,4 @@ def appeal(play: Play) -> float:
 
 def lead(position: Position) -> float:
     """How far the player on roll is ahead in the race, as a share of their own pips."""
-    return (_pips(position.opponent) - _pips(position.mover)) / (_pips(position.mover) + 10)
-
-
-def _pips(counts: Counts) -> int:
-    return sum(point * count for point, count in enumerate(counts))
+    return (pips(position.opponent) - pips(position.mover)) / (pips(position.mover) + 10)

@@ -12,6 +12,7 @@ from pi_companion.referee.game import Turn
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Level
 from pi_companion.rules import Position
+from pi_companion.rules.moves import pips
 from pi_companion.web import drawing
 from pi_companion.web.part import Part
 from pi_companion.wording.phrases import capital
@@ -74,6 +75,6 @@ def _player(status: Status, side: Side, board: Position) -> Json:
         "seat": seat,
         "coached": terms.level(seat) is not Level.OFF and not status.coaching.study,
         "score": 0 if closed else status.match.scores()[-1][seat.number],
-        "pips": sum(point * count for point, count in enumerate(counts)),
+        "pips": pips(counts),
         "seconds": reserve_ms // 1000 if terms.clock else None,
     }

@@ -2,7 +2,7 @@ import pytest
 
 from pi_companion import advice, language
 from pi_companion.advice import CubeChoice, Stage
-from pi_companion.coach import course, features
+from pi_companion.coach import course
 from pi_companion.coach.decisions import weigh
 from pi_companion.coach.spot import Spot
 from pi_companion.coach.table import TableCoach
@@ -13,6 +13,7 @@ from pi_companion.referee import facts
 from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.events import Gesture
 from pi_companion.referee.terms import Seat
+from pi_companion.rules.moves import pips
 from pi_companion.wording import sentence
 from pi_companion.wording.phrasing import Phrasing
 from tests.coach.sitting import kinds
@@ -33,7 +34,7 @@ def test_the_answer_is_legal_and_is_gnubgs_choice(gnubg, name):
         assert answer.result in [play.result for play in spot.position.legal_plays(spot.dice)]
     else:
         for text in (lesson.en, lesson.fi, lesson.hu):
-            assert all(str(features.pips(side)) in text.task for side in (spot.position.mover, spot.position.opponent))
+            assert all(str(pips(side)) in text.task for side in (spot.position.mover, spot.position.opponent))
     assert weigh(gnubg, spot, answer)[1] == 0
 
 
