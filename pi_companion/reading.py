@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
+from pi_companion.rules import Position
+
 
 class Side(StrEnum):
     LIGHT = "light"
@@ -13,6 +15,11 @@ class Side(StrEnum):
     @property
     def other(self) -> "Side":
         return Side.DARK if self is Side.LIGHT else Side.LIGHT
+
+
+def seen_by_light(position: Position, on_roll: Side) -> Position:
+    """From the view of the side on roll to light's, and back."""
+    return position if on_roll is Side.LIGHT else position.turned
 
 
 Doubts: TypeAlias = Sequence[Sequence[float]]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import inf
 
-from pi_companion.reading import Reading, Side
+from pi_companion.reading import Reading, Side, seen_by_light
 from pi_companion.referee.weighing import MISPLACED_CHECKER_NATS, counts_on, doubt, likeliest_near
 from pi_companion.rules import OFF, Fault, Play, Position, Violation, find_violation
 from pi_companion.rules.moves import Dice, die_orders
@@ -81,11 +81,18 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
     """`rolls` holds the roll, or all that it may have been."""
 
     def lit(result: Position) -> Position:
-        """From a result to the board with light on roll, and back."""
-        return result.turned if mover is Side.LIGHT else result
+        return seen_by_light(result, mover.other)
+
+    def all_in_view(result: Position) -> bool:
+        """A cup does no harm where every checker in play is accounted for outside it."""
+        covered = any(any(counts_on(lit(result), point)) for point in reading.hidden)
+        return not covered and result.opponent[OFF] == position.mover[OFF]
 
     plays = _plays(position, rolls)
     weights = {result: doubt(reading, lit(result)) for result in plays}
+    # This comes first, because the search for an illegal board is slow where a hidden point may hold anything.
+    if reading.hidden and not all_in_view(min(weights, key=weights.__getitem__)):
+        return Verdict(Kind.OBSTRUCTED)
     unmoved = position.turned
     weights.setdefault(unmoved, doubt(reading, lit(unmoved)) + NO_MOVE_NATS)
     # Stopping short is the commonest slip, and among piles it may leave hardly a trace.
@@ -115,11 +122,7 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
     # Nobody takes several checkers off by mistake, but a sleeve that went unnoticed does.
     vanished = best.opponent[OFF] - position.mover[OFF] + best.mover[OFF] - position.opponent[OFF]
     clear &= blameless or vanished <= max(len(die_orders(dice)[0]) for dice in rolls) + 1
-    # A cup does no harm where every checker in play is accounted for outside it.
-    all_in_view = best.opponent[OFF] == position.mover[OFF] and not any(
-        any(counts_on(lit(best), point)) for point in reading.hidden
-    )
-    if reading.hidden and not (clear and best in plays and all_in_view):
+    if reading.hidden and not (clear and best in plays):
         return Verdict(Kind.OBSTRUCTED)
     if not clear:
         return Verdict(Kind.UNSURE, candidates(ranked))

@@ -55,7 +55,7 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     faces = np.concatenate([survey.faces[survey.solid], before.faces[before.solid]])
     _draw_discs([checkers] * len(faces), survey, faces, 0.7)
     foreign = changed & (checkers == 0)
-    hidden = survey.hidden(regions, _cover(survey, before, changed, foreign, wide_cover))
+    hidden = _hidden(survey, before, regions, changed, foreign, wide_cover)
     around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
     murky = (blocks_in(regions, around > MURKY_CHECKER_AREAS) > 0) | (reference.wary_turns > 0)
     handling = handled(before, survey)
@@ -94,14 +94,18 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     return evidence.normalised(doubts), hidden
 
 
-def _cover(survey: Survey, before: Survey, changed: Array, foreign: Array, wide_cover: Callable[[], Array]) -> Array:
-    """Which blocks are hidden. `foreign` are those that changed away from any checker."""
+def _hidden(
+    survey: Survey, before: Survey, regions: Array, changed: Array, foreign: Array, wide_cover: Callable[[], Array]
+) -> Array:
+    """Which places are hidden. `foreign` are the blocks that changed away from any checker."""
     # An ornament that passes for a cup was there before.
     nearby_change = cv2.blur(changed.astype(np.float32), (7, 7)) > 0.12
     cover = survey.cover & (nearby_change | ~before.cover)
-    if foreign.sum() > SECOND_OPINION_CHECKER_AREAS * BLOCKS_A_CELL**2:
-        cover |= (wide_cover() > 0.7) & nearby_change
-    return cover
+    hidden = survey.hidden(regions, cover)
+    # Once anything is hidden, the referee wants every checker accounted for, and a second opinion adds nothing.
+    if hidden.any() or foreign.sum() <= SECOND_OPINION_CHECKER_AREAS * BLOCKS_A_CELL**2:
+        return hidden
+    return survey.hidden(regions, cover | ((wide_cover() > 0.7) & nearby_change))
 
 
 def _settled(survey: Survey, reference: Reference, changed: Array) -> Survey:

@@ -12,6 +12,7 @@ from pi_companion.vision.networks import (
     STRIDE,
     Detector,
     Network,
+    Tiling,
     as_input,
     sigmoid,
     white_level,
@@ -23,7 +24,7 @@ MIN_SPACING_DIAMETERS = 0.55
 AGREEING_DIAMETERS = 0.2
 MAX_PEAKS = 120
 USUAL_DIAMETER_CELLS = 0.9
-COARSEST_STEP = 16
+TILING = Tiling(step=16, side=448, margin=48)
 STALE_BLOCKS = 3
 """How far from a changed block the maps are renewed."""
 CONTEXT_BLOCKS = 3
@@ -32,6 +33,8 @@ WIDE_CONTEXT_BLOCKS = 14
 CLEAR_LOGIT = 1.5
 """A detection nearer to even odds than this gets a second look, with the wide context."""
 MAX_RENEWED_SHARE = 0.75
+HAND_BLOCKS = 200
+"""About four checkers' area."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Detections:
 
 
 def detect(network: Network, flat: Picture) -> Detections:
-    return _detections(network.maps(flat, COARSEST_STEP))
+    return _detections(network.maps(flat, TILING))
 
 
 def detect_again(network: Network, flat: Picture, earlier: Detections, changed: Array) -> Detections:
@@ -67,7 +70,7 @@ def detect_again(network: Network, flat: Picture, earlier: Detections, changed: 
     boxes = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
 
     def windows(boxes: Array, context: int) -> Array:
-        step = COARSEST_STEP // STRIDE
+        step = TILING.step // STRIDE
         grown = (boxes + np.array([-context, -context, context + step - 1, context + step - 1])) // step * step
         return grown.clip(0, stale.shape[::-1] * 2)
 
@@ -83,7 +86,9 @@ def detect_again(network: Network, flat: Picture, earlier: Detections, changed: 
     found = renew(boxes[1:], CONTEXT_BLOCKS)
     unclear = found.pixels[(np.abs(found.logits) < CLEAR_LOGIT) & ~found.piled]
     columns, rows = np.clip(unclear // STRIDE, 0, np.array(stale.shape[::-1]) - 1).astype(int).T
-    doubtful = np.setdiff1d(patches[rows, columns], 0)
+    # What is unclear beside a hand stays so, however closely it is looked at.
+    under_a_hand = np.flatnonzero(np.bincount(patches[found.cover & ~earlier.cover]) > HAND_BLOCKS)
+    doubtful = sorted(set(patches[rows, columns]) - {0, *under_a_hand})
     return renew(boxes[doubtful], WIDE_CONTEXT_BLOCKS) if len(doubtful) else found
 
 

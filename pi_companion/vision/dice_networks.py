@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.vision.networks import STRIDE, Network, sigmoid
+from pi_companion.vision.networks import STRIDE, Network, Tiling, sigmoid
 
 SPOTTED_SIDE_PIXELS = 14.0
 """The spotter knows dice from 0.55 to 1.8 times this size."""
+TILING = Tiling(step=8, side=320, margin=32)
 CROP_PIXELS = 40
 CROPPED_SIDE_PIXELS = 20.0
 
@@ -46,7 +47,7 @@ def as_crops(crops: Array) -> Array:
 
 def spot(spotter: Network, picture: Picture) -> Array:
     """A row for each thing that may be a die, the likeliest first: its x, y and side in pixels, and a score."""
-    maps = spotter.maps(picture, 2 * STRIDE)
+    maps = spotter.maps(picture, TILING)
     heat = maps[Spot.TOP]
     rows, columns = np.nonzero(heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
     peaks = maps[:, rows, columns]

@@ -10,7 +10,7 @@ from pi_companion.arrays import Array, Picture
 from pi_companion.layout import Layout
 from pi_companion.vision.fitting import Fit, Fitter, square
 from pi_companion.vision.geometry import MIN_SIDE_PIXELS, Flattener, Geometry
-from pi_companion.vision.networks import FINDER_PIXELS_A_CELL, STRIDE, Finder, Network, sigmoid
+from pi_companion.vision.networks import FINDER_PIXELS_A_CELL, STRIDE, Finder, Network, Tiling, sigmoid
 
 SEARCH_SIZES_PIXELS = (384, 256, 608, 960)
 MARGIN_CELLS = 2.5
@@ -18,7 +18,7 @@ GOOD_AGREEMENT = 0.88
 MIN_AGREEMENT = 0.6
 CORNER_SLIP_CELLS = (0.7, 1.6)
 """How far a middling fit, and a good one, may move a corner that a person gave."""
-COARSEST_STEP = 32
+TILING = Tiling(step=32, side=384, margin=64)
 
 
 class BoardFinder:
@@ -49,17 +49,17 @@ class BoardFinder:
     def cover(self, picture: Picture, flattener: Flattener) -> Array:
         """How likely each block of the flat picture is hidden. The finder sees a whole arm at once."""
         wide = Flattener(flattener.geometry, FINDER_PIXELS_A_CELL, (MARGIN_CELLS, MARGIN_CELLS))
-        cover = sigmoid(self._network.maps(wide.flatten(picture), COARSEST_STEP)[Finder.COVER])
+        cover = sigmoid(self._network.maps(wide.flatten(picture), TILING)[Finder.COVER])
         x, y = cv2.split(((wide.to_flat(flattener.lattice(STRIDE)) + 0.5) / STRIDE - 0.5).astype(np.float32))
         return cv2.remap(cover, x, y, cv2.INTER_LINEAR)
 
     def _outlines(self, picture: Picture) -> Iterator[Array]:
         longest = max(picture.shape[:2])
         for size in SEARCH_SIZES_PIXELS:
-            if min(picture.shape[:2]) * size / longest < COARSEST_STEP or size > 2 * longest:
+            if min(picture.shape[:2]) * size / longest < TILING.step or size > 2 * longest:
                 continue
             small = cv2.resize(picture, None, fx=size / longest, fy=size / longest, interpolation=cv2.INTER_AREA)
-            maps = self._network.maps(small, COARSEST_STEP)
+            maps = self._network.maps(small, TILING)
             # Clutter can pass for playing surface, but it has no columns.
             striped = cv2.dilate(cv2.blur(np.abs(maps[Finder.COLUMNS]), (5, 5)), np.ones((3, 3))) > 0.2
             for surface in (np.where(striped, maps[Finder.SURFACE], -3), maps[Finder.SURFACE] - 1):
@@ -82,7 +82,7 @@ class BoardFinder:
     def _look(self, picture: Picture, start: Geometry, layouts: Sequence[Layout], *, rough: bool) -> Fit:
         plain = replace(start, bend=np.zeros(4))
         flattener = Flattener(plain, FINDER_PIXELS_A_CELL, (MARGIN_CELLS, MARGIN_CELLS))
-        maps = self._network.maps(flattener.flatten(picture), COARSEST_STEP)[: Finder.COVER]
+        maps = self._network.maps(flattener.flatten(picture), TILING)[: Finder.COVER]
         maps[Finder.SURFACE] = sigmoid(maps[Finder.SURFACE])
         used = flattener.in_view(picture) & (np.indices(maps.shape[1:]).sum(axis=0) % 2 == 0)
         fitter = Fitter(flattener.lattice(STRIDE)[used], maps[:, used])

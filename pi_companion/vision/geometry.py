@@ -25,8 +25,8 @@ def homography(source: Array, target: Array) -> Array:
 
 
 def transform(points: Array, matrix: Array) -> Array:
-    moved = points @ matrix[:, :2].T + matrix[:, 2]
-    return moved[..., :2] / moved[..., 2:]
+    moved = cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(float), matrix) if points.size else points
+    return moved.reshape(points.shape)
 
 
 def checked_corners(corners: Sequence[Sequence[float]], picture: Picture) -> Array:
@@ -96,8 +96,9 @@ class Geometry:
 
     def _bending(self, points: Array) -> Array:
         """Nothing at the corners. The fold lets each half lie in a plane of its own."""
-        unit = np.clip(points / self.half_size, -1.5, 1.5)
-        u, v = unit[..., 0], unit[..., 1]
+        if not self.bend.any():
+            return np.zeros_like(points)
+        u, v = (np.clip(points[..., axis] / half, -1.5, 1.5) for axis, half in enumerate(self.half_size))
         shift_x, shift_y, stretch, bow = self.bend
         ridge, bulge = 1 - np.abs(u), bow * (2 - u * u - v * v)
         return np.stack([shift_x * ridge + bulge * u, (shift_y + stretch * v) * ridge + bulge * v], axis=-1)

@@ -1,5 +1,7 @@
 """Runs the shipped ONNX networks, and names what they put out. Training shares these definitions."""
 
+import threading
+from dataclasses import dataclass
 from enum import IntEnum
 from importlib import resources
 from pathlib import Path
@@ -13,6 +15,18 @@ STRIDE = 4
 """Pixels to one step of a network's output."""
 DETECTOR_PIXELS_A_CELL = 28
 FINDER_PIXELS_A_CELL = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Tiling:
+    """In pixels. OpenCV keeps about 100 bytes for each pixel of the largest picture that a network has seen."""
+
+    step: int
+    """The network's coarsest. The other two are multiples of it."""
+    side: int
+    """A picture of more than this area is cut into tiles."""
+    margin: int
+    """What a tile shows of its neighbours."""
 
 
 class Detector(IntEnum):
@@ -57,20 +71,34 @@ def sigmoid(logits: Array) -> Array:
 
 
 class Network:
-    """One ONNX file. It is not safe to share between threads."""
+    """One ONNX file. Any thread may use it."""
 
     def __init__(self, name: str, folder: Path | None = None) -> None:
         file = (folder or resources.files("pi_companion.vision") / "models") / f"{name}.onnx"
-        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(file.read_bytes(), np.uint8))
+        self._net, self._lock = cv2.dnn.readNetFromONNX(np.frombuffer(file.read_bytes(), np.uint8)), threading.Lock()
 
     def run(self, batch: Array) -> Array:
-        self._net.setInput(batch)
-        return np.array(self._net.forward())
+        with self._lock:
+            self._net.setInput(batch)
+            return np.array(self._net.forward())
 
-    def maps(self, picture: Picture, multiple: int) -> Array:
-        """The output for a picture of any size, which is padded to a multiple of the network's coarsest step."""
+    def maps(self, picture: Picture, tiling: Tiling) -> Array:
+        """The output for a picture of any size."""
+        (height, width), white, margin = picture.shape[:2], white_level(picture[::4, ::4]), tiling.margin
+        if height * width <= tiling.side**2:
+            return self._padded_maps(picture, white, tiling.step)
+        core = tiling.side - 2 * margin
+
+        def tile(y: int, x: int) -> Array:
+            top, left = max(0, y - margin), max(0, x - margin)
+            maps = self._padded_maps(picture[top : y + core + margin, left : x + core + margin], white, tiling.step)
+            return maps[:, (y - top) // STRIDE :, (x - left) // STRIDE :][:, : core // STRIDE, : core // STRIDE]
+
+        return np.block([[tile(y, x) for x in range(0, width, core)] for y in range(0, height, core)])
+
+    def _padded_maps(self, picture: Picture, white: float, step: int) -> Array:
         height, width = picture.shape[:2]
-        planes = as_input(picture)
-        if height % multiple or width % multiple:
-            planes = np.pad(planes, ((0, 0), (0, -height % multiple), (0, -width % multiple)))
+        planes = as_input(picture, white)
+        if height % step or width % step:
+            planes = np.pad(planes, ((0, 0), (0, -height % step), (0, -width % step)))
         return self.run(planes[None])[0, :, : height // STRIDE, : width // STRIDE]

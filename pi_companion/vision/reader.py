@@ -22,8 +22,8 @@ WARY_TURNS = 10
 MISMATCH_CHECKERS = 0.9
 MAX_MISMATCHED_PLACES = 2
 """With more, the picture is taken not to show the position that the players entered."""
-MAX_UNDO_TURNS = 40
-"""References kept for undo, at under a megabyte each. Further back, the opening picture serves."""
+MAX_UNDO_TURNS = 10
+"""References kept for undo, at about a megabyte each. Further back, the opening picture serves."""
 
 
 @dataclass(frozen=True, slots=True)
