@@ -36,11 +36,11 @@ def hint(evaluator: Evaluator, spot: Spot, player: Side, step: HintStep, answer:
 def first_moves(position: Position, dice: Dice) -> tuple[Move, ...]:
     """Each move with which a legal play can begin, the rearmost first."""
     plays = position.legal_plays(dice)
-    results, length = {(play.result.opponent, play.result.mover) for play in plays}, len(plays[0].moves)
+    results, length = {play.result for play in plays}, len(plays[0].moves)
     found = set()
     for first, *rest in die_orders(dice):
         for move in legal_moves(position.mover, position.opponent, first):
             onwards = partial_plays(Position(*make(position.mover, position.opponent, move)), tuple(rest))
-            if len(onwards) == length and results & onwards[-1].keys():
+            if len(onwards) == length and any(play.result in results for play in onwards[-1]):
                 found.add(move)
     return tuple(sorted(found, key=lambda move: (-move.start, -move.end)))

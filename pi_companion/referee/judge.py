@@ -12,7 +12,7 @@ from pi_companion.reading import Reading, Side, seen_by_light
 from pi_companion.referee.weighing import MISPLACED_CHECKER_NATS, counts_on, doubt, likeliest_near
 from pi_companion.rules import OFF, Fault, Play, Position, Violation, find_violation
 from pi_companion.rules.moves import Dice, die_orders
-from pi_companion.rules.position import partial_plays
+from pi_companion.rules.position import short_results
 
 ILLEGAL_PLAY_NATS = 3.0
 """How much rarer an illegal board is than a legal one, before its misplaced checkers are counted."""
@@ -96,12 +96,9 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
     unmoved = position.turned
     weights.setdefault(unmoved, doubt(reading, lit(unmoved)) + NO_MOVE_NATS)
     # Stopping short is the commonest slip, and among piles it may leave hardly a trace.
-    for order in die_orders(rolls[0]) if len(rolls) == 1 else ():
-        for short in (
-            Position(other, own) for reached in partial_plays(position, order)[1:-1] for own, other in reached
-        ):
-            if short not in plays:
-                weights[short] = doubt(reading, lit(short)) + ILLEGAL_PLAY_NATS + MISPLACED_CHECKER_NATS
+    for short in short_results(position, rolls[0]) if len(rolls) == 1 else ():
+        if short not in plays:
+            weights[short] = doubt(reading, lit(short)) + ILLEGAL_PLAY_NATS + MISPLACED_CHECKER_NATS
     nearest = sorted(dict.fromkeys([*plays, unmoved]), key=weights.__getitem__)[:MAX_CANDIDATES]
     if weights[nearest[0]] > ILLEGAL_PLAY_NATS - ACCEPT_NATS:
         for near in nearest:

@@ -14,8 +14,8 @@ from pi_companion.referee.judge import ACCEPT_NATS, ALL_ROLLS
 from pi_companion.referee.throws import Throw
 from pi_companion.referee.weighing import doubt
 from pi_companion.rules import BAR, Position
-from pi_companion.rules.moves import Dice, die_orders, facing
-from pi_companion.rules.position import partial_plays
+from pi_companion.rules.moves import Dice, facing
+from pi_companion.rules.position import short_results
 
 MAX_TURNS = 3
 BEAM_STORIES = 8
@@ -92,8 +92,7 @@ def shows(throw: Throw, board: Position) -> bool:
 @lru_cache(128)
 def outcomes(position: Position, roll: Dice) -> dict[Position, bool]:
     """Each board that legal moves leave, and whether they make a whole play."""
-    stages = (stage for order in die_orders(roll) for stage in partial_plays(position, order)[1:-1])
-    short = {Position(other, own): False for stage in stages for own, other in stage}
+    short = dict.fromkeys(short_results(position, roll), False)
     return short | {play.result: True for play in position.allowed_plays(roll)}
 
 

@@ -1,6 +1,6 @@
 """Names the rule that an illegal play broke, and the way back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
@@ -20,7 +20,7 @@ from pi_companion.rules.moves import (
 from pi_companion.rules.position import Position, partial_plays
 
 Points: TypeAlias = list[int]
-MoveRule: TypeAlias = Callable[[Counts, int], Iterator[Move]]
+MoveRule: TypeAlias = Callable[[Counts, int], Iterable[Move]]
 
 NOBODY: Counts = (0,) * (BAR + 1)
 
@@ -103,9 +103,10 @@ class _Inquiry:
         return Fault.WRONG_DISTANCE, self.moved
 
     def _stopped_short(self) -> Fault | None:
+        result = self.after.turned
         for order in self.orders:
             for used, reached in enumerate(partial_plays(self.before, order)):
-                if (self.after.mover, self.after.opponent) in reached:
+                if any(play.result == result for play in reached):
                     return Fault.LARGER_DIE if used == len(self.plays[0].moves) else Fault.DIE_UNPLAYED
         return None
 

@@ -1,7 +1,8 @@
 """One checker moved by one die."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 OFF = 0
@@ -41,20 +42,33 @@ def die_orders(dice: Sequence[int]) -> list[tuple[int, ...]]:
     return [(high,) * 4] if high == low else [(high, low), (low, high)]
 
 
-def legal_moves(mover: Counts, opponent: Counts, die: int, highest: int = BAR) -> Iterator[Move]:
+def legal_moves(mover: Counts, opponent: Counts, die: int, highest: int = BAR) -> list[Move]:
     """The moves that one die allows, from `highest` down."""
-    rearmost = BAR
-    while rearmost and not mover[rearmost]:
-        rearmost -= 1
-    for start in (BAR,) if rearmost == BAR else range(min(rearmost, highest), OFF, -1):
-        if not mover[start]:
-            continue
-        end = start - die
-        if end > OFF:
-            if (defenders := opponent[BAR - end]) < 2:
-                yield Move(start, end, defenders == 1)
-        elif rearmost <= HOME and (end == OFF or start == rearmost):
-            yield Move(start, OFF)
+    open_moves = _open_moves(opponent, die)
+    if mover[BAR]:
+        return [move for move in open_moves[BAR][:1] if move.start == BAR]
+    moves = [move for move in open_moves[highest] if mover[move.start]]
+    if (moves and moves[0].start > HOME) or any(mover[HOME + 1 :]):
+        return moves
+    start = die if any(mover[die:]) else max(point for point in range(die) if mover[point] or point == OFF)
+    return [*moves, Move(start, OFF)] if mover[start] and OFF < start <= highest else moves
+
+
+@lru_cache(64)
+def _open_moves(opponent: Counts, die: int) -> list[list[Move]]:
+    """For each point, the moves from there or below that land where the opponent allows it, the rearmost first."""
+    found: list[list[Move]] = [[]] * (die + 1)
+    for start in range(die + 1, BAR + 1):
+        defenders = opponent[facing(start - die)]
+        found.append([_MOVES[start, die][defenders], *found[-1]] if defenders < 2 else found[-1])
+    return found
+
+
+_MOVES = {
+    (start, die): (Move(start, start - die), Move(start, start - die, hits=True))
+    for die in range(1, 7)
+    for start in range(die + 1, BAR + 1)
+}
 
 
 def shifted(counts: Counts, start: int, end: int) -> Counts:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeVar
 
 from pi_companion.rules import notation, position_id
 from pi_companion.rules.moves import (
@@ -16,10 +16,10 @@ from pi_companion.rules.moves import (
     facing,
     legal_moves,
     make,
+    shifted,
 )
 
-Routes: TypeAlias = dict[tuple[Counts, Counts], tuple[Move, ...]]
-"""The moves that lead to each arrangement of the mover's and the opponent's checkers."""
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,13 +78,16 @@ class Position:
     def legal_plays(self, dice: Sequence[int]) -> list["Play"]:
         """One play for each distinct result, as GNU Backgammon lists them. With no move, that is the empty play."""
         orders = die_orders(dice)
-        by_order = [partial_plays(self, order) for order in orders]
+        by_order = [_routes(self, order) for order in orders]
         longest = max(map(len, by_order))
         complete = [steps[-1] for steps in by_order if len(steps) == longest]
-        if longest == 2:
-            del complete[1:]  # Only one die can be played, and the larger comes first.
-        routes = {result: moves for found in reversed(complete) for result, moves in found.items()}
-        return [Play(moves, Position(opponent, mover)) for (mover, opponent), moves in routes.items()]
+        if len(orders) == 1 or longest == 2:
+            return complete[0].plays()  # If only one die can be played, the larger comes first.
+        distinct: dict[Position, Play] = {}
+        for routes in complete:
+            for play in routes.plays():
+                distinct.setdefault(play.result, play)
+        return list(distinct.values())
 
     def allowed_plays(self, dice: Sequence[int]) -> list["Play"]:
         """The legal plays, and bearing off the last checker at once where the other die could have hit first."""
@@ -145,17 +148,55 @@ class Play:
         return notation.write(self.moves)
 
 
-def partial_plays(position: Position, order: tuple[int, ...]) -> list[Routes]:
-    """What can be reached after none, one, two and so on of the dice in this order, as far as any move is legal."""
-    steps: list[Routes] = [{(position.mover, position.opponent): ()}]
-    is_double = len(order) > 2
+def short_results(position: Position, dice: Sequence[int]) -> list[Position]:
+    """What legal moves leave that stop before the dice are used up."""
+    steps = (routes for order in die_orders(dice) for routes in _routes(position, order)[1:-1])
+    return [play.result for routes in steps for play in routes.plays()]
+
+
+def partial_plays(position: Position, order: tuple[int, ...]) -> list[list[Play]]:
+    """What can be played with none, one, two and so on of the dice in this order, as far as any move is legal."""
+    return [routes.plays() for routes in _routes(position, order)]
+
+
+class _Routes(NamedTuple):
+    """Ways to use some of the dice. A double can be played in 2,226 ways, so they are columns and not objects."""
+
+    movers: list[Counts]
+    opponents: list[Counts]
+    moves: list[tuple[Move, ...]]
+
+    def plays(self) -> list[Play]:
+        return _unchecked(
+            Play, moves=self.moves, result=_unchecked(Position, mover=self.opponents, opponent=self.movers)
+        )
+
+
+def _routes(position: Position, order: tuple[int, ...]) -> list[_Routes]:
+    steps, is_double = [_Routes([position.mover], [position.opponent], [()])], len(order) > 2
     for die in order:
-        reached: Routes = {}
-        for (mover, opponent), moves in steps[-1].items():
-            # The moves of a double can always be made from the rear forwards, which spares their other orders.
+        movers, opponents, routes = reached = _Routes([], [], [])
+        for mover, opponent, moves in zip(*steps[-1], strict=True):
+            counts = list(mover)
+            # A double's moves can always be made from the rear forwards. Then no two routes have one result.
             for move in legal_moves(mover, opponent, die, moves[-1].start if is_double and moves else BAR):
-                reached.setdefault(make(mover, opponent, move), (*moves, move))
-        if not reached:
+                start, end = move.start, move.end
+                counts[start] -= 1
+                counts[end] += 1
+                movers.append(tuple(counts))
+                opponents.append(shifted(opponent, facing(end), BAR) if move.hits else opponent)
+                routes.append(moves + (move,))  # noqa: RUF005 - a sum is quicker
+                counts[start] += 1
+                counts[end] -= 1
+        if not movers:
             break
         steps.append(reached)
     return steps
+
+
+def _unchecked(kind: type[T], **columns: Sequence[object]) -> list[T]:
+    """Frozen values from a column for each field, at a quarter of the cost of calling their class."""
+    values = list(map(object.__new__, [kind] * len(next(iter(columns.values())))))
+    for name, column in columns.items():
+        any(map(getattr(kind, name).__set__, values, column))
+    return values

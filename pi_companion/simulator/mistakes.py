@@ -29,7 +29,7 @@ def _slips(
         case Fault.LARGER_DIE | Fault.DIE_UNPLAYED:
             for order in die_orders(dice):
                 for reached in partial_plays(position, order)[1 : len(play.moves) + (fault is Fault.LARGER_DIE)]:
-                    yield from reached
+                    yield from ((each.result.opponent, each.result.mover) for each in reached)
         case Fault.BAR_FIRST if position.mover[BAR] == 1:
             for each in Position(shifted(position.mover, BAR, OFF), position.opponent).legal_plays(dice):
                 yield shifted(each.result.opponent, OFF, BAR), each.result.mover
