@@ -1,12 +1,12 @@
 """What the coach tells the players, as data. Points are numbered from the side of `player`."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
 from pi_companion.reading import Side
 from pi_companion.rules import Correction, Move, Play
 from pi_companion.rules.moves import Dice
+from pi_companion.value import Value
 
 
 class Engine(StrEnum):
@@ -34,8 +34,7 @@ class Motive(StrEnum):
     SPREADS = "spreads"
 
 
-@dataclass(frozen=True, slots=True)
-class Why:
+class Why(Value):
     """One reason: the points that it speaks of, and a figure for this play and for the one that it is compared with."""
 
     motive: Motive
@@ -44,8 +43,7 @@ class Why:
     other: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(Value):
     """A play as an engine rates it. `wins` is the mover's chance of winning the game, from 0 to 1."""
 
     play: Play
@@ -63,8 +61,7 @@ class CubeChoice(StrEnum):
     PASS = "pass"
 
 
-@dataclass(frozen=True, slots=True)
-class CubeOption:
+class CubeOption(Value):
     """The best cube action, with the chances of the player who decides, and their pips and the opponent's."""
 
     choice: CubeChoice
@@ -72,8 +69,7 @@ class CubeOption:
     pips: tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class CoachingOn:
+class CoachingOn(Value):
     """`names` are those who get hints, and `tutored` says whether any of them is to be told of mistakes."""
 
     names: tuple[str, ...]
@@ -81,21 +77,18 @@ class CoachingOn:
     engine: Engine
 
 
-@dataclass(frozen=True, slots=True)
-class NotCoached:
+class NotCoached(Value):
     strict: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Movable:
+class Movable(Value):
     """Each move that can begin a legal play."""
 
     player: Side
     moves: tuple[Move, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Nudge:
+class Nudge(Value):
     """With no motive, nothing plain sets the best play apart."""
 
     player: Side
@@ -103,30 +96,26 @@ class Nudge:
     engine: Engine
 
 
-@dataclass(frozen=True, slots=True)
-class BestPlay:
+class BestPlay(Value):
     player: Side
     best: Option
     engine: Engine
     forced: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class TopPlays:
+class TopPlays(Value):
     player: Side
     options: tuple[Option, ...]
     engine: Engine
 
 
-@dataclass(frozen=True, slots=True)
-class CubeHint:
+class CubeHint(Value):
     player: Side
     best: CubeOption
     engine: Engine
 
 
-@dataclass(frozen=True, slots=True)
-class Mistake:
+class Mistake(Value):
     """By GNU Backgammon's judgement, in equity. The reasons of `best` compare it with what was played."""
 
     player: Side
@@ -134,29 +123,25 @@ class Mistake:
     loss: float
 
 
-@dataclass(frozen=True, slots=True)
-class TakeBackOffer:
+class TakeBackOffer(Value):
     """With `to_double`, the player was about to roll."""
 
     player: Side
     to_double: bool
 
 
-@dataclass(frozen=True, slots=True)
-class PiSeated:
+class PiSeated(Value):
     engine: Engine
 
 
-@dataclass(frozen=True, slots=True)
-class PiPlay:
+class PiPlay(Value):
     """The person is to make this play with the Pi's checkers."""
 
     player: Side
     play: Play
 
 
-@dataclass(frozen=True, slots=True)
-class OtherPlay:
+class OtherPlay(Value):
     """The board does not show the play that the Pi asked for. `way_there` leads from it to the one that does."""
 
     player: Side
@@ -171,8 +156,7 @@ class Stage(StrEnum):
     FINISHED = "finished"
 
 
-@dataclass(frozen=True, slots=True)
-class LessonNews:
+class LessonNews(Value):
     """`text` is the lesson's own, in the players' language. An exercise has none, but has `solution` once solved."""
 
     stage: Stage

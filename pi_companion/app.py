@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
+from msgspec import to_builtins
+
 from pi_companion import wording
 from pi_companion.arrays import Picture
 from pi_companion.coach.counsel import Counsel
@@ -191,7 +193,7 @@ class App:
         assert sighting and sighting.picture is not None
         height, width = sighting.picture.shape[:2]
         corners = self.hint.corners and [(x * width, y * height) for x, y in self.hint.corners]
-        return {"event": "calibrate", "layout": self.hint.layout and self.hint.layout.model_dump(), "corners": corners}
+        return {"event": "calibrate", "layout": to_builtins(self.hint.layout), "corners": corners}
 
     def _keep_if_disputed(self, announcements: list[Announcement], sighting: Sighting) -> None:
         flagged = any(isinstance(each, say.IllegalPlay | say.Question) for each in announcements)

@@ -7,13 +7,14 @@ A *place* numbers what a picture shows: 0-11 are the top points and 12-23 the bo
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from msgspec import Meta
 
 from pi_companion.errors import InputError
-from pi_companion.home import home
-from pi_companion.schema import Schema, load_toml
+from pi_companion.files import home
+from pi_companion.schema import load_toml
+from pi_companion.value import Value
 
 COLUMNS = 12
 BAR_PLACE = 24
@@ -22,36 +23,32 @@ FULL_ROW = 5
 MAX_ZONE_REACH_CELLS = 12
 
 
-class Zone(Schema):
+class Zone(Value):
     """A rectangle that checkers' centres lie in."""
 
     x: tuple[float, float]
     y: tuple[float, float]
 
-    @model_validator(mode="after")
-    def _check_order(self) -> Self:
+    def __post_init__(self) -> None:
         if not all(-MAX_ZONE_REACH_CELLS <= low < high <= MAX_ZONE_REACH_CELLS for low, high in (self.x, self.y)):
             raise ValueError(f"Write each range as [low, high], within {MAX_ZONE_REACH_CELLS} cells of the middle")
-        return self
 
 
-class Layout(Schema):
+class Layout(Value, kw_only=True):
     version: Literal[1] = 1
     description: str = ""
     surface: Literal["triangles", "grid"]
-    rows: int | None = Field(default=None, ge=10, le=16)
-    bar_width: float | None = Field(default=None, ge=0, le=4)
-    overhang: int = Field(default=0, ge=0, le=5)
+    rows: Annotated[int, Meta(ge=10, le=16)] | None = None
+    bar_width: Annotated[float, Meta(ge=0, le=4)] | None = None
+    overhang: Annotated[int, Meta(ge=0, le=5)] = 0
     bar: tuple[Zone, ...] = ()
     trays: tuple[Zone, ...] = ()
 
-    @model_validator(mode="after")
-    def _check_whole(self) -> Self:
+    def __post_init__(self) -> None:
         if self.is_grid and (self.rows is None or self.bar_width is None):
             raise ValueError("A grid needs both rows and bar_width, such as rows = 10 and bar_width = 0")
         if self.bar_width == 0 and not self.bar:
             raise ValueError("With bar_width = 0, add a bar zone to say where hit checkers lie")
-        return self
 
     @property
     def is_grid(self) -> bool:

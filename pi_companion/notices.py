@@ -1,14 +1,13 @@
 """News of the camera, the journal and pairing, for the same outlets that hear the referee."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from pi_companion.layout import Layout
 from pi_companion.orientation import Orientation
+from pi_companion.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Misplacement:
+class Misplacement(Value):
     """Counts are of light and of dark."""
 
     place: int
@@ -16,8 +15,7 @@ class Misplacement:
     wanted: tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class SetUpProblem:
+class SetUpProblem(Value):
     """Why a picture does not show the opening position or, if not `is_opening`, the recorded one."""
 
     board_found: bool
@@ -28,48 +26,41 @@ class SetUpProblem:
     """Only the next step is to be told."""
 
 
-@dataclass(frozen=True, slots=True)
-class BoardFound:
+class BoardFound(Value):
     orientation: Orientation
     corners: tuple[tuple[float, float], ...]
     layout: Layout | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class CameraTrouble:
+class CameraTrouble(Value):
     message: str
     """Here and below, a message is an entry of the catalogues."""
 
 
-@dataclass(frozen=True, slots=True)
-class CameraAdvice:
+class CameraAdvice(Value):
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class JournalNews:
+class JournalNews(Value):
     message: str
     working: bool
     detail: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class DeviceNews:
+class DeviceNews(Value):
     message: str
     working: bool
     detail: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class PairingOpen:
+class PairingOpen(Value):
     """For a while, the first phone that asks at `address` is paired. Opening `link` pairs one at any time."""
 
     address: str
     link: str
 
 
-@dataclass(frozen=True, slots=True)
-class Paired:
+class Paired(Value):
     pass
 
 

@@ -4,18 +4,20 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+import msgspec
+from msgspec import Meta
 
 from pi_companion.errors import InputError
-from pi_companion.home import home
+from pi_companion.files import home, write_whole
 from pi_companion.layout import Layout
-from pi_companion.schema import Schema, check, parse_json
+from pi_companion.schema import check, parse_json
+from pi_companion.value import Value
 
-Share = Annotated[float, Field(ge=-1, le=2)]
+Share = Annotated[float, Meta(ge=-1, le=2)]
 Corner = tuple[Share, Share]
 
 
-class SavedBoard(Schema):
+class SavedBoard(Value):
     version: Literal[1]
     layout: Layout
     corners: tuple[Corner, Corner, Corner, Corner]
@@ -30,12 +32,7 @@ def board_file(name: str) -> Path:
 
 def save_board(name: str, board: SavedBoard) -> Path:
     file = board_file(name)
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.with_suffix(".part").write_text(board.model_dump_json(indent=2), encoding="utf-8")
-        file.with_suffix(".part").replace(file)
-    except OSError as error:
-        raise InputError(f"Cannot save {file}: {error.strerror}. Set PI_COMPANION_HOME to a writable folder.") from None
+    write_whole(file, msgspec.json.format(msgspec.json.encode(board)))
     return file
 
 

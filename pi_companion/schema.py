@@ -1,45 +1,54 @@
-"""Checks what users type into files against a model, and words the first mistake."""
+"""Checks what users type into files against a `Value`'s fields, and words the first mistake."""
 
-import dataclasses
-import difflib
 import json
+import re
 import tomllib
-from functools import cache
 from importlib.resources.abc import Traversable
-from typing import Any, TypeVar, get_args, get_type_hints
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+import msgspec
 
 from pi_companion.errors import InputError
 
 MAX_TOML_BYTES = 64 * 1024
-UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
-RULES = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+KINDS = {
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "str": "text, in quotes",
+    "array": "a list, in square brackets",
+    "object": "a table of keys and values",
+}
+BOUNDS = {"<=": "at most", ">=": "at least", "<": "under", ">": "over", "": "exactly"}
 
 T = TypeVar("T")
 
 
-class Schema(BaseModel):
-    """A frozen record that refuses keys it does not know, so that a misspelling is never ignored."""
+class FileError(InputError):
+    def __init__(self, file: Traversable, cause: str) -> None:
+        super().__init__(f"{file}: {cause}")
+        self.file, self.cause = file, cause
 
-    model_config = RULES
 
-
-def load_toml(file: Traversable, schema: type[T]) -> T:
+def read_toml(file: Traversable) -> dict[str, Any]:
     try:
         with file.open("rb") as stream:
             content = stream.read(MAX_TOML_BYTES + 1)
-        if len(content) > MAX_TOML_BYTES:
-            raise InputError(f"it is over {MAX_TOML_BYTES // 1024} KB. Check that it is the right file.")
-        return check(tomllib.loads(content.decode("utf-8-sig")), schema)
+        if len(content) <= MAX_TOML_BYTES:
+            return tomllib.loads(content.decode("utf-8-sig"))
+        cause = f"it is over {MAX_TOML_BYTES // 1024} KB. Check that it is the right file."
     except OSError as error:
-        raise InputError(f"Cannot open {file}: {error.strerror}. Check the path.") from None
+        cause = f"{error.strerror}. Check the path."
     except UnicodeDecodeError:
-        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{file} is not valid TOML: {error}. Write name = value, with text in quotes.") from None
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        cause = "it is not UTF-8 text. Save it as UTF-8."
+    except (ValueError, RecursionError) as error:
+        cause = f"it is not valid TOML: {error}. Write name = value, with text in quotes."
+    raise FileError(file, cause)
+
+
+def load_toml(file: Traversable, schema: type[T]) -> T:
+    return check(read_toml(file), schema, file)
 
 
 def parse_json(content: bytes | str) -> Any:
@@ -49,49 +58,56 @@ def parse_json(content: bytes | str) -> Any:
         raise InputError(f"This is not valid JSON: {error}. Check its quotes, commas and brackets.") from None
 
 
-def check(data: Any, schema: type[T]) -> T:
-    """`schema` is a `Schema` or a dataclass."""
+def check(data: Any, schema: type[T], file: Traversable | None = None) -> T:
     try:
-        return _adapter(schema).validate_python([data])[0]  # type: ignore[arg-type]
-    except ValidationError as error:
-        # A misspelt key is also a missing one, and the misspelling is the cause.
-        problem = min(error.errors(), key=lambda each: each["type"] not in UNKNOWN_KEY)
-    path = problem["loc"][1:]
-    name = ".".join(part for part in path if isinstance(part, str))
-    if problem["type"] in UNKNOWN_KEY:
-        known = _keys_at(schema, path[:-1])
-        tables = [table for table in known if str(path[-1]) in _keys_at(schema, (*path[:-1], table))]
-        if tables:
-            raise InputError(f"{name!r} belongs in [{tables[0]}]. Move it below that line.")
-        close = difflib.get_close_matches(str(path[-1]).lower(), known, n=1)
-        cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}." if known else "Remove it."
-        raise InputError(f"{name!r:.60} is not a known key. {cure}")
-    if name == "version" and problem["type"] != "missing":
-        raise InputError(f"version {problem['input']!r:.20} is not one that this release reads. Upgrade pi-companion.")
-    if problem["type"] == "missing":
-        raise InputError(
-            f"{name!r} is missing. Add it." if isinstance(path[-1], str) else f"{name!r} has too few values. Give both."
-        )
-    reason = (
-        problem["msg"]
-        .removeprefix("Value error, ")
-        .replace("Input should", "It must")
-        .partition(", unable")[0]
-        .rstrip(".")
-    )
-    is_single = name and not isinstance(problem["input"], dict)
-    raise InputError(f"{name!r} cannot be {problem['input']!r:.60}. {reason}." if is_single else f"{reason}.")
+        return msgspec.convert(data, schema, strict=False)
+    except UnicodeEncodeError:
+        cause = "A key or a value holds half of a character. Type it again."
+    except msgspec.ValidationError as error:
+        cause = _mistake(str(error), data, schema)
+    raise FileError(file, cause) if file else InputError(cause)
 
 
-@cache
-def _adapter(schema: Any) -> TypeAdapter[list[Any]]:
-    """Of a list, because a dataclass takes its rules only from what holds it."""
-    return TypeAdapter(list[schema], config=RULES)
+def _mistake(complaint: str, value: Any, schema: Any) -> str:
+    """msgspec gives only text, which ends with the way to the value if that lies within another."""
+    found = re.fullmatch(r"(?s)(.*?)(?: - at `\$((?:\.\w+|\[\d+\])+)`)?", complaint)
+    assert found
+    problem, keys = found[1], list[str]()
+    for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", found[2] or ""):
+        value, schema = value[key or int(index)], _keys(schema)[key] if key else get_args(schema)[0]
+        schema = get_args(schema)[0] if get_origin(schema) is UnionType else schema
+        keys += [key] if key else []
+    if named := re.fullmatch(r"(?s)Object (missing required|contains unknown) field `(.*)`", problem):
+        name = ".".join([*keys, named[2]])
+        return _unknown_key(name, named[2], schema) if "unknown" in named[1] else f"{name!r} is missing. Add it."
+    if keys[-1:] == ["version"]:
+        return f"version {value!r:.20} is not one that this release reads. Upgrade pi-companion."
+    reason = _reason(problem, schema)
+    is_single = keys and not (isinstance(value, dict) and _keys(schema))
+    return f"{'.'.join(keys)!r} cannot be {value!r:.60}. {reason}." if is_single else f"{reason}."
 
 
-def _keys_at(schema: Any, path: tuple[int | str, ...]) -> list[str]:
-    for part in path:
-        schema = get_args(schema)[0] if isinstance(part, int) else get_type_hints(schema).get(part, Schema)
-    if dataclasses.is_dataclass(schema):
-        return [field.name for field in dataclasses.fields(schema)]
-    return list(getattr(schema, "model_fields", ()))
+def _unknown_key(name: str, key: str, schema: Any) -> str:
+    import difflib
+
+    known = _keys(schema)
+    if table := next((table for table, inner in known.items() if key in _keys(inner)), None):
+        return f"{name!r} belongs in [{table}]. Move it below that line."
+    close = difflib.get_close_matches(key.lower(), known, n=1)
+    cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}." if known else "Remove it."
+    return f"{name!r:.60} is not a known key. {cure}"
+
+
+def _reason(problem: str, schema: Any) -> str:
+    if problem.startswith("Invalid enum value"):
+        *others, last = map(repr, get_args(schema) or map(str, schema))
+        return f"It must be {', '.join(others)} or {last}"
+    if bound := re.match(r"Expected `(\w+)[^`]*` (of length )?([<>]?=?) ?(-?[\d.e+]+)", problem):
+        verb, unit = ("have", " characters" if bound[1] == "str" else " values") if bound[2] else ("be", "")
+        return f"It must {verb} {BOUNDS[bound[3]]} {bound[4].removesuffix('.0')}{unit}"
+    expected = re.match(r"Expected `(\w+)[^`]*`, got", problem)
+    return f"It must be {KINDS[expected[1]]}" if expected and expected[1] in KINDS else problem.rstrip(".")
+
+
+def _keys(schema: Any) -> dict[str, Any]:
+    return get_type_hints(schema) if hasattr(schema, "__struct_fields__") else {}

@@ -1,30 +1,24 @@
 """The settings file: `settings.toml` in the home folder. Every key is optional."""
 
-import os
+import re
 from collections import Counter
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from msgspec import Meta, to_builtins
 
 from pi_companion.errors import InputError
-from pi_companion.home import home
+from pi_companion.files import home, write_whole
 from pi_companion.language import Language, _
 from pi_companion.referee.terms import Terms
-from pi_companion.schema import Schema, check, load_toml
+from pi_companion.schema import check, read_toml
+from pi_companion.value import Value
+
+Pin = Annotated[int, Meta(ge=0, le=27)]
 
 
-def _pin_number(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("Give a BCM pin number from 0 to 27")
-    return value.strip().upper().removeprefix("GPIO").removeprefix("BCM") if isinstance(value, str) else value
-
-
-Pin = Annotated[int, BeforeValidator(_pin_number), Field(ge=0, le=27)]
-
-
-class Pins(Schema):
+class Pins(Value):
     """BCM numbers. Buttons go to ground, and each LED through 330 ohms to ground."""
 
     main_a: Pin = 5
@@ -39,31 +33,30 @@ class Pins(Schema):
     cube: Pin = 25
     buzzer: Pin = 12
 
-    @model_validator(mode="after")
-    def _check_distinct(self) -> Self:
-        pin, uses = Counter(pin for _, pin in self).most_common(1)[0]
+    def __post_init__(self) -> None:
+        pin, uses = Counter(to_builtins(self).values()).most_common(1)[0]
         if uses > 1:
-            names = " and ".join(name for name, each in self if each == pin)
+            names = " and ".join(name for name, each in to_builtins(self).items() if each == pin)
             raise ValueError(f"Pin {pin} is given to {names}. Give each part a pin of its own")
-        return self
 
 
-class Page(Schema):
+class Page(Value):
     host: str = "127.0.0.1"
-    port: int = Field(default=8150, ge=0, le=65535)
+    port: Annotated[int, Meta(ge=0, le=65535)] | None = None
+    """By default the usual one or, if that is taken, any that is free."""
     names: tuple[str, ...] = ()
     """Further host names that phones reach this machine by."""
 
 
-class Speech(Schema):
-    volume: int = Field(default=80, ge=0, le=100)
+class Speech(Value):
+    volume: Annotated[int, Meta(ge=0, le=100)] = 80
     detail: Literal["brief", "normal", "full"] = "normal"
     by_sight: bool = False
 
 
-class Settings(Schema):
+class Settings(Value):
     version: Literal[1] = 1
-    language: Annotated[Language, BeforeValidator(lambda value: str(value).strip().lower())] = "en"
+    language: Language = "en"
     camera: str | None = None
     layout: str | None = None
     board: str | None = None
@@ -75,10 +68,10 @@ class Settings(Schema):
 
     def overridden(self, **flags: Any) -> "Settings":
         """With the command line's choices. A flag that is None was not given, and a dict is a table's keys."""
-        given = self.model_dump(exclude_unset=True)
+        given = to_builtins(self)
         for key, value in flags.items():
             if isinstance(value, dict):
-                given[key] = given.get(key, {}) | {name: each for name, each in value.items() if each is not None}
+                given[key] |= {name: each for name, each in value.items() if each is not None}
             elif value is not None:
                 given[key] = value
         return check(given, Settings)
@@ -90,7 +83,21 @@ def usual_settings_file() -> Path:
 
 def load_settings(file: Path | None = None) -> Settings:
     usual = usual_settings_file()
-    return load_toml(file or usual, Settings) if file or usual.exists() else Settings()
+    return as_settings(read_toml(file or usual), file or usual) if file or usual.exists() else Settings()
+
+
+def as_settings(typed: dict[str, Any], file: Path) -> Settings:
+    """A language may be in capitals, and a pin written as a wiring diagram has it."""
+
+    def pin(value: object) -> object:
+        return re.sub(r"(?i)^\s*(gpio|bcm)?", "", value).strip() if isinstance(value, str) else value
+
+    plain = dict(typed)
+    if isinstance(language := typed.get("language"), str):
+        plain["language"] = language.strip().lower()
+    if isinstance(pins := typed.get("pins"), dict):
+        plain["pins"] = {name: pin(value) for name, value in pins.items()}
+    return check(plain, Settings, file)
 
 
 def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
@@ -98,15 +105,9 @@ def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
     import tomlkit
 
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
         document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
         _merge(document, changes)
-        with (part := file.with_suffix(".part")).open("w", encoding="utf-8") as stream:
-            stream.write(tomlkit.dumps(document))
-            stream.flush()
-            # Or a pulled plug could leave the new name on an empty file.
-            os.fsync(stream)
-        part.replace(file)
+        write_whole(file, tomlkit.dumps(document).encode())
     except (OSError, ValueError) as error:
         raise InputError(_("It holds for now, but could not be saved: {cause}", cause=error)) from None
 

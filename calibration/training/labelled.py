@@ -1,14 +1,15 @@
 """Folders of labelled pictures: a `labels.json` beside the files that it lists."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import cv2
+import msgspec
 import numpy as np
-from pydantic import ConfigDict, Field
+from msgspec import Meta, structs
 
 from calibration.training import clutter
 from calibration.training.looks import pick, wild_light, wild_look, wild_view
@@ -17,26 +18,27 @@ from pi_companion.errors import InputError
 from pi_companion.layout import BAR_PLACE, COLUMNS, load_layout
 from pi_companion.orientation import ORIENTATIONS
 from pi_companion.rules import Position
-from pi_companion.schema import Schema, check, parse_json
+from pi_companion.schema import check, parse_json
 from pi_companion.simulator.arrangement import Arrangement, Habits
 from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.value import Value
 from pi_companion.vision.pictures import load_picture, save_picture
 
+Row = Annotated[list[int], Meta(min_length=COLUMNS, max_length=COLUMNS)]
 
-class Label(Schema):
+
+class Label(Value, forbid_unknown_fields=False):
     """As `pi-companion read --json` would answer. Pictures of one `board` share its weight in the figures."""
 
-    model_config = ConfigDict(extra="ignore")
-
     file: str
-    corners: list[tuple[float, float]] = Field(min_length=4, max_length=4)
-    top: list[int] | None = Field(default=None, min_length=COLUMNS, max_length=COLUMNS)
-    bottom: list[int] | None = Field(default=None, min_length=COLUMNS, max_length=COLUMNS)
+    corners: Annotated[list[tuple[float, float]], Meta(min_length=4, max_length=4)]
+    top: Row | None = None
+    bottom: Row | None = None
     bar: tuple[int, int] | None = None
     obstructed: bool = False
     board: str = ""
-    dice: list[int] = Field(default_factory=list)
+    dice: tuple[int, ...] = ()
 
 
 def load_labels(folder: Path) -> list[Label]:
@@ -51,7 +53,7 @@ def load_labels(folder: Path) -> list[Label]:
 
 
 def _write(folder: Path, labels: list[Label]) -> None:
-    (folder / "labels.json").write_text(json.dumps([label.model_dump() for label in labels]), encoding="utf-8")
+    (folder / "labels.json").write_bytes(msgspec.json.encode(labels))
 
 
 def _glare(picture: Picture, corners: Array, rng: Rng) -> Array:
@@ -90,7 +92,7 @@ def spoil_copies(source: Path, target: Path, kinds: list[str], seed: int) -> Non
         for kind in kinds:
             picture = np.clip(SPOILERS[kind](picture, np.array(label.corners), rng), 0, 255).astype(np.uint8)
         save_picture(picture, target / Path(label.file).name)
-    _write(target, [label.model_copy(update={"file": Path(label.file).name}) for label in labels])
+    _write(target, [structs.replace(label, file=Path(label.file).name) for label in labels])
 
 
 def draw_examples(target: Path, count: int, seed: int) -> None:

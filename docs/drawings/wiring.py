@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import asdict
+
 from docs.drawings.svg import GREY, INK, LAMPS, document, tag, text
 from pi_companion.hardware.header import HEADER, header_pin
 from pi_companion.hardware.panel import BUTTONS, LIGHTS
@@ -19,7 +21,7 @@ SWITCH = f"M14 0H185l26 -11M213 0{GROUND}"
 
 
 def wiring() -> str:
-    parts = {header_pin(gpio): name for name, gpio in Pins()}
+    parts = {header_pin(gpio): name for name, gpio in asdict(Pins()).items()}
     pins = (each for number in HEADER for each in _pin(number, parts.get(number)))
     notes = (
         "Pin 1 is at the end nearest the SD card. Join every ground symbol to any black pin.",

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from pi_companion.errors import InputError
+from pi_companion.files import home, write_whole
 from pi_companion.hardware.cameras import is_device, open_camera
-from pi_companion.home import home
 from pi_companion.language import N_
 from pi_companion.layout import load_layout
 from pi_companion.notices import DeviceNews
 from pi_companion.saved_boards import load_board
-from pi_companion.schema import check, load_toml
-from pi_companion.settings import Settings, change_settings, load_settings, usual_settings_file
+from pi_companion.schema import FileError, read_toml
+from pi_companion.settings import Settings, as_settings, change_settings, load_settings, usual_settings_file
 
 BOOT_FILE = Path("/boot/firmware/pi-companion.toml")
 IGNORED = N_("The settings file has a mistake, and is ignored.")
@@ -26,11 +26,11 @@ def usable_settings(boot_file: Path = BOOT_FILE) -> tuple[Settings, DeviceNews |
     """A device with no screen must start whatever its files hold: with its last settings, or else the defaults."""
     try:
         return _adopted(boot_file), None
+    except FileError as error:
+        detail = error.cause if error.file == boot_file else f"{error.file.name}: {error.cause}"
     except (InputError, OSError) as error:
-        detail = str(error).removeprefix(f"{boot_file}: ")
-        for file in (boot_file, usual_settings_file()):
-            detail = detail.replace(str(file), file.name)
-        news = DeviceNews(IGNORED, working=False, detail=detail)
+        detail = str(error)
+    news = DeviceNews(IGNORED, working=False, detail=detail)
     with suppress(InputError):
         return checked(load_settings()), news
     return Settings(), news
@@ -49,13 +49,12 @@ def checked(settings: Settings) -> Settings:
 
 def _adopted(boot_file: Path) -> Settings:
     own_file, seen_file, trial_file = usual_settings_file(), home() / "boot-settings.toml", home() / "trial.toml"
-    old, new = (load_toml(file, dict) if file.exists() else {} for file in (seen_file, boot_file))
-    check(new, Settings)
+    old, new = (read_toml(file) if file.exists() else {} for file in (seen_file, boot_file))
+    as_settings(new, boot_file)
     if changes := _changes(old, new):
-        home().mkdir(parents=True, exist_ok=True)
-        trial_file.write_bytes(own_file.read_bytes() if own_file.exists() else b"")
+        write_whole(trial_file, own_file.read_bytes() if own_file.exists() else b"")
         change_settings(trial_file, changes)
-        checked(check(load_toml(trial_file, dict), Settings))
+        checked(as_settings(read_toml(trial_file), boot_file))
         trial_file.replace(own_file)
         change_settings(seen_file, changes)
     return checked(load_settings())

@@ -13,14 +13,13 @@ from pi_companion.appliance.boot_settings import BOOT_FILE, checked
 from pi_companion.arrays import Picture
 from pi_companion.coach.gnubg_child import find_gnubg
 from pi_companion.errors import InputError
+from pi_companion.files import home
 from pi_companion.hardware import speaker
 from pi_companion.hardware.cameras import open_camera
 from pi_companion.hardware.display import I2C_PORT, find_screen
 from pi_companion.hardware.panel import Panel, real_pins
-from pi_companion.home import home
 from pi_companion.layout import load_layout
 from pi_companion.notices import SetUpProblem
-from pi_companion.schema import load_toml
 from pi_companion.settings import Pins, Settings, load_settings
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.vision.advice import MIN_BRIGHTNESS, advise
@@ -50,7 +49,7 @@ def examine(settings_file: Path | None, source: str | None) -> Iterator[Check]:
     try:
         settings = checked(load_settings(settings_file))
         if BOOT_FILE.exists():
-            checked(load_toml(BOOT_FILE, Settings))
+            checked(load_settings(BOOT_FILE))
         yield Check("settings", True, "They can be used.")
     except InputError as error:
         yield Check("settings", False, str(error))

@@ -1,9 +1,9 @@
 """The lines of a recorded session. Those about pictures are here, and the rest are the referee's own events."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from msgspec import Meta
 
 from pi_companion.errors import InputError
 from pi_companion.layout import Layout
@@ -11,48 +11,49 @@ from pi_companion.reading import Side
 from pi_companion.records.tagged import STATEMENTS, load_statement
 from pi_companion.referee.events import Statement
 from pi_companion.rules.moves import die_orders
-from pi_companion.schema import Schema, check, parse_json
+from pi_companion.schema import check, parse_json
+from pi_companion.value import Value
 
 
-class Version(Schema):
+class Version(Value):
     version: Literal[1]
     live: bool = False
 
 
-class Calibrate(Schema):
-    layout: str | dict[str, object] | None = None
-    corners: Annotated[list[tuple[float, float]], Field(min_length=4, max_length=4)] | None = None
+class Calibrate(Value):
+    layout: str | dict[str, Any] | None = None
+    corners: Annotated[list[tuple[float, float]], Meta(min_length=4, max_length=4)] | None = None
 
     @property
     def whole_layout(self) -> Layout | None:
         return check(self.layout, Layout) if isinstance(self.layout, dict) else None
 
 
-class Look(Schema):
+class Look(Value):
     pass
 
 
-class Watch(Schema):
+class Watch(Value):
     pass
 
 
-class RollInPicture(Schema):
+class RollInPicture(Value):
     player: Side
 
 
-class _Shared(Schema):
+class _Shared(Value):
     image: str | None = None
-    time: float | None = Field(default=None, ge=0, le=1e9)
+    time: Annotated[float, Meta(ge=0, le=1e9)] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    event: Statement | Schema
+    event: Statement | Value
     image: str | None
     time: float | None
 
 
-OWN: dict[str, type[Schema]] = {"version": Version, "calibrate": Calibrate, "look": Look, "watch": Watch}
+OWN: dict[str, type[Value]] = {"version": Version, "calibrate": Calibrate, "look": Look, "watch": Watch}
 
 
 def parse_line(text: bytes) -> Line:
@@ -62,9 +63,9 @@ def parse_line(text: bytes) -> Line:
     name = fields.pop("event")
     if not isinstance(name, str) or name not in OWN | STATEMENTS:
         raise InputError(f"{name!r:.40} is not an event. Use one of: {', '.join(OWN | STATEMENTS)}.")
-    shared = check({key: fields.pop(key) for key in _Shared.model_fields if key in fields}, _Shared)
+    shared = check({key: fields.pop(key) for key in _Shared.__struct_fields__ if key in fields}, _Shared)
     if name in ("calibrate", "done") and shared.image is None:
-        known = OWN[name].model_fields if name in OWN else {}
+        known = OWN[name].__struct_fields__ if name in OWN else ()
         check({key: value for key, value in fields.items() if key not in known}, _Shared)
         raise InputError("'image' is missing. Add the path of a picture.")
     if name == "roll" and "dice" not in fields and shared.image:

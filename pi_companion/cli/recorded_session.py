@@ -1,7 +1,8 @@
 """Feeds recorded events to the same `App` that runs a live table, and turns what it announces into JSON."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from pi_companion import notices, wording
 from pi_companion.app import App

@@ -8,6 +8,7 @@ from pathlib import Path
 from pi_companion.app import App
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
+from pi_companion.files import write_whole
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
 from pi_companion.referee import announcements as say
@@ -16,7 +17,6 @@ from pi_companion.referee.game import Game
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Manner, Terms
 from pi_companion.vision.pictures import to_jpeg
-from pi_companion.watching import transcripts
 from pi_companion.watching.footage import Footage
 from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Scene
 
@@ -74,7 +74,7 @@ class Transcription:
         for seconds, picture in self._views if in_doubt else ():
             if seconds >= self._turn_began:
                 names.append(f"at-{seconds:08.2f}.jpg")
-                transcripts.keep(self._folder / names[-1], to_jpeg(picture))
+                write_whole(self._folder / names[-1], to_jpeg(picture))
         self._scenes[game, turn] = Scene(seconds=self._turn_began, pictures=tuple(names), cut_short=cut_short)
 
     def _filmed(self, number: int, game: Game) -> FilmedGame:

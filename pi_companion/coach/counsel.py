@@ -1,14 +1,12 @@
 """The coach's answer to the table."""
 
-from dataclasses import dataclass
-
 from pi_companion.advice import Advice
 from pi_companion.referee.events import Statement
 from pi_companion.referee.referee import Status
+from pi_companion.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Counsel:
+class Counsel(Value):
     """What to tell the players, and then the referee."""
 
     advice: tuple[Advice, ...] = ()

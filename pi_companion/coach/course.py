@@ -10,17 +10,18 @@ from pi_companion.coach.spot import Spot
 from pi_companion.errors import InputError
 from pi_companion.referee.coaching import Study
 from pi_companion.rules import Play
-from pi_companion.schema import Schema, load_toml
+from pi_companion.schema import load_toml
+from pi_companion.value import Value
 
 
-class Text(Schema):
+class Text(Value):
     title: str
     teaching: str
     task: str
     explanation: str
 
 
-class Lesson(Schema):
+class Lesson(Value, kw_only=True):
     version: Literal[1]
     position: str
     """An XGID, with the roll if there is one to play."""

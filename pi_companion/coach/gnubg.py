@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
+from msgspec import structs
+
 from pi_companion.advice import Engine, Option
 from pi_companion.coach.evaluator import Prospects
 from pi_companion.coach.gnubg_child import GnubgChild
@@ -29,7 +31,7 @@ class Gnubg:
         """Only the likely plays are looked at in depth, and no other is rated above one of them."""
         options = [option for option, _ in self._rated(spot, dice)]
         equities = accumulate((option.equity for option in options), min)
-        return [replace(option, equity=equity) for option, equity in zip(options, equities, strict=True)]
+        return [structs.replace(option, equity=equity) for option, equity in zip(options, equities, strict=True)]
 
     def weigh(self, spot: Spot, dice: Dice, play: Play) -> tuple[Option, float]:
         """The best play, and what `play` loses against it when both are looked at in full depth."""

@@ -10,7 +10,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from pi_companion.errors import InputError
-from pi_companion.home import home
+from pi_companion.files import home
 
 FORMAT_VERSION = 2
 TABLES = f"""

@@ -1,7 +1,8 @@
 """Why one play is better than another, as far as counting can tell."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pi_companion.advice import Motive, Option, Why
 from pi_companion.coach import features

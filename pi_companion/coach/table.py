@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import replace
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from pi_companion import advice
 from pi_companion.advice import CubeChoice, Engine, Stage

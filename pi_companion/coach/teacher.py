@@ -1,7 +1,9 @@
 """Takes a learner through a lesson, or through one of their own mistakes."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from pi_companion.advice import CubeChoice, CubeOption, LessonNews, Option, Stage
 from pi_companion.coach import course, decisions, reasons

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from pi_companion.errors import InputError
-from pi_companion.home import home
+from pi_companion.files import home
 from pi_companion.records.tagged import dump_fact, load_fact
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.match import Match

@@ -1,8 +1,9 @@
 """Facts and events as JSON objects, each tagged with its kind."""
 
 import re
-from dataclasses import asdict
 from typing import Any, TypeAlias, get_args
+
+from msgspec import to_builtins
 
 from pi_companion.errors import InputError
 from pi_companion.referee import events
@@ -23,7 +24,7 @@ STATEMENTS: dict[str, type[Statement]] = {tag(kind): kind for kind in get_args(S
 
 
 def dump_fact(fact: Fact) -> Json:
-    return {"fact": tag(type(fact))} | asdict(fact)
+    return {"fact": tag(type(fact))} | to_builtins(fact)
 
 
 def load_fact(fields: Any) -> Fact:
@@ -35,7 +36,7 @@ def load_fact(fields: Any) -> Fact:
 def dump_statement(event: Statement) -> Json:
     if isinstance(event, events.Resume):
         return {"event": "resume", "facts": [dump_fact(fact) for fact in event.facts]}
-    return {"event": tag(type(event))} | asdict(event.terms if isinstance(event, events.NewMatch) else event)
+    return {"event": tag(type(event))} | to_builtins(event.terms if isinstance(event, events.NewMatch) else event)
 
 
 def load_statement(name: str, fields: Json) -> Statement:

@@ -1,6 +1,5 @@
 """What the referee tells the players, as data. Each outlet words it in its own way."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -11,10 +10,10 @@ from pi_companion.referee.judge import Candidate
 from pi_companion.referee.terms import Seat
 from pi_companion.rules import Correction, Fault, Play, Violation
 from pi_companion.rules.moves import Dice
+from pi_companion.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(Value):
     """By seat."""
 
     names: tuple[str, str]
@@ -22,82 +21,68 @@ class Score:
     length: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Resumed:
+class Resumed(Value):
     """A stored match is taken up. If a game was in play, the board is checked against it first."""
 
     in_play: bool
 
 
-@dataclass(frozen=True, slots=True)
-class NewGameOffered:
+class NewGameOffered(Value):
     """The board shows the opening position, and the record a game in play."""
 
 
-@dataclass(frozen=True, slots=True)
-class BoardAgrees:
+class BoardAgrees(Value):
     """The board is as recorded, and play goes on."""
 
 
-@dataclass(frozen=True, slots=True)
-class MatchLeft:
+class MatchLeft(Value):
     """The referee waits for the next one's set-up."""
 
 
-@dataclass(frozen=True, slots=True)
-class GameReady:
+class GameReady(Value):
     """The board is set up, and the player of light should press."""
 
     crawford: bool = False
     hands_free: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Seated:
+class Seated(Value):
     light: str
 
 
-@dataclass(frozen=True, slots=True)
-class DiceSealed:
+class DiceSealed(Value):
     hash: str
 
 
-@dataclass(frozen=True, slots=True)
-class PhraseTaken:
+class PhraseTaken(Value):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class SeedShown:
+class SeedShown(Value):
     seed: str
 
 
-@dataclass(frozen=True, slots=True)
-class OpeningThrow:
+class OpeningThrow(Value):
     light: int
     dark: int
 
 
-@dataclass(frozen=True, slots=True)
-class Rolled:
+class Rolled(Value):
     player: Side
     dice: Dice
     can_move: bool
     hands_free: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class DiceUnclear:
+class DiceUnclear(Value):
     """A die is cocked, hidden or hard to read."""
 
 
-@dataclass(frozen=True, slots=True)
-class GameStopped:
+class GameStopped(Value):
     """The board was set up again in mid-game. The next throw begins a new game, and leaves that one with no result."""
 
 
-@dataclass(frozen=True, slots=True)
-class LegalPlay:
+class LegalPlay(Value):
     """The turn is recorded. With a fault it stands by the players' wish, or because the referee is silent."""
 
     player: Side
@@ -107,25 +92,21 @@ class LegalPlay:
     inferred: tuple[Dice, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class IllegalPlay:
+class IllegalPlay(Value):
     player: Side
     violation: Violation
 
 
-@dataclass(frozen=True, slots=True)
-class Unchanged:
+class Unchanged(Value):
     player: Side
     dice: Dice | None
 
 
-@dataclass(frozen=True, slots=True)
-class Obstructed:
+class Obstructed(Value):
     """The referee looks again by itself."""
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
+class Question(Value):
     """`asked` is to say whether `player` left the board as in `candidates[index]`."""
 
     player: Side
@@ -134,23 +115,20 @@ class Question:
     index: int
 
 
-@dataclass(frozen=True, slots=True)
-class NoneFitted:
+class NoneFitted(Value):
     """Every candidate was turned down, and the mover is to straighten the checkers or enter the play."""
 
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Wish:
+class Wish(Value):
     """`asked` must agree to an undo that passes a shown roll, or else to leaving an unfinished match."""
 
     asked: Side
     is_undo: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Undone:
+class Undone(Value):
     """`entry` is None for a resignation or a loss on time. `way_back` is numbered from `player`'s side."""
 
     entry: Entry | None
@@ -159,26 +137,22 @@ class Undone:
     way_back: tuple[Correction, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Edited:
+class Edited(Value):
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class ResignationOffered:
+class ResignationOffered(Value):
     player: Side
     level: int
 
 
-@dataclass(frozen=True, slots=True)
-class PlayOn:
+class PlayOn(Value):
     """An offer, a wish, the menu or a pause has come to nothing more."""
 
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Paused:
+class Paused(Value):
     pass
 
 
@@ -192,28 +166,24 @@ class MenuItem(StrEnum):
     SHUT_DOWN = "shut down"
 
 
-@dataclass(frozen=True, slots=True)
-class Menu:
+class Menu(Value):
     item: MenuItem
 
 
-@dataclass(frozen=True, slots=True)
-class Chosen:
+class Chosen(Value):
     """A menu item that is not the referee's business. The outlet that offers it carries it out."""
 
     item: MenuItem
 
 
-@dataclass(frozen=True, slots=True)
-class GameWon:
+class GameWon(Value):
     winner: Side
     points: int
     level: int
     ending: Ending
 
 
-@dataclass(frozen=True, slots=True)
-class MatchWon:
+class MatchWon(Value):
     seat: Seat
     name: str
 
@@ -240,8 +210,7 @@ class Reason(StrEnum):
     PHRASE_NOT_NOW = "phrase not now"
 
 
-@dataclass(frozen=True, slots=True)
-class Refused:
+class Refused(Value):
     """An event made no sense, and changed nothing."""
 
     reason: Reason

@@ -1,6 +1,6 @@
 """The game clocks: a delay for each decision, then the player's reserve."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pi_companion.referee import facts
 from pi_companion.referee.buttons import Phase

@@ -1,6 +1,6 @@
 """Weaves coaching into the table: it sees each event before the other handlers, and the desk after them."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pi_companion import advice
 from pi_companion.referee import announcements as say

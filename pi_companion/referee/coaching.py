@@ -3,13 +3,13 @@
 A recording holds the events by their names and fields.
 """
 
-from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import TypeAlias
 
 from pi_companion.referee.game import Game
 from pi_companion.referee.terms import Level, Seat, Terms
 from pi_companion.rules import Play
+from pi_companion.value import Value
 
 PI_SEAT = Seat.B
 
@@ -21,22 +21,19 @@ class HintStep(StrEnum):
     TOP = "top"
 
 
-@dataclass(frozen=True, slots=True)
-class Hint:
+class Hint(Value):
     """For the player who is to decide. By default it is the next step."""
 
     step: HintStep | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Coach:
+class Coach(Value):
     """Set each seat's coaching, for this match and the next."""
 
     levels: tuple[Level, Level]
 
 
-@dataclass(frozen=True, slots=True)
-class Study:
+class Study(Value):
     """Leave any match, for a lesson that starts from this ID. An exercise has no name."""
 
     start: str
@@ -47,15 +44,13 @@ class Study:
         return Terms(own_dice=True, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
 
 
-@dataclass(frozen=True, slots=True)
-class Weighed:
+class Weighed(Value):
     """The coach's answer about a decision."""
 
     mistake: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Decided:
+class Decided(Value):
     """The Pi's answer: the Position ID that its play leaves, or else whether it doubles, takes or accepts."""
 
     position: str | None = None
@@ -76,24 +71,21 @@ class Matter(Enum):
     NEXT_LESSON = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Consult:
+class Consult(Value):
     """A request to the coach."""
 
     matter: Matter
     step: HintStep | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Pending:
+class Pending(Value):
     """A matter that is open for as long as the game stays as it was."""
 
     matter: Matter
     game: Game
 
 
-@dataclass(frozen=True, slots=True)
-class Coaching:
+class Coaching(Value):
     """No fact tells of any of this. After a power cut the Pi thinks again, and a lesson is over."""
 
     study: Study | None = None

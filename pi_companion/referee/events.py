@@ -3,7 +3,6 @@
 All but `Seen`, `Watched` and `BoardSetUp` are plain data, and a recording holds them by their names and fields.
 """
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -15,6 +14,7 @@ from pi_companion.referee.terms import Seat, Terms
 from pi_companion.referee.throws import DieSight
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
+from pi_companion.value import Value
 
 
 class Gesture(StrEnum):
@@ -25,42 +25,36 @@ class Gesture(StrEnum):
     BOTH_SIDES = "side hold, both"
 
 
-@dataclass(frozen=True, slots=True)
-class Press:
+class Press(Value):
     seat: Seat
     gesture: Gesture
 
 
-@dataclass(frozen=True, slots=True)
-class NewMatch:
+class NewMatch(Value):
     """Leave any match in progress. The next is played on these terms."""
 
     terms: Terms
 
 
-@dataclass(frozen=True, slots=True)
-class Resume:
+class Resume(Value):
     """Take up the match that these facts tell of, if it is unfinished."""
 
     facts: tuple[Fact, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class BoardSetUp:
+class BoardSetUp(Value):
     """One of the boards that the referee watches for stands on the table, given with light on roll."""
 
     board: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Seen:
+class Seen(Value):
     """The answer to `Look`. There is no reading if the camera gave no picture of the board."""
 
     reading: Reading | None
 
 
-@dataclass(frozen=True, slots=True)
-class Watched:
+class Watched(Value):
     """In hands-free play: the table has changed and come to rest. With `last`, no view will follow."""
 
     reading: Reading
@@ -68,48 +62,41 @@ class Watched:
     last: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Sealed:
+class Sealed(Value):
     """The answer to `Seal`."""
 
     hash: str
 
 
-@dataclass(frozen=True, slots=True)
-class Thrown:
+class Thrown(Value):
     """The answer to `Throw`. In the opening throw the first die is light's."""
 
     dice: Dice
 
 
-@dataclass(frozen=True, slots=True)
-class Revealed:
+class Revealed(Value):
     """The answer to `Reveal`, or to a `Throw` whose seed is lost."""
 
     seed: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Value):
     seat: Seat
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Roll:
+class Roll(Value):
     """Real dice. Another roll in the same turn corrects them."""
 
     player: Side
     dice: Dice
 
 
-@dataclass(frozen=True, slots=True)
-class Done:
+class Done(Value):
     """The mover says that the play is made."""
 
 
-@dataclass(frozen=True, slots=True)
-class Enter:
+class Enter(Value):
     """The players state the result of this roll: a Position ID with the opponent on roll, or a play in notation."""
 
     position: str | None = None
@@ -117,23 +104,20 @@ class Enter:
     force: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(Value):
     """The board is as in this ID, with `player` on roll."""
 
     position: str
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Undo:
+class Undo(Value):
     """Take back the last play, cube action, edit or ending. With no seat, both players wish it."""
 
     seat: Seat | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Value):
     """To a question about the board, or to a wish to undo."""
 
     yes: bool
@@ -141,57 +125,47 @@ class Answer:
     """Which of a question's candidates is meant, from 0. By default, the one that was last asked about."""
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(Value):
     """The menu has these further items."""
 
     items: tuple[MenuItem, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Double:
+class Double(Value):
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Take:
+class Take(Value):
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Beaver:
+class Beaver(Value):
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Pass:
+class Pass(Value):
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Resign:
+class Resign(Value):
     player: Side
     level: int = 1
     """1 for a single game, 2 for a gammon and 3 for a backgammon."""
 
 
-@dataclass(frozen=True, slots=True)
-class Accept:
+class Accept(Value):
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Refuse:
+class Refuse(Value):
     player: Side
 
 
-@dataclass(frozen=True, slots=True)
-class Pause:
+class Pause(Value):
     on: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Tick:
+class Tick(Value):
     """Only time has passed."""
 
 

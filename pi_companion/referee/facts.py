@@ -1,65 +1,55 @@
 """What was decided. The journal stores these by their names and fields, so neither may change."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from pi_companion.reading import Side
 from pi_companion.referee.terms import Level, Seat, Terms
 from pi_companion.rules import Fault
 from pi_companion.rules.moves import Dice
+from pi_companion.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class MatchBegan:
+class MatchBegan(Value):
     terms: Terms
 
 
-@dataclass(frozen=True, slots=True)
-class MatchClosed:
+class MatchClosed(Value):
     """The players left it for a new one."""
 
 
-@dataclass(frozen=True, slots=True)
-class GameBegan:
+class GameBegan(Value):
     light: Seat
 
 
-@dataclass(frozen=True, slots=True)
-class GameAbandoned:
+class GameAbandoned(Value):
     """The unfinished game does not count."""
 
 
-@dataclass(frozen=True, slots=True)
-class DiceSealed:
+class DiceSealed(Value):
     hash: str
 
 
-@dataclass(frozen=True, slots=True)
-class PhraseGiven:
+class PhraseGiven(Value):
     seat: Seat
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class DiceThrown:
+class DiceThrown(Value):
     """Every electronic throw, in order. Undo never takes one away."""
 
     dice: Dice
 
 
-@dataclass(frozen=True, slots=True)
-class SeedRevealed:
+class SeedRevealed(Value):
     seed: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Rolled:
+class Rolled(Value):
     player: Side
     dice: Dice
 
 
-@dataclass(frozen=True, slots=True)
-class Played:
+class Played(Value):
     player: Side
     position: str
     """The Position ID, with the opponent on roll."""
@@ -69,67 +59,55 @@ class Played:
     doubtful: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Doubled:
+class Doubled(Value):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Taken:
+class Taken(Value):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Beavered:
+class Beavered(Value):
     """Follows a take."""
 
 
-@dataclass(frozen=True, slots=True)
-class Passed:
+class Passed(Value):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class ResignationOffered:
+class ResignationOffered(Value):
     player: Side
     level: int
 
 
-@dataclass(frozen=True, slots=True)
-class ResignationAnswered:
+class ResignationAnswered(Value):
     accepted: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Edited:
+class Edited(Value):
     player: Side
     position: str
     """The Position ID, with `player` on roll."""
 
 
-@dataclass(frozen=True, slots=True)
-class Undone:
+class Undone(Value):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class ClocksRead:
+class ClocksRead(Value):
     reserves_ms: tuple[int, int]
     delay_ms: int
 
 
-@dataclass(frozen=True, slots=True)
-class Paused:
+class Paused(Value):
     on: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Coached:
+class Coached(Value):
     levels: tuple[Level, Level]
 
 
-@dataclass(frozen=True, slots=True)
-class TimeRanOut:
+class TimeRanOut(Value):
     player: Side
 
 

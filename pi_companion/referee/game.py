@@ -1,8 +1,10 @@
 """One game, as its facts have left it."""
 
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TypeAlias, assert_never
+
+from msgspec import field
+from msgspec.structs import replace
 
 from pi_companion.reading import Side
 from pi_companion.referee import facts
@@ -10,10 +12,10 @@ from pi_companion.referee.terms import Seat
 from pi_companion.rules import Fault, Move, Play, Position
 from pi_companion.rules.moves import Dice, transfers
 from pi_companion.rules.scoring import Cube
+from pi_companion.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Value):
     player: Side
     position: Position
     rolls: tuple[Dice, ...]
@@ -35,22 +37,19 @@ class CubeWord(StrEnum):
     PASS = "pass"
 
 
-@dataclass(frozen=True, slots=True)
-class CubeAction:
+class CubeAction(Value):
     player: Side
     word: CubeWord
     value: int
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(Value):
     player: Side
     position: Position
     cube: Cube
 
 
-@dataclass(frozen=True, slots=True)
-class Rewind:
+class Rewind(Value):
     """The players went back to here from beyond a roll that they had seen."""
 
 
@@ -64,15 +63,13 @@ class Ending(StrEnum):
     TIME = "time"
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Value):
     winner: Side
     level: int
     ending: Ending
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(Value):
     position: Position = field(default_factory=Position.opening)
     """Seen by `player`."""
     light: Seat = Seat.A
@@ -87,7 +84,7 @@ class Game:
     entries: tuple[Entry, ...] = ()
     shown: tuple[Dice, ...] = ()
     """Rolls that were undone, next first. They are played again before any fresh one."""
-    history: tuple["Game", ...] = field(default=(), repr=False)
+    history: tuple["Game", ...] = ()
     """What each undo goes back to."""
 
     @property

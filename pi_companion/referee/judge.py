@@ -4,7 +4,6 @@ All weights are in nats: a difference of 3 is odds of 20 to 1.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from math import inf
 
@@ -13,6 +12,7 @@ from pi_companion.referee.weighing import MISPLACED_CHECKER_NATS, counts_on, dou
 from pi_companion.rules import OFF, Fault, Play, Position, Violation, find_violation
 from pi_companion.rules.moves import Dice, die_orders
 from pi_companion.rules.position import short_results
+from pi_companion.value import Value
 
 ILLEGAL_PLAY_NATS = 3.0
 """How much rarer an illegal board is than a legal one, before its misplaced checkers are counted."""
@@ -34,8 +34,7 @@ class Kind(StrEnum):
     UNSURE = "unsure"
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(Value):
     """A board that the picture may show, with the opponent on roll. It has a play if it is legal."""
 
     result: Position
@@ -45,8 +44,7 @@ class Candidate:
     violation: Violation | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Value):
     kind: Kind
     candidates: tuple[Candidate, ...] = ()
     """The likeliest boards, best first. For `legal` and `illegal` the first is the finding."""

@@ -1,8 +1,10 @@
 """A match, as its facts have left it. The same facts always give the same match."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from functools import reduce
+
+from msgspec import field
+from msgspec.structs import replace
 
 from pi_companion.reading import Side
 from pi_companion.referee import facts
@@ -12,10 +14,10 @@ from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.scoring import Cube, is_crawford
 from pi_companion.rules.situation import Situation
+from pi_companion.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class SealedDice:
+class SealedDice(Value):
     """The throws that one seed gave. A game has a second seed only if it was taken up again after its end."""
 
     hash: str
@@ -27,8 +29,7 @@ class SealedDice:
     seed: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(Value):
     terms: Terms = field(default_factory=Terms)
     games: tuple[Game, ...] = ()
     seals: tuple[SealedDice, ...] = ()

@@ -1,6 +1,6 @@
 """The seat that the Pi plays. It decides, and the person moves its checkers."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pi_companion import advice
 from pi_companion.referee import rolling, stakes

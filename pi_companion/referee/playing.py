@@ -1,6 +1,6 @@
 """Checker play: from `done` through any question to a recorded turn."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pi_companion.reading import Reading, Side
 from pi_companion.referee import announcements as say

@@ -1,6 +1,6 @@
 """Carries out what a button means, and runs the menu."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pi_companion.referee import announcements as say
 from pi_companion.referee import by_hand, facts, going_back, hinting, playing, rolling, stakes, starting

@@ -1,6 +1,5 @@
 """Runs the table. One thread owns a `Referee`, and feeds it events."""
 
-from dataclasses import dataclass
 from typing import assert_never
 
 from pi_companion.reading import Side
@@ -27,12 +26,12 @@ from pi_companion.referee.match import Match
 from pi_companion.referee.seats import action_of
 from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules import Position
+from pi_companion.value import Value
 
 PRESSES = tuple(Press(seat, gesture) for gesture in Gesture for seat in Seat)
 
 
-@dataclass(frozen=True, slots=True)
-class Status:
+class Status(Value):
     """How things stand, for the outlets that show a state."""
 
     phase: Phase

@@ -1,6 +1,6 @@
 """Beginning, leaving and resuming matches and games."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pi_companion.referee import announcements as say
 from pi_companion.referee import facts, requests, rolling

@@ -4,7 +4,6 @@ A story is up to three turns, the last of which may be half made. All weights ar
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from math import inf
@@ -16,6 +15,7 @@ from pi_companion.referee.weighing import doubt
 from pi_companion.rules import BAR, Position
 from pi_companion.rules.moves import Dice, facing
 from pi_companion.rules.position import short_results
+from pi_companion.value import Value
 
 MAX_TURNS = 3
 BEAM_STORIES = 8
@@ -43,8 +43,7 @@ SHOWN_NATS = 3.0
 HIT_SINCE_NATS = 2.0
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Value):
     player: Side
     start: Position
     result: Position
@@ -59,8 +58,7 @@ class Step:
         return self.result.opponent != self.start.mover or self.result.mover != self.start.opponent
 
 
-@dataclass(frozen=True, slots=True)
-class Story:
+class Story(Value):
     position: Position
     """Where it ends, seen by `player`."""
     player: Side

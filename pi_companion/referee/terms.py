@@ -1,10 +1,12 @@
 """What the players agreed on before a match."""
 
-from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from msgspec.structs import force_setattr, replace
 
 from pi_companion.rules.scoring import MAX_LENGTH
 from pi_companion.rules.situation import Situation
+from pi_companion.value import Value
 
 MAX_NAME_CHARACTERS = 40
 RESERVE_MINUTES_A_POINT = 2
@@ -52,8 +54,7 @@ class Strength(StrEnum):
     EXPERT = "expert"
 
 
-@dataclass(frozen=True, slots=True)
-class Terms:
+class Terms(Value):
     length: int | None = None
     """Points to win the match, 0 for a money session, or None for single games."""
     cube: bool | None = None
@@ -75,7 +76,7 @@ class Terms:
     """How well the Pi plays seat B, if it does."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "own_dice", self.own_dice or self.hands_free)
+        force_setattr(self, "own_dice", self.own_dice or self.hands_free)
         if self.length is not None and not 0 <= self.length <= MAX_LENGTH:
             raise ValueError(f"The length is from 1 to {MAX_LENGTH} points, or 0 for a money session")
         if (self.jacoby or self.beavers) and (self.length or not self.has_cube):

@@ -2,14 +2,17 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import permutations
 from math import dist, inf, log
 
+from msgspec.structs import replace
+
 from pi_companion.reading import Reading
 from pi_companion.referee.judge import ALL_ROLLS
 from pi_companion.rules.moves import Dice
+from pi_companion.value import Value
 
 SAME_SPOT_CELLS = 0.2
 SAME_TRAY_CELLS = 5.0
@@ -20,8 +23,7 @@ REMEMBERED_THROWS = 6
 FACES = range(1, 7)
 
 
-@dataclass(frozen=True, slots=True)
-class DieSight:
+class DieSight(Value):
     """A die at rest, in cells from the middle of the board."""
 
     x: float

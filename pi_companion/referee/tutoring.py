@@ -1,6 +1,6 @@
 """The tutor's offer of a take-back, and the answer to a lesson."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pi_companion import advice
 from pi_companion.referee import announcements as say

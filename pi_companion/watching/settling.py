@@ -3,7 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from pi_companion.errors import InputError
+from pi_companion.files import write_whole
 from pi_companion.language import _
 from pi_companion.referee import facts
 from pi_companion.referee.game import Turn
@@ -40,7 +43,7 @@ def settle_turn(transcript: Transcript, game: int, turn: int, dice: Dice, play: 
         turns[index] = FilmedTurn(played=played, inferred=later.inferred, scene=scene)
     stop = None if result.points_lost else filmed.stop or _settled(turns[-1].scene, False)
     ending = {"stop": stop, "resignation": stop and filmed.resignation} if turns[-1] is not filmed.turns[-1] else {}
-    return _with_game(transcript, game, filmed.model_copy(update={"turns": tuple(turns)} | ending))
+    return _with_game(transcript, game, replace(filmed, turns=tuple(turns), **ending))
 
 
 def settle_result(transcript: Transcript, game: int, resignation: facts.ResignationOffered | None) -> Transcript:
@@ -48,8 +51,7 @@ def settle_result(transcript: Transcript, game: int, resignation: facts.Resignat
     filmed = _game(transcript, game)
     if filmed.stop is None:
         raise InputError(f"Game {game} was played to its end.")
-    update = {"stop": _settled(filmed.stop, True), "resignation": resignation}
-    return _with_game(transcript, game, filmed.model_copy(update=update))
+    return _with_game(transcript, game, replace(filmed, stop=_settled(filmed.stop, True), resignation=resignation))
 
 
 def store(number: int, transcript: Transcript) -> None:
@@ -58,7 +60,7 @@ def store(number: int, transcript: Transcript) -> None:
     transcripts.save(number, transcript)
     with suppress(OSError):
         if output.read_bytes() == before.mat:
-            transcripts.keep(output, transcript.mat)
+            write_whole(output, transcript.mat)
 
 
 def _carried_over(turn: Turn, position: Position) -> Position:
@@ -81,7 +83,7 @@ def _replayed(
 
 
 def _settled(scene: transcripts.Scene, settled: bool) -> transcripts.Scene:
-    return scene.model_copy(update={"settled": settled})
+    return replace(scene, settled=settled)
 
 
 def _game(transcript: Transcript, game: int) -> FilmedGame:
@@ -91,4 +93,4 @@ def _game(transcript: Transcript, game: int) -> FilmedGame:
 
 
 def _with_game(transcript: Transcript, game: int, filmed: FilmedGame) -> Transcript:
-    return transcript.model_copy(update={"games": (*transcript.games[: game - 1], filmed, *transcript.games[game:])})
+    return replace(transcript, games=(*transcript.games[: game - 1], filmed, *transcript.games[game:]))

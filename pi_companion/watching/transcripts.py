@@ -5,19 +5,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import msgspec
+
 from pi_companion.errors import InputError
-from pi_companion.home import home
+from pi_companion.files import home, write_whole
 from pi_companion.reading import Side
 from pi_companion.records.mat_writer import write_mat
 from pi_companion.referee import facts
 from pi_companion.referee.match import Match
 from pi_companion.referee.terms import Seat, Terms
-from pi_companion.schema import Schema, check, parse_json
+from pi_companion.schema import check, parse_json
+from pi_companion.value import Value
 
 FILE_NAME = "transcript.json"
 
 
-class Scene(Schema):
+class Scene(Value):
     """Where something happened in the video, and what was seen."""
 
     seconds: float
@@ -27,7 +30,7 @@ class Scene(Schema):
     """The video ended before the turn did."""
 
 
-class FilmedTurn(Schema):
+class FilmedTurn(Value):
     played: facts.Played
     inferred: bool
     scene: Scene
@@ -37,7 +40,7 @@ class FilmedTurn(Schema):
         return bool(self.played.doubtful or self.played.fault) and not self.scene.settled
 
 
-class FilmedGame(Schema):
+class FilmedGame(Value):
     turns: tuple[FilmedTurn, ...]
     stop: Scene | None = None
     """For a game that did not go to the last checker."""
@@ -62,7 +65,7 @@ class Doubt:
     scene: Scene
 
 
-class Transcript(Schema):
+class Transcript(Value, kw_only=True):
     version: Literal[1] = 1
     video: str
     output: str
@@ -124,14 +127,4 @@ def load(number: int) -> Transcript:
 
 
 def save(number: int, transcript: Transcript) -> None:
-    keep(folder(number) / FILE_NAME, transcript.model_dump_json().encode())
-
-
-def keep(file: Path, content: bytes) -> None:
-    """The file is whole, or as it was."""
-    draft = file.with_name(f".{file.name}.new")
-    try:
-        draft.write_bytes(content)
-        draft.replace(file)
-    except OSError as error:
-        raise InputError(f"Cannot write {file}: {error.strerror}. Check free space and permissions.") from None
+    write_whole(folder(number) / FILE_NAME, msgspec.json.encode(transcript))

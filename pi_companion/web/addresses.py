@@ -5,26 +5,27 @@ import socket
 from dataclasses import dataclass
 from ipaddress import ip_address
 
-import psutil
+from msgspec.structs import replace
 
 from pi_companion.errors import InputError
 from pi_companion.settings import Page
 
 HTTP_PORT = 80
+USUAL_PORT = 8150
 
 
 def listen(settings: Page) -> socket.socket:
     """If the usual port is taken, and no other was asked for, any free one serves."""
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    port = USUAL_PORT if settings.port is None else settings.port
     try:
-        return socket.create_server((settings.host, settings.port), family=family)
+        return socket.create_server((settings.host, port), family=family)
     except (OSError, ValueError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE and "port" not in settings.model_fields_set:
-            return listen(settings.model_copy(update={"port": 0}))
+        if getattr(error, "errno", None) == errno.EADDRINUSE and settings.port is None:
+            return listen(replace(settings, port=0))
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise InputError(
-            f"The page cannot listen on {settings.host!r:.60}, port {settings.port}: {cause}. "
-            "Give another --host or --port."
+            f"The page cannot listen on {settings.host!r:.60}, port {port}: {cause}. Give another --host or --port."
         ) from None
 
 
@@ -61,5 +62,7 @@ def _local_name() -> str:
 
 
 def _own_ips() -> list[str]:
+    import psutil
+
     found = [each.address for card in psutil.net_if_addrs().values() for each in card if each.family == socket.AF_INET]
     return [address for address in found if not ip_address(address).is_loopback]

@@ -22,7 +22,7 @@ from pi_companion.referee.coaching import Coach, Hint, Study
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Manner
 from pi_companion.rules import Play
-from pi_companion.schema import Schema
+from pi_companion.value import Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.web.scoreboard import phrasing_for
@@ -30,7 +30,7 @@ from pi_companion.wording.coach import engine_name, grounds, percent
 from pi_companion.wording.coach_set_up import next_place
 
 
-class _Lesson(Schema):
+class _Lesson(Value):
     """A lesson's name, or else the ID of an exercise."""
 
     name: str
@@ -52,7 +52,7 @@ class CoachPart(Part):
             posted("/coach/hint", Hint, self._host.post),
             posted("/coach/levels", Coach, self._host.post),
             posted("/coach/study", _Lesson, self._study),
-            posted("/coach/stop", Schema, self._stop),
+            posted("/coach/stop", Value, self._stop),
         ]
 
     def show(self, messages: list[Message], status: Status) -> None:
@@ -138,7 +138,7 @@ class CoachPart(Part):
         is_exercise = self._coach.notebook.exercise(form.name) is not None if form.name.startswith("XGID") else False
         self._host.post(Study(form.name) if is_exercise else course.study(form.name))
 
-    def _stop(self, form: Schema) -> None:
+    def _stop(self, form: Value) -> None:
         if self._status.coaching.study is None:
             raise InputError(_("The table has moved on. Look again."))
         self._host.post(events.NewMatch(self._status.next_terms))

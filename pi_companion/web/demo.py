@@ -1,6 +1,8 @@
 """The simulated table on the page. The browser moves checkers, and the referee still sees only pixels."""
 
-from pydantic import Field
+from typing import Annotated
+
+from msgspec import Meta
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -11,20 +13,20 @@ from pi_companion.records.tagged import Json
 from pi_companion.referee import events
 from pi_companion.referee.referee import Status
 from pi_companion.rules import BAR, OFF
-from pi_companion.schema import Schema
 from pi_companion.simulator.visitor import Deed, Visitor
+from pi_companion.value import Value
 from pi_companion.vision.pictures import to_jpeg
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, jpeg, posted
 
 
-class _Move(Schema):
+class _Move(Value):
     side: Side
-    start: int = Field(ge=OFF, le=BAR)
-    end: int = Field(ge=OFF, le=BAR)
+    start: Annotated[int, Meta(ge=OFF, le=BAR)]
+    end: Annotated[int, Meta(ge=OFF, le=BAR)]
 
 
-class _Deed(Schema):
+class _Deed(Value):
     deed: Deed
 
 

@@ -5,12 +5,15 @@ import secrets
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+import msgspec
+from msgspec import Meta
 
 from pi_companion.errors import InputError
-from pi_companion.schema import Schema, check, parse_json
+from pi_companion.files import write_whole
+from pi_companion.schema import check, parse_json
+from pi_companion.value import Value
 
 TOKEN_BYTES = 16
 WINDOW_SECONDS = 120
@@ -18,9 +21,9 @@ WINDOW_SECONDS = 120
 log = logging.getLogger(__name__)
 
 
-class _Stored(Schema):
+class _Stored(Value):
     version: Literal[1]
-    token: str = Field(pattern=r"^[A-Za-z0-9_-]{22}$")
+    token: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{22}$")]
 
 
 class Pairing:
@@ -46,10 +49,8 @@ class Pairing:
         self.token = secrets.token_urlsafe(TOKEN_BYTES)
         try:
             if self._file:
-                self._file.parent.mkdir(parents=True, exist_ok=True)
-                self._file.touch(0o600)
-                self._file.write_text(_Stored(version=1, token=self.token).model_dump_json(), encoding="utf-8")
-        except OSError as error:
+                write_whole(self._file, msgspec.json.encode(_Stored(version=1, token=self.token)), 0o600)
+        except InputError as error:
             log.warning("Phones will have to pair again after a restart: %s", error)
         return self.token
 

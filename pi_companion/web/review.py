@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Annotated
 
-from pydantic import Base64Bytes, Field
+from msgspec import Meta
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -25,7 +26,7 @@ from pi_companion.records.tagged import Json
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.terms import Manner
 from pi_companion.rules import Play
-from pi_companion.schema import Schema
+from pi_companion.value import Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.wording.coach import engine_name
@@ -35,14 +36,15 @@ MAX_UPLOAD_BYTES = MAX_MEGABYTES * 2**20 * 3 // 2
 RECENT_MATCHES = 20
 
 
-class _Stored(Schema):
-    number: int | None = Field(None, ge=1, le=10**12)
+class _Stored(Value):
+    number: Annotated[int, Meta(ge=1, le=10**12)] | None = None
     """By default the latest."""
 
 
-class _Upload(Schema):
-    name: str = Field(max_length=255)
-    content: Base64Bytes
+class _Upload(Value):
+    name: Annotated[str, Meta(max_length=255)]
+    content: bytes
+    """In Base64."""
 
 
 class ReviewPart(Part):
@@ -58,8 +60,8 @@ class ReviewPart(Part):
             Route("/review", self._result),
             Route("/review/progress", lambda request: JSONResponse(progress_fields(self._coach.notebook))),
             posted("/review/match", _Stored, self._review_match),
-            posted("/review/recent", Schema, lambda form: self._reviewer.start(self._unreviewed())),
-            posted("/review/cancel", Schema, lambda form: self._reviewer.cancel()),
+            posted("/review/recent", Value, lambda form: self._reviewer.start(self._unreviewed())),
+            posted("/review/cancel", Value, lambda form: self._reviewer.cancel()),
             Route(upload.path, upload.endpoint, methods=["POST"], max_body_size=MAX_UPLOAD_BYTES),
         ]
 

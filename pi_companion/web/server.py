@@ -21,7 +21,8 @@ from pi_companion.language import _
 from pi_companion.messages import Message
 from pi_companion.referee.announcements import Chosen, MenuItem
 from pi_companion.referee.referee import Status
-from pi_companion.schema import Schema, check, parse_json
+from pi_companion.schema import check, parse_json
+from pi_companion.value import Value
 from pi_companion.web.addresses import Addresses, listen
 from pi_companion.web.connections import Connection
 from pi_companion.web.feed import Feed
@@ -34,7 +35,7 @@ MAX_FEEDS = 40
 COOKIE_SECONDS = 400 * 24 * 3600
 
 
-class _PairForm(Schema):
+class _PairForm(Value):
     token: str = ""
 
 

@@ -1,9 +1,9 @@
 """Aiming the camera, agreeing on a match, and choosing the language and the voice."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 
 import numpy as np
+from msgspec import to_builtins
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -20,8 +20,8 @@ from pi_companion.referee import events
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Terms
 from pi_companion.saved_boards import Corner, SavedBoard, save_board
-from pi_companion.schema import Schema
 from pi_companion.settings import Speech
+from pi_companion.value import Value
 from pi_companion.vision.geometry import checked_corners
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.web.viewfinder import Viewfinder
@@ -30,12 +30,12 @@ BOARD_NAME = "page"
 """What dragged corners are saved as."""
 
 
-class _Aim(Schema):
+class _Aim(Value):
     layout: str | None = None
     corners: tuple[Corner, Corner, Corner, Corner] | None = None
 
 
-class _Language(Schema):
+class _Language(Value):
     language: Language
 
 
@@ -63,10 +63,10 @@ class SetUp(Part):
     def state(self) -> Json:
         status, hint = self._status, self._host.hint
         return {
-            "terms": asdict(status.next_terms) | {"start": None},
+            "terms": to_builtins(status.next_terms) | {"start": None},
             "unfinished": bool(status.match.games) and not status.match.is_over,
             "languages": LANGUAGES,
-            "speech": self._speaker and self._speaker.speech.model_dump(),
+            "speech": self._speaker and to_builtins(self._speaker.speech),
             "layouts": list(self._layouts),
             "layout": next((name for name, layout in self._layouts.items() if layout == hint.layout), None),
             "cornersGiven": hint.corners is not None,
@@ -92,16 +92,16 @@ class SetUp(Part):
 
     def _new_match(self, terms: Terms) -> None:
         self._host.post(events.NewMatch(terms))
-        self._store({"match": asdict(terms) | {"start": None}})
+        self._store({"match": to_builtins(terms) | {"start": None}})
 
     def _choose_language(self, form: _Language) -> None:
         language.choose(form.language)
-        self._store(form.model_dump())
+        self._store(to_builtins(form))
 
     def _choose_speech(self, speech: Speech) -> None:
         if self._speaker:
             self._speaker.speech = speech
-        self._store({"speech": speech.model_dump()})
+        self._store({"speech": to_builtins(speech)})
 
     def _store(self, changes: Json) -> None:
         if self._keep:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from msgspec import Meta
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -21,7 +21,7 @@ from pi_companion.referee.referee import Status
 from pi_companion.rules import BAR, Position
 from pi_companion.rules.moves import CHECKERS
 from pi_companion.rules.situation import Situation
-from pi_companion.schema import Schema
+from pi_companion.value import Value
 from pi_companion.vision.pictures import to_jpeg
 from pi_companion.web.actions import actions
 from pi_companion.web.news import News
@@ -30,16 +30,16 @@ from pi_companion.web.part import Host, Part, jpeg, posted
 PLAYERS_EVENTS = ("press", "roll", "done", "enter", "edit", "undo", "answer", "resign", "pause", "phrase")
 """The others would let a phone choose electronic dice, or rewrite the match."""
 
-Counts = Annotated[tuple[int, ...], Field(min_length=BAR + 1, max_length=BAR + 1)]
+Counts = Annotated[tuple[int, ...], Meta(min_length=BAR + 1, max_length=BAR + 1)]
 
 
-class _Statement(Schema):
+class _Statement(Value):
     event: dict[str, Any]
     step: int | None = None
     """What the page showed. A tap on something that has since gone must not answer what took its place."""
 
 
-class _Board(Schema):
+class _Board(Value):
     light: Counts
     dark: Counts
     player: Side

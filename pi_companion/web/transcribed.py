@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated
 
-from pydantic import Field
+from msgspec import Meta
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -20,7 +20,7 @@ from pi_companion.referee import announcements as say
 from pi_companion.referee import facts
 from pi_companion.referee.game import Turn
 from pi_companion.referee.judge import ALL_ROLLS
-from pi_companion.schema import Schema
+from pi_companion.value import Value
 from pi_companion.watching import settling, transcripts
 from pi_companion.watching.transcripts import Scene, Transcript
 from pi_companion.web import drawing
@@ -30,11 +30,11 @@ from pi_companion.wording.phrases import roll
 from pi_companion.wording.phrasing import Phrasing
 from pi_companion.wording.watching import clock_time
 
-Die = Annotated[int, Field(ge=1, le=6)]
+Die = Annotated[int, Meta(ge=1, le=6)]
 ENDINGS = [facts.ResignationOffered(side, level) for side in Side for level in (1, 2, 3)]
 
 
-class _TurnForm(Schema):
+class _TurnForm(Value):
     transcript: int
     game: int
     turn: int
@@ -42,10 +42,10 @@ class _TurnForm(Schema):
     play: str
 
 
-class _ResultForm(Schema):
+class _ResultForm(Value):
     transcript: int
     game: int
-    ending: Annotated[int, Field(ge=0, lt=len(ENDINGS))] | None = None
+    ending: Annotated[int, Meta(ge=0, lt=len(ENDINGS))] | None = None
 
 
 class Transcribed(Part):

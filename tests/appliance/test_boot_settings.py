@@ -18,12 +18,12 @@ def start(tmp_path):
 
 def test_the_shipped_file_changes_nothing_and_each_of_its_lines_works(start, tmp_path):
     assert usable_settings(tmp_path / "missing.toml") == (Settings(), None)
-    assert start(TEMPLATE)[0].model_dump() == Settings().model_dump()
+    assert start(TEMPLATE)[0] == Settings()
     lines = [line.removeprefix("# ") if " = " in line else line for line in TEMPLATE.splitlines()]
     settings, news = start("\ufeff" + "\r\n".join(lines))
     assert (settings.language, settings.layout, settings.match.names, news) == ("fi", "joompex", ("Ann", "Bob"), None)
     assert load_settings() == settings
-    assert start(TEMPLATE)[0].model_dump() == Settings().model_dump()
+    assert start(TEMPLATE)[0] == Settings()
 
 
 def test_the_latest_change_wins_whether_on_the_card_or_the_page(start):

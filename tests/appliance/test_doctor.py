@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import asdict
 
 from pi_companion.appliance import doctor, wiring
 from pi_companion.cli.doctor import doctor as doctor_command
@@ -87,7 +88,7 @@ def test_the_wiring_test_names_the_pin_of_each_fault(monkeypatch):
     """The green and red wires are swapped, so are the main buttons, and side A is not wired."""
     monkeypatch.setattr(wiring, "PRESS_SECONDS", 0)
     pins, factory = Pins(), mock_pins()
-    wired = dict(pins) | {"green": pins.red, "red": pins.green, "main_a": pins.main_b, "main_b": pins.main_a}
+    wired = asdict(pins) | {"green": pins.red, "red": pins.green, "main_a": pins.main_b, "main_b": pins.main_a}
 
     def tell(words):
         for button in {"main_a", "main_b", "side_b"} & set(words.split()):

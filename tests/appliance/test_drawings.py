@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import astuple
 
 from docs.drawings import card, wiring
 from docs.drawings.__main__ import DRAWINGS
@@ -18,4 +19,4 @@ def test_the_card_has_every_signal_that_lights_anything():
 
 
 def test_the_default_pins_leave_room_for_the_display_and_the_amplifier():
-    assert not {header_pin(gpio) for _, gpio in Pins()} & {*wiring.DISPLAY, *wiring.AMPLIFIER}
+    assert not {header_pin(gpio) for gpio in astuple(Pins())} & {*wiring.DISPLAY, *wiring.AMPLIFIER}

@@ -1,5 +1,4 @@
 from contextlib import closing
-from dataclasses import replace
 from itertools import product
 from unittest.mock import Mock
 
@@ -8,6 +7,7 @@ import numpy as np
 import pytest
 from luma.core.device import dummy
 from luma.oled.device import ssd1306
+from msgspec.structs import replace
 
 from pi_companion import advice, language, notices, wording
 from pi_companion.hardware import frames

@@ -9,8 +9,8 @@ import httpx
 from pi_companion.app import App
 from pi_companion.cli.serving import serve
 from pi_companion.cli.simulation import seeded_dealer
+from pi_companion.files import home
 from pi_companion.hardware.panel import Panel, mock_pins
-from pi_companion.home import home
 from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.records.journal import journal_file
@@ -24,7 +24,10 @@ from pi_companion.simulator.visitor import Visitor
 class Served(ExitStack):
     def __init__(self, host="127.0.0.1", seed=2, **page):
         super().__init__()
-        layout, settings = load_layout("classic"), Settings(page={"host": host, "port": 0} | page, speech={"volume": 0})
+        layout, settings = (
+            load_layout("classic"),
+            Settings().overridden(page={"host": host, "port": 0} | page, speech={"volume": 0}),
+        )
         self.visitor, panel = Visitor(layout, seed), self.enter_context(closing(Panel(settings.pins, mock_pins())))
         self.app = self.enter_context(
             closing(App(self.visitor, [panel], seeded_dealer(seed), scribe=Scribe(journal_file())))
