@@ -18,7 +18,7 @@ from pi_companion.referee.events import Event
 from pi_companion.referee.judge import ACCUSE_NATS
 from pi_companion.referee.weighing import doubt
 from pi_companion.rules import Position
-from pi_companion.vision.advice import advise
+from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.geometry import Geometry
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.pictures import from_jpeg, to_jpeg

@@ -2,7 +2,7 @@
 
 from pi_companion.reading import Side
 from pi_companion.referee import events
-from pi_companion.referee.throws import DieSight
+from pi_companion.referee.hands_free.throws import DieSight
 from pi_companion.rules import Position
 from tests.desk import Sitting
 from tests.helpers import reading_of

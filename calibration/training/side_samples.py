@@ -10,8 +10,8 @@ from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.materials import noise
+from pi_companion.vision.appearance import COLOUR_TRIPLES, describe, hue_of
 from pi_companion.vision.geometry import transform
-from pi_companion.vision.looks import COLOUR_TRIPLES, describe, hue_of
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL
 from pi_companion.vision.sides import EXEMPLARS_A_SIDE, pairs
 

@@ -22,7 +22,7 @@ from pi_companion.layout import load_layout
 from pi_companion.notices import SetUpProblem
 from pi_companion.settings import Pins, Settings, load_settings
 from pi_companion.simulator.table import SimulatedTable
-from pi_companion.vision.advice import MIN_BRIGHTNESS, advise
+from pi_companion.vision.camera_advice import MIN_BRIGHTNESS, advise
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.survey import Surveyor
 

@@ -39,7 +39,7 @@ def calibrate(
     from pi_companion.settings import load_settings
     from pi_companion.simulator.table import SimulatedTable
     from pi_companion.vision import opening
-    from pi_companion.vision.advice import advise
+    from pi_companion.vision.camera_advice import advise
     from pi_companion.vision.geometry import checked_corners
     from pi_companion.vision.pictures import load_picture, save_picture
     from pi_companion.vision.sketch import sketch

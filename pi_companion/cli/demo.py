@@ -48,7 +48,7 @@ def demo(
     play, and sometimes break a rule.
     """
     from pi_companion.cli.stored import write_new
-    from pi_companion.cli.terminal import is_interactive
+    from pi_companion.cli.terminal.controls import is_interactive
     from pi_companion.errors import InputError
     from pi_companion.language import choose
     from pi_companion.layout import load_layout
@@ -67,7 +67,7 @@ def demo(
     if headless:
         match = _headless(board, seed, settings, as_json)
     else:
-        from pi_companion.cli.live import demonstrate
+        from pi_companion.cli.tables.live import demonstrate
 
         match = demonstrate(board, seed, settings, in_terminal=terminal)
     if export:
@@ -77,8 +77,8 @@ def demo(
 def _headless(layout: "Layout", seed: int, settings: "Settings", as_json: bool) -> "Match":
     from rich.console import Console
 
-    from pi_companion.cli.screen import PlainLog
-    from pi_companion.cli.simulation import play_headless
+    from pi_companion.cli.tables.scripted import play_headless
+    from pi_companion.cli.terminal.screen import PlainLog
 
     players, match = play_headless(layout, seed, settings.match, [PlainLog(Console(stderr=as_json))])
     tally = players.tally

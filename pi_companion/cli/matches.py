@@ -49,8 +49,8 @@ def list_matches(limit: int, as_json: bool) -> None:
 @options.as_json
 def show(number: int | None, pictures: Path | None, as_json: bool) -> None:
     """Every turn of match NUMBER, or of the latest."""
+    from pi_companion.cli.game_report import game_fields, game_lines
     from pi_companion.cli.stored import chosen, open_journal, write_new
-    from pi_companion.cli.transcript import game_fields, game_lines
 
     with open_journal() as journal:
         stored = chosen(journal, number)

@@ -56,7 +56,7 @@ def _read_board(
     from rich.console import Console
 
     from pi_companion import wording
-    from pi_companion.cli.diagram import diagram
+    from pi_companion.cli.terminal.diagram import diagram
     from pi_companion.layout import BAR_PLACE, COLUMNS, load_layout
     from pi_companion.notices import SetUpProblem
     from pi_companion.vision.dice import DiceReader, thrown

@@ -94,7 +94,7 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
 
 
 def _mistake_lines(mistake: dict[str, Any]) -> Iterator[str]:
-    from pi_companion.cli.diagram import diagram
+    from pi_companion.cli.terminal.diagram import diagram
     from pi_companion.coach.spot import Spot
     from pi_companion.layout import BAR_PLACE
     from pi_companion.orientation import Orientation

@@ -55,7 +55,7 @@ def run(
     An unfinished match is taken up where it stopped, on its own terms.
     """
     from pi_companion.appliance.boot_settings import usable_settings
-    from pi_companion.cli import live
+    from pi_companion.cli.tables import live
     from pi_companion.coach import course
     from pi_companion.language import choose
     from pi_companion.settings import load_settings, usual_settings_file

@@ -17,7 +17,7 @@ from pi_companion.errors import InputError
 def settle(host: str | None, port: int | None, settings_file: Path | None) -> None:
     """Serve the page on which the doubtful turns of transcribed videos are settled. Ctrl-C ends it."""
     from pi_companion import language
-    from pi_companion.cli.serving import invitation
+    from pi_companion.cli.tables.serving import invitation
     from pi_companion.settings import load_settings
     from pi_companion.watching import transcripts
     from pi_companion.web.server import Page

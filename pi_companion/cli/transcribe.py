@@ -34,7 +34,7 @@ def transcribe(
     from rich.progress import Progress
 
     from pi_companion.cli.stored import write_new
-    from pi_companion.cli.transcription import Transcription
+    from pi_companion.cli.tables.filmed import Transcription
     from pi_companion.layout import load_layout
     from pi_companion.lookout import BoardHint
     from pi_companion.referee.terms import Terms
@@ -75,7 +75,7 @@ def _check_output(output: Path, video: Path, *, force: bool) -> None:
 
 
 def _report(number: int, transcript: "Transcript") -> dict[str, Any]:
-    from pi_companion.cli.transcript import game_fields
+    from pi_companion.cli.game_report import game_fields
     from pi_companion.watching.transcripts import folder
 
     match = transcript.match

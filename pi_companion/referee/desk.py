@@ -12,11 +12,11 @@ from pi_companion.referee.coaching import Coaching
 from pi_companion.referee.events import Press
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.game import Game
+from pi_companion.referee.hands_free.trail import Trail
 from pi_companion.referee.judge import Candidate
 from pi_companion.referee.match import Match
 from pi_companion.referee.requests import Request
 from pi_companion.referee.terms import Terms
-from pi_companion.referee.trail import Trail
 
 Output: TypeAlias = Fact | Announcement | Request
 

@@ -10,8 +10,8 @@ from pi_companion.reading import Reading, Side
 from pi_companion.referee.announcements import MenuItem
 from pi_companion.referee.coaching import CoachingEvent
 from pi_companion.referee.facts import Fact
+from pi_companion.referee.hands_free.throws import DieSight
 from pi_companion.referee.terms import Seat, Terms
-from pi_companion.referee.throws import DieSight
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
 from pi_companion.value import Value

@@ -3,25 +3,14 @@
 from typing import assert_never
 
 from pi_companion.reading import Side
-from pi_companion.referee import (
-    coached,
-    events,
-    facts,
-    following,
-    going_back,
-    playing,
-    pressing,
-    restarting,
-    rolling,
-    stakes,
-    starting,
-)
+from pi_companion.referee import coached, events, facts, going_back, playing, pressing, rolling, stakes, starting
 from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.clocks import Clocks
 from pi_companion.referee.coaching import Coaching, CoachingEvent
 from pi_companion.referee.desk import Desk, Output, RefusalError
 from pi_companion.referee.events import Event, Gesture, Press
 from pi_companion.referee.game import Game
+from pi_companion.referee.hands_free import following, restarting
 from pi_companion.referee.match import Match
 from pi_companion.referee.seats import action_of
 from pi_companion.referee.terms import Seat, Terms

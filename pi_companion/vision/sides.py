@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pi_companion.arrays import Array
-from pi_companion.vision.looks import LOOK_SIZE
+from pi_companion.vision.appearance import LOOK_SIZE
 from pi_companion.vision.networks import Network
 
 MAX_SIDE_NATS = 9.0

@@ -9,10 +9,10 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import BAR_PLACE, COLUMNS, FULL_ROW
+from pi_companion.vision.appearance import describe
 from pi_companion.vision.detector import Detections, detect
 from pi_companion.vision.finder import BoardFinder
 from pi_companion.vision.geometry import Flattener, Geometry, View
-from pi_companion.vision.looks import describe
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, STRIDE, Network, sigmoid
 from pi_companion.vision.placing import Placing, bar_zones, columns_x, distance_to, place
 from pi_companion.vision.sides import Exemplars, tell_apart

@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras import shrunk
-from pi_companion.referee.throws import FACES, DieSight
+from pi_companion.referee.hands_free.throws import FACES, DieSight
 from pi_companion.vision.dice import MIN_GAP_SIDES, DiceReader, Region, SeenDie
 from pi_companion.vision.geometry import Geometry
 

@@ -15,7 +15,7 @@ from pi_companion.language import _
 from pi_companion.notices import BoardFound
 from pi_companion.records.tagged import Json
 from pi_companion.rules import Position
-from pi_companion.vision.advice import advise
+from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.pictures import to_jpeg
 from pi_companion.vision.sketch import sketch

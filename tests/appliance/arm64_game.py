@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from pi_companion.cli.simulation import play_headless
+from pi_companion.cli.tables.scripted import play_headless
 from pi_companion.layout import load_layout
 from pi_companion.records.recording import Recorder
 from pi_companion.referee.terms import Terms

@@ -12,7 +12,7 @@ from dataclasses import asdict
 import click
 import cv2
 
-from pi_companion.cli.simulation import play_headless
+from pi_companion.cli.tables.scripted import play_headless
 from pi_companion.layout import load_layout
 from pi_companion.referee.terms import Terms
 

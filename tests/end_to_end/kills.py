@@ -34,7 +34,7 @@ class Witness:
 
 
 def referee_until_killed(file, seed):
-    from pi_companion.cli.simulation import play_headless
+    from pi_companion.cli.tables.scripted import play_headless
     from pi_companion.fair_dice import Dealer
     from pi_companion.layout import load_layout
     from pi_companion.records.scribe import Scribe

@@ -1,7 +1,7 @@
 from contextlib import closing
 
 from pi_companion.app import App
-from pi_companion.cli.recorded_session import RecordedSession
+from pi_companion.cli.tables.recorded import RecordedSession
 from pi_companion.fair_dice import Dealer
 from pi_companion.layout import load_layout
 from pi_companion.records.recording import EVENTS_FILE, Recorder

@@ -1,8 +1,8 @@
 import json
 from contextlib import closing
 
-from pi_companion.cli.recorded_session import RecordedSession
-from pi_companion.cli.simulation import play_headless, seeded_dealer
+from pi_companion.cli.tables.recorded import RecordedSession
+from pi_companion.cli.tables.scripted import play_headless, seeded_dealer
 from pi_companion.layout import load_layout
 from pi_companion.records.journal import Journal, journal_file
 from pi_companion.records.recording import Recorder

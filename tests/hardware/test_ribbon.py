@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from pi_companion.hardware.cameras import CameraError
+from pi_companion.hardware.cameras.locking import STEADY_FRAMES, Locking
 from pi_companion.hardware.cameras.ribbon import PiCamera
-from pi_companion.hardware.cameras.settling import STEADY_FRAMES, Settling
 
 MODULE_2 = {(640, 480): (1280, 960), (1640, 1232): (3280, 2464), (1920, 1080): (1920, 1080), (3280, 2464): (3280, 2464)}
 MODULE_3 = {(1536, 864): (3072, 1728), (2304, 1296): (4608, 2592), (4608, 2592): (4608, 2592)}
@@ -91,7 +91,7 @@ def in_force(settling, frames, *, hold=True):
 
 
 def test_a_hand_changes_nothing_once_settled_and_aiming_frees_it_all():
-    settling, hand = Settling(), SETTLED | {"ColourGains": (1.2, 2.2), "LensPosition": 3.0}
+    settling, hand = Locking(), SETTLED | {"ColourGains": (1.2, 2.2), "LensPosition": 3.0}
     assert in_force(settling, [SETTLED] * STEADY_FRAMES) == LOCKED
     assert in_force(settling, [hand] * 30) == {}
     assert in_force(settling, [SETTLED] * 30, hold=False) == FREE
@@ -100,5 +100,5 @@ def test_a_hand_changes_nothing_once_settled_and_aiming_frees_it_all():
 
 def test_nothing_is_locked_while_it_drifts_or_in_the_dark():
     drifting = [SETTLED | {"ColourGains": (1 + step / 50, 1.5), "LensPosition": step / 10} for step in range(30)]
-    assert in_force(Settling(), drifting) == FREE
-    assert in_force(Settling(), [SETTLED | {"Lux": 1, "AfState": 3}] * 30) == FREE
+    assert in_force(Locking(), drifting) == FREE
+    assert in_force(Locking(), [SETTLED | {"Lux": 1, "AfState": 3}] * 30) == FREE

@@ -8,7 +8,7 @@ import pytest
 from luma.core.device import dummy
 
 from pi_companion.app import App
-from pi_companion.cli.simulation import seeded_dealer
+from pi_companion.cli.tables.scripted import seeded_dealer
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.display import PAGE_SECONDS, Display
 from pi_companion.hardware.panel import Panel, mock_pins

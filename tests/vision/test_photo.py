@@ -8,7 +8,7 @@ from pi_companion.layout import layout_files, load_layout
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.stage import Stage
 from pi_companion.simulator.table import SimulatedTable
-from pi_companion.vision.advice import Advice, advise
+from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.locating import at_corners, round_opening
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.photo import Status, likeliest_counts, read_photo

@@ -7,8 +7,8 @@ from functools import partial
 import httpx
 
 from pi_companion.app import App
-from pi_companion.cli.serving import serve
-from pi_companion.cli.simulation import seeded_dealer
+from pi_companion.cli.tables.scripted import seeded_dealer
+from pi_companion.cli.tables.serving import serve
 from pi_companion.files import home
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.layout import load_layout

@@ -8,7 +8,7 @@ import cv2
 
 from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import GLIMPSE_WIDTH_PIXELS, CameraError, scaled
-from pi_companion.hardware.cameras.settling import Settling
+from pi_companion.hardware.cameras.locking import Locking
 
 WIDTH_PIXELS = (1280, 1920)
 """The least that a sensor mode should have, and the most that is worth reading."""
@@ -60,12 +60,12 @@ class PiCamera:
             raise CameraError(
                 "No Pi camera answers. Check its ribbon cable, and that no other program uses it."
             ) from None
-        self._settling = Settling()
-        while not self._settling.is_exposed:
+        self._locking = Locking()
+        while not self._locking.is_exposed:
             self.pass_frame(hold=True)
 
     def pass_frame(self, *, hold: bool) -> None:
-        self._set(self._settling.controls(self._camera.capture_metadata(), hold=hold))
+        self._set(self._locking.controls(self._camera.capture_metadata(), hold=hold))
 
     def capture(self) -> Picture:
         return self._picture("main", exposed_after_ns=time.monotonic_ns())

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pi_companion.reading import Reading, Side
 from pi_companion.referee import announcements as say
-from pi_companion.referee import events, facts, playing, requests, restarting, watched_rolls
+from pi_companion.referee import events, facts, playing, requests
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.desk import Desk
-from pi_companion.referee.judge import ACCEPT_NATS, ACCUSE_NATS, ALL_ROLLS, Candidate, Kind, Verdict, candidate, judge
-from pi_companion.referee.stories import (
+from pi_companion.referee.hands_free import restarting, watched_rolls
+from pi_companion.referee.hands_free.stories import (
     ODD_BOARD_NATS,
     Step,
     Story,
@@ -19,8 +19,9 @@ from pi_companion.referee.stories import (
     shows,
     spare_nats,
 )
+from pi_companion.referee.hands_free.watched_rolls import Ending
+from pi_companion.referee.judge import ACCEPT_NATS, ACCUSE_NATS, ALL_ROLLS, Candidate, Kind, Verdict, candidate, judge
 from pi_companion.referee.terms import Manner
-from pi_companion.referee.watched_rolls import Ending
 from pi_companion.referee.weighing import doubt, likeliest_near
 from pi_companion.rules import BAR, Position
 

@@ -16,7 +16,7 @@ AF_MANUAL, AF_CONTINUOUS = 0, 2
 AF_FOCUSED = 2
 
 
-class Settling:
+class Locking:
     def __init__(self) -> None:
         self._frames: deque[dict[str, Any]] = deque(maxlen=STEADY_FRAMES)
         self._asked: dict[str, dict[str, Any]] = {}

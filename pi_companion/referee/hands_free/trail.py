@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from pi_companion.referee.game import Game, Turn
-from pi_companion.referee.stories import Step
-from pi_companion.referee.throws import DiceTrack, Throw
+from pi_companion.referee.hands_free.stories import Step
+from pi_companion.referee.hands_free.throws import DiceTrack, Throw
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
 

@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pi_companion import wording
-from pi_companion.cli.diagram import MARKS, diagram
+from pi_companion.cli.terminal.diagram import MARKS, diagram
 from pi_companion.hardware.panel import LIGHTS, Panel
 from pi_companion.language import _
 from pi_companion.layout import BAR_PLACE

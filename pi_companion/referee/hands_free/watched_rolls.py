@@ -6,9 +6,9 @@ from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events, playing, rolling
 from pi_companion.referee.desk import Desk
-from pi_companion.referee.stories import Step, lit, shows
+from pi_companion.referee.hands_free.stories import Step, lit, shows
+from pi_companion.referee.hands_free.throws import Throw
 from pi_companion.referee.terms import Manner
-from pi_companion.referee.throws import Throw
 from pi_companion.rules.moves import Dice
 
 MAX_THROWS = 6

@@ -9,9 +9,9 @@ from rich.live import Live
 from rich.text import Text
 
 from pi_companion.app import App
-from pi_companion.cli.keyboard import typed, unbuffered_keys
-from pi_companion.cli.prompts import PROMPTS
-from pi_companion.cli.screen import Screen
+from pi_companion.cli.terminal.keyboard import typed, unbuffered_keys
+from pi_companion.cli.terminal.prompts import PROMPTS
+from pi_companion.cli.terminal.screen import Screen
 from pi_companion.hardware.panel import Panel
 from pi_companion.language import N_, _
 from pi_companion.referee.buttons import Phase

@@ -5,9 +5,9 @@ from pi_companion.referee import announcements as say
 from pi_companion.referee import starting
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.desk import TURN_PHASES, Desk
+from pi_companion.referee.hands_free.trail import Restart, Trail
 from pi_companion.referee.judge import ACCUSE_NATS, MAX_UNEXPLAINED_NATS
 from pi_companion.referee.terms import Seat
-from pi_companion.referee.trail import Restart, Trail
 from pi_companion.referee.weighing import doubt
 from pi_companion.rules import BAR, Position
 

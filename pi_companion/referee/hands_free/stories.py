@@ -9,8 +9,8 @@ from itertools import chain
 from math import inf
 
 from pi_companion.reading import Reading, Side
+from pi_companion.referee.hands_free.throws import Throw
 from pi_companion.referee.judge import ACCEPT_NATS, ALL_ROLLS
-from pi_companion.referee.throws import Throw
 from pi_companion.referee.weighing import doubt
 from pi_companion.rules import BAR, Position
 from pi_companion.rules.moves import Dice, facing

@@ -16,10 +16,10 @@ from pi_companion.app import App
 from pi_companion.appliance import parts
 from pi_companion.appliance.service import Service
 from pi_companion.cli.options import Corners
-from pi_companion.cli.screen import PlainLog, Screen
-from pi_companion.cli.serving import address_line, invitation, serve
-from pi_companion.cli.simulation import seeded_dealer
-from pi_companion.cli.terminal import Terminal, is_interactive
+from pi_companion.cli.tables.scripted import seeded_dealer
+from pi_companion.cli.tables.serving import address_line, invitation, serve
+from pi_companion.cli.terminal.controls import Terminal, is_interactive
+from pi_companion.cli.terminal.screen import PlainLog, Screen
 from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import open_camera
 from pi_companion.hardware.panel import Panel, mock_pins, real_pins

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from pi_companion import notices, wording
 from pi_companion.app import App
 from pi_companion.arrays import Picture
-from pi_companion.cli import recorded_events as recorded
-from pi_companion.cli.recorded_dice import RecordedDice
+from pi_companion.cli.tables import recorded_events as recorded
+from pi_companion.cli.tables.recorded_dice import RecordedDice
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError, shrunk
 from pi_companion.layout import load_layout

@@ -1,0 +1,1 @@
+"""The table in a terminal: what is drawn, and the keys that stand in for the buttons."""
