@@ -18,9 +18,10 @@ from pi_companion.coach.table import TableCoach
 from pi_companion.errands import Errands, Report
 from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import Camera
-from pi_companion.lookout import BoardHint, Sighting
+from pi_companion.lookout import BoardHint, Lookout, Sighting
 from pi_companion.messages import Message, Outlet
 from pi_companion.notices import Notice
+from pi_companion.pictures import to_jpeg
 from pi_companion.records.recording import Recorder
 from pi_companion.records.scribe import Scribe
 from pi_companion.records.tagged import Json, dump_statement
@@ -34,7 +35,9 @@ from pi_companion.referee.facts import Fact
 from pi_companion.referee.referee import Referee, Status
 from pi_companion.referee.requests import Request
 from pi_companion.referee.terms import Terms
-from pi_companion.vision.pictures import to_jpeg
+from pi_companion.vision.survey import Surveyor
+
+TICK_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -52,13 +55,18 @@ class App:
         """With no dealer the app starts nothing by itself: dice and looks come from outside, as in a replay."""
         self.hint = BoardHint()
         self.outlets = list(outlets)
+        self.chores: list[Callable[[], None]] = []
+        """Done at each tick."""
+        self.surveyor = Surveyor()
         self.picture: Picture | None = None
         """The one that the referee last went by."""
         self._dealer, self._scribe, self._recorder = dealer, scribe, recorder
         self._clock, self._started = clock, clock()
         self._queue: queue.SimpleQueue[Statement | Notice | Report | Counsel] = queue.SimpleQueue()
-        self._referee, self.coach = Referee(), TableCoach(self._queue.put)
-        self._errands = Errands(camera, self._queue.put, clock, through_jpeg=recorder is not None)
+        self._referee, self.coach = Referee(), TableCoach(self._queue.put, clock)
+        self._errands = Errands(
+            camera, Lookout(camera, self.surveyor, through_jpeg=bool(recorder)), self._queue.put, clock
+        )
         self._failed_outlets: list[Outlet] = []
 
     @property
@@ -96,8 +104,18 @@ class App:
         """Look at a hands-free game now, at rest or not."""
         self._errands.view(last=last)
 
+    def run(self) -> None:
+        """Until Ctrl-C."""
+        while True:
+            self.tick()
+            self.step(TICK_SECONDS)
+
     def tick(self) -> None:
-        """Run the clocks, and take any look that is due."""
+        """Run the clocks, do the chores, and take any look that is due."""
+        for chore in self.chores:
+            chore()
+        if self._scribe and (news := self._scribe.mind(self._clock())):
+            self._show([*news])
         if self.status.match.terms.clock:
             self._handle(events.Tick())
         if not self.busy:
@@ -150,9 +168,11 @@ class App:
             self._show([*counsel.advice])
 
     def _handle(self, event: Event, sighting: Sighting | None = None, told: Sequence[Message] = ()) -> None:
-        now_ms, before = round((self._clock() - self._started) * 1000), self.status.phase
+        now_ms, before = round((self._clock() - self._started) * 1000), self.status
         outputs = self._referee.handle(event, now_ms)
-        if self.status.phase is not before and self.status.phase is not Phase.OBSTRUCTED:
+        if isinstance(event, events.Tick) and not outputs and self.status.clocks.seconds == before.clocks.seconds:
+            return
+        if self.status.phase is not before.phase and self.status.phase is not Phase.OBSTRUCTED:
             self._errands.move_on()
         if sighting and sighting.picture is not None:
             self.picture = sighting.picture
@@ -204,8 +224,10 @@ class App:
             self._scribe.keep_picture(len(status.match.games), turn, sighting.jpeg or to_jpeg(sighting.picture))
 
     def _show(self, messages: list[Message]) -> None:
-        status = self.status
-        for outlet in self.outlets:
+        self.tell(self.outlets, messages, self.status)
+
+    def tell(self, outlets: Sequence[Outlet], messages: list[Message], status: Status) -> None:
+        for outlet in outlets:
             try:
                 outlet.show(messages, status)
             except Exception as error:

@@ -16,8 +16,11 @@ from pi_companion.referee import events, requests
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.events import Event
 from pi_companion.referee.referee import Status
+from pi_companion.watching.retries import Retries
 from pi_companion.watching.watcher import Watcher
 
+GLIMPSE_SECONDS = 0.4
+"""While something is waited for, and the table stays as it was."""
 LOOK_AGAIN_SECONDS = 0.7
 SET_UP_POLL_SECONDS = 1.5
 NEARLY_SET_UP_PLACES = 4
@@ -38,12 +41,11 @@ class Errands:
     """For the referee's thread. Each job ends in a call of `deliver`, whose report must come back to `take`."""
 
     def __init__(
-        self, camera: Camera, deliver: Callable[[Report], None], clock: Callable[[], float], *, through_jpeg: bool
+        self, camera: Camera, lookout: Lookout, deliver: Callable[[Report], None], clock: Callable[[], float]
     ) -> None:
         self.pending = 0
-        self._camera, self._deliver, self._clock = camera, deliver, clock
-        self._lookout = Lookout(camera, through_jpeg=through_jpeg)
-        self._watcher = Watcher(camera, self._lookout)
+        self._camera, self._lookout, self._deliver, self._clock = camera, lookout, deliver, clock
+        self._watcher, self._retries = Watcher(camera, lookout), Retries(camera)
         self._worker = ThreadPoolExecutor(1, "vision")
         self._errand, self._next_look = 0, clock()
         self._last_notice: Notice | None = None
@@ -74,11 +76,11 @@ class Errands:
         elif now < self._next_look:
             return
         elif wanted:
-            self.set_up(hint, status)
+            self._try_again(partial(lookout.set_up, hint, wanted), (hint, wanted))
         elif awaits_a_look:
-            self.look()
+            self._try_again(lookout.look, None, events.Seen(None))
         elif status.phase in (Phase.BEFORE_ROLL, Phase.MOVING) and not lookout.knows_board:
-            self._submit(partial(lookout.catch_up, hint, status.game.board), self._errand)
+            self._try_again(partial(lookout.catch_up, hint, status.game.board), (hint, status.game.board))
 
     def remember(self, request: requests.VisionNews) -> None:
         match request:
@@ -126,6 +128,10 @@ class Errands:
         if isinstance(notice, notices.BoardFound) and isinstance(self._last_notice, notices.BoardFound):
             return notice.orientation != self._last_notice.orientation
         return notice != self._last_notice
+
+    def _try_again(self, job: Callable[[], Sighting], task: object, on_failure: Event | None = None) -> None:
+        self._next_look = self._clock() + GLIMPSE_SECONDS
+        self._submit(partial(self._retries.run, job, (task, self._errand), self._clock()), self._errand, on_failure)
 
     def _submit(
         self, job: Callable[[], Sighting | None], errand: int | None = None, on_failure: Event | None = None

@@ -16,16 +16,12 @@ Language: TypeAlias = Literal["en", "fi", "hu"]
 LANGUAGES: dict[Language, str] = {"en": "English", "fi": "Suomi", "hu": "Magyar"}
 
 _chosen: Language = "en"
-_translations = gettext.NullTranslations()
 
 
 def choose(language: Language) -> None:
     """For the whole process: one table has one language."""
-    global _chosen, _translations
-    from babel.messages.mofile import write_mo
-
-    write_mo(compiled := BytesIO(), catalogue(language))
-    _chosen, _translations = language, gettext.GNUTranslations(BytesIO(compiled.getvalue()))
+    global _chosen
+    _chosen = language
 
 
 def chosen() -> Language:
@@ -46,18 +42,29 @@ def catalogue(language: Language) -> "Catalog":
     return whole
 
 
+@cache
+def _translations(language: Language) -> gettext.NullTranslations:
+    """The source is in English."""
+    if language == "en":
+        return gettext.NullTranslations()
+    from babel.messages.mofile import write_mo
+
+    write_mo(compiled := BytesIO(), catalogue(language))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
+
+
 def _(text: str, /, **values: object) -> str:
-    return _filled(_translations.gettext(text), values)
+    return _filled(_translations(_chosen).gettext(text), values)
 
 
 def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
     """Either form may use `{count}`."""
-    return _filled(_translations.ngettext(one, many, count), {"count": count} | values)
+    return _filled(_translations(_chosen).ngettext(one, many, count), {"count": count} | values)
 
 
 def pgettext(context: str, text: str, /, **values: object) -> str:
     """For a short text that is translated differently in different places."""
-    return _filled(_translations.pgettext(context, text), values)
+    return _filled(_translations(_chosen).pgettext(context, text), values)
 
 
 def N_(text: str) -> str:  # noqa: N802 - gettext's own name

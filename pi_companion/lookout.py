@@ -12,6 +12,7 @@ from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras import Camera, CameraError
 from pi_companion.layout import Layout
 from pi_companion.notices import Notice
+from pi_companion.pictures import from_jpeg, to_jpeg
 from pi_companion.reading import Reading
 from pi_companion.referee import events
 from pi_companion.referee.events import Event
@@ -20,13 +21,14 @@ from pi_companion.referee.weighing import doubt
 from pi_companion.rules import Position
 from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.geometry import Geometry
+from pi_companion.vision.networks import white_level
 from pi_companion.vision.opening import calibrate
-from pi_companion.vision.pictures import from_jpeg, to_jpeg
 from pi_companion.vision.reader import Look, Reader
 from pi_companion.vision.survey import Surveyor
 
 REMEMBERED_LOOKS = 6
 SAME_BOARD_NATS = 0.3
+BLACK_LEVEL = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +50,14 @@ class Sighting:
     reader: Reader | None = None
     """From a set-up. It is used only if the referee still wants that set-up by the time that it hears of it."""
     advice: tuple[notices.CameraAdvice, ...] = ()
+    blind: bool = False
+    """The camera gave no picture."""
 
 
 class Lookout:
-    def __init__(self, camera: Camera, *, through_jpeg: bool = False) -> None:
+    def __init__(self, camera: Camera, surveyor: Surveyor, *, through_jpeg: bool = False) -> None:
         """`through_jpeg` reads each picture as a recording will hold it, so that a replay sees the same pixels."""
-        self._camera, self._through_jpeg, self._surveyor = camera, through_jpeg, Surveyor()
+        self._camera, self._through_jpeg, self._surveyor = camera, through_jpeg, surveyor
         self._readers: list[Reader | None] = [None]
         self._recent: deque[tuple[Reading, Look]] = deque(maxlen=REMEMBERED_LOOKS)
 
@@ -71,6 +75,8 @@ class Lookout:
         taken = self._capture()
         if taken.picture is None:
             return taken
+        if _is_black(taken.picture):
+            return Sighting(notice=notices.SetUpProblem(board_found=False, black=True))
         corners = np.array(hint.corners) * taken.picture.shape[1::-1] if hint.corners else None
         found = calibrate(self._surveyor, taken.picture, hint.layout, corners, boards, trusting=trusting)
         advised = advise(taken.picture, found.survey) if found.survey else []
@@ -90,12 +96,15 @@ class Lookout:
     def catch_up(self, hint: BoardHint, board: Position) -> Sighting:
         """Learn the board in the middle of a game that began without the camera."""
         found = self.set_up(hint, (board,))
-        return Sighting(notice=found.notice, reader=found.reader) if found.reader else Sighting()
+        return Sighting(notice=found.notice, reader=found.reader) if found.reader else Sighting(blind=found.blind)
 
     def look(self, *, remember: bool = False) -> Sighting:
         """A watched turn is accepted some looks after the one that showed it, so those must be remembered."""
         taken = self._capture()
-        reading = reader.read(taken.picture) if (reader := self._readers[-1]) else None
+        picture = taken.picture
+        if picture is not None and _is_black(picture):
+            taken, picture = replace(taken, notice=notices.CameraTrouble(notices.BLACK_PICTURE)), None
+        reading = reader.read(picture) if (reader := self._readers[-1]) else None
         if not remember:
             self._recent.clear()
         elif reader and reading and reader.latest:
@@ -132,6 +141,10 @@ class Lookout:
         try:
             picture = self._camera.capture()
         except CameraError as error:
-            return Sighting(notice=notices.CameraTrouble(str(error)))
+            return Sighting(notice=notices.CameraTrouble(str(error)), blind=True)
         jpeg = to_jpeg(picture) if self._through_jpeg else None
         return Sighting(picture=from_jpeg(jpeg) if jpeg else picture, jpeg=jpeg)
+
+
+def _is_black(picture: Picture) -> bool:
+    return white_level(picture[::16, ::16]) < BLACK_LEVEL

@@ -1,10 +1,13 @@
-"""News of the camera, the journal and pairing, for the same outlets that hear the referee."""
+"""News of the camera, the journal, other devices and pairing, for the same outlets that hear the referee."""
 
 from typing import TypeAlias
 
+from pi_companion.language import N_
 from pi_companion.layout import Layout
 from pi_companion.orientation import Orientation
 from pi_companion.value import Value
+
+BLACK_PICTURE = N_("The camera's picture is black. Put a light on, and uncover the lens.")
 
 
 class Misplacement(Value):
@@ -24,6 +27,7 @@ class SetUpProblem(Value):
     is_opening: bool = True
     guided: bool = False
     """Only the next step is to be told."""
+    black: bool = False
 
 
 class BoardFound(Value):
@@ -53,6 +57,10 @@ class DeviceNews(Value):
     detail: str = ""
 
 
+class CoachNews(Value):
+    message: str
+
+
 class PairingOpen(Value):
     """For a while, the first phone that asks at `address` is paired. Opening `link` pairs one at any time."""
 
@@ -65,5 +73,13 @@ class Paired(Value):
 
 
 Notice: TypeAlias = (
-    SetUpProblem | BoardFound | CameraTrouble | CameraAdvice | JournalNews | DeviceNews | PairingOpen | Paired
+    SetUpProblem
+    | BoardFound
+    | CameraTrouble
+    | CameraAdvice
+    | JournalNews
+    | DeviceNews
+    | CoachNews
+    | PairingOpen
+    | Paired
 )

@@ -21,8 +21,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def english():
     yield
-    if language.chosen() != "en":
-        language.choose("en")
+    language.choose("en")
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pi_companion.pictures import to_jpeg
 from pi_companion.reading import Side
 from pi_companion.referee import facts
 from pi_companion.referee.judge import candidate
 from pi_companion.rules import Position
-from pi_companion.vision.pictures import to_jpeg
 from pi_companion.watching import transcripts
 from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Scene, Transcript
 

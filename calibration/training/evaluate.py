@@ -11,7 +11,7 @@ from calibration.training.labelled import Label, load_labels
 from pi_companion.arrays import Picture
 from pi_companion.layout import BAR_PLACE
 from pi_companion.vision.photo import PhotoReading, Status, read_photo
-from pi_companion.vision.pictures import load_picture, save_picture
+from pi_companion.vision.picture_files import load_picture, save_picture
 from pi_companion.vision.sketch import sketch
 from pi_companion.vision.survey import Surveyor
 

@@ -23,7 +23,7 @@ from pi_companion.simulator.arrangement import Arrangement, Habits
 from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.stage import Stage
 from pi_companion.value import Value
-from pi_companion.vision.pictures import load_picture, save_picture
+from pi_companion.vision.picture_files import load_picture, save_picture
 
 Row = Annotated[list[int], Meta(min_length=COLUMNS, max_length=COLUMNS)]
 

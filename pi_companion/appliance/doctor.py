@@ -10,18 +10,17 @@ from pathlib import Path
 
 from pi_companion import wording
 from pi_companion.appliance.boot_settings import BOOT_FILE, checked
+from pi_companion.appliance.snapshot import snapshot
 from pi_companion.arrays import Picture
 from pi_companion.coach.gnubg_child import find_gnubg
 from pi_companion.errors import InputError
 from pi_companion.files import home
 from pi_companion.hardware import speaker
-from pi_companion.hardware.cameras import open_camera
 from pi_companion.hardware.display import I2C_PORT, find_screen
 from pi_companion.hardware.panel import Panel, real_pins
-from pi_companion.layout import load_layout
+from pi_companion.layout import Layout, load_layout
 from pi_companion.notices import SetUpProblem
 from pi_companion.settings import Pins, Settings, load_settings
-from pi_companion.simulator.table import SimulatedTable
 from pi_companion.vision.camera_advice import MIN_BRIGHTNESS, advise
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.survey import Surveyor
@@ -60,21 +59,20 @@ def examine(settings_file: Path | None, source: str | None) -> Iterator[Check]:
 
 def _sight(settings: Settings, source: str | None) -> Iterator[Check]:
     try:
-        table = SimulatedTable(load_layout(settings.layout or "classic"), seed=1) if source == "simulated" else None
-        with closing(table.camera if table else open_camera(source, settings.mains_hz)) as camera:
-            picture = camera.capture()
+        layout = load_layout(settings.layout) if settings.layout else None
+        picture = snapshot(source, layout, settings.mains_hz)
     except InputError as error:
         yield Check("camera", False, str(error))
         yield Check("light", False, "It is judged through the camera, so cure that first.")
         return
     yield Check("camera", True, f"It gives {picture.shape[1]}x{picture.shape[0]} pixels.")
-    yield _light(picture, settings)
+    yield _light(picture, layout)
 
 
-def _light(picture: Picture, settings: Settings) -> Check:
+def _light(picture: Picture, layout: Layout | None) -> Check:
     if picture.max() < MIN_BRIGHTNESS:
         return Check("light", False, "The picture is dark. Add a lamp, and take any film or cap off the lens.")
-    survey = calibrate(Surveyor(), picture, load_layout(settings.layout) if settings.layout else None, None).survey
+    survey = calibrate(Surveyor(), picture, layout, None).survey
     if survey is None:
         return Check("light", False, wording.sentence(SetUpProblem(board_found=False)))
     advice = " ".join(each.value for each in advise(picture, survey))

@@ -1,7 +1,6 @@
 """`pi-companion calibrate`"""
 
 import json
-from contextlib import closing
 from pathlib import Path
 
 import click
@@ -30,18 +29,20 @@ def calibrate(
 
     The board may be empty. A picture of what was seen is saved beside it.
     """
+    import numpy as np
+
     from pi_companion import wording
+    from pi_companion.appliance.snapshot import snapshot
     from pi_companion.errors import InputError
-    from pi_companion.hardware.cameras import open_camera
     from pi_companion.layout import load_layout
     from pi_companion.notices import BoardFound, SetUpProblem
+    from pi_companion.pictures import size_of
     from pi_companion.saved_boards import SavedBoard, board_file, save_board
     from pi_companion.settings import load_settings
-    from pi_companion.simulator.table import SimulatedTable
     from pi_companion.vision import opening
     from pi_companion.vision.camera_advice import advise
-    from pi_companion.vision.geometry import checked_corners
-    from pi_companion.vision.pictures import load_picture, save_picture
+    from pi_companion.vision.geometry import corner_shares
+    from pi_companion.vision.picture_files import load_frame, save_picture
     from pi_companion.vision.sketch import sketch
     from pi_companion.vision.survey import Surveyor
 
@@ -51,15 +52,10 @@ def calibrate(
     settings = load_settings(settings_file)
     layout, camera = layout or settings.layout, camera or settings.camera
     chosen = load_layout(layout) if layout else None
-    if photo:
-        picture = load_picture(photo)
-    elif camera == "simulated":
-        picture = SimulatedTable(chosen or load_layout("classic"), seed=1).photograph()
-    else:
-        with closing(open_camera(camera, settings.mains_hz)) as source:
-            picture = source.capture()
-
-    found = opening.calibrate(Surveyor(), picture, chosen, checked_corners(corners, picture) if corners else None)
+    picture, size = load_frame(photo) if photo else (snapshot(camera, chosen, settings.mains_hz), None)
+    size = size or size_of(picture)
+    outline = np.multiply(corner_shares(corners, size), size_of(picture)) if corners else None
+    found = opening.calibrate(Surveyor(), picture, chosen, outline)
     if found.survey is None:
         raise InputError(wording.sentence(SetUpProblem(board_found=False)))
     geometry = found.survey.geometry
@@ -72,7 +68,7 @@ def calibrate(
     if as_json:
         answer = {"status": "wrong_setup" if found.problem else "ok", "message": message, "advice": advice}
         paths = {"board": str(file), "picture": str(sketch_file)}
-        click.echo(json.dumps(answer | {"corners": geometry.corners.round(1).tolist()} | paths))
+        click.echo(json.dumps(answer | {"corners": np.multiply(shares, size).round(1).tolist()} | paths))
         return
     is_good = not (advice or (found.problem and found.problem.covered))
     lines = [f"Found: {geometry.layout.description or geometry.layout.surface}.", *advice]

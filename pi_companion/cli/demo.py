@@ -3,6 +3,7 @@
 import json
 import secrets
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,7 +49,7 @@ def demo(
     play, and sometimes break a rule.
     """
     from pi_companion.cli.stored import write_new
-    from pi_companion.cli.terminal.controls import is_interactive
+    from pi_companion.cli.terminal import is_interactive
     from pi_companion.errors import InputError
     from pi_companion.language import choose
     from pi_companion.layout import load_layout
@@ -67,7 +68,7 @@ def demo(
     if headless:
         match = _headless(board, seed, settings, as_json)
     else:
-        from pi_companion.cli.tables.live import demonstrate
+        from pi_companion.cli.tables.demonstration import demonstrate
 
         match = demonstrate(board, seed, settings, in_terminal=terminal)
     if export:
@@ -75,12 +76,10 @@ def demo(
 
 
 def _headless(layout: "Layout", seed: int, settings: "Settings", as_json: bool) -> "Match":
-    from rich.console import Console
-
     from pi_companion.cli.tables.scripted import play_headless
-    from pi_companion.cli.terminal.screen import PlainLog
+    from pi_companion.cli.terminal.plain_log import PlainLog
 
-    players, match = play_headless(layout, seed, settings.match, [PlainLog(Console(stderr=as_json))])
+    players, match = play_headless(layout, seed, settings.match, [PlainLog(partial(click.echo, err=as_json))])
     tally = players.tally
     summary = (
         f"Seed {seed}. Turns: {tally.turns}. Illegal plays caught: {tally.illegal_caught} of {tally.illegal_made}. "

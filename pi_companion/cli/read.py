@@ -26,13 +26,14 @@ def read(
     photo: Path, layout: str | None, corners: options.Corners | None, dice_only: bool, save: Path | None, as_json: bool
 ) -> None:
     """Read the checkers and the dice in one photograph."""
+    from pi_companion.pictures import size_of
     from pi_companion.vision.geometry import checked_corners
-    from pi_companion.vision.pictures import load_picture
+    from pi_companion.vision.picture_files import load_picture
 
     picture = load_picture(photo)
     if save and save.exists() and save.samefile(photo):
         raise InputError("--save names the photograph itself, which would be lost. Choose another name.")
-    outline = checked_corners(corners, picture) if corners else None
+    outline = checked_corners(corners, size_of(picture)) if corners else None
     if dice_only:
         _read_dice(picture, save, as_json)
     else:
@@ -42,7 +43,7 @@ def read(
 def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
     from pi_companion.vision.dice import DiceReader
     from pi_companion.vision.dice_sketch import with_dice
-    from pi_companion.vision.pictures import save_picture
+    from pi_companion.vision.picture_files import save_picture
 
     dice = DiceReader().read(picture)
     if save:
@@ -62,7 +63,7 @@ def _read_board(
     from pi_companion.vision.dice import DiceReader, thrown
     from pi_companion.vision.dice_sketch import with_dice
     from pi_companion.vision.photo import Status, read_photo
-    from pi_companion.vision.pictures import save_picture
+    from pi_companion.vision.picture_files import save_picture
     from pi_companion.vision.sketch import sketch
     from pi_companion.vision.survey import Surveyor
     from pi_companion.wording.set_up import place_name

@@ -1,5 +1,7 @@
 """`pi-companion run`"""
 
+import gc
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +56,11 @@ def run(
 
     An unfinished match is taken up where it stopped, on its own terms.
     """
+    # Loading leaves no garbage, and looking for some would take a tenth of the time. `live` switches it on again.
+    gc.disable()
     from pi_companion.appliance.boot_settings import usable_settings
-    from pi_companion.cli.tables import live
-    from pi_companion.coach import course
+    from pi_companion.cli.tables import until_stopped
+    from pi_companion.hardware.cameras import open_camera
     from pi_companion.language import choose
     from pi_companion.settings import load_settings, usual_settings_file
 
@@ -65,6 +69,14 @@ def run(
         camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
     )
     choose(settings.language)
-    first = [each for each in (mistake, course.study(lesson) if lesson else None) if each]
-    plan = live.Plan(settings, settings_file or usual_settings_file(), layout, corners, record, appliance, first)
-    live.referee(plan, resume=not (new or agreed["start"]))
+    with until_stopped() as stack:
+        source = None
+        if settings.camera != "simulated":
+            source = stack.enter_context(closing(open_camera(settings.camera, settings.mains_hz, wait=False)))
+        # The camera's process starts while these load.
+        from pi_companion.cli.tables import live
+        from pi_companion.coach import course
+
+        first = [each for each in (mistake, course.study(lesson) if lesson else None) if each]
+        file, resumes = settings_file or usual_settings_file(), not (new or agreed["start"])
+        live.referee(stack, live.Plan(settings, file, layout, corners, record, appliance, resumes, first), source)

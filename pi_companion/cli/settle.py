@@ -20,6 +20,7 @@ def settle(host: str | None, port: int | None, settings_file: Path | None) -> No
     from pi_companion.cli.tables.serving import invitation
     from pi_companion.settings import load_settings
     from pi_companion.watching import transcripts
+    from pi_companion.web.addresses import listen
     from pi_companion.web.server import Page
     from pi_companion.web.transcribed import Transcribed
 
@@ -27,6 +28,6 @@ def settle(host: str | None, port: int | None, settings_file: Path | None) -> No
         raise InputError("No video has been transcribed yet. Run pi-companion transcribe VIDEO first.")
     settings = load_settings(settings_file).overridden(page={"host": host, "port": port})
     language.choose(settings.language)
-    with closing(Page([Transcribed()], settings.page)) as page:
+    with closing(Page([Transcribed()], listen(settings.page), settings.page.names)) as page:
         click.echo(invitation(page))
         signal.pause()

@@ -40,6 +40,7 @@ class GnubgChild:
         self._program, self._answer_seconds = program, answer_seconds
         self._lock, self._parts = threading.Lock(), ExitStack()
         self.closed = False
+        self.starts = 0
         self.process: subprocess.Popen[bytes] | None = None
 
     def ask(self, request: dict[str, Any]) -> Any:
@@ -64,6 +65,7 @@ class GnubgChild:
             self._stop()
 
     def _start(self) -> None:
+        self.starts += 1
         self._socket, theirs = socket.socketpair()
         self._parts.enter_context(self._socket).settimeout(self._answer_seconds)
         self._replies = self._parts.enter_context(self._socket.makefile("rb"))

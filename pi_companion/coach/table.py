@@ -1,6 +1,7 @@
 """The coach at the live table. It thinks on a thread of its own, so the referee never waits for it."""
 
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import assert_never
@@ -18,7 +19,7 @@ from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.notebook import Notebook
 from pi_companion.coach.spot import Spot
 from pi_companion.coach.teacher import Teacher
-from pi_companion.notices import Notice, SetUpProblem
+from pi_companion.notices import CoachNews, Notice, SetUpProblem
 from pi_companion.referee.coaching import Consult, HintStep, Matter, Study, Weighed
 from pi_companion.referee.events import NewMatch
 from pi_companion.referee.referee import Status
@@ -33,8 +34,10 @@ log = logging.getLogger(__name__)
 
 
 class TableCoach:
-    def __init__(self, deliver: Callable[[Counsel], None]) -> None:
-        self.engines, self.notebook = Engines(), Notebook()
+    def __init__(
+        self, deliver: Callable[[Counsel | Notice], None], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.engines, self.notebook = Engines(lambda text: deliver(CoachNews(text)), clock), Notebook()
         self._deliver = deliver
         self._worker = ThreadPoolExecutor(1, "coach")
         self._latest: list[Future[None]] = []

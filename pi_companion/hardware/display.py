@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from luma.core.error import Error as LumaError
@@ -54,7 +55,7 @@ class Display:
         self._bulletin = Bulletin()
         self._pairing: tuple[notices.PairingOpen, float] | None = None
         self._news_at = self._woken_at = clock()
-        self._shown: Image.Image | None = None
+        self._shown: partial[Image.Image] | None = None
         self._thread = threading.Thread(target=self._run, name="display", daemon=True)
         self._thread.start()
 
@@ -72,8 +73,9 @@ class Display:
     def refresh(self) -> None:
         """Send the picture now, if it has changed. A loose wire is no obstacle to play."""
         with self._sending, suppress(LumaError, OSError):
-            if (frame := self._frame()) != self._shown:
-                self._screen.display(frame)
+            frame, shown = self._frame(), self._shown
+            if shown is None or (frame.func, frame.args) != (shown.func, shown.args):
+                self._screen.display(frame())
                 self._shown = frame
 
     def close(self) -> None:
@@ -88,18 +90,19 @@ class Display:
                 # One message that cannot be drawn must not leave old dice up for the rest of the evening.
                 log.debug("The display failed", exc_info=True)
 
-    def _frame(self) -> Image.Image:
+    def _frame(self) -> partial[Image.Image]:
+        """How to draw it, which is far cheaper to compare than the picture is to draw."""
         with self._lock:
             status, messages, pairing = self._status, self._bulletin.messages, self._pairing
             age, idle = self._clock() - self._news_at, self._clock() - self._woken_at
         if status is None or idle > SLEEP_SECONDS:
-            return frames.blank()
+            return partial(frames.blank)
         if pairing and self._clock() < pairing[1]:
-            return frames.pairing(pairing[0].address, pairing[0].link)
+            return partial(frames.pairing, pairing[0].address, pairing[0].link)
         phrasing = WRITTEN.in_game(status.game, status.match.terms)
         sentences = [wording.sentence(message, phrasing) for message in messages]
         pages, number = frames.pages(joined(*sentences)), int(age / PAGE_SECONDS)
         is_read = number >= len(pages) and not any(isinstance(message, TO_ACT_ON) for message in messages)
         if not pages or (status.phase is Phase.MOVING and is_read):
-            return frames.table(status, [])
-        return frames.table(status, pages[number % len(pages)])
+            return partial(frames.table, status, [])
+        return partial(frames.table, status, pages[number % len(pages)])

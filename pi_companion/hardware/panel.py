@@ -3,6 +3,7 @@
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -14,7 +15,9 @@ from gpiozero.tones import Tone
 
 from pi_companion.errors import InputError
 from pi_companion.hardware.signals import COUNT_SECONDS, Rhythm, counts_for, signal_for, state_lights, timeline
+from pi_companion.language import N_
 from pi_companion.messages import Message
+from pi_companion.notices import DeviceNews
 from pi_companion.referee.announcements import Question
 from pi_companion.referee.events import Gesture, Press
 from pi_companion.referee.referee import Status
@@ -31,10 +34,25 @@ NOTE_SECONDS = 0.07
 CLICK = "A4"
 LIGHTS = ("turn_a", "green", "amber", "red", "cube", "turn_b")
 BUTTONS = ("main_a", "side_a", "main_b", "side_b")
+STUCK_SECONDS = 10.0
+STUCK = {
+    Seat.A: N_("A button of seat A is stuck down. Free it, or use the page."),
+    Seat.B: N_("A button of seat B is stuck down. Free it, or use the page."),
+}
+FREED = N_("The button works again.")
+REMEMBERED_STATES = 100
+
+
+class _ForgetfulPin(MockPWMPin):  # type: ignore[misc]
+    """gpiozero's own remembers every blink, and a computer with no pins blinks these all evening."""
+
+    def clear_states(self) -> None:
+        super().clear_states()
+        self.states: deque[Any] = deque(self.states, REMEMBERED_STATES)
 
 
 def mock_pins() -> Any:
-    return MockFactory(pin_class=MockPWMPin)
+    return MockFactory(pin_class=_ForgetfulPin)
 
 
 def real_pins() -> Any | None:
@@ -60,6 +78,8 @@ class Panel:
         self._deaf_until = {(seat, kind): float("-inf") for seat in Seat for kind in DOUBLE_PRESS_SECONDS}
         self._verdict_lights: dict[str, Rhythm] = {}
         self._counts: dict[str, int] = {}
+        self._last_up = dict.fromkeys(BUTTONS, clock())
+        self._stuck: set[str] = set()
         try:
             with ExitStack() as devices:
                 self._leds = {
@@ -75,11 +95,19 @@ class Panel:
         except (GPIOZeroError, OSError) as error:
             raise InputError(f"The panel's pins cannot be used: {error}. Check [pins] in the settings.") from None
 
-    def is_lit(self, light: str) -> bool:
-        return bool(self._leds[light].is_lit)
-
     def buttons_down(self) -> list[str]:
         return [name for name, button in self._buttons.items() if button.is_pressed]
+
+    def report_stuck(self, tell: Callable[[DeviceNews], None]) -> None:
+        """Call it often. A stuck button counts as one hold, and then as nothing."""
+        now, down = self._clock(), self.buttons_down()
+        self._last_up |= {name: now for name in BUTTONS if name not in down}
+        stuck = {name for name in down if now - self._last_up[name] > STUCK_SECONDS}
+        for name in sorted(stuck - self._stuck):
+            tell(DeviceNews(STUCK[Seat(name[-1])], working=False))
+        if self._stuck and not stuck:
+            tell(DeviceNews(FREED, working=True))
+        self._stuck = stuck
 
     def press(self, seat: Seat, gesture: Gesture) -> None:
         """Pass a press on, unless it is the echo of the one before. Keys that stand in for buttons come in here."""
@@ -134,6 +162,8 @@ class Panel:
 
     def _listen(self, button: Any, seat: Seat, kind: str) -> None:
         def down() -> None:
+            # The click begins before anything that could wait for another thread.
+            self._buzzer.play(CLICK)
             with self._lock:
                 self._down_since[seat, kind] = self._clock()
                 self.play(CLICK)

@@ -35,6 +35,7 @@ LASTING = (
     say.Undone,
     say.Resumed,
     notices.JournalNews,
+    notices.CoachNews,
     notices.CameraAdvice,
     advice.CoachingOn,
     advice.PiSeated,

@@ -1,5 +1,6 @@
 """Keeps the journal during play. What cannot be written waits in memory, and play goes on."""
 
+import time
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,10 @@ from pi_companion.records.journal import Change, DamagedJournalError, Journal, J
 from pi_companion.referee import facts
 from pi_companion.referee.facts import Fact
 
+RETRY_SECONDS = 5.0
+CLOCK_JUMP_SECONDS = 120.0
+CLOCK_JUMPED = N_("The time of day has jumped. Play and its clocks go on, but this match's date may be wrong.")
+
 
 class Scribe:
     def __init__(self, file: Path, *, simulated: bool = False) -> None:
@@ -21,6 +26,7 @@ class Scribe:
         self._waiting: list[Change] = []
         self._key, self._step = "", 0
         self._failing = False
+        self._retry_at, self._clock_offset = 0.0, _clock_offset()
         self._news: list[JournalNews] = []
         self.seeds: dict[str, str] = {}
         """By hash. A seed put here is stored with the fact that seals it."""
@@ -48,7 +54,7 @@ class Scribe:
         for fact in new:
             if isinstance(fact, facts.MatchBegan):
                 self._key, self._step = uuid.uuid4().hex, 0
-                began = datetime.now().astimezone().isoformat(timespec="seconds")
+                began = datetime.fromtimestamp(time.time()).astimezone().isoformat(timespec="seconds")
                 self._waiting.append(journal.add_match(self._key, began, self._simulated))
             if isinstance(fact, facts.DiceSealed) and fact.hash in self.seeds:
                 self._waiting.append(journal.add_seed(fact.hash, self.seeds[fact.hash]))
@@ -58,6 +64,16 @@ class Scribe:
             self._flush()
         news, self._news = self._news, []
         return news
+
+    def mind(self, seconds: float) -> list[JournalNews]:
+        """Call it often, so that what is waiting is written even if nothing more is played."""
+        if self._waiting and seconds >= self._retry_at:
+            self._retry_at = seconds + RETRY_SECONDS
+            self._flush()
+        before, self._clock_offset = self._clock_offset, _clock_offset()
+        if self._key and abs(self._clock_offset - before) > CLOCK_JUMP_SECONDS:
+            self._news.append(JournalNews(CLOCK_JUMPED, working=True))
+        return self.write([])
 
     def keep_picture(self, game: int, turn: int, jpeg: bytes) -> None:
         """A picture is not worth a complaint, or the room that facts are waiting for."""
@@ -105,3 +121,8 @@ class Scribe:
         if self._journal:
             self._journal.close()
         self._journal = None
+
+
+def _clock_offset() -> float:
+    """It changes when a Pi, which has no clock of its own, first hears the time from the network."""
+    return time.time() - time.monotonic()

@@ -42,9 +42,5 @@ class Clocks:
             self.reading = replace(
                 self.reading, reserves_ms=(first, second), delay_ms=round(desk.match.terms.delay_seconds * 1000)
             )
-        if self.reading != desk.match.clocks and (new or _seconds(self.reading) != _seconds(desk.match.clocks)):
+        if self.reading != desk.match.clocks and (new or self.reading.seconds[:2] != desk.match.clocks.seconds[:2]):
             desk.record(self.reading)
-
-
-def _seconds(reading: facts.ClocksRead) -> list[int]:
-    return [reserve // 1000 for reserve in reading.reserves_ms]

@@ -98,6 +98,11 @@ class ClocksRead(Value):
     reserves_ms: tuple[int, int]
     delay_ms: int
 
+    @property
+    def seconds(self) -> list[int]:
+        """As they are shown: the two reserves, then the delay."""
+        return [each // 1000 for each in (*self.reserves_ms, self.delay_ms)]
+
 
 class Paused(Value):
     on: bool

@@ -52,7 +52,7 @@ class Players:
     def __init__(self, table: SimulatedTable, seed: int) -> None:
         self.tally = Tally()
         self.faults: Counter[Fault] = Counter()
-        self._table, self._rng = table, random.Random(seed)
+        self.table, self._rng = table, random.Random(seed)
         self._heard: deque[tuple[Message, Status]] = deque()
         self._question: say.Question | None = None
         self._menu: say.MenuItem | None = None
@@ -93,17 +93,17 @@ class Players:
         if self._performance and status.boards_wanted:
             self._performance.stop()
         # A watching referee needs the table to rest.
-        at_rest = status.hands_free and self._table.board in status.boards_wanted[:1]
+        at_rest = status.hands_free and self.table.board in status.boards_wanted[:1]
         if status.boards_wanted and not self._must_undo and not at_rest:
             self._planned = None
-            self._table.clear_view()
-            self._table.arrange(status.boards_wanted[0])
-            self._table.tidy()
+            self.table.clear_view()
+            self.table.arrange(status.boards_wanted[0])
+            self.table.tidy()
 
     def make(self, result: Position, status: Status) -> None:
         """Leave the board like this for the player on roll, legal or not."""
         game = status.game
-        self._table.arrange(result.turned if game.player is Side.LIGHT else result)
+        self.table.arrange(result.turned if game.player is Side.LIGHT else result)
         violation = find_violation(game.position, self._dice, result)
         self._uncaught = violation is not None and result != game.position.turned
         if violation and self._uncaught:
@@ -148,11 +148,11 @@ class Players:
         return None
 
     def _perform(self, status: Status) -> None:
-        self._performance = self._performance or Performance(self._table, self._seed)
+        self._performance = self._performance or Performance(self.table, self._seed)
         while self._heard:
             if isinstance(self._heard.popleft()[0], say.Undone | say.Edited):
                 self._performance.stop()
-                self._table.arrange(status.game.board)
+                self.table.arrange(status.game.board)
         self._performance.go_on(status)
 
     def _before_roll(self, status: Status) -> Press:
@@ -166,25 +166,25 @@ class Players:
         return Press(seat, Gesture.BOTH_SIDES if hopeless else Gesture.MAIN_TAP)
 
     def _truth(self, player: Side) -> Position:
-        return self._table.board.turned if player is Side.LIGHT else self._table.board
+        return self.table.board.turned if player is Side.LIGHT else self.table.board
 
     def _react(self, message: Message, status: Status) -> None:
         match message:
             case say.LegalPlay(player, play, fault, doubtful):
-                self._table.clear_view()
+                self.table.clear_view()
                 wrong = play.result != self._truth(player)
                 self._must_undo, self._failed_looks = wrong and not doubtful, 0
                 self.tally.wrong_records += self._must_undo
                 self.tally.illegal_caught += bool(fault and self._uncaught)
                 self.tally.turns += 1
                 if wrong and doubtful:
-                    self._table.arrange(status.game.board)
+                    self.table.arrange(status.game.board)
             case say.Undone() if self._must_undo:
                 self.tally.turns -= 1
                 self._must_undo, self._failed_looks = False, PATIENCE_LOOKS
             case say.Undone() | say.Edited():
                 self._planned = None
-                self._table.arrange(status.game.board)
+                self.table.arrange(status.game.board)
             case say.IllegalPlay() if self._uncaught:
                 self._failed_looks += self._hands_off == self._planned
                 self.tally.illegal_caught += 1
@@ -200,15 +200,15 @@ class Players:
                 self.tally.illegal_asked += message.index == self._failed_looks == 0 and self._uncaught
             case say.NoneFitted() | say.Unchanged():
                 self._failed_looks += 1
-                self._table.clear_view()
-                self._table.tidy()
+                self.table.clear_view()
+                self.table.tidy()
             case say.Obstructed():
-                self._table.clear_view()
+                self.table.clear_view()
             case say.Menu(item):
                 self._menu = item
 
     def _take_turn(self, status: Status) -> None:
-        game, rng, table = status.game, self._rng, self._table
+        game, rng, table = status.game, self._rng, self.table
         mistake = None
         # With the roll unknown to the referee, most mistakes would be some other roll's legal play.
         if game.dice and rng.random() < MISTAKE_CHANCE:

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture
 from pi_companion.layout import BAR_PLACE, Layout
 from pi_companion.orientation import ORIENTATIONS
+from pi_companion.pictures import GLIMPSE_SIDE_PIXELS, shrunk
 from pi_companion.rules import OFF, Position
 from pi_companion.rules.moves import Dice
 from pi_companion.simulator import looks
@@ -20,7 +20,6 @@ from pi_companion.simulator.drawing.props import Cover, Die
 from pi_companion.simulator.drawing.stage import Stage
 
 SKINS = [(150, 175, 225), (110, 145, 200), (70, 100, 150), (45, 62, 95)]
-GLIMPSE_SIZE = (320, 240)
 
 
 class SimulatedCamera:
@@ -72,7 +71,7 @@ class SimulatedTable:
     def _glimpse(self) -> Picture:
         scene = self.scene
         if self._glimpsed is None or self._glimpsed[0] != scene:
-            self._glimpsed = scene, cv2.resize(self.photograph(), GLIMPSE_SIZE, interpolation=cv2.INTER_AREA)
+            self._glimpsed = scene, shrunk(self.photograph(), GLIMPSE_SIDE_PIXELS)
         return self._glimpsed[1]
 
     def arrange(self, board: Position) -> None:

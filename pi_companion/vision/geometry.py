@@ -29,10 +29,14 @@ def transform(points: Array, matrix: Array) -> Array:
     return moved.reshape(points.shape)
 
 
-def checked_corners(corners: Sequence[Sequence[float]], picture: Picture) -> Array:
-    """Corners that a person gave, if they can outline a board in this picture."""
-    points = np.array(corners, float)
-    height, width = picture.shape[:2]
+def corner_shares(corners: Sequence[Sequence[float]], size: tuple[int, int]) -> tuple[tuple[float, float], ...]:
+    """Checked, and as shares of the width and the height, which hold at any resolution."""
+    return tuple((x, y) for x, y in (checked_corners(corners, size) / size).tolist())
+
+
+def checked_corners(corners: Sequence[Sequence[float]], size: tuple[int, int]) -> Array:
+    """Corners that a person gave, if they can outline a board in a picture of this size."""
+    points, (width, height) = np.array(corners, float), size
     if not (np.abs(points / (width, height) - 0.5) <= 0.75).all():
         raise InputError(
             f"A corner lies far outside the {width}x{height} picture. Give x,y in pixels from the top left."

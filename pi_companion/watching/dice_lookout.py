@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture
-from pi_companion.hardware.cameras import shrunk
+from pi_companion.pictures import GLIMPSE_SIDE_PIXELS, shrunk
 from pi_companion.referee.hands_free.throws import FACES, DieSight
 from pi_companion.vision.dice import MIN_GAP_SIDES, DiceReader, Region, SeenDie
 from pi_companion.vision.geometry import Geometry
@@ -40,7 +40,7 @@ class DiceLookout:
         return tuple(_sight(die, geometry) for die in dice)
 
     def _changes(self, picture: Picture, geometry: Geometry) -> list[Region]:
-        before, now = self._before, shrunk(picture)
+        before, now = self._before, shrunk(picture, GLIMPSE_SIDE_PIXELS)
         self._before, whole = now, [(0.0, 0.0, float(picture.shape[1]), float(picture.shape[0]))]
         if before is None or before.shape != now.shape:
             return whole

@@ -10,14 +10,13 @@ import numpy as np
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError
+from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, fitted
 
 STEP_SECONDS = 0.125
 LONGEST_HOLD_SECONDS = 2.0
 """A frame that lasts longer has nothing more to show."""
 DENSE_FRAMES_A_SECOND = 20
 """From this rate on, frames that no other is built from need not be decoded."""
-GLIMPSE_SIDE_PIXELS = 320
-LONGEST_SIDE_PIXELS = 1920
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc"
 """Playlists and scripts, which FFmpeg would follow to other files and hosts, are not among them."""
 TS_SYNC_BYTE = 0x47
@@ -72,7 +71,7 @@ class Footage:
         return self._glimpse
 
     def capture(self) -> Picture:
-        return self._picture(LONGEST_SIDE_PIXELS, av.video.reformatter.VideoReformatter())
+        return self._picture(FRAME_SIDE_PIXELS, av.video.reformatter.VideoReformatter())
 
     def close(self) -> None:
         self._container.close()
@@ -113,7 +112,6 @@ class Footage:
         frame = self._frame
         if frame is None:
             raise CameraError("The video has no picture.")
-        zoom = min(1, longest_side / max(frame.width, frame.height))
-        width, height = max(1, round(frame.width * zoom)), max(1, round(frame.height * zoom))
+        width, height = fitted((frame.width, frame.height), longest_side)
         picture = converter.reformat(frame, width, height, "bgr24", interpolation="AREA").to_ndarray()
         return np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))

@@ -19,7 +19,7 @@ PATIENCE_SECONDS = 5.0
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-class _Glimpse:
+class Glimpse:
     def __init__(self, picture: Picture) -> None:
         self.picture, self._level = picture, sum(cv2.mean(picture)) + 1
 
@@ -29,10 +29,13 @@ class _Glimpse:
         low, high = cv2.erode(self.picture, NEIGHBOURS), cv2.dilate(self.picture, NEIGHBOURS)
         return cv2.addWeighted(low, 1, low, 0, -CHANGED_LEVELS), cv2.addWeighted(high, 1, high, 0, CHANGED_LEVELS)
 
-    def additions(self, other: "_Glimpse") -> Array:
+    def additions(self, other: "Glimpse") -> Array:
         """Where the other shows something that this does not, whatever the exposure."""
         exposed = cv2.convertScaleAbs(other.picture, alpha=self._level / other._level)
         return cv2.bitwise_not(cv2.inRange(exposed, *self._bounds))
+
+    def differs(self, other: "Glimpse") -> bool:
+        return self.picture.shape != other.picture.shape or _any(self.additions(other) | other.additions(self), None)
 
 
 class Stillness:
@@ -40,8 +43,8 @@ class Stillness:
         self.board: Array | None = None
         self.near: Array | None = None
         """Masks as large as a glimpse: the playing surface, and all where dice may land. None is everywhere."""
-        self._now: _Glimpse | None = None
-        self._seen: _Glimpse | None = None
+        self._now: Glimpse | None = None
+        self._seen: Glimpse | None = None
         self._board_moved = self._near_moved = -inf
         self._stirred = inf
         """When anything first moved since the last rest."""
@@ -56,7 +59,7 @@ class Stillness:
 
     def is_due(self, glimpse: Picture, seconds: float) -> bool:
         """True once for each change. The caller then looks."""
-        now = _Glimpse(glimpse)
+        now = Glimpse(glimpse)
         if self._now is None or self._now.picture.shape != glimpse.shape:
             self._now, self._seen, self.board, self.near = now, None, None, None
         moved = self._now.additions(now)
@@ -74,7 +77,7 @@ class Stillness:
         ):
             return False
         self._stirred = inf
-        if self._seen and not _any(self._seen.additions(now) | now.additions(self._seen), None):
+        if self._seen and not now.differs(self._seen):
             return False
         self._seen = now
         return True

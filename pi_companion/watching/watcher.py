@@ -18,6 +18,9 @@ from pi_companion.watching.dice_lookout import DiceLookout
 from pi_companion.watching.stillness import Stillness
 
 GLIMPSE_SECONDS = 0.08
+IDLE_GLIMPSE_SECONDS = 0.24
+IDLE_AFTER_SECONDS = 3.0
+"""With nothing moving for this long, fewer glimpses will do. No hand comes and goes between two of them."""
 NEAR_CELLS = (4.5, 0.8)
 """How far beside the board dice may land. The players sit along the other two edges, and never keep still."""
 SEARCH_SECONDS = 3.0
@@ -32,13 +35,14 @@ class Watcher:
     def __init__(self, camera: Camera, lookout: Lookout) -> None:
         self._camera, self._lookout, self._stillness = camera, lookout, Stillness()
         self._dice = DiceLookout()
-        self._woke, self._search_at, self._lost = -inf, inf, 0
+        self._woke, self._stirred, self._search_at, self._lost = -inf, -inf, inf, 0
         self._task: object = None
         self._glimpse_shape = (0, 0)
 
     def wakes(self, seconds: float) -> bool:
         """Whether it is time to call `watch` again."""
-        if due := seconds >= self._woke + GLIMPSE_SECONDS:
+        is_idle = seconds > self._stirred + IDLE_AFTER_SECONDS
+        if due := seconds >= self._woke + (IDLE_GLIMPSE_SECONDS if is_idle else GLIMPSE_SECONDS):
             self._woke = seconds
         return due
 
@@ -52,7 +56,10 @@ class Watcher:
         except CameraError as error:
             return Sighting(notice=notices.CameraTrouble(str(error)))
         self._glimpse_shape = glimpse.shape[:2]
-        if self._stillness.is_due(glimpse, seconds):
+        is_due = self._stillness.is_due(glimpse, seconds)
+        if not self._stillness.is_still:
+            self._stirred = seconds
+        if is_due:
             self._search_at = seconds + SEARCH_SECONDS
             return self._lookout.set_up(hint, boards, trusting=True) if boards else self.view()
         if boards and seconds >= self._search_at and self._stillness.is_still:

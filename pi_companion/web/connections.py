@@ -1,6 +1,7 @@
 """Limits on open connections, which uvicorn does not set by itself."""
 
 import asyncio
+import logging
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
@@ -8,6 +9,8 @@ MAX_CONNECTIONS = 200
 MAX_CONNECTIONS_A_CLIENT = 48
 PATIENCE_SECONDS = 20.0
 """For a client to finish its request, or to read what waits for it."""
+
+log = logging.getLogger(__name__)
 
 
 class Connection(H11Protocol):
@@ -35,11 +38,21 @@ class Connection(H11Protocol):
     def shutdown(self) -> None:
         self.transport.abort()
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        if self._deadline:
+            self._deadline.cancel()
+
+    def _cut_off(self) -> None:
+        if self.flow.write_paused:
+            log.warning("A phone had stopped reading the page, and was cut off. It reconnects when it wakes.")
+        self.transport.abort()
+
     def _watch(self) -> None:
         """The time runs for as long as it is the client that is being waited for."""
         answering = self.cycle and not self.cycle.more_body and not self.cycle.response_complete
         if self.flow.write_paused or not answering:
-            self._deadline = self._deadline or self.loop.call_later(PATIENCE_SECONDS, self.transport.abort)
+            self._deadline = self._deadline or self.loop.call_later(PATIENCE_SECONDS, self._cut_off)
         elif self._deadline:
             self._deadline.cancel()
             self._deadline = None

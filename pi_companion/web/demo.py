@@ -8,6 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pi_companion.messages import Message
+from pi_companion.pictures import to_jpeg
 from pi_companion.reading import Side
 from pi_companion.records.tagged import Json
 from pi_companion.referee import events
@@ -15,7 +16,6 @@ from pi_companion.referee.referee import Status
 from pi_companion.rules import BAR, OFF
 from pi_companion.simulator.visitor import Deed, Visitor
 from pi_companion.value import Value
-from pi_companion.vision.pictures import to_jpeg
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, jpeg, posted
 

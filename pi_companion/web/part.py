@@ -17,6 +17,7 @@ from pi_companion.records.tagged import Json
 from pi_companion.referee.events import Statement
 from pi_companion.referee.referee import Status
 from pi_companion.schema import check, parse_json
+from pi_companion.vision.survey import Surveyor
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ class Host(Protocol):
 
     hint: BoardHint
     picture: Picture | None
+    surveyor: Surveyor
 
     @property
     def status(self) -> Status: ...

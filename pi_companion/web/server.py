@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import socket
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -15,7 +16,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pi_companion import language, notices, settings
+from pi_companion import language, notices
 from pi_companion.errors import InputError
 from pi_companion.language import _
 from pi_companion.messages import Message
@@ -23,7 +24,7 @@ from pi_companion.referee.announcements import Chosen, MenuItem
 from pi_companion.referee.referee import Status
 from pi_companion.schema import check, parse_json
 from pi_companion.value import Value
-from pi_companion.web.addresses import Addresses, listen
+from pi_companion.web.addresses import Addresses
 from pi_companion.web.connections import Connection
 from pi_companion.web.feed import Feed
 from pi_companion.web.guard import MAX_BODY_BYTES, Guard, refusal
@@ -43,14 +44,14 @@ class Page:
     def __init__(
         self,
         parts: Sequence[Part],
-        where: settings.Page,
+        listener: socket.socket,
+        names: tuple[str, ...] = (),
         pairing: Callable[[], Pairing] = Pairing,
         tell: Callable[[notices.Notice], None] = lambda notice: None,
     ) -> None:
         """It serves until it is closed. `pairing` is called only on a network, and `tell` gets its news."""
-        listener = listen(where)
         bound, port = listener.getsockname()[:2]
-        self.addresses = Addresses(bound, port, where.names)
+        self.addresses = Addresses(bound, port, names)
         self._pairing = pairing() if self.addresses.on_network else None
         self._cookie = f"pairing-{self.addresses.port}"
         self._parts, self._tell = parts, tell

@@ -15,6 +15,7 @@ from pi_companion.language import LANGUAGES, Language, _
 from pi_companion.layout import layout_files, load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
+from pi_companion.pictures import size_of
 from pi_companion.records.tagged import Json
 from pi_companion.referee import events
 from pi_companion.referee.referee import Status
@@ -82,7 +83,7 @@ class SetUp(Part):
         layout, picture = self._layouts.get(aim.layout or ""), self._viewfinder.picture
         if aim.corners and picture is not None:
             try:
-                checked_corners((np.array(aim.corners) * picture.shape[1::-1]).tolist(), picture)
+                checked_corners((np.array(aim.corners) * size_of(picture)).tolist(), size_of(picture))
             except InputError:
                 raise InputError(_("Those corners do not outline a board. Drag one to each of its corners.")) from None
         self._host.hint = BoardHint(layout, aim.corners)

@@ -12,6 +12,7 @@ from pi_companion.errors import InputError
 from pi_companion.hardware.panel import LIGHTS, Panel
 from pi_companion.language import _
 from pi_companion.messages import Message
+from pi_companion.pictures import to_jpeg
 from pi_companion.reading import Side
 from pi_companion.records.tagged import Json, load_statement
 from pi_companion.referee import events
@@ -22,7 +23,6 @@ from pi_companion.rules import BAR, Position
 from pi_companion.rules.moves import CHECKERS
 from pi_companion.rules.situation import Situation
 from pi_companion.value import Value
-from pi_companion.vision.pictures import to_jpeg
 from pi_companion.web.actions import actions
 from pi_companion.web.news import News
 from pi_companion.web.part import Host, Part, jpeg, posted

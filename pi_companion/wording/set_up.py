@@ -27,7 +27,7 @@ def notice(message: Notice, phrasing: Phrasing = WRITTEN) -> str:
             return _problem(message, MAX_SPOKEN_PLACES if phrasing.spoken else MAX_LISTED_PLACES)
         case notices.BoardFound(orientation):
             return "" if phrasing.spoken else _(HOMES[orientation])
-        case notices.CameraTrouble(text) | notices.CameraAdvice(text):
+        case notices.CameraTrouble(text) | notices.CameraAdvice(text) | notices.CoachNews(text):
             return _(text)
         case notices.JournalNews(text, detail=detail) | notices.DeviceNews(text, detail=detail):
             return joined(_(text), not phrasing.spoken and detail)
@@ -53,6 +53,8 @@ def _checkers(counts: tuple[int, int]) -> str:
 
 
 def _problem(problem: notices.SetUpProblem, most: int) -> str:
+    if problem.black:
+        return _(notices.BLACK_PICTURE)
     if not problem.board_found:
         return _("No board is in the picture. Aim the camera at the whole board, or give its corners.")
     if problem.covered and problem.is_opening:

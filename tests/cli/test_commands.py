@@ -8,7 +8,7 @@ from pi_companion.reading import Side
 from pi_companion.rules import Position
 from pi_companion.saved_boards import load_board
 from pi_companion.simulator.table import SimulatedTable
-from pi_companion.vision.pictures import load_picture, save_picture
+from pi_companion.vision.picture_files import load_picture, save_picture
 from tests.helpers import position
 
 OPENING = Position.opening()

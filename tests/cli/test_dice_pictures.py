@@ -5,7 +5,7 @@ import pytest
 
 from pi_companion.rules import Position
 from pi_companion.simulator.drawing.props import Die
-from pi_companion.vision.pictures import load_picture, save_picture
+from pi_companion.vision.picture_files import load_picture, save_picture
 from tests.thrown import table_with
 
 THREE_ONE = [Die(2.2, 0.1, 3, 0.3), Die(4.4, -0.2, 1, 1.1)]

@@ -52,7 +52,7 @@ def test_keys_stand_in_for_the_buttons_in_a_terminal(arguments):
     try:
         expect("Waiting for the board|Who plays light", then="u")
         expect("Who plays light", then="l")
-        expect("(?s)B plays light.* rolls ", then="e8/7\r")
+        expect("(?s)light B.* rolls ", then="e8/7\r")
         expect("Illegal", then="q")
         while process.poll() is None:
             if select.select([keyboard], [], [], 0.1)[0]:

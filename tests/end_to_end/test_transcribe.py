@@ -8,7 +8,7 @@ import pytest
 
 from pi_companion.simulator.film import write_video
 from pi_companion.simulator.script import Customs
-from pi_companion.vision.pictures import load_picture
+from pi_companion.vision.picture_files import load_picture
 from tests.films import film, reported
 
 PLAIN = Customs(**dict.fromkeys(Customs.__slots__, 0))

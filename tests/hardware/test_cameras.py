@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from pi_companion.hardware.cameras import CameraError, GuardedCamera, VideoFile, guarded, open_camera
+from pi_companion.hardware.cameras import CameraError, GuardedCamera, guarded, open_camera
+from pi_companion.hardware.cameras.video import VideoFile
 from tests.hardware.sensors import FileSensor
 from tests.hardware.waiting import eventually
 
@@ -21,7 +22,7 @@ def test_a_video_plays_by_the_clock_and_stays_on_its_last_frame(tmp_path):
     with closing(VideoFile(tmp_path / "game.avi", lambda: now[0])) as camera:
         for now[0] in (50, 50.95, 99, 100):
             frames.append(round(camera.capture().mean() / 10))
-        assert camera.glimpse().shape == (240, 320, 3)
+        assert camera.glimpse().shape == (48, 64, 3)
     assert frames == [0, 10, 19, 19]
 
 
@@ -35,6 +36,7 @@ def test_a_file_that_is_no_video_is_refused(tmp_path):
 def camera(tmp_path, monkeypatch):
     monkeypatch.setattr(guarded, "CHECK_SECONDS", 0.05)
     with closing(GuardedCamera(partial(FileSensor, tmp_path))) as camera:
+        camera.require()
         camera.changes = []
         camera.on_change = camera.changes.append
         yield camera
@@ -51,7 +53,7 @@ def is_running(pid):
 def test_a_hung_camera_is_killed_and_reopened_with_nobody_looking(camera, tmp_path):
     pid = int((tmp_path / "pid").read_text())
     os.kill(pid, signal.SIGSTOP)
-    assert eventually(lambda: camera.changes == [False, True])
+    assert eventually(lambda: camera.changes == [guarded.LOST, None])
     assert not is_running(pid)
     assert (camera.capture().shape, camera.glimpse().shape) == ((72, 128, 3), (18, 32, 3))
 
@@ -62,7 +64,7 @@ def test_an_unplugged_camera_fails_until_it_is_back(camera, tmp_path):
     with pytest.raises(CameraError, match="does not answer"):
         camera.capture()
     (tmp_path / "unplugged").unlink()
-    assert eventually(lambda: camera.changes == [False, True])
+    assert eventually(lambda: camera.changes == [guarded.LOST, None])
     assert camera.capture().size
 
 
@@ -77,8 +79,9 @@ def test_the_sensor_hears_whether_to_hold_and_ends_with_its_camera(camera, tmp_p
 def test_a_camera_that_is_not_required_may_come_later(tmp_path):
     (tmp_path / "unplugged").touch()
     with pytest.raises(CameraError, match="Nothing is plugged in"):
-        GuardedCamera(partial(FileSensor, tmp_path))
-    with closing(GuardedCamera(partial(FileSensor, tmp_path), required=False)) as camera:
+        GuardedCamera(partial(FileSensor, tmp_path)).require()
+    with closing(GuardedCamera(partial(FileSensor, tmp_path))) as camera:
+        assert eventually(lambda: camera.fault)
         (tmp_path / "unplugged").unlink()
         assert eventually(lambda: camera.fault is None)
         assert camera.capture().size

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from pi_companion.errors import InputError
-from pi_companion.vision.pictures import load_picture
+from pi_companion.vision.picture_files import load_picture
 
 RAMP = np.add.outer(np.arange(40) * 2, np.arange(60) * 2).astype(np.uint8)
 UPRIGHT = Image.fromarray(np.dstack([RAMP, RAMP // 2, 255 - RAMP]))

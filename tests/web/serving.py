@@ -1,16 +1,16 @@
 """The real app and page in this process, on the simulated table. The test turns the event loop."""
 
 import json
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 import httpx
 
-from pi_companion.app import App
+from pi_companion.cli.tables.assembly import assemble
 from pi_companion.cli.tables.scripted import seeded_dealer
 from pi_companion.cli.tables.serving import serve
 from pi_companion.files import home
-from pi_companion.hardware.panel import Panel, mock_pins
+from pi_companion.hardware.panel import mock_pins
 from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.records.journal import journal_file
@@ -19,6 +19,7 @@ from pi_companion.referee.events import Gesture, Press
 from pi_companion.referee.terms import Seat, Terms
 from pi_companion.settings import Settings, change_settings
 from pi_companion.simulator.visitor import Visitor
+from pi_companion.web.addresses import listen
 
 
 class Served(ExitStack):
@@ -28,13 +29,11 @@ class Served(ExitStack):
             load_layout("classic"),
             Settings().overridden(page={"host": host, "port": 0} | page, speech={"volume": 0}),
         )
-        self.visitor, panel = Visitor(layout, seed), self.enter_context(closing(Panel(settings.pins, mock_pins())))
-        self.app = self.enter_context(
-            closing(App(self.visitor, [panel], seeded_dealer(seed), scribe=Scribe(journal_file())))
-        )
-        panel.on_press, self.app.hint = self.app.post, BoardHint(layout)
+        self.visitor, scribe = Visitor(layout, seed), Scribe(journal_file())
+        self.app, panel = assemble(self, self.visitor, settings.pins, mock_pins(), seeded_dealer(seed), scribe)
+        self.app.hint = BoardHint(layout)
         keep = partial(change_settings, home() / "settings.toml")
-        self.page = serve(self, self.app, panel, settings, journal_file(), keep)
+        self.page = serve(self, self.app, panel, listen(settings.page), settings, journal_file(), keep)
         self.port, self.token = self.page.addresses.port, self.page.links[0].partition("#")[2]
         self.client = self.another_client()
 

@@ -13,6 +13,7 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.saved_boards import load_board
 from pi_companion.settings import load_settings
 from pi_companion.simulator.visitor import Deed
+from pi_companion.web.addresses import listen
 from pi_companion.web.part import Part
 from pi_companion.web.server import Page
 from tests.web.serving import Served
@@ -99,7 +100,7 @@ def test_closing_waits_for_a_picture_that_is_being_read():
             finished.set()
             return Response()
 
-    page = Page([Slow()], settings.Page(port=0))
+    page = Page([Slow()], listen(settings.Page(port=0)))
     with socket.create_connection(("127.0.0.1", page.addresses.port)) as connection:
         connection.sendall(b"GET /api/slow HTTP/1.1\r\nHost: localhost\r\n\r\n")
         looking.wait()

@@ -11,12 +11,12 @@ from pi_companion.errors import InputError
 from pi_companion.files import write_whole
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
+from pi_companion.pictures import to_jpeg
 from pi_companion.referee import announcements as say
 from pi_companion.referee import facts
 from pi_companion.referee.game import Game
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Manner, Terms
-from pi_companion.vision.pictures import to_jpeg
 from pi_companion.watching.footage import Footage
 from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Scene
 

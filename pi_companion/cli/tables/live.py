@@ -1,47 +1,52 @@
-"""Puts a live table together and keeps it going until Ctrl-C: a real one for `run`, and a simulated one for `demo`."""
+"""Referees a real table until Ctrl-C.
 
+The buttons, the lights and the camera come first. The page, the voice and the display take as long again to load, so
+they do that while the game is already being refereed, and are then told what they missed.
+"""
+
+import gc
 import secrets
-import signal
+import time
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
+from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import click
-from rich.console import Console
 
 from pi_companion.app import App
-from pi_companion.appliance import parts
 from pi_companion.appliance.service import Service
 from pi_companion.cli.options import Corners
-from pi_companion.cli.tables.scripted import seeded_dealer
-from pi_companion.cli.tables.serving import address_line, invitation, serve
-from pi_companion.cli.terminal.controls import Terminal, is_interactive
-from pi_companion.cli.terminal.screen import PlainLog, Screen
+from pi_companion.cli.tables.assembly import assemble
+from pi_companion.cli.terminal import is_interactive
+from pi_companion.cli.terminal.plain_log import PlainLog
 from pi_companion.fair_dice import Dealer
-from pi_companion.hardware.cameras import open_camera
-from pi_companion.hardware.panel import Panel, mock_pins, real_pins
-from pi_companion.layout import Layout, load_layout
+from pi_companion.hardware.cameras import Camera, GuardedCamera
+from pi_companion.hardware.panel import mock_pins, real_pins
+from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
+from pi_companion.messages import Message
 from pi_companion.notices import Notice
+from pi_companion.pictures import size_of
 from pi_companion.records.journal import journal_file
 from pi_companion.records.recording import Recorder
 from pi_companion.records.scribe import Scribe
 from pi_companion.referee.events import Statement
-from pi_companion.referee.match import Match
+from pi_companion.referee.referee import Status
 from pi_companion.saved_boards import load_board
-from pi_companion.settings import Settings, change_settings
-from pi_companion.simulator.players import Players
-from pi_companion.simulator.table import SimulatedTable
-from pi_companion.simulator.visitor import Visitor
-from pi_companion.vision.geometry import checked_corners
-from pi_companion.web.demo import Demo
-from pi_companion.web.server import Page
-from pi_companion.web.transcribed import Transcribed
+from pi_companion.settings import Settings
+from pi_companion.vision.geometry import corner_shares
+from pi_companion.web.addresses import listen
 
-TICK_SECONDS = 0.1
+if TYPE_CHECKING:
+    from pi_companion.simulator.players import Players
+
+HEAD_START_SECONDS = 2.0
+"""For the first look at the board. Without one in view, the page is needed to aim the camera."""
+LOADING_TICK_SECONDS = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,74 +58,65 @@ class Plan:
     corners: Corners | None
     record: Path | None
     is_appliance: bool
+    resumes: bool
     first: Sequence[Statement | Notice]
     """To be posted once the match is taken up."""
 
 
-def referee(plan: Plan, *, resume: bool) -> None:
-    settings, hint, seed = plan.settings, _hint(plan), secrets.randbelow(10_000)
-    table = SimulatedTable(hint.layout or load_layout("classic"), seed) if settings.camera == "simulated" else None
-    players = Players(table, seed) if table else None
-    with _until_stopped() as stack:
-        camera = (
-            table.camera if table else open_camera(settings.camera, settings.mains_hz, required=not plan.is_appliance)
-        )
-        stack.callback(camera.close)
-        if plan.corners:
-            picture = camera.capture()
-            hint = BoardHint(hint.layout, (checked_corners(plan.corners, picture) / picture.shape[1::-1]).tolist())
-        pins = real_pins()
-        panel = stack.enter_context(closing(Panel(settings.pins, pins or mock_pins())))
-        scribe = Scribe(journal_file(), simulated=table is not None)
-        recorder = Recorder(plan.record) if plan.record else None
-        app = stack.enter_context(closing(App(camera, [panel], Dealer(scribe.seeds), scribe=scribe, recorder=recorder)))
-        panel.on_press, app.hint = app.post, hint
-        keep = partial(change_settings, plan.settings_file)
-        page = serve(stack, app, panel, settings, journal_file(), keep, [Transcribed()])
-        click.echo(invitation(page))
-        app.start(settings.match, resume=resume)
-        service = Service(app.post) if plan.is_appliance else None
-        app.outlets += filter(None, [players, service, *parts.outlets(camera, app.post, stack, has_pins=bool(pins))])
-        for item in plan.first:
-            app.post(item)
-        if is_interactive():
-            terminal = _terminal(app, panel, page)
-            if table and players:
-                terminal.simulate(table, players, autoplay=False)
-            terminal.run()
-        else:
-            _unattended(app, players, service)
+class _Minutes(list[tuple[list[Message], Status]]):
+    """An outlet that keeps what it hears for those that come late."""
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        self.append((messages, status))
 
 
-def demonstrate(layout: Layout, seed: int, settings: Settings, *, in_terminal: bool) -> Match:
-    with _until_stopped() as stack:
-        journal = Path(stack.enter_context(TemporaryDirectory()), "journal.sqlite")
-        panel, visitor = stack.enter_context(closing(Panel(settings.pins, mock_pins()))), Visitor(layout, seed)
-        app = App(visitor, [panel], seeded_dealer(seed), scribe=Scribe(journal, simulated=True))
-        stack.callback(app.close)
-        panel.on_press, app.hint = app.post, BoardHint(layout)
-        page = serve(stack, app, panel, settings, journal, further_parts=[] if in_terminal else [Demo(app, visitor)])
-        click.echo(f"{invitation(page)}\nSimulated table, seed {seed}. Ctrl-C ends it.")
-        app.start(settings.match)
-        with suppress(KeyboardInterrupt):
-            if in_terminal:
-                app.outlets.append(players := Players(visitor.table, seed))
-                terminal = _terminal(
-                    app, panel, page, f"Seed {seed}. It plays by itself until you press a button's key."
-                )
-                terminal.simulate(visitor.table, players, autoplay=True)
-                terminal.run()
-            else:
-                if is_interactive():
-                    click.launch(page.code_link)
-                _unattended(app)
-        return app.status.match
+def referee(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
+    """With no camera, scripted hands play on a simulated table."""
+    settings, hint, pins, players = plan.settings, _hint(plan), real_pins(), None
+    if camera is None:
+        players = _players(hint)
+        camera = players.table.camera
+    elif isinstance(camera, GuardedCamera) and not plan.is_appliance:
+        camera.require()
+    if plan.corners:
+        hint = BoardHint(hint.layout, corner_shares(plan.corners, size_of(camera.capture())))
+    listener = stack.enter_context(listen(settings.page))
+    scribe = Scribe(journal_file(), simulated=players is not None)
+    recorder = Recorder(plan.record) if plan.record else None
+    app, panel = assemble(stack, camera, settings.pins, pins or mock_pins(), Dealer(scribe.seeds), scribe, recorder)
+    app.hint, minutes = hint, _Minutes()
+    app.outlets += [minutes, *[PlainLog(click.echo)] * (not is_interactive()), *filter(None, [players])]
+    app.start(settings.match, resume=plan.resumes)
+    if plan.is_appliance:
+        app.outlets.append(service := Service(app.post))
+        app.chores.append(service.beat)
+    for item in plan.first:
+        app.post(item)
+    _play_while_loading(app, "pi_companion.cli.tables.latecomers")
+
+    from pi_companion.cli.tables.latecomers import join
+
+    app.outlets.remove(minutes)
+    early = len(app.outlets)
+    run = join(stack, app, panel, listener, settings, plan.settings_file, players, has_pins=pins is not None)
+    for messages, status in minutes:
+        app.tell(app.outlets[early:], messages, status)
+    # What is loaded by now lasts as long as the program, and searching it for garbage would hold up a press.
+    gc.freeze()
+    gc.enable()
+    run()
 
 
-def _until_stopped() -> ExitStack:
-    # Stopping the service must switch the LEDs and the buzzer off, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return ExitStack()
+def _play_while_loading(app: App, module: str) -> None:
+    deadline = time.monotonic() + HEAD_START_SECONDS
+    while app.busy and time.monotonic() < deadline:
+        app.step(LOADING_TICK_SECONDS)
+        app.tick()
+    with ThreadPoolExecutor(1, "loading") as loader:
+        loading = loader.submit(import_module, module)
+        while not loading.done():
+            app.tick()
+            app.step(LOADING_TICK_SECONDS)
 
 
 def _hint(plan: Plan) -> BoardHint:
@@ -130,20 +126,9 @@ def _hint(plan: Plan) -> BoardHint:
     return BoardHint(load_layout(name) if (name := plan.layout or plan.settings.layout) else None)
 
 
-def _terminal(app: App, panel: Panel, page: Page, *notes: str) -> Terminal:
-    app.outlets.append(screen := Screen(panel))
-    for note in (address_line(page), *notes):
-        screen.note(note)
-    return Terminal(app, panel, screen, invitation(page))
+def _players(hint: BoardHint) -> "Players":
+    from pi_companion.simulator.players import Players
+    from pi_companion.simulator.table import SimulatedTable
 
-
-def _unattended(app: App, players: Players | None = None, service: Service | None = None) -> None:
-    app.outlets.append(PlainLog(Console()))
-    while True:
-        app.tick()
-        app.step(TICK_SECONDS)
-        if service:
-            service.beat()
-        if players and not app.busy:
-            players.move_checkers(app.status)
-            players.set_up(app.status)
+    seed = secrets.randbelow(10_000)
+    return Players(SimulatedTable(hint.layout or load_layout("classic"), seed), seed)

@@ -9,11 +9,13 @@ from pi_companion.app import App
 from pi_companion.arrays import Picture
 from pi_companion.cli.tables import recorded_events as recorded
 from pi_companion.cli.tables.recorded_dice import RecordedDice
+from pi_companion.errands import UNREADABLE
 from pi_companion.errors import InputError
-from pi_companion.hardware.cameras import CameraError, shrunk
+from pi_companion.hardware.cameras import CameraError
 from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
+from pi_companion.pictures import GLIMPSE_SIDE_PIXELS, shrunk
 from pi_companion.reading import Side
 from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
@@ -24,9 +26,10 @@ from pi_companion.referee.game import CubeAction
 from pi_companion.referee.judge import Candidate, Kind
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Seat, Terms
-from pi_companion.vision.geometry import checked_corners
-from pi_companion.vision.pictures import load_picture
+from pi_companion.vision.geometry import corner_shares
+from pi_companion.vision.picture_files import load_frame
 
+NO_PICTURE = "This event has no picture."
 NEED_NO_GAME = (events.Press, events.NewMatch, events.Resume, events.Undo, events.Tick, events.Phrase)
 
 
@@ -36,6 +39,8 @@ class RecordedSession:
     def __init__(self, folder: Path) -> None:
         self._folder, self._live, self._time = folder, False, 0.0
         self._picture: Picture | None = None
+        self._size = (0, 0)
+        """That of the picture's file. The picture itself may be smaller."""
         self._heard: list[Message] = []
         self._dice: RecordedDice | None = None
         self.app = App(self, [self], None, lambda: self._time)
@@ -44,11 +49,11 @@ class RecordedSession:
 
     def capture(self) -> Picture:
         if self._picture is None:
-            raise CameraError("This event has no picture.")
+            raise CameraError(NO_PICTURE)
         return self._picture
 
     def glimpse(self) -> Picture:
-        return shrunk(self.capture())
+        return shrunk(self.capture(), GLIMPSE_SIDE_PIXELS)
 
     def show(self, messages: list[Message], status: Status) -> None:
         self._heard += messages
@@ -72,14 +77,19 @@ class RecordedSession:
         self.app.settle()
         heard = [message for message in self._heard if not (self._live and isinstance(message, notices.CameraTrouble))]
         for message in heard:
-            if isinstance(message, say.Refused | notices.CameraTrouble):
+            if isinstance(message, say.Refused) or message in (notices.CameraTrouble(NO_PICTURE), UNREADABLE):
                 return {"error": wording.sentence(message)}
+            if isinstance(message, notices.BoardFound):
+                zoom = self._size[0] / self.capture().shape[1]
+                answer["corners"] = [(round(x * zoom, 1), round(y * zoom, 1)) for x, y in message.corners]
             answer |= _fields(message)
         told = {"message": " ".join(map(wording.sentence, heard))} if heard else {}
         return ({} if "verdict" in answer else {"status": "ok"}) | answer | told
 
     def _feed(self, line: recorded.Line) -> Json:
-        self._picture = None if line.image is None else load_picture(self._folder / line.image)
+        self._picture = None
+        if line.image is not None:
+            self._picture, self._size = load_frame(self._folder / line.image)
         self._time = self._time if line.time is None else line.time
         match event := line.event:
             case recorded.Version(live=live):
@@ -107,11 +117,10 @@ class RecordedSession:
         return {"dice": dice}
 
     def _hint(self, event: recorded.Calibrate) -> BoardHint:
-        picture, layout = self.capture(), event.whole_layout
+        layout = event.whole_layout
         if isinstance(event.layout, str):
             layout = load_layout(str(self._folder / event.layout) if event.layout.endswith(".toml") else event.layout)
-        shares = (checked_corners(event.corners, picture) / picture.shape[1::-1]).tolist() if event.corners else None
-        return BoardHint(layout, shares)
+        return BoardHint(layout, corner_shares(event.corners, self._size) if event.corners else None)
 
     def _state(self, event: Statement) -> None:
         """A session that was not recorded live has real dice, and nobody presses to take a colour."""
@@ -135,8 +144,6 @@ def _candidate(candidate: Candidate) -> Json:
 
 def _fields(message: Message) -> Json:
     match message:
-        case notices.BoardFound(corners=corners):
-            return {"corners": corners}
         case notices.SetUpProblem(board_found=found):
             return {"status": "wrong_setup" if found else "no_board"}
         case say.LegalPlay(_, play, fault, doubtful, inferred):

@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack
 
 from pi_companion.app import App
+from pi_companion.cli.tables.assembly import assemble
 from pi_companion.errors import InputError
 from pi_companion.fair_dice import SEED_BYTES, Dealer
-from pi_companion.hardware.panel import Panel, mock_pins
+from pi_companion.hardware.panel import mock_pins
 from pi_companion.layout import Layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Outlet
@@ -22,7 +23,7 @@ from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
 
-SET_UP_TRIES = 8
+SET_UP_TRIES = 9
 MONEY_GAMES = 3
 
 
@@ -44,34 +45,38 @@ def play_headless(
     """One match, as fast as it goes. The players come back with their tally."""
     table, factory = SimulatedTable(layout, seed), mock_pins()
     players, fingers = Players(table, seed), Fingers(Pins(), factory)
-    dealer = dealer or seeded_dealer(seed)
-    with (
-        closing(Panel(Pins(), factory, fingers.clock)) as panel,
-        closing(App(table.camera, [panel, players, *outlets], dealer, fingers.clock, scribe, recorder)) as app,
-    ):
-        panel.on_press, app.hint = app.post, BoardHint(layout)
+    with ExitStack() as stack:
+        dealer = dealer or seeded_dealer(seed)
+        app, _ = assemble(stack, table.camera, Pins(), factory, dealer, scribe, recorder, fingers.clock)
+        app.hint = BoardHint(layout)
+        app.outlets += [players, *outlets]
         app.start(terms)
-        set_ups = 0
-        while True:
-            app.settle()
-            status = app.status
-            players.move_checkers(status)
-            fingers.wait()
-            match players.next_press(status):
-                case Press() as press:
-                    fingers.press(press)
-                case Enter() as entry:
-                    app.post(entry)
-                case None if status.phase is Phase.GAME_OVER and _is_enough(status.match):
-                    return players, status.match
-                case None:
-                    set_ups = set_ups + 1 if status.boards_wanted else 0
-                    if set_ups > SET_UP_TRIES:
-                        raise InputError("The simulated board was not recognised. Try another seed or layout.")
-                    players.set_up(status)
-                    app.tick()
+        while take_step(app, players, fingers):
+            pass
+        return players, app.status.match
+
+
+def take_step(app: App, players: Players, fingers: Fingers) -> bool:
+    """The players do their next thing. False once the match is over."""
+    for _ in range(SET_UP_TRIES):
+        app.settle()
+        status = app.status
+        players.move_checkers(status)
+        fingers.wait()
+        match players.next_press(status):
+            case Press() as press:
+                fingers.press(press)
+            case Enter() as entry:
+                app.post(entry)
+            case None if status.phase is Phase.GAME_OVER and _is_enough(status.match):
+                return False
+            case None:
+                players.set_up(status)
+                app.tick()
+                if status.boards_wanted:
                     continue
-            set_ups = 0
+        return True
+    raise InputError("The simulated board was not recognised. Try another seed or layout.")
 
 
 def _is_enough(match: Match) -> bool:

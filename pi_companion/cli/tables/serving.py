@@ -1,11 +1,13 @@
-"""Gives an app its voice and its page, for `run` and `demo`."""
+"""Gives an app its voice, its page and its terminal, for `run` and `demo`."""
 
 import shutil
+import socket
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from io import StringIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import segno
 
@@ -28,11 +30,16 @@ from pi_companion.web.server import Page
 from pi_companion.web.set_up import SetUp
 from pi_companion.web.table import Table
 
+if TYPE_CHECKING:
+    from pi_companion.cli.terminal.controls import Terminal
+    from pi_companion.simulator.players import Players
+
 
 def serve(
     stack: ExitStack,
     app: App,
     panel: Panel,
+    listener: socket.socket,
     settings: Settings,
     journal: Path,
     keep: Callable[[Json], None] | None = None,
@@ -44,11 +51,21 @@ def serve(
     parts += [History(journal), SetUp(app, voice, keep), Scoreboard(app.status)]
     app.coach.notebook = Notebook(journal.parent)
     pairing = partial(Pairing, journal.with_name("pairing.json"))
-    page = stack.enter_context(closing(Page(parts, settings.page, pairing, app.post)))
+    page = stack.enter_context(closing(Page(parts, listener, settings.page.names, pairing, app.post)))
     app.outlets += filter(None, [page, voice])
     if page.addresses.on_network:
         app.post(events.Offer((MenuItem.PAIR,)))
     return page
+
+
+def terminal_for(app: App, panel: Panel, page: Page, players: "Players | None", *notes: str) -> "Terminal":
+    from pi_companion.cli.terminal.controls import Terminal
+    from pi_companion.cli.terminal.screen import Screen
+
+    app.outlets.append(screen := Screen(panel))
+    for note in (address_line(page), *notes):
+        screen.note(note)
+    return Terminal(app, panel, screen, invitation(page), players)
 
 
 def address_line(page: Page) -> str:

@@ -1,8 +1,8 @@
 """The table in a terminal, with keys that stand in for the buttons."""
 
-import sys
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.live import Live
@@ -18,8 +18,9 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.referee.events import Enter, Gesture, Press, Undo
 from pi_companion.referee.terms import Seat
 from pi_companion.rules.notation import MAX_LENGTH
-from pi_companion.simulator.players import Players
-from pi_companion.simulator.table import SimulatedTable
+
+if TYPE_CHECKING:
+    from pi_companion.simulator.players import Players
 
 FRAME_SECONDS = 0.08
 LINGER_SECONDS = {Phase.ILLEGAL: 5.0, Phase.QUESTION: 3.0, Phase.OBSTRUCTED: 1.5, Phase.GAME_OVER: 8.0}
@@ -42,31 +43,24 @@ KEYS = N_(
 )
 
 
-def is_interactive() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
-
-
 class Terminal:
-    def __init__(self, app: App, panel: Panel, screen: Screen, invitation: str) -> None:
+    def __init__(self, app: App, panel: Panel, screen: Screen, invitation: str, players: "Players | None") -> None:
+        """On a simulated table, `players` move the checkers."""
         self._app, self._panel, self._screen, self._invitation = app, panel, screen, invitation
-        self._inviting = False
+        self._players, self._autoplay, self._inviting = players, False, False
         self._typing: str | None = None
         """The key that opened the prompt, while a line is being typed."""
         self._text = ""
-        self._simulation: tuple[SimulatedTable, Players] | None = None
-        self._autoplay = False
         self._next_action = 0.0
         self._phase = app.status.phase
 
-    def simulate(self, table: SimulatedTable, players: Players, *, autoplay: bool) -> None:
-        """Scripted hands move the checkers. With `autoplay` they press the buttons too, until a person does."""
-        self._simulation, self._autoplay = (table, players), autoplay
-
-    def run(self) -> None:
-        if self._simulation:
+    def run(self, *, autoplay: bool = False) -> None:
+        """With `autoplay` the scripted players press the buttons too, until a person does."""
+        self._autoplay = autoplay
+        if self._players:
             self._app.settle()
-            self._simulation[1].set_up(self._app.status)
-        console = Console()
+            self._players.set_up(self._app.status)
+        console, drawn = Console(), None
         with unbuffered_keys(), Live(console=console, screen=True, auto_refresh=False) as live, suppress(EOFError):
             while True:
                 self._app.tick()
@@ -74,20 +68,21 @@ class Terminal:
                 self._act_for_players()
                 for key in typed():
                     self._key(key)
-                board = self._simulation[0].board if self._simulation else None
-                table = self._screen.render(self._app.status, board, self._footer(), console)
-                live.update(Text(self._invitation) if self._inviting else table, refresh=True)
+                board, footer = self._players.table.board if self._players else None, self._footer()
+                if drawn != (drawn := (self._screen.changes, board, footer, self._inviting, console.size)):
+                    table = self._screen.render(self._app.status, board, footer, console)
+                    live.update(Text(self._invitation) if self._inviting else table, refresh=True)
 
     def _footer(self) -> str:
         if self._typing:
             return _("{prompt} (Esc cancels): {text}_", prompt=_(PROMPTS[self._typing].label), text=self._text)
         simulated = _("m move, p stop autoplay") if self._autoplay else _("m move, p autoplay")
-        return ", ".join([_(KEYS), *[simulated] * bool(self._simulation), _("q quit.")])
+        return ", ".join([_(KEYS), *[simulated] * bool(self._players), _("q quit.")])
 
     def _act_for_players(self) -> None:
-        if not self._simulation or self._app.busy:
+        if not self._players or self._app.busy:
             return
-        table, players = self._simulation
+        table, players = self._players.table, self._players
         board, status, now = table.board, self._app.status, time.monotonic()
         if status.phase is not self._phase:
             self._phase, self._next_action = status.phase, now + LINGER_SECONDS.get(status.phase, USUAL_LINGER_SECONDS)
@@ -124,7 +119,7 @@ class Terminal:
             self._panel.press(status.active_seat, Gesture.MAIN_TAP)
         elif key == "u":
             self._app.post(Undo(status.game.seat(status.game.player.other)))
-        elif key in PROMPTS and (key != "m" or self._simulation):
+        elif key in PROMPTS and (key != "m" or self._players):
             self._typing, self._text = key, ""
 
     def _type(self, key: str) -> None:
@@ -143,10 +138,10 @@ class Terminal:
     def _submit(self, prompt: str) -> None:
         status = self._app.status
         event = PROMPTS[prompt].parse(self._text, status)
-        if self._simulation and isinstance(event, Enter):
+        if self._players and isinstance(event, Enter):
             if not (status.game.dice or (status.match.in_play and status.match.terms.own_dice)):
                 raise ValueError(_("Roll first."))
-            self._simulation[1].give_way(status.game.position.play(self._text, status.game.dice).result, status)
+            self._players.give_way(status.game.position.play(self._text, status.game.dice).result, status)
         if prompt == "m":
             self._screen.note(_("The checkers are moved. Press the main button to have the play checked."))
         else:

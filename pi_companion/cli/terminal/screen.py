@@ -9,6 +9,7 @@ from rich.text import Text
 from pi_companion import wording
 from pi_companion.cli.terminal.diagram import MARKS, diagram
 from pi_companion.hardware.panel import LIGHTS, Panel
+from pi_companion.hardware.signals import Rhythm
 from pi_companion.language import _
 from pi_companion.layout import BAR_PLACE
 from pi_companion.messages import Message
@@ -33,19 +34,9 @@ FACES = {
     5: "o   o|  o  |o   o",
     6: "o   o|o   o|o   o",
 }
+LAMPS = {None: ("( )", "dim"), Rhythm.STEADY: ("(*)", "bold")}
+BLINKING_LAMP = ("(~)", "bold blink")
 LIGHT_STYLES = {"green": "bright_green", "amber": "yellow", "red": "bright_red"}
-
-
-class PlainLog:
-    """An outlet for a pipe or a service's log: one sentence a line."""
-
-    def __init__(self, console: Console) -> None:
-        self._console = console
-
-    def show(self, messages: list[Message], status: Status) -> None:
-        phrasing = WRITTEN.in_game(status.game, status.match.terms)
-        for sentence in filter(None, (wording.sentence(message, phrasing) for message in messages)):
-            self._console.out(sentence, highlight=False)
 
 
 class Screen:
@@ -56,8 +47,11 @@ class Screen:
         self._orientation = Orientation()
         self._log: deque[Text] = deque(maxlen=LOG_LINES)
         self._question: Question | None = None
+        self.changes = 0
+        """Goes up with all that it hears."""
 
     def show(self, messages: list[Message], status: Status) -> None:
+        self.changes += 1
         for message in messages:
             if isinstance(message, BoardFound):
                 self._orientation = message.orientation
@@ -67,6 +61,7 @@ class Screen:
                 self.note(sentence, {IllegalPlay: "bold red", Question: "bold yellow"}.get(type(message), ""))
 
     def note(self, sentence: str, style: str = "") -> None:
+        self.changes += 1
         self._log.append(Text(sentence, style))
 
     def render(self, status: Status, board: Position | None, footer: str, console: Console) -> RenderableType:
@@ -100,8 +95,9 @@ class Screen:
             lines += [Text()] * 5
         lamps = Text()
         for name in LIGHTS:
-            lit = self._panel.is_lit(name)
-            lamps.append(f"{'(*)' if lit else '( )':^6}", f"bold {LIGHT_STYLES.get(name, '')}" if lit else "dim")
+            rhythm = self._panel.rhythms.get(name)
+            lamp, style = LAMPS.get(rhythm, BLINKING_LAMP)
+            lamps.append(f"{lamp:^6}", f"{style} {LIGHT_STYLES.get(name, '') if rhythm else ''}")
         lines += [lamps, Text("".join(f"{name.removeprefix('turn_').upper():^6}" for name in LIGHTS), "dim")]
         if not seated:
             return Text("\n").join(lines)

@@ -1,4 +1,4 @@
-"""Sources of pictures, behind one small interface."""
+"""Sources of pictures, behind one small interface. OpenCV loads late here, so that a camera can start meanwhile."""
 
 import re
 from contextlib import suppress
@@ -6,21 +6,24 @@ from functools import partial
 from pathlib import Path
 
 from pi_companion.hardware.cameras.guarded import GuardedCamera, Sensor
-from pi_companion.hardware.cameras.interface import Camera, CameraError, shrunk
-from pi_companion.hardware.cameras.ribbon import PiCamera
-from pi_companion.hardware.cameras.video import UsbCamera, VideoFile
+from pi_companion.hardware.cameras.interface import Camera, CameraError
 
-__all__ = ["Camera", "CameraError", "GuardedCamera", "VideoFile", "is_device", "open_camera", "shrunk"]
+__all__ = ["Camera", "CameraError", "GuardedCamera", "is_device", "open_camera"]
 
 
-def open_camera(source: str | None, mains_hz: int = 50, *, required: bool = True) -> Camera:
+def open_camera(source: str | None, mains_hz: int = 50, *, wait: bool = True) -> Camera:
     """`pi`, `usb`, `usb:N` or a video file. With None, the Pi's camera if there is one, or else USB.
 
-    A camera that is not `required` may be plugged in later.
+    Without `wait`, a device opens in the background, and may even be plugged in later.
     """
     if source is not None and not is_device(source):
+        from pi_companion.hardware.cameras.video import VideoFile
+
         return VideoFile(Path(source))
-    return GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz), required=required)
+    camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz))
+    if wait:
+        camera.require()
+    return camera
 
 
 def is_device(source: str) -> bool:
@@ -28,6 +31,9 @@ def is_device(source: str) -> bool:
 
 
 def _open_sensor(source: str | None, mains_hz: int) -> Sensor:
+    from pi_companion.hardware.cameras.ribbon import PiCamera
+    from pi_companion.hardware.cameras.video import UsbCamera
+
     if source == "pi":
         return PiCamera(mains_hz)
     if source:

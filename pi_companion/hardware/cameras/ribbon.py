@@ -7,11 +7,11 @@ from typing import Any
 import cv2
 
 from pi_companion.arrays import Picture
-from pi_companion.hardware.cameras.interface import GLIMPSE_WIDTH_PIXELS, CameraError, scaled
+from pi_companion.hardware.cameras.interface import CameraError
 from pi_companion.hardware.cameras.locking import Locking
+from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, fitted
 
-WIDTH_PIXELS = (1280, 1920)
-"""The least that a sensor mode should have, and the most that is worth reading."""
+MIN_WIDTH_PIXELS = 1280
 FRAME_MICROSECONDS = 50_000
 """A whole number of flickers at both 50 and 60 Hz, so that any bands stand still and do not look like motion."""
 BUFFERS = 4
@@ -39,9 +39,9 @@ class PiCamera:
             mode = min(camera.sensor_modes, key=_drawbacks)["size"]
             configuration = camera.create_video_configuration(
                 # picamera2's RGB888 puts the bytes in OpenCV's order.
-                main={"format": "RGB888", "size": scaled(mode, min(mode[0], WIDTH_PIXELS[1]))},
+                main={"format": "RGB888", "size": _stream_size(mode, FRAME_SIDE_PIXELS)},
                 # Before the Pi 5, the small stream can only be YUV, and this is the kind that OpenCV converts.
-                lores={"format": "YUV420", "size": scaled(mode, GLIMPSE_WIDTH_PIXELS)},
+                lores={"format": "YUV420", "size": _stream_size(mode, GLIMPSE_SIDE_PIXELS)},
                 colour_space=ColorSpace.Smpte170m(),
                 sensor={"output_size": mode},
                 buffer_count=BUFFERS,
@@ -92,7 +92,13 @@ class PiCamera:
         self._camera.set_controls({name: controls[name] for name in controls if name in self._camera.camera_controls})
 
 
+def _stream_size(mode: tuple[int, int], side: int) -> tuple[int, int]:
+    """The hardware demands an even height."""
+    width, _ = fitted(mode, side)
+    return width, round(width * mode[1] / mode[0] / 2) * 2
+
+
 def _drawbacks(mode: dict[str, Any]) -> tuple[int, bool, tuple[int, int]]:
     """Many modes crop the view. Of those that do not, the smallest gathers the most light in a pixel."""
     *_, width, height = mode["crop_limits"]
-    return -width * height, mode["size"][0] < WIDTH_PIXELS[0], mode["size"]
+    return -width * height, mode["size"][0] < MIN_WIDTH_PIXELS, mode["size"]

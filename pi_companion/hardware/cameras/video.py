@@ -3,16 +3,20 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
 
 from pi_companion.arrays import Picture
-from pi_companion.hardware.cameras.interface import CameraError, shrunk
+from pi_companion.hardware.cameras.interface import CameraError
+from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, from_jpeg, shrunk
 
 NO_PICTURE = "The USB camera gives no picture. Check its cable."
 USB_SIZE = (1280, 720)
-USB_QUEUED_FRAMES = 5
+MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
+DAMAGED_FRAMES = 5
+"""A few are usual as a camera starts."""
 USB_CAMERAS = Path("/dev/v4l/by-id")
 """On a Pi the first video devices are its own, and a camera that is plugged in again can get another number."""
 
@@ -28,27 +32,34 @@ class UsbCamera:
         if not self._capture.isOpened():
             raise CameraError("No USB camera answers. Plug one in, or use --camera simulated.")
         # Uncompressed, USB 2 carries only a few frames of this size a second.
-        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        self._capture.set(cv2.CAP_PROP_FOURCC, MJPEG)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_SIZE[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_SIZE[1])
+        self._width = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)
+        if self._capture.get(cv2.CAP_PROP_FOURCC) == MJPEG:
+            # On Linux a frame then comes as one row of JPEG, which can be decoded at the size that is wanted.
+            self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
 
     def pass_frame(self, *, hold: bool) -> None:
         if not self._capture.grab():
             raise CameraError(NO_PICTURE)
 
     def capture(self) -> Picture:
-        for _ in range(USB_QUEUED_FRAMES):
-            self.pass_frame(hold=True)
-        return self._next_frame()
+        # Frames are passed all the time, so none but the one being exposed is older than this call.
+        self.pass_frame(hold=True)
+        return self._next_frame(FRAME_SIDE_PIXELS)
 
     def glimpse(self) -> Picture:
-        return shrunk(self._next_frame())
+        return self._next_frame(GLIMPSE_SIDE_PIXELS)
 
-    def _next_frame(self) -> Picture:
-        delivered, picture = self._capture.read()
-        if not delivered:
-            raise CameraError(NO_PICTURE)
-        return picture
+    def _next_frame(self, side: int) -> Picture:
+        for _ in range(DAMAGED_FRAMES):
+            delivered, frame = self._capture.read()
+            if not delivered:
+                break
+            with suppress(ValueError):
+                return shrunk(from_jpeg(frame.tobytes(), self._width / side) if len(frame) == 1 else frame, side)
+        raise CameraError(NO_PICTURE)
 
 
 class VideoFile:
@@ -58,25 +69,26 @@ class VideoFile:
         if not file.is_file():
             raise CameraError(f"There is no camera or file {str(file)!r}. Give pi, usb, simulated or a video's path.")
         self._capture = _open_quietly(str(file.resolve()))
-        delivered, self._picture = self._capture.read()
+        delivered, picture = self._capture.read()
         if not delivered:
             raise CameraError(f"{file} is not a video that can be read. Give an MP4, AVI, MKV or MOV file.")
-        self._clock = clock
+        self._picture, self._clock = shrunk(picture, FRAME_SIDE_PIXELS), clock
         self._started: float | None = None
+        self._has_ended = False
 
     def capture(self) -> Picture:
         if self._started is None:
             self._started = self._clock()
-        due = (self._clock() - self._started) * 1000
-        while self._capture.get(cv2.CAP_PROP_POS_MSEC) < due:
-            delivered, picture = self._capture.read()
-            if not delivered:
-                break
-            self._picture = picture
+        due, latest = (self._clock() - self._started) * 1000, None
+        while not self._has_ended and self._capture.get(cv2.CAP_PROP_POS_MSEC) < due:
+            delivered, picture = self._capture.read(latest)
+            latest, self._has_ended = picture if delivered else latest, not delivered
+        if latest is not None:
+            self._picture = shrunk(latest, FRAME_SIDE_PIXELS)
         return self._picture
 
     def glimpse(self) -> Picture:
-        return shrunk(self.capture())
+        return shrunk(self.capture(), GLIMPSE_SIDE_PIXELS)
 
     def close(self) -> None:
         self._capture.release()

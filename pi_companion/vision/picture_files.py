@@ -1,6 +1,7 @@
 """Reads and writes picture files."""
 
 import warnings
+from math import inf
 from pathlib import Path
 
 import cv2
@@ -9,15 +10,27 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
+from pi_companion.pictures import FRAME_SIDE_PIXELS, from_jpeg, shrunk, size_of
 
 MAX_MEGAPIXELS = 70
 MAX_MEGABYTES = 100
-JPEG_QUALITY = 92
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 
 
 def load_picture(file: Path) -> Picture:
     """Upright and in colour, however it was stored."""
+    return _load(file, inf)[0]
+
+
+def load_frame(file: Path) -> tuple[Picture, tuple[int, int]]:
+    """The picture at no more than a camera frame's size, and the size that it has in the file."""
+    picture, stored_side = _load(file, FRAME_SIDE_PIXELS)
+    width, height = (round(each * stored_side / max(picture.shape[:2])) for each in size_of(picture))
+    return shrunk(picture, FRAME_SIDE_PIXELS), (width, height)
+
+
+def _load(file: Path, needed_side: float) -> tuple[Picture, int]:
+    """With the longer side that it has in the file."""
     too_large = InputError(
         f"{file} is over {MAX_MEGAPIXELS} megapixels or {MAX_MEGABYTES} MB. Save a copy of about 2 megapixels."
     )
@@ -29,11 +42,11 @@ def load_picture(file: Path) -> Picture:
                 raise too_large
             if image.format == "JPEG" and image.mode != "CMYK":
                 # OpenCV takes half of Pillow's time, and every frame of a replay comes this way.
-                return from_jpeg(file.read_bytes())
+                return from_jpeg(file.read_bytes(), max(image.size) / needed_side), max(image.size)
             ImageOps.exif_transpose(image, in_place=True)
             # Pillow clips 16-bit grey to white instead of scaling it.
             levels = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if image.mode[0] == "I" else image
-            return cv2.cvtColor(np.asarray(levels.convert("RGB")), cv2.COLOR_RGB2BGR)
+            return cv2.cvtColor(np.asarray(levels.convert("RGB")), cv2.COLOR_RGB2BGR), max(image.size)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -46,18 +59,6 @@ def load_picture(file: Path) -> Picture:
         if cause := getattr(error, "strerror", None):
             raise InputError(f"Cannot open {file}: {cause}. Check the path.") from None
         raise InputError(f"{file} is cut off or damaged. Copy it again, or take a new picture.") from None
-
-
-def to_jpeg(picture: Picture) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
-
-
-def from_jpeg(jpeg: bytes) -> Picture:
-    """The very pixels that `load_picture` gives for a file of these bytes."""
-    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-    if picture is None:
-        raise ValueError("The JPEG is cut off or damaged.")
-    return picture
 
 
 def save_picture(picture: Picture, file: Path) -> None:

@@ -1,0 +1,15 @@
+"""One picture from any source, for checking the camera."""
+
+from contextlib import closing
+
+from pi_companion.arrays import Picture
+from pi_companion.hardware.cameras import open_camera
+from pi_companion.layout import Layout, load_layout
+from pi_companion.simulator.table import SimulatedTable
+
+
+def snapshot(source: str | None, layout: Layout | None, mains_hz: int) -> Picture:
+    if source == "simulated":
+        return SimulatedTable(layout or load_layout("classic"), seed=1).photograph()
+    with closing(open_camera(source, mains_hz)) as camera:
+        return camera.capture()

@@ -1,0 +1,35 @@
+"""What every table with buttons is made of. It is all that the referee needs in order to be ready."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Any
+
+from pi_companion.app import App
+from pi_companion.fair_dice import Dealer
+from pi_companion.hardware.cameras import Camera, GuardedCamera
+from pi_companion.hardware.cameras.minder import CameraMinder
+from pi_companion.hardware.panel import Panel
+from pi_companion.records.recording import Recorder
+from pi_companion.records.scribe import Scribe
+from pi_companion.settings import Pins
+
+
+def assemble(
+    stack: ExitStack,
+    camera: Camera,
+    pins: Pins,
+    pin_factory: Any,
+    dealer: Dealer,
+    scribe: Scribe | None = None,
+    recorder: Recorder | None = None,
+    clock: Callable[[], float] = time.monotonic,
+) -> tuple[App, Panel]:
+    panel = stack.enter_context(closing(Panel(pins, pin_factory, clock)))
+    app = stack.enter_context(closing(App(camera, [panel], dealer, clock, scribe, recorder)))
+    panel.on_press = app.post
+    app.chores.append(partial(panel.report_stuck, app.post))
+    if isinstance(camera, GuardedCamera):
+        app.outlets.append(CameraMinder(camera, app.post))
+    return app, panel
