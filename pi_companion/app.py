@@ -62,7 +62,7 @@ class App:
         """The one that the referee last went by."""
         self._dealer, self._scribe, self._recorder = dealer, scribe, recorder
         self._clock, self._started = clock, clock()
-        self._queue: queue.SimpleQueue[Statement | Notice | Report | Counsel] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[Statement | Notice | Report | Counsel | KeyboardInterrupt] = queue.SimpleQueue()
         self._referee, self.coach = Referee(), TableCoach(self._queue.put, clock)
         self._errands = Errands(
             camera, Lookout(camera, self.surveyor, through_jpeg=bool(recorder)), self._queue.put, clock
@@ -88,6 +88,10 @@ class App:
     def post(self, item: Statement | Notice) -> None:
         """Safe to call from any thread. A notice goes straight to the outlets."""
         self._queue.put(item)
+
+    def interrupt(self) -> None:
+        """Safe to call from a signal handler. `step` raises KeyboardInterrupt, once all before it is handled."""
+        self._queue.put(KeyboardInterrupt())
 
     def photograph(self) -> "Future[Picture]":
         """Safe to call from any thread. The referee does not see it."""
@@ -127,6 +131,8 @@ class App:
             item = self._queue.get(timeout=timeout)
         except queue.Empty:
             return
+        if isinstance(item, KeyboardInterrupt):
+            raise item
         if isinstance(item, Report):
             if sighting := self._errands.take(item, self.status):
                 self._sighted(sighting)

@@ -5,7 +5,7 @@ from enum import Enum
 import cv2
 import numpy as np
 
-from pi_companion.arrays import Picture
+from pi_companion.arrays import Picture, quantile
 from pi_companion.language import N_
 from pi_companion.layout import COLUMNS
 from pi_companion.vision.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
@@ -43,7 +43,7 @@ def advise(picture: Picture, survey: Survey) -> list[Advice]:
         Advice.CUT_OFF: spare_pixels < MIN_SPARE_CELLS * geometry.pixels_a_cell,
         Advice.TOO_LOW: tilt_degrees(geometry, picture) > MAX_TILT_DEGREES,
         Advice.TOO_SMALL: geometry.pixels_a_cell < MIN_PIXELS_A_CELL,
-        Advice.TOO_DARK: np.percentile(board.max(axis=2), 95) < MIN_BRIGHTNESS,
+        Advice.TOO_DARK: quantile(np.maximum.reduce(cv2.split(board)), 0.95) < MIN_BRIGHTNESS,
         Advice.BLURRED: _sharpness(board) < MIN_SHARPNESS,
         Advice.GLARE_LEFT: glare_left > GLARE_CELLS,
         Advice.GLARE_RIGHT: glare_right > GLARE_CELLS,
@@ -65,7 +65,7 @@ def _sharpness(board: Picture) -> float:
     """How much of its strongest edges' slope a further blur takes away."""
     grey = cv2.cvtColor(board, cv2.COLOR_BGR2GRAY).astype(np.float32)
     crisp, soft = (
-        np.percentile(np.abs(cv2.Sobel(each, -1, 1, 0)), 99) for each in (grey, cv2.GaussianBlur(grey, (0, 0), 2))
+        quantile(np.abs(cv2.Sobel(each, -1, 1, 0)), 0.99) for each in (grey, cv2.GaussianBlur(grey, (0, 0), 2))
     )
     return float(1 - soft / (crisp + 1e-3))
 
@@ -77,10 +77,14 @@ def _glare_cells(survey: Survey) -> tuple[float, float]:
     down = np.arange(0.3 - geometry.height / 2, geometry.height / 2 - 0.3, 1 / steps)
     spots = np.stack(np.meshgrid(across + np.sign(across) * geometry.bar_width / 2, down), axis=-1)
     x, y = cv2.split(survey.flattener.to_flat(spots).astype(np.float32))
-    paleness = cv2.remap(cv2.blur(survey.flat.min(axis=2), (5, 5)), x, y, cv2.INTER_LINEAR).astype(np.float32)
+    paleness = cv2.remap(cv2.blur(np.minimum.reduce(cv2.split(survey.flat)), (5, 5)), x, y, cv2.INTER_LINEAR).astype(
+        np.float32
+    )
     checkers = survey.faces[survey.solid]
     covered = np.linalg.norm(spots[..., None, :] - checkers, axis=-1).min(axis=-1, initial=np.inf) < 0.75
-    twins = np.ma.masked_array(paleness, covered).reshape(len(down), COLUMNS // 2, -1)
-    excess = (twins - np.ma.median(twins, axis=1, keepdims=True)).filled(0).reshape(paleness.shape)
+    twins = np.where(covered, np.nan, paleness).reshape(len(down), COLUMNS // 2, -1)
+    ranked, seen = np.sort(twins, axis=1), np.isfinite(twins).sum(axis=1, keepdims=True)
+    usual = sum(np.take_along_axis(ranked, middle, axis=1) for middle in ((seen - 1) // 2, seen // 2)) / 2
+    excess = np.nan_to_num(twins - usual).reshape(paleness.shape)
     left, right = np.array_split(cv2.blur(excess, (2 * steps, steps)) > GLARE_LEVELS, 2, axis=1)
     return float(left.sum() / steps**2), float(right.sum() / steps**2)

@@ -8,13 +8,13 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import Layout
-from pi_companion.vision.fitting import Fit, Fitter, square
+from pi_companion.vision.fitting import GOOD_AGREEMENT, Fit, Fitter, square
 from pi_companion.vision.geometry import MIN_SIDE_PIXELS, Flattener, Geometry
 from pi_companion.vision.networks import FINDER_PIXELS_A_CELL, STRIDE, Finder, Network, Tiling, sigmoid
 
 SEARCH_SIZES_PIXELS = (384, 256, 608, 960)
 MARGIN_CELLS = 2.5
-GOOD_AGREEMENT = 0.88
+SETTLED_CELLS = 0.25
 MIN_AGREEMENT = 0.6
 CORNER_SLIP_CELLS = (0.7, 1.6)
 """How far a middling fit, and a good one, may move a corner that a person gave."""
@@ -41,7 +41,9 @@ class BoardFinder:
     def refine(self, picture: Picture, corners: Array, layouts: Sequence[Layout]) -> Geometry | None:
         """The board that lies near these corners, in their order."""
         start = Geometry.guess(layouts[0], corners, picture)
-        fit = self._settle(picture, self._look(picture, start, layouts, rough=True), layouts)
+        fit = self._look(picture, start, layouts, rough=True)
+        if fit.agreement < GOOD_AGREEMENT or _has_moved(start, fit.geometry):
+            fit = self._settle(picture, fit, layouts)
         slip = np.linalg.norm(fit.geometry.corners - corners, axis=1).max() / start.pixels_a_cell
         allowed = np.interp(fit.agreement, (MIN_AGREEMENT + 0.15, GOOD_AGREEMENT), CORNER_SLIP_CELLS)
         return fit.geometry if fit.agreement >= MIN_AGREEMENT and slip <= allowed else None
@@ -73,9 +75,8 @@ class BoardFinder:
                 break
             rough = fit.agreement < GOOD_AGREEMENT
             closer = self._look(picture, fit.geometry, layouts if rough else [fit.geometry.layout], rough=rough)
-            moved = np.abs(closer.geometry.corners - fit.geometry.corners).max() / fit.geometry.pixels_a_cell
-            fit = closer
-            if moved < 0.25:
+            before, fit = fit, closer
+            if not _has_moved(before.geometry, fit.geometry):
                 break
         return fit
 
@@ -96,6 +97,10 @@ class BoardFinder:
         if not _plausible(corners, picture):
             return Fit(start, 0.0)
         return Fit(replace(best.geometry, corners=corners).in_proportion(picture), best.agreement)
+
+
+def _has_moved(before: Geometry, after: Geometry) -> bool:
+    return bool(np.abs(after.corners - before.corners).max() >= SETTLED_CELLS * before.pixels_a_cell)
 
 
 def _worst_last(fit: Fit) -> float:

@@ -1,6 +1,7 @@
 """Fits a board's corners, bar and bend to the finder's maps."""
 
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pi_companion.layout import COLUMNS
 from pi_companion.vision.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.networks import Finder
 
+GOOD_AGREEMENT = 0.88
 EDGE_CELLS = 0.3
 MAX_BAR_CELLS = 3.0
 OUTLIER_ERROR = 0.6
@@ -16,6 +18,7 @@ BEND_STIFFNESS = 60.0
 SHAPE_WEIGHTS = np.array([2.0, 0.0, 0.0, 1.0])
 """Outline and depth alone have no period, so they cannot settle one column off."""
 ALL_WEIGHTS = np.array([1.5, 1.0, 1.0, 0.7])
+_AGREEMENT = attrgetter("agreement")
 
 
 def ideal_maps(points: Array, width: float, height: float, *, is_grid: bool, edge: float = EDGE_CELLS) -> Array:
@@ -51,17 +54,23 @@ class Fitter:
         """A rough start may be off by more than a third of a cell, and says nothing of the bar."""
         if not rough:
             return self._polished(start)
+        as_given = self._with_best_bar(start)
+        if as_given.agreement >= GOOD_AGREEMENT:
+            return self._polished(as_given.geometry)
         shaped = self._descend(start, SHAPE_WEIGHTS, edge=0.7, bends=False)
-        bars = [shaped.bar_width] if start.layout.bar_width is not None else np.arange(0, 2.6, 0.2)
-        trials = [replace(base, bar_width=float(bar)) for base in (shaped, start) for bar in bars]
-        trials.sort(key=lambda trial: -self.agreement(trial))
-        return max(map(self._polished, [shaped, trials[0]]), key=lambda fit: fit.agreement)
+        barred = max(self._with_best_bar(shaped), as_given, key=_AGREEMENT)
+        return max(map(self._polished, [shaped, barred.geometry]), key=_AGREEMENT)
 
     def agreement(self, geometry: Geometry) -> float:
         ideal, seen = (maps[[Finder.COLUMNS, Finder.ROWS]] for maps in (self._ideal(geometry, EDGE_CELLS), self._maps))
         energy = float((ideal**2).sum())
         # Faint answers agree only faintly, however well they line up.
         return float((ideal * seen).sum() / np.sqrt(energy * max(float((seen**2).sum()), 0.3 * energy) + 1e-6))
+
+    def _with_best_bar(self, base: Geometry) -> Fit:
+        bars = [base.bar_width] if base.layout.bar_width is not None else np.arange(0, 2.6, 0.2)
+        trials = (replace(base, bar_width=float(bar)) for bar in bars)
+        return max((Fit(trial, self.agreement(trial)) for trial in trials), key=_AGREEMENT)
 
     def _polished(self, start: Geometry) -> Fit:
         geometry = self._descend(start, ALL_WEIGHTS, EDGE_CELLS, bends=True)

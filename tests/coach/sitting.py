@@ -1,6 +1,7 @@
 """A referee and a real coach, with no camera."""
 
 from pi_companion.coach.table import TableCoach
+from pi_companion.notices import CoachNews
 from pi_companion.referee import events
 from pi_companion.referee.coaching import Consult
 from pi_companion.referee.terms import Seat
@@ -12,7 +13,7 @@ class CoachedSitting(Sitting):
     """The coach answers at once, unless it is `slow`. Then it does so on `hear_coach`."""
 
     def __init__(self, *rolls, **terms):
-        self.slow, self._counsel, self._consulted = False, [], 0
+        self.slow, self.news, self._counsel, self._consulted = False, [], [], 0
         self.coach = TableCoach(self._counsel.append)
         super().__init__(*rolls, **terms)
 
@@ -30,7 +31,9 @@ class CoachedSitting(Sitting):
         heard = []
         while self._counsel:
             counsel = self._counsel.pop(0)
-            if counsel.holds(self.referee.status):
+            if isinstance(counsel, CoachNews):
+                self.news.append(counsel.message)
+            elif counsel.holds(self.referee.status):
                 assert all(sentence(each) for each in counsel.advice)
                 heard += [*counsel.advice, *(self.send(counsel.event) if counsel.event else ())]
         return heard

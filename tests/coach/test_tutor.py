@@ -2,6 +2,7 @@
 
 from pi_companion import advice
 from pi_companion.advice import CubeChoice, Engine, Motive
+from pi_companion.coach import engines
 from pi_companion.coach.spot import Spot
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
@@ -125,6 +126,7 @@ def test_play_goes_on_after_gnubg_is_killed(sit, program):
     first.kill()
     assert advice.Mistake in kinds(table.play(BLUNDER))
     assert table.coach.engines.child.process.pid != first.pid
+    assert table.news == [engines.RESTARTED]
     table.side_tap()
     assert kinds(table.roll()) == [say.Rolled]
 
@@ -136,3 +138,4 @@ def test_play_goes_on_if_gnubg_never_starts(sit, monkeypatch):
     assert table.side_tap()[0].engine is Engine.BUILT_IN
     table.play(BLUNDER)
     assert kinds(table.roll()) == [say.Rolled]
+    assert table.news == [engines.FAILED]

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 
 THREAD_TURN_SECONDS = 0.001
@@ -14,3 +15,14 @@ def until_stopped() -> ExitStack:
     # Stopping the service must switch the LEDs and the buzzer off, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     return ExitStack()
+
+
+def stop_gently(interrupt: Callable[[], None]) -> None:
+    """The first Ctrl-C or SIGTERM calls this. Raised at any moment, it could leave a lock held or a fact unwritten."""
+
+    def handle(number: int, frame: object) -> None:
+        signal.signal(number, signal.default_int_handler)
+        interrupt()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handle)

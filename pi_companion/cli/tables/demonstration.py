@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from pi_companion.cli.tables import until_stopped
+from pi_companion.cli.tables import stop_gently, until_stopped
 from pi_companion.cli.tables.assembly import assemble
 from pi_companion.cli.tables.scripted import seeded_dealer
 from pi_companion.cli.tables.serving import invitation, serve, terminal_for
@@ -29,6 +29,7 @@ def demonstrate(layout: Layout, seed: int, settings: Settings, *, in_terminal: b
         journal, visitor = Path(stack.enter_context(TemporaryDirectory()), "journal.sqlite"), Visitor(layout, seed)
         scribe = Scribe(journal, simulated=True)
         app, panel = assemble(stack, visitor, settings.pins, mock_pins(), seeded_dealer(seed), scribe)
+        stop_gently(app.interrupt)
         app.hint, hands = BoardHint(layout), [] if in_terminal else [Demo(app, visitor)]
         page = serve(stack, app, panel, listen(settings.page), settings, journal, further_parts=hands)
         click.echo(f"{invitation(page)}\nSimulated table, seed {seed}. Ctrl-C ends it.")

@@ -20,6 +20,7 @@ import click
 from pi_companion.app import App
 from pi_companion.appliance.service import Service
 from pi_companion.cli.options import Corners
+from pi_companion.cli.tables import stop_gently
 from pi_companion.cli.tables.assembly import assemble
 from pi_companion.cli.terminal import is_interactive
 from pi_companion.cli.terminal.plain_log import PlainLog
@@ -84,6 +85,7 @@ def referee(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
     scribe = Scribe(journal_file(), simulated=players is not None)
     recorder = Recorder(plan.record) if plan.record else None
     app, panel = assemble(stack, camera, settings.pins, pins or mock_pins(), Dealer(scribe.seeds), scribe, recorder)
+    stop_gently(app.interrupt)
     app.hint, minutes = hint, _Minutes()
     app.outlets += [minutes, *[PlainLog(click.echo)] * (not is_interactive()), *filter(None, [players])]
     app.start(settings.match, resume=plan.resumes)

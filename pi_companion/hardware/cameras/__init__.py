@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from pi_companion.hardware.cameras.guarded import GuardedCamera, Sensor
-from pi_companion.hardware.cameras.interface import Camera, CameraError
+from pi_companion.hardware.cameras.guarded import GuardedCamera
+from pi_companion.hardware.cameras.interface import Camera, CameraError, Sensor
 
 __all__ = ["Camera", "CameraError", "GuardedCamera", "is_device", "open_camera"]
 

@@ -1,40 +1,26 @@
 """A real camera, in a process of its own. Camera drivers can hang in any call, and only a process can be killed."""
 
-import multiprocessing
-import signal
+import os
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from typing import Protocol
+from multiprocessing.connection import Connection, Pipe
 
 import numpy as np
 
 from pi_companion.arrays import Picture
-from pi_companion.hardware.cameras.interface import CameraError
+from pi_companion.hardware.cameras.interface import CameraError, Sensor
 from pi_companion.language import N_
 
 LOST = N_("The camera does not answer. Check its cable, or tap main and then hold it to go on by hand.")
-FROZEN = N_("The camera's picture is frozen, so the camera is being restarted.")
 PATIENCE_SECONDS = 3.0
 OPENING_SECONDS = 40.0
 """Most of it is for a Zero 2 W to import picamera2."""
 CHECK_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 8.0
-FLAT_LEVELS = 20
-"""A picture with no more contrast than this, such as a black one, may well have no noise either."""
-
-
-class Sensor(Protocol):
-    """The camera as the child process has it. Ending the process releases it."""
-
-    def pass_frame(self, *, hold: bool) -> None:
-        """Wait for a frame that nobody wants, so that none queues up."""
-
-    def capture(self) -> Picture: ...
-
-    def glimpse(self) -> Picture: ...
+SENSOR_PROCESS = "pi_companion.hardware.cameras.sensor_process"
 
 
 class GuardedCamera:
@@ -49,7 +35,7 @@ class GuardedCamera:
         self.on_change: Callable[[str | None], None] = lambda trouble: None
         self._open_sensor, self._trouble = open_sensor, LOST
         self._lock, self._tried, self._closed = threading.Lock(), threading.Event(), threading.Event()
-        self._child: BaseProcess | None = None
+        self._child: subprocess.Popen[bytes] | None = None
         self._pipe: Connection | None = None
         threading.Thread(target=self._mind, args=(self._launch(),), name="camera", daemon=True).start()
 
@@ -78,7 +64,7 @@ class GuardedCamera:
                 with suppress(EOFError, OSError):
                     self._pipe.send((method, self.hold))
                     if self._pipe.poll(PATIENCE_SECONDS):
-                        answer = self._pipe.recv()
+                        answer = _receive(self._pipe)
                 if not isinstance(answer, str):
                     return answer
                 self._pipe.close()
@@ -102,14 +88,18 @@ class GuardedCamera:
             pause = min(2 * pause, LONGEST_RETRY_SECONDS) if self.fault else CHECK_SECONDS
 
     def _launch(self) -> Connection:
-        # A forked child would inherit the GPIO lines, and keep them busy.
-        context = multiprocessing.get_context("spawn")
-        pipe, far_end = context.Pipe()
+        # A forked child would keep the GPIO lines busy, and multiprocessing's spawn adds a third process.
+        pipe, far_end = Pipe()
         with self._lock, far_end:
             if not self._closed.is_set():
-                child = context.Process(target=_serve, args=(self._open_sensor, far_end), daemon=True)
-                child.start()
-                self._child = child
+                pipe.send(self._open_sensor)
+                self._child = subprocess.Popen(
+                    [sys.executable, "-P", "-m", SENSOR_PROCESS, str(far_end.fileno())],
+                    stdin=subprocess.DEVNULL,
+                    pass_fds=[far_end.fileno()],
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    start_new_session=True,
+                )
         return pipe
 
     def _await(self, pipe: Connection) -> None:
@@ -128,34 +118,14 @@ class GuardedCamera:
         if child := self._child:
             child.kill()
             # A process that is stuck in the driver outlives even this.
-            child.join(CHECK_SECONDS)
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(CHECK_SECONDS)
 
 
-def _serve(open_sensor: Callable[[], Sensor], pipe: Connection) -> None:
-    """The child. Its first word is why the camera did not open, or None."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(EOFError, ConnectionError):
-        try:
-            sensor, hold = open_sensor(), True
-            sensor.glimpse()
-            pipe.send(None)
-        except CameraError as error:
-            pipe.send(str(error))
-            return
-        samples: dict[str, Picture] = {}
-        with suppress(CameraError):
-            while True:
-                while not pipe.poll():
-                    sensor.pass_frame(hold=hold)
-                method, hold = pipe.recv()
-                picture = getattr(sensor, method)()
-                before, samples[method] = samples.get(method), picture[::8, ::8].copy()
-                is_repeat = before is not None and np.array_equal(before, samples[method])
-                pipe.send(
-                    FROZEN if is_repeat and np.ptp(samples[method]) > FLAT_LEVELS and _is_frozen(sensor) else picture
-                )
-
-
-def _is_frozen(sensor: Sensor) -> bool:
-    """However still the table, a working sensor's noise differs from frame to frame."""
-    return np.array_equal(sensor.capture(), sensor.capture())
+def _receive(pipe: Connection) -> Picture | str:
+    shape = pipe.recv()
+    if isinstance(shape, str):
+        return shape
+    picture = np.empty(shape, np.uint8)
+    with open(pipe.fileno(), "rb", closefd=False) as stream:
+        return picture if stream.readinto(picture.data) == picture.size else LOST

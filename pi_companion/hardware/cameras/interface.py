@@ -4,6 +4,9 @@ from typing import Protocol
 
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
+from pi_companion.language import N_
+
+FROZEN = N_("The camera's picture is frozen, so the camera is being restarted.")
 
 
 class CameraError(InputError):
@@ -18,3 +21,14 @@ class Camera(Protocol):
         """The same view at a glimpse's size, and cheap enough to take several times a second."""
 
     def close(self) -> None: ...
+
+
+class Sensor(Protocol):
+    """The camera as the child process has it. Ending the process releases it."""
+
+    def pass_frame(self, *, hold: bool) -> None:
+        """Wait for a frame that nobody wants, so that none queues up."""
+
+    def capture(self) -> Picture: ...
+
+    def glimpse(self) -> Picture: ...

@@ -25,12 +25,18 @@ class Mapping:
 
 
 def fit_picamera2():
-    """libcamera's virtual pipeline has no raw stream, allocates its own buffers, and keeps no frame rate."""
+    """libcamera's virtual pipeline has no raw stream, allocates its own buffers, and has no frame rate or noise."""
     sys.modules["kms"] = Mock()
-    from picamera2 import Picamera2, picamera2
+    import numpy as np
+    from picamera2 import CompletedRequest, Picamera2, picamera2
     from picamera2.allocators import Allocator, LibcameraAllocator
 
-    size, begin = (1280, 960), Picamera2.__init__
+    size, begin, make_array = (1280, 960), Picamera2.__init__, CompletedRequest.make_array
+
+    def make_noisy_array(self, name):
+        pixels = make_array(self, name)
+        pixels[::8, ::8] ^= np.random.default_rng().integers(2, size=pixels[::8, ::8].shape, dtype=np.uint8)
+        return pixels
 
     def init(self):
         begin(self, allocator=Allocator())
@@ -39,6 +45,7 @@ def fit_picamera2():
         self.post_callback = lambda request: time.sleep(0.1)
 
     Picamera2.__init__, picamera2.DmaAllocator = init, Allocator
+    CompletedRequest.make_array = make_noisy_array
     Picamera2._get_raw_modes = lambda self: [{"format": "NV12", "size": size}]
     Picamera2.sensor_modes = [{"size": size, "crop_limits": (0, 0, *size)}]
 
@@ -55,7 +62,7 @@ def press_buttons():
             pin.drive_high()
 
 
-if "--multiprocessing-fork" in sys.orig_argv:
+if "pi_companion.hardware.cameras.sensor_process" in sys.orig_argv:
     fit_picamera2()
 elif {"run", "doctor"} & set(sys.orig_argv):
     from smbus2 import SMBus

@@ -1,0 +1,54 @@
+"""Resuming, listing and exporting, with 10 stored matches and with 10,000. The program's start would hide any cost."""
+
+import sqlite3
+import timeit
+from contextlib import closing
+from functools import partial
+from statistics import median
+
+from pi_companion.cli.tables.scripted import play_headless
+from pi_companion.layout import load_layout
+from pi_companion.records.journal import Journal
+from pi_companion.records.mat_writer import write_mat
+from pi_companion.records.scribe import Scribe
+from pi_companion.referee.terms import Terms
+from tests.benchmarks.speed.figure import Figure
+
+FEW, MANY = 10, 10_000
+COPY = """
+    WITH RECURSIVE copies(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < {count})
+    INSERT INTO matches SELECT n, lower(hex(randomblob(16))), began, simulated FROM copies, matches WHERE number = 1;
+    INSERT INTO facts SELECT key, step, fact FROM (SELECT key FROM matches WHERE number > 1 ORDER BY key)
+        CROSS JOIN (SELECT step, fact FROM facts WHERE match = (SELECT key FROM matches WHERE number = 1));
+"""
+
+
+def measure(folder):
+    one, few, many = (folder / f"{count}.sqlite" for count in (1, FEW, MANY))
+    play_headless(load_layout("classic"), 1, Terms(length=3), scribe=Scribe(one))
+    for file, count in ((few, FEW), (many, MANY)):
+        file.write_bytes(one.read_bytes())
+        with closing(sqlite3.connect(file)) as database:
+            database.executescript("PRAGMA journal_mode = OFF;" + COPY.format(count=count))
+        with closing(Journal(file)) as journal:
+            assert len(journal.numbers()) == count
+    for name, job in {"resuming": resume, f"listing the latest {FEW}": list_latest, "exporting": export}.items():
+        pairs = [[timeit.timeit(partial(job, file), number=1) * 1000 for file in (many, few)] for _ in range(21)]
+        with_many, with_few = map(median, zip(*pairs, strict=True))
+        yield Figure(f"{name}, of {MANY:,} matches", with_many, "ms", 2, with_few, f"that of {FEW}")
+
+
+def resume(file):
+    with closing(Scribe(file)) as scribe:
+        assert scribe.resume()
+
+
+def list_latest(file):
+    with closing(Journal(file)) as journal:
+        assert len([journal.match(number) for number in journal.numbers(FEW)]) == FEW
+
+
+def export(file):
+    with closing(Journal(file)) as journal:
+        stored = journal.match(journal.numbers(1)[0])
+    assert write_mat(stored.match, stored.began)

@@ -1,0 +1,51 @@
+"""Plays simulated matches in one process, with the page, coach and journal on, while things go wrong. It needs gnubg.
+
+python -m tests.end_to_end.endurance --matches 50
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from tests.end_to_end.endurance.course import play, stored_records
+from tests.end_to_end.endurance.evening import Evening
+from tests.end_to_end.endurance.mishaps import MISHAPS
+
+SLACK = {"MB": 5, "threads": 2, "open files": 2}
+"""Lights blink and requests are answered on threads that come and go."""
+
+
+def show(outcome):
+    figures = ", ".join(f"{value:.0f} {name}" for value, name in zip(outcome.resources[-1], SLACK, strict=True))
+    print(f"after match {len(outcome.records)}: {figures}", flush=True)
+
+
+@click.command(help=__doc__)
+@click.option("--matches", default=50, type=click.IntRange(20))
+@click.option("--length", default=7)
+@click.option("--seed", default=1)
+def main(matches, length, seed):
+    fifth = matches // 5
+    mishaps = [(2 * fifth + index * fifth // 4, mishap) for index, mishap in enumerate(MISHAPS)]
+    with tempfile.TemporaryDirectory() as folder:
+        with Evening(Path(folder), seed, length) as evening:
+            outcome = play(evening, matches, mishaps, show)
+            failures = ["the page that kept reading was cut off"] * (not evening.phone.is_alive())
+        stored = stored_records(evening.journal)
+    for name, sentence in outcome.reports:
+        print(f"{name.replace('_', ' ')}: {sentence}")
+    print(evening.players.tally)
+    print(f"{sum(each in stored for each in outcome.records)} of {matches} matches are in the journal as played")
+    failures += [f"not reported: {each}" for each in outcome.unreported]
+    failures += ["the journal differs from what was played"] * (stored != outcome.records)
+    for (name, slack), values in zip(SLACK.items(), zip(*outcome.resources, strict=True), strict=True):
+        early, late = max(values[fifth : 2 * fifth]), max(values[-fifth:])
+        print(f"{name}: at most {early:.0f} in the second fifth of the matches, and {late:.0f} in the last")
+        failures += [f"{name} grew"] * (late > early + slack)
+    sys.exit("; ".join(failures) or None)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""A table with all of its parts on, where scripted players go from one match to the next."""
+
+import gc
+import logging
+import os
+import socket
+import threading
+import time
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from unittest import mock
+
+import httpx
+import psutil
+
+from pi_companion.cli.tables.assembly import assemble
+from pi_companion.cli.tables.scripted import seeded_dealer, take_step
+from pi_companion.cli.tables.serving import serve
+from pi_companion.cli.terminal.plain_log import PlainLog
+from pi_companion.coach.gnubg_child import find_gnubg
+from pi_companion.hardware.cameras import GuardedCamera
+from pi_companion.hardware.panel import mock_pins
+from pi_companion.layout import load_layout
+from pi_companion.records.journal import journal_file
+from pi_companion.records.scribe import Scribe
+from pi_companion.records.tagged import dump_statement
+from pi_companion.referee.buttons import Phase
+from pi_companion.referee.events import Gesture, Press
+from pi_companion.referee.terms import Level, Terms
+from pi_companion.settings import Settings
+from pi_companion.simulator.fingers import Fingers
+from pi_companion.simulator.players import Players
+from pi_companion.simulator.table import SimulatedTable
+from pi_companion.web.addresses import listen
+from tests.end_to_end.endurance.relay import Relay, RelayedSensor
+
+SEND_BUFFER_BYTES = 16 * 1024
+"""As on a network. On the loopback the kernel would take megabytes for a client that never reads."""
+HINT_EVERY_STEPS = 9
+
+
+class Hands(Fingers):
+    """They do on the page what they cannot do with a stuck button, and play on when the tutor offers a take-back."""
+
+    def __init__(self, evening):
+        super().__init__(evening.settings.pins, evening.pins)
+        self._evening = evening
+
+    def press(self, press):
+        if self._evening.app.status.coaching.offered:
+            press = Press(press.seat, Gesture.SIDE_TAP)
+        if self._evening.panel.buttons_down():
+            self._evening.client.post("/event", json={"event": dump_statement(press)}).raise_for_status()
+        else:
+            super().press(press)
+
+
+class Evening(ExitStack):
+    def __init__(self, folder, seed, length):
+        super().__init__()
+        self.said, self._steps = [], 0
+        self.gnubg = folder / "gnubg"
+        self.gnubg.symlink_to(find_gnubg())
+        environment = {"PI_COMPANION_HOME": str(folder), "PI_COMPANION_GNUBG": str(self.gnubg)}
+        self.enter_context(mock.patch.dict(os.environ, environment))
+        self.settings, self.pins = Settings().overridden(page={"port": 0}, speech={"volume": 0}), mock_pins()
+        self.players, self.hands = Players(SimulatedTable(load_layout("classic"), seed), seed), Hands(self)
+        self.relay = self.enter_context(closing(Relay(self.players.table.camera)))
+        self._camera = self.enter_context(closing(GuardedCamera(partial(RelayedSensor, self.relay.address))))
+        self.journal, dealer = journal_file(), seeded_dealer(seed)
+        self.app, self.panel = assemble(
+            self, self._camera, self.settings.pins, self.pins, dealer, Scribe(self.journal), clock=self.hands.clock
+        )
+        self.app.outlets += [self.players, PlainLog(self.said.append)]
+        self._hear_the_log()
+        self._open_the_page()
+        self.app.start(Terms(length=length, clock=True, coaching=(Level.BEGINNER, Level.HINTS)))
+
+    def step(self):
+        """False once the match is over."""
+        self._steps += 1
+        self.app.tick()
+        self.app.settle()
+        if self._camera.fault or (self.relay.is_black and self.app.status.boards_wanted):
+            time.sleep(0.1)
+            self.hands.wait()
+            return True
+        if self.app.status.phase is Phase.MOVING and self._steps % HINT_EVERY_STEPS == 0:
+            self.client.post("/coach/hint", json={"step": "top"}).raise_for_status()
+        return take_step(self.app, self.players, self.hands)
+
+    def look_back(self):
+        """What players do on the page after a match. The match file comes back."""
+        number = self.client.get("/matches").json()["matches"][0]["number"]
+        for path in (f"/matches/{number}", "/look.jpg", "/view"):
+            self.client.get(path).raise_for_status()
+        return self.client.get(f"/matches/{number}.mat").text
+
+    def begin_next_match(self):
+        while self.app.status.match.is_over:
+            self.players.move_checkers(self.app.status)
+            self.players.set_up(self.app.status)
+            self.hands.wait()
+            self.app.tick()
+            self.app.settle()
+
+    def resources(self):
+        """Megabytes, threads and open files."""
+        gc.collect()
+        process = psutil.Process()
+        return process.memory_info().rss / 2**20, process.num_threads(), process.num_fds()
+
+    def _hear_the_log(self):
+        handler = logging.Handler(logging.WARNING)
+        handler.emit = lambda record: self.said.append(record.getMessage())
+        logging.root.addHandler(handler)
+        self.callback(logging.root.removeHandler, handler)
+
+    def _open_the_page(self):
+        listener = listen(self.settings.page)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        self.port = serve(self, self.app, self.panel, listener, self.settings, self.journal).addresses.port
+        address = f"http://127.0.0.1:{self.port}/api"
+        self.client = self.enter_context(httpx.Client(base_url=address, timeout=60, trust_env=False))
+        self.phone = threading.Thread(target=_read_all, args=(f"{address}/feed",), daemon=True)
+        self.phone.start()
+
+
+def _read_all(address):
+    with suppress(httpx.TransportError), httpx.stream("GET", address, timeout=None, trust_env=False) as feed:
+        for _ in feed.iter_raw():
+            pass

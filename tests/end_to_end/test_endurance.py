@@ -1,0 +1,17 @@
+import pytest
+
+from pi_companion.coach.gnubg_child import find_gnubg
+from pi_companion.web import connections
+from tests.end_to_end.endurance.course import play, stored_records
+from tests.end_to_end.endurance.evening import Evening
+from tests.end_to_end.endurance.mishaps import MISHAPS
+
+
+@pytest.mark.skipif(not find_gnubg(), reason="gnubg is not installed")
+def test_each_mishap_is_reported_and_no_match_is_lost(tmp_path, monkeypatch):
+    monkeypatch.setattr(connections, "PATIENCE_SECONDS", 2.0)
+    with Evening(tmp_path, seed=1, length=1) as evening:
+        outcome = play(evening, 4, [(0, mishap) for mishap in MISHAPS])
+    assert outcome.unreported == []
+    assert stored_records(evening.journal) == outcome.records
+    assert evening.players.tally.wrong_records == evening.players.tally.false_alarms == 0
