@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 
 from pi_companion import notices
@@ -16,6 +15,7 @@ from pi_companion.referee import events, requests
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.events import Event
 from pi_companion.referee.referee import Status
+from pi_companion.value import Value
 from pi_companion.watching.retries import Retries
 from pi_companion.watching.watcher import Watcher
 
@@ -29,8 +29,7 @@ UNREADABLE = notices.CameraTrouble(N_("The picture could not be read. Trying aga
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Value):
     future: "Future[Sighting | None]"
     errand: int | None
     """A look is void once the referee has moved on to another errand. Other jobs have none."""

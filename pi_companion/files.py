@@ -1,6 +1,7 @@
-"""Where a user's settings, boards and matches are kept, and how a file there is replaced."""
+"""Where a user's settings, boards and matches are kept, and how a file is read and replaced."""
 
 import os
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -12,6 +13,12 @@ def home() -> Path:
     """`PI_COMPANION_HOME`, or the platform's data folder. It need not exist yet."""
     chosen = os.environ.get("PI_COMPANION_HOME")
     return Path(chosen).expanduser() if chosen else user_data_path("pi-companion")
+
+
+def read_start(file: Traversable, count: int) -> bytes:
+    """The first so many bytes and one more, which shows that there are too many."""
+    with file.open("rb") as stream:
+        return stream.read(count + 1)
 
 
 def write_whole(file: Path, content: bytes, mode: int = 0o666) -> None:

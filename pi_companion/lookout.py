@@ -2,10 +2,10 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
+from msgspec.structs import replace
 
 from pi_companion import notices
 from pi_companion.arrays import Picture
@@ -19,6 +19,7 @@ from pi_companion.referee.events import Event
 from pi_companion.referee.judge import ACCUSE_NATS
 from pi_companion.referee.weighing import doubt
 from pi_companion.rules import Position
+from pi_companion.value import Value
 from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.geometry import Geometry
 from pi_companion.vision.networks import white_level
@@ -31,16 +32,14 @@ SAME_BOARD_NATS = 0.3
 BLACK_LEVEL = 16
 
 
-@dataclass(frozen=True, slots=True)
-class BoardHint:
+class BoardHint(Value):
     """What is known of the board in advance. Corners are shares of the picture's width and height."""
 
     layout: Layout | None = None
     corners: tuple[tuple[float, float], ...] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(Value):
     """What came of one job."""
 
     event: Event | None = None

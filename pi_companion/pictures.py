@@ -5,7 +5,7 @@ import numpy as np
 
 from pi_companion.arrays import Picture
 
-FRAME_SIDE_PIXELS = 1920
+FRAME_SIDE_PIXELS = 1600
 """The longer side. A larger frame shows the reader no more, and one of 12 megapixels fills 36 MB."""
 GLIMPSE_SIDE_PIXELS = 320
 JPEG_QUALITY = 92

@@ -10,7 +10,7 @@ from msgspec import Meta
 from pi_companion.errors import InputError
 from pi_companion.files import home, write_whole
 from pi_companion.layout import Layout
-from pi_companion.schema import check, parse_json
+from pi_companion.schema import load_json
 from pi_companion.value import Value
 
 Share = Annotated[float, Meta(ge=-1, le=2)]
@@ -39,7 +39,7 @@ def save_board(name: str, board: SavedBoard) -> Path:
 def load_board(name: str) -> SavedBoard:
     file = board_file(name)
     try:
-        return check(parse_json(file.read_bytes()), SavedBoard)
+        return load_json(file, SavedBoard)
     except OSError:
         saved = ", ".join(sorted(each.stem for each in file.parent.glob("*.json"))) or "none"
         raise InputError(f"No board is saved as {name!r} (saved: {saved}). Run pi-companion calibrate first.") from None

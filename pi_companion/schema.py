@@ -10,8 +10,10 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import msgspec
 
 from pi_companion.errors import InputError
+from pi_companion.files import read_start
 
 MAX_TOML_BYTES = 64 * 1024
+MAX_JSON_BYTES = 16 * 2**20
 KINDS = {
     "int": "a whole number",
     "float": "a number",
@@ -33,9 +35,7 @@ class FileError(InputError):
 
 def read_toml(file: Traversable) -> dict[str, Any]:
     try:
-        with file.open("rb") as stream:
-            content = stream.read(MAX_TOML_BYTES + 1)
-        if len(content) <= MAX_TOML_BYTES:
+        if len(content := read_start(file, MAX_TOML_BYTES)) <= MAX_TOML_BYTES:
             return tomllib.loads(content.decode("utf-8-sig"))
         cause = f"it is over {MAX_TOML_BYTES // 1024} KB. Check that it is the right file."
     except OSError as error:
@@ -49,6 +49,13 @@ def read_toml(file: Traversable) -> dict[str, Any]:
 
 def load_toml(file: Traversable, schema: type[T]) -> T:
     return check(read_toml(file), schema, file)
+
+
+def load_json(file: Traversable, schema: type[T]) -> T:
+    """OSError is left to the caller, who knows what a missing file means."""
+    if len(content := read_start(file, MAX_JSON_BYTES)) > MAX_JSON_BYTES:
+        raise InputError(f"It is over {MAX_JSON_BYTES // 2**20} MB. Check that it is the right file.")
+    return check(parse_json(content), schema)
 
 
 def parse_json(content: bytes | str) -> Any:

@@ -1,4 +1,4 @@
-"""The base of the table's messages, and of all that is read from files and requests."""
+"""The base of the table's messages, of all that is read from files and requests, and of other frozen records."""
 
 from typing import dataclass_transform
 
@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Value(Struct, frozen=True, forbid_unknown_fields=True):
-    """Like a frozen dataclass. There are some 170 of them, and as dataclasses they took longer to load than OpenCV.
+    """Like a frozen dataclass. There are some 200, and as dataclasses they would take longer to load than OpenCV.
 
     A key that is not a field is refused, so that a misspelling is never ignored.
     """

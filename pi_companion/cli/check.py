@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from pi_companion.cli import options
-from pi_companion.errors import InputError
 
 ILLEGAL_PLAY_FOUND = 1
 
@@ -17,17 +16,12 @@ ILLEGAL_PLAY_FOUND = 1
 def check(file: Path, as_json: bool) -> int:
     """Referee a .mat file. The exit status is 1 if it holds an illegal play."""
     from pi_companion.reading import Side
-    from pi_companion.records.mat_check import check_match
-    from pi_companion.records.mat_reader import load_mat
+    from pi_companion.records.mat_check import check_file
     from pi_companion.wording.faults import broken_rule
     from pi_companion.wording.phrases import counted, roll
     from pi_companion.wording.phrasing import Phrasing
 
-    try:
-        mat = load_mat(file)
-        reports = check_match(mat)
-    except InputError as error:
-        raise InputError(f"{file} {error}") from None
+    mat, reports = check_file(file)
     illegal = sum(len(report.illegal_plays) for report in reports)
     if as_json:
         games = [

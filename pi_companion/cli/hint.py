@@ -11,6 +11,7 @@ import click
 
 from pi_companion.cli import options
 from pi_companion.errors import InputError
+from pi_companion.rules.notation import read_roll
 
 if TYPE_CHECKING:
     from pi_companion.advice import Engine, Option
@@ -66,11 +67,11 @@ def _spot(position: str, dice: str) -> "Spot":
         raise InputError(str(error)) from None
     if not dice:
         return spot
-    if not (roll := re.fullmatch(r"\s*([1-6])[-, ]*([1-6])\s*", dice)):
+    if not (roll := read_roll(dice)):
         raise InputError(f"{dice!r:.40} is not a roll. Write two dice from 1 to 6, such as 31.")
     if spot.doubled:
         raise InputError("That ID has a double to answer first. Leave out the dice.")
-    return replace(spot, dice=(int(roll[1]), int(roll[2])))
+    return replace(spot, dice=roll)
 
 
 def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[str, Any], list[str]]:

@@ -58,22 +58,27 @@ def run(
     """
     # Loading leaves no garbage, and looking for some would take a tenth of the time. `live` switches it on again.
     gc.disable()
-    from pi_companion.appliance.boot_settings import usable_settings
     from pi_companion.cli.tables import until_stopped
-    from pi_companion.hardware.cameras import open_camera
-    from pi_companion.language import choose
-    from pi_companion.settings import load_settings, usual_settings_file
+    from pi_companion.hardware.cameras import SensorChild, is_device, open_camera
 
-    stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
-    settings = stored.overridden(
-        camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
-    )
-    choose(settings.language)
     with until_stopped() as stack:
+        # The camera's process starts while all the rest loads.
+        child = stack.enter_context(closing(SensorChild()))
+        from pi_companion.appliance.boot_settings import usable_settings
+        from pi_companion.language import choose
+        from pi_companion.settings import load_settings, usual_settings_file
+
+        stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
+        settings = stored.overridden(
+            camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
+        )
+        choose(settings.language)
+        if settings.camera is not None and not is_device(settings.camera):
+            child.close()
         source = None
         if settings.camera != "simulated":
-            source = stack.enter_context(closing(open_camera(settings.camera, settings.mains_hz, wait=False)))
-        # The camera's process starts while these load.
+            source = stack.enter_context(closing(open_camera(settings.camera, settings.mains_hz, child)))
+
         from pi_companion.cli.tables import live
         from pi_companion.coach import course
 

@@ -1,7 +1,7 @@
 """The decisions that players made, and what each one cost."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from pi_companion.advice import CubeChoice, CubeOption, Option
@@ -14,13 +14,13 @@ from pi_companion.referee.match import Match
 from pi_companion.referee.terms import Level
 from pi_companion.rules import Play
 from pi_companion.rules.moves import pips
+from pi_companion.value import Value
 
 MISTAKE_EQUITY = {Level.BEGINNER: 0.12, Level.IMPROVER: 0.06, Level.ADVANCED: 0.03}
 CHOICES = {CubeWord.DOUBLE: CubeChoice.DOUBLE, CubeWord.TAKE: CubeChoice.TAKE, CubeWord.PASS: CubeChoice.PASS}
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(Value):
     """`player` is a seat or a column. `made` is None for a play that cannot be judged: illegal, or of unknown dice."""
 
     player: int

@@ -1,17 +1,16 @@
 """What an evaluator is. Equity is in points a game, for each unit of the cube, and seen by the player on roll."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
 from pi_companion.advice import CubeChoice, Engine, Option
 from pi_companion.coach.spot import Spot
 from pi_companion.rules.moves import Dice
+from pi_companion.value import Value
 
 PASS_EQUITY = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Prospects:
+class Prospects(Value):
     """Before the roll: the chance of winning, and the equity with no double and after a double that is taken."""
 
     wins: float

@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from pi_companion.rules import BAR, OFF, Position
-from pi_companion.rules.moves import HOME, Counts, Dice, facing
+from pi_companion.rules.moves import ALL_ROLLS, HOME, Counts, Dice, facing
 
-ROLLS: dict[Dice, int] = {(high, low): 1 + (high != low) for high in range(1, 7) for low in range(1, high + 1)}
+WAYS: dict[Dice, int] = {(high, low): 1 + (high != low) for high, low in ALL_ROLLS}
+"""In how many of 36 ways each roll comes."""
 """Each roll, and the ways out of 36 that it can be thrown."""
 POINTS = range(1, BAR)
 BACK = 18
@@ -52,7 +53,7 @@ def pips_to_home(own: Counts) -> int:
 
 def shots(own: Counts, other: Counts) -> int:
     """The rolls out of 36 with which the opponent could hit."""
-    return sum(ROLLS[dice] for dice in hitting_rolls(own, other))
+    return sum(WAYS[dice] for dice in hitting_rolls(own, other))
 
 
 @lru_cache(maxsize=256)
@@ -86,5 +87,5 @@ def hitting_rolls(own: Counts, other: Counts) -> dict[Dice, int]:
 
     if not blots or not has_contact(own, other):
         return {}
-    hits = {(a, b): with_double(a) if a == b else in_order(a, b) | in_order(b, a) for a, b in ROLLS}
+    hits = {(a, b): with_double(a) if a == b else in_order(a, b) | in_order(b, a) for a, b in ALL_ROLLS}
     return {dice: points.bit_length() - 1 for dice, points in hits.items() if points}

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pi_companion.advice import Engine, Option
 from pi_companion.coach import features
 from pi_companion.coach.evaluator import Prospects
-from pi_companion.coach.features import POINTS, ROLLS
+from pi_companion.coach.features import POINTS, WAYS
 from pi_companion.coach.spot import Spot
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import HOME, Counts, Dice, facing, pips
@@ -42,7 +42,7 @@ class Heuristic:
         return Prospects(wins, min(no_double, 0.99), taken)
 
     def luck(self, spot: Spot, dice: Dice) -> float:
-        average = sum(ways * self.plays(spot, roll)[0].equity for roll, ways in ROLLS.items()) / 36
+        average = sum(ways * self.plays(spot, roll)[0].equity for roll, ways in WAYS.items()) / 36
         return self.plays(spot, dice)[0].equity - average
 
 
@@ -73,7 +73,7 @@ def traits(result: Position) -> dict[str, float]:
     board, their_board = (sum(count > 1 for count in side[1 : HOME + 1]) / HOME for side in (own, other))
     hits = features.hitting_rolls(own, other)
     shots, blots = features.shots(own, other) / 36, own[1:BAR].count(1)
-    risk = sum(ROLLS[dice] * lost for dice, lost in hits.items()) / 36 / scale
+    risk = sum(WAYS[dice] * lost for dice, lost in hits.items()) / 36 / scale
     threat = features.shots(other, own) / 36
     their_home_blots = other[1 : HOME + 1].count(1)
     found = {

@@ -9,10 +9,9 @@ from pathlib import Path
 from pi_companion.advice import CubeChoice
 from pi_companion.coach.decisions import Decision, decisions_in
 from pi_companion.coach.spot import Spot
-from pi_companion.errors import InputError
 from pi_companion.records.journal import StoredMatch
-from pi_companion.records.mat_check import GameReport, IllegalTurn, Step, check_match
-from pi_companion.records.mat_reader import MatFile, MatGame, load_mat
+from pi_companion.records.mat_check import GameReport, IllegalTurn, Step, check_file
+from pi_companion.records.mat_reader import MatFile, MatGame
 from pi_companion.rules import Fault
 from pi_companion.rules.scoring import MAX_CUBE, MAX_LENGTH, Cube
 
@@ -53,12 +52,8 @@ def from_journal(stored: StoredMatch) -> Record:
     return Record(stored.key, stored.began, match.terms.names, games, winners, people, is_over=match.is_over)
 
 
-def from_mat(file: Path, called: str | None = None) -> Record:
-    try:
-        mat = load_mat(file)
-        reports = check_match(mat)
-    except InputError as error:
-        raise InputError(f"{called or file} {error}") from None
+def from_mat(file: Path, upload: bytes | None = None) -> Record:
+    mat, reports = check_file(file, upload)
     first, second = ("".join(filter(str.isprintable, name)) for name in reports[0].names)
     # Some programs change the players' columns from game to game.
     swaps = [report.names != reports[0].names and report.names[::-1] == reports[0].names for report in reports]

@@ -1,7 +1,6 @@
 """Takes a learner through a lesson, or through one of their own mistakes."""
 
 import logging
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -16,12 +15,12 @@ from pi_companion.errors import InputError
 from pi_companion.referee.coaching import Study
 from pi_companion.referee.terms import Level
 from pi_companion.rules import Play
+from pi_companion.value import Value
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Teacher:
+class Teacher(Value):
     study: Study
     notebook: Notebook
 

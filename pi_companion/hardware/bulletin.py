@@ -1,19 +1,20 @@
 """Which messages the display has up. A new one mostly takes the place of the old."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Self
+
+from msgspec.structs import replace
 
 from pi_companion import notices
 from pi_companion.messages import Message
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
+from pi_companion.value import Value
 
 BEFORE_PLAY = (Phase.SETTING_UP, Phase.CHECKING, Phase.SEATING)
 
 
-@dataclass(frozen=True, slots=True)
-class Bulletin:
+class Bulletin(Value):
     said: tuple[Message, ...] = ()
     noticed: tuple[Message, ...] = ()
     """Notices come at any time, so they stand before what the referee said and not in its place."""

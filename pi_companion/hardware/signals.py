@@ -1,7 +1,8 @@
 """What the lights and the buzzer say. Each signal has its own rhythm and tune, so none depends on colour."""
 
-from dataclasses import dataclass, replace
 from enum import Enum
+
+from msgspec.structs import replace
 
 from pi_companion import advice, notices
 from pi_companion.messages import Message
@@ -10,6 +11,7 @@ from pi_companion.referee.buttons import Phase
 from pi_companion.referee.game import CubeAction, CubeWord
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Manner, Seat
+from pi_companion.value import Value
 
 COUNT_SECONDS = 0.22
 GAP_STEPS = 3
@@ -26,8 +28,7 @@ class Rhythm(Enum):
     WINK = (1.1, 0.12)
 
 
-@dataclass(frozen=True, slots=True)
-class Signal:
+class Signal(Value):
     lights: tuple[str, ...]
     rhythm: Rhythm
     tune: str

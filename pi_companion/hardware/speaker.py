@@ -5,7 +5,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from pi_companion import advice, language, notices, wording
 from pi_companion.messages import Message
@@ -14,6 +13,7 @@ from pi_companion.referee import announcements as say
 from pi_companion.referee.game import CubeAction
 from pi_companion.referee.referee import Status
 from pi_companion.settings import Speech
+from pi_companion.value import Value
 from pi_companion.wording.phrases import joined
 from pi_companion.wording.phrasing import Phrasing
 from pi_companion.wording.states import whole_board
@@ -46,8 +46,7 @@ LASTING = (
 LEFT_OUT_IF_BRIEF = (say.LegalPlay, say.OpeningThrow, say.Seated, say.PlayOn, say.BoardAgrees, say.PhraseTaken)
 
 
-@dataclass(frozen=True, slots=True)
-class _Utterance:
+class _Utterance(Value):
     text: str
     kind: type
     moment: object

@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,6 +14,7 @@ from pi_companion.records.tagged import dump_fact, load_fact
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.match import Match
 from pi_companion.schema import parse_json
+from pi_companion.value import Value
 
 FORMAT_VERSION = 1
 MAX_PICTURE_BYTES = 50 * 1024 * 1024
@@ -40,8 +40,7 @@ class DamagedJournalError(JournalError):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class StoredMatch:
+class StoredMatch(Value):
     number: int
     key: str
     began: str

@@ -2,8 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from pi_companion.records.mat_reader import Action, MatError, MatFile, MatGame
+from pi_companion.errors import InputError
+from pi_companion.files import read_start
+from pi_companion.records.mat_reader import MAX_MEGABYTES, Action, MatError, MatFile, MatGame, decode_mat
 from pi_companion.rules import BAR, Fault, Position, Violation, find_violation, notation
 from pi_companion.rules.faults import corrections
 from pi_companion.rules.moves import CHECKERS, Dice, Move, transfers
@@ -48,6 +51,17 @@ class GameReport:
     illegal_plays: list[IllegalTurn] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+
+
+def check_file(file: Path, upload: bytes | None = None) -> tuple[MatFile, list[GameReport]]:
+    """For an upload, `file` is only its name."""
+    try:
+        mat = decode_mat(read_start(file, MAX_MEGABYTES * 2**20) if upload is None else upload)
+        return mat, check_match(mat)
+    except OSError as error:
+        raise InputError(f"{file} cannot be opened: {error.strerror}. Check the path.") from None
+    except InputError as error:
+        raise InputError(f"{file} {error}") from None
 
 
 def check_match(mat: MatFile) -> list[GameReport]:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from charset_normalizer import from_bytes
 
@@ -68,12 +67,7 @@ class MatFile:
     """The last line, if no line break ends it."""
 
 
-def load_mat(file: Path) -> MatFile:
-    try:
-        with file.open("rb") as stream:
-            content = stream.read(MAX_MEGABYTES * 2**20 + 1)
-    except OSError as error:
-        raise InputError(f"cannot be opened: {error.strerror}. Check the path.") from None
+def decode_mat(content: bytes) -> MatFile:
     if len(content) > MAX_MEGABYTES * 2**20:
         raise InputError(f"is over {MAX_MEGABYTES} MB, which no match is. Check that it is the right file.")
     text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "latin_1"], threshold=99).best() or "")

@@ -6,7 +6,7 @@ from typing import TypeAlias, assert_never
 from msgspec import field
 from msgspec.structs import replace
 
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.referee import facts
 from pi_companion.referee.terms import Seat
 from pi_companion.rules import Fault, Move, Play, Position
@@ -90,7 +90,7 @@ class Game(Value):
     @property
     def board(self) -> Position:
         """The position as light sees it."""
-        return self.position if self.player is Side.LIGHT else self.position.turned
+        return seen_by_light(self.position, self.player)
 
     @property
     def turns(self) -> list[Turn]:

@@ -23,7 +23,6 @@ ACCUSE_NATS = 4.0
 MAX_UNEXPLAINED_NATS = 9.0
 """A board that leaves more evidence than this unexplained was not read clearly, however well it compares."""
 MAX_CANDIDATES = 3
-ALL_ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
 
 
 class Kind(StrEnum):

@@ -8,10 +8,10 @@ from pi_companion.referee import events, facts, pi_seat, requests
 from pi_companion.referee.announcements import Reason
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.desk import TURN_PHASES, Desk, RefusalError
-from pi_companion.referee.judge import ALL_ROLLS, Candidate, Kind, Verdict, candidate, judge
+from pi_companion.referee.judge import Candidate, Kind, Verdict, candidate, judge
 from pi_companion.referee.terms import Manner
 from pi_companion.rules import Fault, Position
-from pi_companion.rules.moves import Dice
+from pi_companion.rules.moves import ALL_ROLLS, Dice
 
 OPENING_ROLLS = tuple(roll for roll in ALL_ROLLS if roll[0] != roll[1])
 

@@ -14,6 +14,7 @@ from pi_companion.rules.moves import (
     die_orders,
     facing,
     legal_moves,
+    renumbered,
     shifted,
     transfers,
 )
@@ -69,12 +70,8 @@ def find_violation(position: Position, dice: Sequence[int], result: Position) ->
 def corrections(board: Position, wanted: Position) -> tuple[Correction, ...]:
     """The checkers to move to make one position of another, both seen by the same player."""
     own = [Correction(True, start, end) for start, end in transfers(board.mover, wanted.mover)]
-    others = [Correction(False, *map(_as_mover_counts, step)) for step in transfers(board.opponent, wanted.opponent)]
+    others = [Correction(False, *map(renumbered, step)) for step in transfers(board.opponent, wanted.opponent)]
     return (*own, *others)
-
-
-def _as_mover_counts(point: int) -> int:
-    return point if point in (OFF, BAR) else facing(point)
 
 
 class _Inquiry:
@@ -148,7 +145,7 @@ class _Inquiry:
         for point in self._touched():
             if expected[facing(point)] == 1 and not self.after.opponent[facing(point)]:
                 expected = shifted(expected, facing(point), BAR)
-        return [_as_mover_counts(point) for point in range(BAR + 1) if expected[point] != self.after.opponent[point]]
+        return [renumbered(point) for point in range(BAR + 1) if expected[point] != self.after.opponent[point]]
 
     def _touched(self) -> set[int]:
         """The points where the mover stands, or could have touched down on the way."""

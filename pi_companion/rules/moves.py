@@ -12,6 +12,7 @@ HOME = 6
 CHECKERS = 15
 
 Dice: TypeAlias = tuple[int, int]
+ALL_ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
 Counts: TypeAlias = tuple[int, ...]
 """One side's checkers in its own numbering: borne off, the points from 1 to 24, then the bar."""
 
@@ -28,6 +29,11 @@ class Move:
 def facing(point: int) -> int:
     """The same point in the other side's numbering."""
     return BAR - point
+
+
+def renumbered(place: int) -> int:
+    """As `facing`, but the bar and off keep their numbers."""
+    return place if place in (BAR, OFF) else facing(place)
 
 
 def pips(counts: Counts) -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
-from pi_companion.rules.moves import BAR, OFF, Move
+from pi_companion.rules.moves import BAR, OFF, Dice, Move
 
 MAX_LENGTH = 200
 NAMES = {BAR: "bar", OFF: "off"}
@@ -41,6 +41,12 @@ def write(moves: Iterable[Move]) -> str:
         unmarked -= set(stops)
         words.append("/".join([point_name(start), *steps]) + (f"({count})" if count > 1 else ""))
     return " ".join(words)
+
+
+def read_roll(text: str) -> Dice | None:
+    """31, 3-1 or the like. None for anything else."""
+    dice = re.fullmatch(r"\s*([1-6])\W*([1-6])\s*", text)
+    return (int(dice[1]), int(dice[2])) if dice else None
 
 
 def read(text: str) -> list[Move]:

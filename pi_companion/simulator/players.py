@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pi_companion.messages import Message
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.coaching import PI_SEAT
@@ -103,7 +103,7 @@ class Players:
     def make(self, result: Position, status: Status) -> None:
         """Leave the board like this for the player on roll, legal or not."""
         game = status.game
-        self.table.arrange(result.turned if game.player is Side.LIGHT else result)
+        self.table.arrange(seen_by_light(result, game.player.other))
         violation = find_violation(game.position, self._dice, result)
         self._uncaught = violation is not None and result != game.position.turned
         if violation and self._uncaught:
@@ -166,7 +166,7 @@ class Players:
         return Press(seat, Gesture.BOTH_SIDES if hopeless else Gesture.MAIN_TAP)
 
     def _truth(self, player: Side) -> Position:
-        return self.table.board.turned if player is Side.LIGHT else self.table.board
+        return seen_by_light(self.table.board, player.other)
 
     def _react(self, message: Message, status: Status) -> None:
         match message:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.rules import Fault, Play, Position
 from pi_companion.rules.moves import Dice, make
 from pi_companion.simulator.dice_box import DiceBox
@@ -96,7 +96,7 @@ class Script:
                 yield self._reach(side, *self._box.throw(side, (value,)))
                 yield self._pause()
             player = None if dice[0] == dice[1] else Side.LIGHT if dice[0] > dice[1] else Side.DARK
-        position = self._table.board if player is Side.LIGHT else self._table.board.turned
+        position = seen_by_light(self._table.board, player)
         while not position.points_lost and len(turns) < most_turns:
             opening = dice is not None and not turns
             if not opening:
@@ -104,7 +104,7 @@ class Script:
                 yield from self._throw(player, dice)
             assert dice
             yield from self._play(player, position, dice)
-            position = self._table.board.turned if player is Side.LIGHT else self._table.board
+            position = seen_by_light(self._table.board, player.other)
             turns.append(TrueTurn(player, (max(dice), min(dice)), position))
             yield from self._hand_over(player, opening=opening, last=bool(position.points_lost))
             player = player.other
@@ -173,7 +173,7 @@ class Script:
         return slip if slip and not (slip.shared_points or slip.points_lost) else None
 
     def _move(self, player: Side, result: Position) -> Beat:
-        self._table.arrange(result.turned if player is Side.LIGHT else result)
+        self._table.arrange(seen_by_light(result, player.other))
         return self._reach(player)
 
     def _reach(self, player: Side, *thrown: Die) -> Beat:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from pi_companion.arrays import Picture
 from pi_companion.layout import Layout
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
 from pi_companion.rules import BAR, OFF, Fault, Position
@@ -55,7 +55,7 @@ class Visitor:
     def move(self, side: Side, start: int, end: int) -> None:
         """Any checker to anywhere, in its own side's numbering."""
         with self._lock:
-            own = self.board if side is Side.LIGHT else self.board.turned
+            own = seen_by_light(self.board, side)
             if own.mover[start]:
                 self._leave(Position(shifted(own.mover, start, end), own.opponent), side)
                 self.scene += 1
@@ -106,7 +106,7 @@ class Visitor:
                 self.table, self.hand_rests = SimulatedTable(self._layout, self._rng.randrange(10_000)), False
 
     def _leave(self, position: Position, on_roll: Side) -> None:
-        self.table.arrange(position if on_roll is Side.LIGHT else position.turned)
+        self.table.arrange(seen_by_light(position, on_roll))
 
     def _landings(self, status: Status) -> list[int]:
         """The mover's points that have gained a checker this turn."""

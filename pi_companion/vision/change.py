@@ -1,13 +1,14 @@
 """Compares a survey with the last accepted one, so that places that did not change keep their known count."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from pi_companion.arrays import Array
 from pi_companion.layout import BAR_PLACE
+from pi_companion.value import Value
 from pi_companion.vision import evidence
 from pi_companion.vision.networks import STRIDE, sigmoid
 from pi_companion.vision.pixels import SAME_SPOT_CELLS, handled, same_spots
@@ -37,8 +38,7 @@ SECOND_OPINION_CHECKER_AREAS = 2.5
 """More change than this, away from any checker, is more than dice would make."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(Value):
     """An accepted picture, with light's and dark's true count on each place, or UNKNOWN."""
 
     survey: Survey

@@ -1,7 +1,6 @@
 """Finds the dice in one picture, and reads their top faces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.rules.moves import Dice
+from pi_companion.value import Value
 from pi_companion.vision.dice_networks import (
     CROP_PIXELS,
     CROPPED_SIDE_PIXELS,
@@ -68,8 +68,7 @@ class Doubt(StrEnum):
     UNCLEAR = "unclear"
 
 
-@dataclass(frozen=True, slots=True)
-class SeenDie:
+class SeenDie(Value):
     """The middle of its top face and the length of its side, in pixels."""
 
     x: float
@@ -117,8 +116,7 @@ def roll_of(dice: Sequence[SeenDie], before: Sequence[SeenDie] = ()) -> Dice | N
     return None
 
 
-@dataclass(frozen=True, slots=True)
-class _Find:
+class _Find(Value):
     die: SeenDie
     merit: float
 

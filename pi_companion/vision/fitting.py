@@ -1,12 +1,13 @@
 """Fits a board's corners, bar and bend to the finder's maps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import attrgetter
 
 import numpy as np
 
 from pi_companion.arrays import Array
 from pi_companion.layout import COLUMNS
+from pi_companion.value import Value
 from pi_companion.vision.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.networks import Finder
 
@@ -37,8 +38,7 @@ def ideal_maps(points: Array, width: float, height: float, *, is_grid: bool, edg
     return maps * surface
 
 
-@dataclass(frozen=True, slots=True)
-class Fit:
+class Fit(Value):
     geometry: Geometry
     agreement: float
     """The correlation of the columns and rows with those the finder saw: near 1 for a right fit."""

@@ -10,6 +10,7 @@ import numpy as np
 from pi_companion.arrays import Array, Picture
 from pi_companion.errors import InputError
 from pi_companion.layout import COLUMNS, Layout
+from pi_companion.value import Value
 
 UNIT_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float64)
 USUAL_BAR_CELLS = 1.0
@@ -108,8 +109,7 @@ class Geometry:
         return np.stack([shift_x * ridge + bulge * u, (shift_y + stretch * v) * ridge + bulge * v], axis=-1)
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Value):
     """One picture, flattened."""
 
     flattener: "Flattener"

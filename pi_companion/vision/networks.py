@@ -1,7 +1,7 @@
 """Runs the shipped ONNX networks, and names what they put out. Training shares these definitions."""
 
 import threading
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from importlib import resources
 from pathlib import Path
@@ -10,15 +10,16 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
+from pi_companion.value import Value
 
 STRIDE = 4
 """Pixels to one step of a network's output."""
 DETECTOR_PIXELS_A_CELL = 28
 FINDER_PIXELS_A_CELL = 14
+_ONE_AT_A_TIME = threading.Lock()
 
 
-@dataclass(frozen=True, slots=True)
-class Tiling:
+class Tiling(Value):
     """In pixels. OpenCV keeps about 100 bytes for each pixel of the largest picture that a network has seen."""
 
     step: int
@@ -70,17 +71,25 @@ def sigmoid(logits: Array) -> Array:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
+def _load(content: bytes) -> cv2.dnn.Net:
+    with _ONE_AT_A_TIME:
+        return cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
+
+
 class Network:
-    """One ONNX file. Any thread may use it."""
+    """One ONNX file, which loads while the first picture is fetched. Any thread may use it."""
 
     def __init__(self, name: str, folder: Path | None = None) -> None:
         file = (folder or resources.files("pi_companion.vision") / "models") / f"{name}.onnx"
-        self._net, self._lock = cv2.dnn.readNetFromONNX(np.frombuffer(file.read_bytes(), np.uint8)), threading.Lock()
+        self._lock, loader = threading.Lock(), ThreadPoolExecutor(1, "loading")
+        self._loaded = loader.submit(_load, file.read_bytes())
+        loader.shutdown(wait=False)
 
     def run(self, batch: Array) -> Array:
         with self._lock:
-            self._net.setInput(batch)
-            return np.array(self._net.forward())
+            net = self._loaded.result()
+            net.setInput(batch)
+            return np.array(net.forward())
 
     def maps(self, picture: Picture, tiling: Tiling) -> Array:
         """The output for a picture of any size."""

@@ -1,7 +1,6 @@
 """Calibration: learns a board from one picture of a known position, or says what is wrong with the set-up."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from pi_companion.layout import BAR_PLACE, Layout
 from pi_companion.notices import Misplacement, SetUpProblem
 from pi_companion.orientation import ORIENTATIONS, Orientation
 from pi_companion.rules import Position
+from pi_companion.value import Value
 from pi_companion.vision import evidence
 from pi_companion.vision.geometry import Geometry
 from pi_companion.vision.locating import MIN_OPENING_CHECKERS, at_corners, choices, round_opening
@@ -22,8 +22,7 @@ MAX_DOUBT_NATS = 5.0
 """More evidence than this against a point's count is a wrong set-up."""
 
 
-@dataclass(frozen=True, slots=True)
-class Calibration:
+class Calibration(Value):
     """What one picture showed. A game can start from it if there is no `problem`."""
 
     survey: Survey | None

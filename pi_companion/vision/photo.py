@@ -1,14 +1,16 @@
 """Reads one photograph, with no earlier knowledge of the board."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import StrEnum
 
 import cv2
 import numpy as np
+from msgspec import field
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.layout import BAR_PLACE, FULL_ROW, Layout
 from pi_companion.rules.moves import CHECKERS
+from pi_companion.value import Value
 from pi_companion.vision import evidence
 from pi_companion.vision.locating import at_corners, choices
 from pi_companion.vision.survey import BLOCKS_A_CELL, Survey, Surveyor, flattener_for
@@ -27,8 +29,7 @@ class Status(StrEnum):
     NO_BOARD = "no_board"
 
 
-@dataclass(frozen=True, slots=True)
-class PhotoReading:
+class PhotoReading(Value):
     status: Status
     survey: Survey | None = None
     counts: Array = field(default_factory=lambda: np.zeros((BAR_PLACE + 1, 2), int))

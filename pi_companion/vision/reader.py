@@ -1,6 +1,5 @@
 """Reads the pictures of one game, and learns from those that the referee accepts."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -10,6 +9,7 @@ from pi_companion.layout import BAR_PLACE, FULL_ROW
 from pi_companion.orientation import Orientation
 from pi_companion.reading import Reading
 from pi_companion.rules import BAR, Position
+from pi_companion.value import Value
 from pi_companion.vision import change, evidence
 from pi_companion.vision.change import UNKNOWN, Reference
 from pi_companion.vision.detector import detect_again
@@ -26,15 +26,13 @@ MAX_UNDO_TURNS = 10
 """References kept for undo, at about a megabyte each. Further back, the opening picture serves."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Memory:
+class _Memory(Value):
     reference: Reference
     tracker: Tracker
     exemplars: Exemplars | None
 
 
-@dataclass(frozen=True, slots=True)
-class Look:
+class Look(Value):
     """What one picture showed, kept until it is accepted."""
 
     survey: Survey

@@ -5,11 +5,11 @@ network sees all of a board's checkers at once, and says for each pair whether t
 remembered from accepted pictures join in, and say which side is which.
 """
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import field
 
 from pi_companion.arrays import Array
+from pi_companion.value import Value
 from pi_companion.vision.appearance import LOOK_SIZE
 from pi_companion.vision.networks import Network
 
@@ -20,8 +20,7 @@ SEATS = 48
 """How many checkers the network takes. OpenCV 4 cannot load it with a free size, so the rest is padding."""
 
 
-@dataclass(frozen=True, slots=True)
-class Exemplars:
+class Exemplars(Value):
     """Checkers of one accepted picture whose side is known: 1 for light, and -1 for dark."""
 
     looks: Array = field(default_factory=lambda: np.zeros((0, LOOK_SIZE), np.float32))

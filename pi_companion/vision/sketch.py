@@ -1,6 +1,7 @@
 """Draws what the reader saw onto the picture that it saw it in."""
 
 from collections.abc import Collection
+from math import inf
 
 import cv2
 import numpy as np
@@ -15,10 +16,15 @@ MIN_PIXELS_A_CELL = 45
 BLACK, WHITE, GREEN, AMBER, MAGENTA = (0, 0, 0), (255, 255, 255), (90, 230, 90), (0, 180, 255), (255, 0, 255)
 
 
-def sketch(picture: Picture, survey: Survey, counts: Array, doubtful: Collection[int] = ()) -> Picture:
-    """Light's checkers get a ring and dark's a cross. Each place gets its count, with a `?` if it is in doubt."""
+def sketch(
+    picture: Picture, survey: Survey, counts: Array, doubtful: Collection[int] = (), side: float = inf
+) -> Picture:
+    """Light's checkers get a ring and dark's a cross. Each place gets its count, with a `?` if it is in doubt.
+
+    The drawing is no longer than `side`.
+    """
     geometry = survey.geometry
-    zoom = max(1.0, MIN_PIXELS_A_CELL / geometry.pixels_a_cell)
+    zoom = min(max(1.0, MIN_PIXELS_A_CELL / geometry.pixels_a_cell), side / max(picture.shape[:2]))
     canvas = cv2.resize(picture, None, fx=zoom, fy=zoom)
     cell = geometry.pixels_a_cell * zoom
     pen = max(1, round(cell / 25))

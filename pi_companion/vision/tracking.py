@@ -1,12 +1,13 @@
 """Follows a board that was nudged, by aligning each picture with the last accepted one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture, quantile
+from pi_companion.value import Value
 from pi_companion.vision.finder import BoardFinder
 from pi_companion.vision.geometry import UNIT_CORNERS, Flattener, Geometry, View, transform
 
@@ -32,8 +33,7 @@ def _texture(flat: Picture) -> Array:
     return cv2.addWeighted(ratio, 90, ratio, 0, 128, dtype=cv2.CV_8U)
 
 
-@dataclass(frozen=True, slots=True)
-class _Match:
+class _Match(Value):
     flattener: Flattener
     share: float
     shift_cells: float

@@ -8,7 +8,7 @@ from pi_companion.lookout import Sighting
 from pi_companion.watching.stillness import Glimpse
 
 QUICK_TRIES = 2
-"""The first may have failed on noise, or on a hand that was only just leaving."""
+"""On an unchanged table. The first may have failed on noise, or on a hand that was only just leaving."""
 RETRY_SECONDS = 120.0
 
 
@@ -22,9 +22,10 @@ class Retries:
     def run(self, look: Callable[[], Sighting], task: object, seconds: float) -> Sighting | None:
         """None, with no look, if this task has already been tried on the table as it is."""
         glimpse = None
-        with suppress(CameraError):
-            glimpse = Glimpse(self._camera.glimpse())
-        if task != self._task or glimpse is None or self._seen is None or glimpse.differs(self._seen):
+        if task == self._task:
+            with suppress(CameraError):
+                glimpse = Glimpse(self._camera.glimpse())
+        if glimpse is None or self._seen is None or glimpse.differs(self._seen):
             self._tries = 0
         elif self._tries >= QUICK_TRIES and seconds < self._tried_at + RETRY_SECONDS:
             return None

@@ -14,7 +14,7 @@ from pi_companion.records.mat_writer import write_mat
 from pi_companion.referee import facts
 from pi_companion.referee.match import Match
 from pi_companion.referee.terms import Seat, Terms
-from pi_companion.schema import check, parse_json
+from pi_companion.schema import load_json
 from pi_companion.value import Value
 
 FILE_NAME = "transcript.json"
@@ -121,7 +121,7 @@ def reserve() -> int:
 
 def load(number: int) -> Transcript:
     try:
-        return check(parse_json((folder(number) / FILE_NAME).read_bytes()), Transcript)
+        return load_json(folder(number) / FILE_NAME, Transcript)
     except OSError:
         raise InputError(f"There is no transcript {number}. Make one with pi-companion transcribe.") from None
 

@@ -1,11 +1,11 @@
 """Looks at the table each time that it comes to rest, for a referee that nobody tells when to look."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import inf
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 
 from pi_companion import notices
 from pi_companion.arrays import Array

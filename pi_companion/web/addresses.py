@@ -2,13 +2,13 @@
 
 import errno
 import socket
-from dataclasses import dataclass
 from ipaddress import ip_address
 
 from msgspec.structs import replace
 
 from pi_companion.errors import InputError
 from pi_companion.settings import Page
+from pi_companion.value import Value
 
 HTTP_PORT = 80
 USUAL_PORT = 8150
@@ -29,8 +29,7 @@ def listen(settings: Page) -> socket.socket:
         ) from None
 
 
-@dataclass(frozen=True, slots=True)
-class Addresses:
+class Addresses(Value):
     bound: str
     port: int
     further_names: tuple[str, ...] = ()

@@ -6,8 +6,8 @@ from pi_companion.reading import Side
 from pi_companion.records.tagged import Json
 from pi_companion.referee.game import Game
 from pi_companion.referee.terms import Seat
-from pi_companion.rules import BAR, OFF, Correction, Play, Position
-from pi_companion.rules.moves import facing
+from pi_companion.rules import Correction, Play, Position
+from pi_companion.rules.moves import renumbered
 from pi_companion.rules.notation import paths
 from pi_companion.rules.scoring import Cube
 
@@ -23,7 +23,7 @@ def play_arrows(play: Play, player: Side) -> list[Json]:
 
 def correction_arrows(steps: Iterable[Correction], player: Side) -> list[Json]:
     def own(point: int, step: Correction) -> int:
-        return point if step.own or point in (OFF, BAR) else facing(point)
+        return point if step.own else renumbered(point)
 
     return [
         {"side": player if step.own else player.other, "start": own(step.start, step), "end": own(step.end, step)}

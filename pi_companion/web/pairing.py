@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from pi_companion.errors import InputError
 from pi_companion.files import write_whole
-from pi_companion.schema import check, parse_json
+from pi_companion.schema import load_json
 from pi_companion.value import Value
 
 TOKEN_BYTES = 16
@@ -56,6 +56,6 @@ class Pairing:
 
     def _load(self) -> str | None:
         try:
-            return check(parse_json(self._file.read_bytes()), _Stored).token if self._file else None
+            return load_json(self._file, _Stored).token if self._file else None
         except (OSError, InputError):
             return None

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Annotated
 
 from msgspec import Meta
@@ -77,9 +76,7 @@ class ReviewPart(Part):
         self._reviewer.start([from_journal(stored)])
 
     def _review_file(self, form: _Upload) -> None:
-        with NamedTemporaryFile(suffix=".mat", buffering=0) as file:
-            file.write(form.content)
-            self._reviewer.start([from_mat(Path(file.name), called=form.name)])
+        self._reviewer.start([from_mat(Path(form.name), form.content)])
 
     def _unreviewed(self) -> Iterator[Record]:
         reviewed = self._coach.notebook.reviewed()

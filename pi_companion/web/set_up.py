@@ -15,7 +15,6 @@ from pi_companion.language import LANGUAGES, Language, _
 from pi_companion.layout import layout_files, load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
-from pi_companion.pictures import size_of
 from pi_companion.records.tagged import Json
 from pi_companion.referee import events
 from pi_companion.referee.referee import Status
@@ -80,10 +79,10 @@ class SetUp(Part):
     def _aim(self, aim: _Aim) -> None:
         if aim.layout not in self._layouts and (aim.layout or aim.corners):
             raise InputError(f"Give a layout, one of: {', '.join(self._layouts)}.")
-        layout, picture = self._layouts.get(aim.layout or ""), self._viewfinder.picture
-        if aim.corners and picture is not None:
+        layout, size = self._layouts.get(aim.layout or ""), self._viewfinder.size
+        if aim.corners and size:
             try:
-                checked_corners((np.array(aim.corners) * size_of(picture)).tolist(), size_of(picture))
+                checked_corners((np.array(aim.corners) * size).tolist(), size)
             except InputError:
                 raise InputError(_("Those corners do not outline a board. Drag one to each of its corners.")) from None
         self._host.hint = BoardHint(layout, aim.corners)

@@ -13,7 +13,7 @@ from pi_companion.hardware.panel import LIGHTS, Panel
 from pi_companion.language import _
 from pi_companion.messages import Message
 from pi_companion.pictures import to_jpeg
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.records.tagged import Json, load_statement
 from pi_companion.referee import events
 from pi_companion.referee.buttons import Phase
@@ -101,7 +101,7 @@ class Table(Part):
         board = Position(form.light, form.dark)
         if board.shared_points:
             raise InputError(_("Both sides stand on one point. Move the checker that was hit to the bar."))
-        position = board if form.player is Side.LIGHT else board.turned
+        position = seen_by_light(board, form.player)
         # The editor stops the clocks while it is open.
         if self._status.phase is Phase.PAUSED:
             self._host.post(events.Pause(on=False))

@@ -19,7 +19,7 @@ from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
 from pi_companion.referee import facts
 from pi_companion.referee.game import Turn
-from pi_companion.referee.judge import ALL_ROLLS
+from pi_companion.rules.moves import ALL_ROLLS
 from pi_companion.value import Value
 from pi_companion.watching import settling, transcripts
 from pi_companion.watching.transcripts import Scene, Transcript

@@ -7,11 +7,10 @@ import time
 import numpy as np
 
 from pi_companion import wording
-from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.language import _
 from pi_companion.notices import BoardFound
-from pi_companion.pictures import shrunk, to_jpeg
+from pi_companion.pictures import shrunk, size_of, to_jpeg
 from pi_companion.records.tagged import Json
 from pi_companion.rules import Position
 from pi_companion.vision.camera_advice import advise
@@ -25,7 +24,8 @@ SHOWN_SIDE_PIXELS = 1280
 
 class Viewfinder:
     def __init__(self, host: Host) -> None:
-        self.picture: Picture | None = None
+        self.size: tuple[int, int] | None = None
+        """That of the latest picture."""
         self._host, self._lock = host, threading.Lock()
         self._latest: tuple[float, Json] = float("-inf"), {}
 
@@ -39,14 +39,19 @@ class Viewfinder:
 
     def _look(self, board: Position) -> Json:
         try:
-            self.picture = picture = self._host.photograph().result()
+            picture = self._host.photograph().result()
         except CameraError as error:
             return {"ready": False, "message": _(str(error)), "advice": []}
-        hint, size = self._host.hint, picture.shape[1::-1]
+        hint = self._host.hint
+        self.size = size = size_of(picture)
         corners = np.array(hint.corners) * size if hint.corners else None
         found = calibrate(self._host.surveyor, picture, hint.layout, corners, (board,))
         survey, wrong = found.survey, [each.place for each in found.problem.misplaced] if found.problem else []
-        drawn = sketch(picture, survey, survey.expected.round().astype(int), wrong) if survey else picture
+        drawn = (
+            sketch(picture, survey, survey.expected.round().astype(int), wrong, SHOWN_SIDE_PIXELS)
+            if survey
+            else picture
+        )
         content = to_jpeg(shrunk(drawn, SHOWN_SIDE_PIXELS))
         return {
             "picture": f"data:image/jpeg;base64,{base64.b64encode(content).decode()}",

@@ -1,16 +1,17 @@
 """What the coach says."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import groupby
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from pi_companion import advice
 from pi_companion.advice import Advice, CubeChoice, CubeOption, Engine, Option, Stage
 from pi_companion.language import N_, _
 from pi_companion.reading import Side
-from pi_companion.rules import BAR, OFF, Correction
-from pi_companion.rules.moves import facing
+from pi_companion.rules import BAR, Correction
+from pi_companion.rules.moves import renumbered
 from pi_companion.rules.notation import paths
 from pi_companion.wording.coach_reasons import NUDGES, race, why
 from pi_companion.wording.phrases import capital, either, joined, listed
@@ -102,14 +103,10 @@ def _in_words(phrasing: Phrasing) -> Phrasing:
 
 def _from_across(steps: Iterable[Correction], player: Side, phrasing: Phrasing) -> str:
     """The person sits opposite the Pi, and places by sight must be as they see them."""
-
-    def turned(point: int) -> int:
-        return point if point in (BAR, OFF) else facing(point)
-
     if phrasing.by_sight is None:
         return phrasing.steps(steps, player)
     return phrasing.steps(
-        (Correction(not each.own, turned(each.start), turned(each.end)) for each in steps), player.other
+        (Correction(not each.own, renumbered(each.start), renumbered(each.end)) for each in steps), player.other
     )
 
 

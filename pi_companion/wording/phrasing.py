@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from pi_companion.language import N_, _, ngettext
 from pi_companion.layout import COLUMNS
@@ -13,6 +14,7 @@ from pi_companion.referee.terms import Terms
 from pi_companion.rules import BAR, OFF, Correction, Move, Play
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.notation import paths
+from pi_companion.value import Value
 from pi_companion.wording import phrases
 from pi_companion.wording.phrases import checkers, colour, listed
 
@@ -27,8 +29,7 @@ DOUBLES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Phrasing:
+class Phrasing(Value):
     spoken: bool = False
     """Never notation, hashes or paths."""
     by_sight: Orientation | None = None

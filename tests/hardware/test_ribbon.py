@@ -40,7 +40,7 @@ def request(pixels, began_ns):
 
 @pytest.mark.parametrize(
     ("modes", "sensor", "large", "small"),
-    [(MODULE_2, (1640, 1232), (1640, 1232), (320, 240)), (MODULE_3, (2304, 1296), (1920, 1080), (320, 180))],
+    [(MODULE_2, (1640, 1232), (1600, 1202), (320, 240)), (MODULE_3, (2304, 1296), (1600, 900), (320, 180))],
 )
 def test_both_streams_have_the_whole_view(module, modes, sensor, large, small):
     module.sensor_modes = [{"size": size, "crop_limits": (0, 0, *crop)} for size, crop in modes.items()]

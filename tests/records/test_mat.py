@@ -6,8 +6,7 @@ import subprocess
 import pytest
 
 from pi_companion.errors import InputError
-from pi_companion.records.mat_check import check_match
-from pi_companion.records.mat_reader import load_mat
+from pi_companion.records.mat_check import check_file
 from pi_companion.records.mat_writer import write_mat
 from pi_companion.referee.game import CubeAction, Edit, Ending, Turn
 from tests.desk import played_match
@@ -38,7 +37,7 @@ CLEAN = """\
 def checked(tmp_path):
     def check(content):
         (tmp_path / "match.mat").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return check_match(load_mat(tmp_path / "match.mat"))
+        return check_file(tmp_path / "match.mat")[1]
 
     return check
 

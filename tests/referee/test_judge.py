@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_companion.reading import Side
-from pi_companion.referee.judge import ALL_ROLLS, Kind, judge
+from pi_companion.referee.judge import Kind, judge
 from pi_companion.rules import Fault, Position
+from pi_companion.rules.moves import ALL_ROLLS
 from tests.helpers import ON_THE_BAR, played_into, position, reading_of
 
 OPENING = Position.opening()

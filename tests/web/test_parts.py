@@ -6,8 +6,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pi_companion import settings
-from pi_companion.records.mat_check import check_match
-from pi_companion.records.mat_reader import load_mat
+from pi_companion.records.mat_check import check_file
 from pi_companion.referee import events
 from pi_companion.referee.buttons import Phase
 from pi_companion.saved_boards import load_board
@@ -80,7 +79,7 @@ def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, t
     assert str(served.app.status.game.turns[0].play) in turn["text"]
     assert served.client.get(f"/api/pictures/{turn['pictures'][0]}.jpg").content.startswith(b"\xff\xd8")
     (tmp_path / "got.mat").write_bytes(served.client.get(f"/api/matches/{listed['number']}.mat").content)
-    assert check_match(load_mat(tmp_path / "got.mat"))[0].names == ("Ann", "Bob")
+    assert check_file(tmp_path / "got.mat")[1][0].names == ("Ann", "Bob")
     assert served.client.get("/api/matches/before/1").json()["matches"] == []
     assert served.client.get(f"/api/matches/{'9' * 30}").status_code == 400
 

@@ -10,7 +10,6 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,6 +38,7 @@ from pi_companion.referee.events import Statement
 from pi_companion.referee.referee import Status
 from pi_companion.saved_boards import load_board
 from pi_companion.settings import Settings
+from pi_companion.value import Value
 from pi_companion.vision.geometry import corner_shares
 from pi_companion.web.addresses import listen
 
@@ -50,8 +50,7 @@ HEAD_START_SECONDS = 2.0
 LOADING_TICK_SECONDS = 0.01
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Value):
     settings: Settings
     settings_file: Path
     layout: str | None

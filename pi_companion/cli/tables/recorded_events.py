@@ -1,6 +1,5 @@
 """The lines of a recorded session. Those about pictures are here, and the rest are the referee's own events."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -46,8 +45,7 @@ class _Shared(Value):
     time: Annotated[float, Meta(ge=0, le=1e9)] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Value):
     event: Statement | Value
     image: str | None
     time: float | None

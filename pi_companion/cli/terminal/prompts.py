@@ -1,8 +1,6 @@
 """What can be typed at the table, and the event that each line stands for."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from pi_companion.language import N_, _
 from pi_companion.reading import Side
@@ -10,10 +8,11 @@ from pi_companion.referee import events
 from pi_companion.referee.events import Statement
 from pi_companion.referee.referee import Status
 from pi_companion.referee.terms import Seat
+from pi_companion.rules.notation import read_roll
+from pi_companion.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Prompt:
+class Prompt(Value):
     label: str
     parse: Callable[[str, Status], Statement]
     """Raises ValueError for a line that makes no sense."""
@@ -27,10 +26,9 @@ def _with_side(text: str, status: Status) -> tuple[Side, str]:
 
 def _roll(text: str, status: Status) -> Statement:
     player, rest = _with_side(text, status)
-    dice = re.fullmatch(r"\s*([1-6])\W*([1-6])\s*", rest)
-    if not dice:
+    if not (dice := read_roll(rest)):
         raise ValueError(_("{text} is not a roll. Type two dice, such as 31.", text=repr(rest.strip())))
-    return events.Roll(player, (int(dice[1]), int(dice[2])))
+    return events.Roll(player, dice)
 
 
 def _edit(text: str, status: Status) -> Statement:

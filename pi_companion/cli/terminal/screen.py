@@ -15,7 +15,7 @@ from pi_companion.layout import BAR_PLACE
 from pi_companion.messages import Message
 from pi_companion.notices import BoardFound
 from pi_companion.orientation import Orientation
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.referee.announcements import IllegalPlay, Question
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.referee import Status
@@ -69,7 +69,7 @@ class Screen:
         game, title = status.game, _("On the table") if board else _("As recorded")
         if self._question and status.phase is Phase.QUESTION and not board:
             result = self._question.candidates[self._question.index].result
-            board, title = result.turned if game.player is Side.LIGHT else result, _("Is this the board?")
+            board, title = seen_by_light(result, game.player.other), _("Is this the board?")
         board = board or (status.boards_wanted[0] if status.phase is Phase.SETTING_UP else game.board)
         own_places = self._orientation.places()[game.player is Side.DARK]
         labels = [own_places.index(place) + 1 for place in range(BAR_PLACE)]

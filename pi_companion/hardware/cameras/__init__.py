@@ -1,27 +1,27 @@
-"""Sources of pictures, behind one small interface. OpenCV loads late here, so that a camera can start meanwhile."""
+"""Sources of pictures, behind one small interface. NumPy and OpenCV load late, so a camera can start meanwhile."""
 
 import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from pi_companion.hardware.cameras.guarded import GuardedCamera
+from pi_companion.hardware.cameras.guarded import GuardedCamera, SensorChild
 from pi_companion.hardware.cameras.interface import Camera, CameraError, Sensor
 
-__all__ = ["Camera", "CameraError", "GuardedCamera", "is_device", "open_camera"]
+__all__ = ["Camera", "CameraError", "GuardedCamera", "SensorChild", "is_device", "open_camera"]
 
 
-def open_camera(source: str | None, mains_hz: int = 50, *, wait: bool = True) -> Camera:
+def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | None = None) -> Camera:
     """`pi`, `usb`, `usb:N` or a video file. With None, the Pi's camera if there is one, or else USB.
 
-    Without `wait`, a device opens in the background, and may even be plugged in later.
+    Given a child to open it in, a device opens in the background, and may even be plugged in later.
     """
     if source is not None and not is_device(source):
         from pi_companion.hardware.cameras.video import VideoFile
 
         return VideoFile(Path(source))
-    camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz))
-    if wait:
+    camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz), child)
+    if child is None:
         camera.require()
     return camera
 

@@ -1,10 +1,14 @@
 """What every camera offers."""
 
-from typing import Protocol
+from __future__ import annotations
 
-from pi_companion.arrays import Picture
+from typing import TYPE_CHECKING, Protocol
+
 from pi_companion.errors import InputError
 from pi_companion.language import N_
+
+if TYPE_CHECKING:
+    from pi_companion.arrays import Picture
 
 FROZEN = N_("The camera's picture is frozen, so the camera is being restarted.")
 

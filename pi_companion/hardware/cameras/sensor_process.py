@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+import cv2  # noqa: F401 - every sensor needs it, and it loads while the parent reads its settings.
 import numpy as np
 
 from pi_companion.arrays import Picture

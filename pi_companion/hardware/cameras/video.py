@@ -45,8 +45,7 @@ class UsbCamera:
             raise CameraError(NO_PICTURE)
 
     def capture(self) -> Picture:
-        # Frames are passed all the time, so none but the one being exposed is older than this call.
-        self.pass_frame(hold=True)
+        # Frames are passed all the time, so the next is the one that is being exposed.
         return self._next_frame(FRAME_SIDE_PIXELS)
 
     def glimpse(self) -> Picture:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pi_companion.reading import Reading, Side
+from pi_companion.reading import Reading, Side, seen_by_light
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events, facts, playing, requests
 from pi_companion.referee.buttons import Phase
@@ -13,17 +13,17 @@ from pi_companion.referee.hands_free.stories import (
     Step,
     Story,
     Teller,
-    lit,
     lost_nats,
     outcomes,
     shows,
     spare_nats,
 )
 from pi_companion.referee.hands_free.watched_rolls import Ending
-from pi_companion.referee.judge import ACCEPT_NATS, ACCUSE_NATS, ALL_ROLLS, Candidate, Kind, Verdict, candidate, judge
+from pi_companion.referee.judge import ACCEPT_NATS, ACCUSE_NATS, Candidate, Kind, Verdict, candidate, judge
 from pi_companion.referee.terms import Manner
 from pi_companion.referee.weighing import doubt, likeliest_near
 from pi_companion.rules import BAR, Position
+from pi_companion.rules.moves import ALL_ROLLS
 
 FOLLOWED = (Phase.OPENING, Phase.BEFORE_ROLL, Phase.MOVING, Phase.QUESTION, Phase.ILLEGAL)
 """A look that a button asked for comes first, and so does all that only buttons decide."""
@@ -103,7 +103,7 @@ def _stories(desk: Desk, reading: Reading) -> tuple[list[Story], float]:
     if best.nats < ODD_BOARD_NATS - ACCEPT_NATS and all(step.whole for step in best.steps):
         return stories, odd_nats
     _, board = likeliest_near(reading, best.board, (True, True))
-    result = lit(board, game.player.other)
+    result = seen_by_light(board, game.player.other)
     odd_nats += doubt(reading, board) + lost_nats(game.position, result)
     odd_nats += OPPONENT_MOVED_NATS * _opponent_moved(game.position, result)
     is_told = best.nats < odd_nats and all(step.whole for step in best.steps)
@@ -191,7 +191,7 @@ def _amend(desk: Desk, reading: Reading) -> None:
     if turn is None or game.entries[-1] is not turn or reading.hidden or doubt(reading, game.board) < ACCUSE_NATS:
         return
     results = (result for result, whole in outcomes(turn.position, turn.rolls[0]).items() if whole)
-    if min(doubt(reading, lit(result, game.player)) for result in results) > ACCEPT_NATS:
+    if min(doubt(reading, seen_by_light(result, game.player)) for result in results) > ACCEPT_NATS:
         return
     verdict = judge(turn.position, turn.rolls, turn.player, reading)
     # A checker that enters where it was hit leaves the board as if it had never been.

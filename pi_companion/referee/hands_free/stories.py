@@ -8,12 +8,12 @@ from functools import lru_cache
 from itertools import chain
 from math import inf
 
-from pi_companion.reading import Reading, Side
+from pi_companion.reading import Reading, Side, seen_by_light
 from pi_companion.referee.hands_free.throws import Throw
-from pi_companion.referee.judge import ACCEPT_NATS, ALL_ROLLS
+from pi_companion.referee.judge import ACCEPT_NATS
 from pi_companion.referee.weighing import doubt
 from pi_companion.rules import BAR, Position
-from pi_companion.rules.moves import Dice, facing
+from pi_companion.rules.moves import ALL_ROLLS, Dice, facing
 from pi_companion.rules.position import short_results
 from pi_companion.value import Value
 
@@ -69,17 +69,12 @@ class Story(Value):
 
     @property
     def board(self) -> Position:
-        return lit(self.position, self.player)
+        return seen_by_light(self.position, self.player)
 
     @property
     def was_answered(self) -> bool:
         """Whether play went on after the first turn, which is then surely over."""
         return any(step.moves or step.throw for step in self.steps[1:])
-
-
-def lit(position: Position, player: Side) -> Position:
-    """From a player's view of the board to light's, and back."""
-    return position if player is Side.LIGHT else position.turned
 
 
 def shows(throw: Throw, board: Position) -> bool:
@@ -184,7 +179,7 @@ class Teller:
         most_early = THROWN_EARLY_NATS if len(doubts) == 1 else inf
         for (result, whole), fit in fitting.items():
             step = Step(story.player, story.position, result, tuple(fit), throw, whole)
-            early = doubt(landed, lit(result, story.player.other)) - unmoved - SHOWN_NATS if landed else 0.0
+            early = doubt(landed, seen_by_light(result, story.player.other)) - unmoved - SHOWN_NATS if landed else 0.0
             extra = rolls[fit[0]] + min(max(early, 0), most_early) + HALF_MADE_NATS * (not whole)
             # Unclear dice that brought no visible move were more likely cocked, and thrown again.
             is_idle = not step.moves or (landed is not None and unmoved <= SHOWN_NATS)

@@ -10,8 +10,7 @@ from math import dist, inf, log
 from msgspec.structs import replace
 
 from pi_companion.reading import Reading
-from pi_companion.referee.judge import ALL_ROLLS
-from pi_companion.rules.moves import Dice
+from pi_companion.rules.moves import ALL_ROLLS, Dice
 from pi_companion.value import Value
 
 SAME_SPOT_CELLS = 0.2

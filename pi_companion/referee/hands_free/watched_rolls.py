@@ -2,11 +2,11 @@
 
 from enum import Enum, auto
 
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events, playing, rolling
 from pi_companion.referee.desk import Desk
-from pi_companion.referee.hands_free.stories import Step, lit, shows
+from pi_companion.referee.hands_free.stories import Step, shows
 from pi_companion.referee.hands_free.throws import Throw
 from pi_companion.referee.terms import Manner
 from pi_companion.rules.moves import Dice
@@ -59,7 +59,7 @@ def ending(desk: Desk, throw: Throw, step: Step | None) -> Ending | None:
     later = [each for each in throws[throws.index(throw) + 1 :] if each.is_pair]
     if step:
         # Dice that landed before the play did not end it.
-        played = lit(step.result, step.player.other)
+        played = seen_by_light(step.result, step.player.other)
         later = [each for each in later if shows(each, played) or not shows(each, desk.game.board)]
     if any(each.is_firm for each in later):
         return Ending.THROWN if throw.is_pair else Ending.PERHAPS
