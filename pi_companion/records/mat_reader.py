@@ -107,12 +107,12 @@ def _read_line(mat: MatFile, number: int, line: str) -> None:
         if game:
             raise MatError(number, "a second match begins here. Put each match in a file of its own.")
         mat.length = int(length[1])
+    elif game and game.names is None:
+        raise MatError(number, "the players and score are missing or cut off. Write them like 'Ann : 0    Bob : 0'.")
     elif GAME.fullmatch(words):
         if mat.length is None:
             raise MatError(number, "a game begins before any 'N point match' line. Add one, with 0 for money play.")
         mat.games.append(MatGame(number))
-    elif game and game.names is None:
-        raise MatError(number, "the players and score are missing or cut off. Write them like 'Ann : 0    Bob : 0'.")
     elif game:
         game.actions += _actions(number, line)
         if move := NUMBER.match(line):

@@ -6,6 +6,7 @@ python -m tests.end_to_end.endurance --matches 50
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import click
 
@@ -13,8 +14,8 @@ from tests.end_to_end.endurance.course import play, stored_records
 from tests.end_to_end.endurance.evening import Evening
 from tests.end_to_end.endurance.mishaps import MISHAPS
 
-SLACK = {"MB": 5, "threads": 2, "open files": 2}
-"""Lights blink and requests are answered on threads that come and go."""
+SLACK = {"MB": 10, "thousand allocations": 5, "threads": 2, "open files": 2}
+"""They swing by this much from match to match. The allocations would show a leak long before the megabytes did."""
 
 
 def show(outcome):
@@ -25,7 +26,7 @@ def show(outcome):
 @click.command(help=__doc__)
 @click.option("--matches", default=50, type=click.IntRange(20))
 @click.option("--length", default=7)
-@click.option("--seed", default=1)
+@click.option("--seed", default=4)
 def main(matches, length, seed):
     fifth = matches // 5
     mishaps = [(2 * fifth + index * fifth // 4, mishap) for index, mishap in enumerate(MISHAPS)]
@@ -41,8 +42,8 @@ def main(matches, length, seed):
     failures += [f"not reported: {each}" for each in outcome.unreported]
     failures += ["the journal differs from what was played"] * (stored != outcome.records)
     for (name, slack), values in zip(SLACK.items(), zip(*outcome.resources, strict=True), strict=True):
-        early, late = max(values[fifth : 2 * fifth]), max(values[-fifth:])
-        print(f"{name}: at most {early:.0f} in the second fifth of the matches, and {late:.0f} in the last")
+        early, late = median(values[fifth : 2 * fifth]), median(values[-fifth:])
+        print(f"{name}: a median of {early:.0f} in the second fifth of the matches, and {late:.0f} in the last")
         failures += [f"{name} grew"] * (late > early + slack)
     sys.exit("; ".join(failures) or None)
 

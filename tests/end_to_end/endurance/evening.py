@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import socket
+import sys
 import threading
 import time
 from contextlib import ExitStack, closing, suppress
@@ -36,7 +37,9 @@ from tests.end_to_end.endurance.relay import Relay, RelayedSensor
 
 SEND_BUFFER_BYTES = 16 * 1024
 """As on a network. On the loopback the kernel would take megabytes for a client that never reads."""
-HINT_EVERY_STEPS = 9
+HINT_EVERY_STEPS = 15
+TUTOR_EVERY_MATCHES = 5
+"""It doubles the time that a match takes."""
 
 
 class Hands(Fingers):
@@ -58,7 +61,7 @@ class Hands(Fingers):
 class Evening(ExitStack):
     def __init__(self, folder, seed, length):
         super().__init__()
-        self.said, self._steps = [], 0
+        self.said, self._steps, self._matches = [], 0, 0
         self.gnubg = folder / "gnubg"
         self.gnubg.symlink_to(find_gnubg())
         environment = {"PI_COMPANION_HOME": str(folder), "PI_COMPANION_GNUBG": str(self.gnubg)}
@@ -97,6 +100,9 @@ class Evening(ExitStack):
         return self.client.get(f"/matches/{number}.mat").text
 
     def begin_next_match(self):
+        self._matches += 1
+        levels = [Level.HINTS if self._matches % TUTOR_EVERY_MATCHES else Level.BEGINNER, Level.HINTS]
+        self.client.post("/coach/levels", json={"levels": levels}).raise_for_status()
         while self.app.status.match.is_over:
             self.players.move_checkers(self.app.status)
             self.players.set_up(self.app.status)
@@ -105,10 +111,15 @@ class Evening(ExitStack):
             self.app.settle()
 
     def resources(self):
-        """Megabytes, threads and open files."""
+        """Megabytes, thousands of Python's allocations, threads and open files."""
         gc.collect()
         process = psutil.Process()
-        return process.memory_info().rss / 2**20, process.num_threads(), process.num_fds()
+        return (
+            process.memory_info().rss / 2**20,
+            sys.getallocatedblocks() / 1000,
+            process.num_threads(),
+            process.num_fds(),
+        )
 
     def _hear_the_log(self):
         handler = logging.Handler(logging.WARNING)
