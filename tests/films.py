@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 from itertools import chain
 
 from pi_companion.layout import load_layout
-from pi_companion.simulator.film import Film, write_video
 from pi_companion.simulator.looks import PICTURE_SIZE
 from pi_companion.simulator.script import USUAL, Script
 from pi_companion.simulator.table import SimulatedTable
+from tests.filming import Film, write_video
 
 
 def film(file, layout, seed, *, turns=(1000,), customs=USUAL, size=PICTURE_SIZE, rates=(8, 2), preset="ultrafast"):

@@ -93,3 +93,15 @@ def test_a_board_saved_in_format_1_opens():
 def test_a_boards_name_cannot_leave_its_folder(name):
     with pytest.raises(InputError, match="cannot name a board"):
         board_file(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "load", "limit"),
+    [("settings.toml", load_settings, "64 KB"), ("boards/big.json", lambda: load_board("big"), "16 MB")],
+)
+def test_a_huge_file_is_refused_unread(home, name, load, limit):
+    (home / "boards").mkdir(parents=True)
+    with (home / name).open("wb") as stream:
+        stream.truncate(10**10)
+    with pytest.raises(InputError, match=limit):
+        load()

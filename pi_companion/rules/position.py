@@ -20,6 +20,7 @@ from pi_companion.rules.moves import (
 )
 
 T = TypeVar("T")
+_OPENING = tuple({6: 5, 8: 3, 13: 5, 24: 2}.get(point, 0) for point in range(BAR + 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +40,7 @@ class Position:
 
     @classmethod
     def opening(cls) -> "Position":
-        side = tuple({6: 5, 8: 3, 13: 5, 24: 2}.get(point, 0) for point in range(BAR + 1))
-        return cls(side, side)
+        return cls(_OPENING, _OPENING)
 
     @classmethod
     def from_id(cls, text: str) -> "Position":

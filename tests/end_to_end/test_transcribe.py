@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pi_companion.simulator.film import write_video
 from pi_companion.simulator.script import Customs
 from pi_companion.vision.picture_files import load_picture
+from tests.filming import write_video
 from tests.films import film, reported
 
 PLAIN = Customs(**dict.fromkeys(Customs.__slots__, 0))

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from pi_companion.errors import InputError
-from pi_companion.vision.picture_files import load_picture
+from pi_companion.vision.picture_files import load_frame, load_picture
 
 RAMP = np.add.outer(np.arange(40) * 2, np.arange(60) * 2).astype(np.uint8)
 UPRIGHT = Image.fromarray(np.dstack([RAMP, RAMP // 2, 255 - RAMP]))
@@ -47,3 +47,16 @@ def test_a_huge_picture_is_refused_from_its_header(tmp_path):
     (tmp_path / "huge.png").write_bytes((tmp_path / "huge.png").read_bytes()[:200])
     with pytest.raises(InputError, match="megapixels"):
         load_picture(tmp_path / "huge.png")
+
+
+def test_a_large_photograph_comes_as_a_frame_with_its_own_size(tmp_path):
+    UPRIGHT.resize((4000, 3000)).save(tmp_path / "large.jpg")
+    picture, size = load_frame(tmp_path / "large.jpg")
+    assert (picture.shape, size) == ((1200, 1600, 3), (4000, 3000))
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as stream:
+        stream.truncate(10**10)
+    with pytest.raises(InputError, match="100 MB"):
+        load_picture(tmp_path / "huge.jpg")

@@ -82,17 +82,17 @@ class Running(ExitStack):
         return self.enter_context(httpx.Client(base_url=f"{address}api", timeout=60, trust_env=False))
 
     def processor_seconds(self):
-        return sum(sum(each.cpu_times()[:2]) for each in self._own_processes())
+        return sum(sum(each.cpu_times()[:2]) for each in self.own_processes())
 
     def megabytes(self):
         """The libraries that the processes share count once."""
         sizes = []
-        for each in self._own_processes():
+        for each in self.own_processes():
             with suppress(psutil.Error):
                 sizes.append(each.memory_info())
         return (sum(size.rss - size.shared for size in sizes) + max(size.shared for size in sizes)) / 2**20
 
-    def _own_processes(self):
+    def own_processes(self):
         found = [self._process]
         for child in self._process.children():
             with suppress(psutil.Error):
