@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from importlib.resources.abc import Traversable
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -43,8 +44,20 @@ def read_toml(file: Traversable) -> dict[str, Any]:
     except UnicodeDecodeError:
         cause = "it is not UTF-8 text. Save it as UTF-8."
     except (ValueError, RecursionError) as error:
-        cause = f"it is not valid TOML: {error}. Write name = value, with text in quotes."
+        cause = f"it is not valid TOML: {error}. {_toml_cure(content, str(error))}"
     raise FileError(file, cause)
+
+
+def _toml_cure(content: bytes, complaint: str) -> str:
+    """Word processors and web pages bring characters that look like the right ones."""
+    if place := re.search(r"at line (\d+), column (\d+)", complaint):
+        line = content.decode("utf-8-sig").split("\n")[int(place[1]) - 1]
+        mark = line[int(place[2]) - 1 :][:1]
+        if not (mark.isascii() or mark.isalpha()):
+            return (
+                f"A {unicodedata.name(mark, 'strange character').lower()} is there. Type it again, in a plain editor."
+            )
+    return "Write name = value, with text in quotes."
 
 
 def load_toml(file: Traversable, schema: type[T]) -> T:

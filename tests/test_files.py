@@ -36,6 +36,8 @@ def test_settings_as_editors_save_them(settings_from, text):
         ("[pins]\nred = true", "'pins.red' cannot be True"),
         ("[pins]\nred = 17", "Pin 17 is given to green and red"),
         ("camera = usb", "not valid TOML.*line 1"),
+        ("camera =\xa0'usb'", "line 1.*A no-break space is there"),
+        ("camera = \u201cusb\u201d", "A left double quotation mark is there"),
         ("length = 7", r"belongs in \[match\]"),
         ("[match]\nmaner = 'strict'", "Did you mean 'manner'"),
         ("version = 2", "Upgrade"),
