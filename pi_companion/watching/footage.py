@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import av
@@ -10,7 +11,7 @@ import numpy as np
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError
-from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, fitted
+from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, check_video_size, fitted
 
 STEP_SECONDS = 0.125
 LONGEST_HOLD_SECONDS = 2.0
@@ -47,9 +48,14 @@ class Footage:
             ) from None
         except OSError as error:
             raise InputError(f"Cannot open {file}: {error.strerror}. Check the path.") from None
-        if not self._container.streams.video:
-            self.close()
-            raise InputError(f"{file} holds no pictures. Give a video.")
+        with ExitStack() as refusing:
+            refusing.callback(self.close)
+            if not self._container.streams.video:
+                raise InputError(f"{file} holds no pictures. Give a video.")
+            for video in self._container.streams.video:
+                if video.codec_context:
+                    check_video_size(file, video.width, video.height)
+            refusing.pop_all()
         # A TS file claims no length, so only a partial last packet tells that it is cut off.
         is_whole = any(len(tail) >= size and tail[-size] == TS_SYNC_BYTE for size in TS_PACKET_BYTES)
         self.is_damaged = self._container.format.name == "mpegts" and not is_whole

@@ -3,12 +3,16 @@ import signal
 from contextlib import closing
 from functools import partial
 
+import av
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
+from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError, GuardedCamera, guarded, open_camera
 from pi_companion.hardware.cameras.video import VideoFile
+from pi_companion.watching.footage import Footage
 from tests.hardware.sensors import FileSensor
 from tests.hardware.waiting import eventually
 
@@ -30,6 +34,17 @@ def test_a_file_that_is_no_video_is_refused(tmp_path):
     (tmp_path / "notes.mp4").write_text("Buy milk.")
     with pytest.raises(CameraError, match="not a video"):
         open_camera(str(tmp_path / "notes.mp4"))
+
+
+@pytest.mark.parametrize("opened", [VideoFile, Footage])
+def test_a_video_beyond_8k_is_refused(tmp_path, opened):
+    Image.new("L", (7000, 6000)).save(tmp_path / "frame.jpg")
+    with av.open(tmp_path / "frame.jpg") as still, av.open(tmp_path / "huge.avi", "w") as video:
+        stream, packet = video.add_stream_from_template(still.streams.video[0]), next(still.demux())
+        packet.stream = stream
+        video.mux(packet)
+    with pytest.raises(InputError, match="36 megapixels"):
+        opened(tmp_path / "huge.avi")
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import cv2
 
 from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import CameraError
-from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, from_jpeg, shrunk
+from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, check_video_size, from_jpeg, shrunk
 
 NO_PICTURE = "The USB camera gives no picture. Check its cable."
 USB_SIZE = (1280, 720)
@@ -68,6 +68,7 @@ class VideoFile:
         if not file.is_file():
             raise CameraError(f"There is no camera or file {str(file)!r}. Give pi, usb, simulated or a video's path.")
         self._capture = _open_quietly(str(file.resolve()))
+        check_video_size(file, *map(self._capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)))
         delivered, picture = self._capture.read()
         if not delivered:
             raise CameraError(f"{file} is not a video that can be read. Give an MP4, AVI, MKV or MOV file.")
