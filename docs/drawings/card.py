@@ -41,7 +41,7 @@ LIGHTS = (
     (signals.GAME_WON, "The game is won. Set up the next."),
     (signals.MENU, "The menu, or a pause."),
     (signals.PAIRING, "A phone may pair now."),
-    (signals.TROUBLE, "Trouble with the camera, the settings file or the journal on the SD card."),
+    (signals.TROUBLE, "Trouble with the camera, a button, the settings file or the journal."),
     (signals.SHUTTING_DOWN, "Shutting down. Unplug 20 seconds after the lights go out."),
 )
 
