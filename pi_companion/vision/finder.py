@@ -38,11 +38,13 @@ class BoardFinder:
                     return upright(best.geometry)
         return upright(best.geometry) if best and best.agreement >= MIN_AGREEMENT else None
 
-    def refine(self, picture: Picture, corners: Array, layouts: Sequence[Layout]) -> Geometry | None:
-        """The board that lies near these corners, in their order."""
+    def refine(
+        self, picture: Picture, corners: Array, layouts: Sequence[Layout], *, hasty: bool = False
+    ) -> Geometry | None:
+        """The board that lies near these corners, in their order. In haste, one look that bears them out is enough."""
         start = Geometry.guess(layouts[0], corners, picture)
         fit = self._look(picture, start, layouts, rough=True)
-        if fit.agreement < GOOD_AGREEMENT or _has_moved(start, fit.geometry):
+        if not hasty or fit.agreement < GOOD_AGREEMENT or _has_moved(start, fit.geometry):
             fit = self._settle(picture, fit, layouts)
         slip = np.linalg.norm(fit.geometry.corners - corners, axis=1).max() / start.pixels_a_cell
         allowed = np.interp(fit.agreement, (MIN_AGREEMENT + 0.15, GOOD_AGREEMENT), CORNER_SLIP_CELLS)

@@ -67,7 +67,7 @@ def _geometries(
 ) -> Iterator[tuple[Geometry, bool]]:
     """Where the board may be, likeliest first, and whether the finder recognised it there."""
     if corners is not None:
-        if refined := surveyor.finder.refine(picture, corners, layouts):
+        if refined := surveyor.finder.refine(picture, corners, layouts, hasty=True):
             yield refined, True
         yield at_corners(surveyor, picture, corners, layouts), False
     if found := surveyor.finder.find(picture, layouts):
