@@ -1,4 +1,4 @@
-"""The sizes at which a table is looked at, and JPEG."""
+"""The sizes and formats of the pictures that a table is looked at in."""
 
 from pathlib import Path
 
@@ -13,6 +13,9 @@ FRAME_SIDE_PIXELS = 1600
 GLIMPSE_SIDE_PIXELS = 320
 MAX_VIDEO_MEGAPIXELS = 36
 """8K."""
+VIDEO_CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc"
+"""Playlists and scripts, which FFmpeg would follow to other files and hosts, are not among them."""
+NOT_A_VIDEO = "{file} is not a video that can be read. Give an MP4, MOV, MKV, WebM, AVI or TS file."
 JPEG_QUALITY = 92
 REDUCTIONS = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
 

@@ -11,15 +11,20 @@ import numpy as np
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError
-from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, check_video_size, fitted
+from pi_companion.pictures import (
+    FRAME_SIDE_PIXELS,
+    GLIMPSE_SIDE_PIXELS,
+    NOT_A_VIDEO,
+    VIDEO_CONTAINERS,
+    check_video_size,
+    fitted,
+)
 
 STEP_SECONDS = 0.125
 LONGEST_HOLD_SECONDS = 2.0
 """A frame that lasts longer has nothing more to show."""
 DENSE_FRAMES_A_SECOND = 20
 """From this rate on, frames that no other is built from need not be decoded."""
-CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc"
-"""Playlists and scripts, which FFmpeg would follow to other files and hosts, are not among them."""
 TS_SYNC_BYTE = 0x47
 TS_PACKET_BYTES = (188, 204)
 """From a packet's sync byte to its end, without and with error correction."""
@@ -38,13 +43,13 @@ class Footage:
                 stream.seek(max(0, stream.seek(0, os.SEEK_END) - max(TS_PACKET_BYTES)))
                 tail = stream.read()
             self._container = av.open(
-                str(file.resolve()), options={"format_whitelist": CONTAINERS}, metadata_errors="ignore"
+                str(file.resolve()), options={"format_whitelist": VIDEO_CONTAINERS}, metadata_errors="ignore"
             )
         except av.FFmpegError:
             raise InputError(
                 f"{file} is cut off before its index, which comes last. Copy it again, or repair it with untrunc."
                 if is_mp4
-                else f"{file} is not a video that can be read. Give an MP4, MOV, MKV, WebM, AVI or TS file."
+                else NOT_A_VIDEO.format(file=file)
             ) from None
         except OSError as error:
             raise InputError(f"Cannot open {file}: {error.strerror}. Check the path.") from None

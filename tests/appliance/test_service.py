@@ -16,7 +16,8 @@ from pi_companion.referee.events import Offer
 from tests.appliance.shipped import SYSTEMD, program
 
 
-def test_with_no_camera_it_gets_ready_feeds_the_watchdog_and_stops_cleanly(tmp_path, monkeypatch):
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_with_no_camera_it_gets_ready_feeds_the_watchdog_and_stops_cleanly(tmp_path, monkeypatch, stop):
     monkeypatch.chdir(tmp_path)
     command = [sys.executable, "-m", "pi_companion", "run", "--appliance", "--camera", "usb:77", "--port", "0"]
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
@@ -27,7 +28,7 @@ def test_with_no_camera_it_gets_ready_feeds_the_watchdog_and_stops_cleanly(tmp_p
                 assert [systemd.recv(99).split() for _ in range(2)] == [[b"READY=1", b"WATCHDOG=1"]] * 2
                 assert any(b"The camera does not answer" in line for line in referee.stdout)
             finally:
-                referee.send_signal(signal.SIGTERM)
+                referee.send_signal(stop)
     assert f"SuccessExitStatus={referee.returncode}" in (SYSTEMD / "pi-companion.service").read_text()
 
 

@@ -18,6 +18,9 @@ class FileSensor:
     def pass_frame(self, *, hold):
         self._hold = hold
         time.sleep(0.01)
+        if (self._folder / "hung").exists():
+            (self._folder / "hung").unlink()
+            time.sleep(600)
         if (self._folder / "unplugged").exists():
             raise CameraError("It is gone.")
 

@@ -1,11 +1,14 @@
 import os
 import signal
+import subprocess
+import sys
 from contextlib import closing
 from functools import partial
 
 import av
 import cv2
 import numpy as np
+import psutil
 import pytest
 from PIL import Image
 
@@ -34,6 +37,17 @@ def test_a_file_that_is_no_video_is_refused(tmp_path):
     (tmp_path / "notes.mp4").write_text("Buy milk.")
     with pytest.raises(CameraError, match="not a video"):
         open_camera(str(tmp_path / "notes.mp4"))
+
+
+@pytest.mark.parametrize("opened", [VideoFile, Footage])
+def test_a_playlist_is_not_followed(tmp_path, opened):
+    writer = cv2.VideoWriter(str(tmp_path / "other.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (64, 48))
+    writer.write(np.zeros((48, 64, 3), np.uint8))
+    writer.release()
+    opened(tmp_path / "other.avi").close()
+    (tmp_path / "game.mp4").write_text("ffconcat version 1.0\nfile other.avi\n")
+    with pytest.raises(InputError, match="not a video"):
+        opened(tmp_path / "game.mp4")
 
 
 @pytest.mark.parametrize("opened", [VideoFile, Footage])
@@ -71,6 +85,34 @@ def test_a_hung_camera_is_killed_and_reopened_with_nobody_looking(camera, tmp_pa
     assert eventually(lambda: camera.changes == [guarded.LOST, None])
     assert not is_running(pid)
     assert (camera.capture().shape, camera.glimpse().shape) == ((72, 128, 3), (18, 32, 3))
+
+
+def test_a_camera_is_reopened_once_a_process_can_start_again(camera, tmp_path, monkeypatch):
+    monkeypatch.setattr(guarded, "LONGEST_RETRY_SECONDS", 0.05)
+    with monkeypatch.context() as patch:
+        refusals = []
+
+        def refuse(*args, **options):
+            refusals.append(args)
+            raise BlockingIOError
+
+        patch.setattr(subprocess, "Popen", refuse)
+        os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
+        assert eventually(lambda: len(refusals) > 1)
+    assert eventually(lambda: camera.changes == [guarded.LOST, None])
+
+
+def test_a_hung_camera_does_not_outlive_a_killed_program(tmp_path):
+    program = (
+        "import functools, pathlib, sys; from tests.hardware.test_cameras import FileSensor, GuardedCamera;"
+        "GuardedCamera(functools.partial(FileSensor, pathlib.Path(sys.argv[1]))); sys.stdin.read()"
+    )
+    (tmp_path / "hung").touch()
+    with subprocess.Popen([sys.executable, "-c", program, tmp_path], stdin=subprocess.PIPE) as parent:
+        assert eventually(lambda: not (tmp_path / "hung").exists())
+        sensor = psutil.Process(int((tmp_path / "pid").read_text()))
+        parent.kill()
+    assert eventually(lambda: not sensor.is_running() or sensor.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_an_unplugged_camera_fails_until_it_is_back(camera, tmp_path):

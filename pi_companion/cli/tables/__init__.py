@@ -12,17 +12,23 @@ THREAD_TURN_SECONDS = 0.001
 def until_stopped() -> ExitStack:
     """Prepares the process for a live table. Its parts go on the stack."""
     sys.setswitchinterval(THREAD_TURN_SECONDS)
-    # Stopping the service must switch the LEDs and the buzzer off, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Stopping the service or closing the terminal must switch the LEDs and the buzzer off, as Ctrl-C does.
+    for number in _stop_signals():
+        signal.signal(number, signal.default_int_handler)
     return ExitStack()
 
 
 def stop_gently(interrupt: Callable[[], None]) -> None:
-    """The first Ctrl-C or SIGTERM calls this. Raised at any moment, it could leave a lock held or a fact unwritten."""
+    """The first signal to stop calls this. Raised at any moment, it could leave a lock held or a fact unwritten."""
 
     def handle(number: int, frame: object) -> None:
         signal.signal(number, signal.default_int_handler)
         interrupt()
 
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _stop_signals():
         signal.signal(number, handle)
+
+
+def _stop_signals() -> list[signal.Signals]:
+    is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    return [signal.SIGINT, signal.SIGTERM] if is_under_nohup else [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from functools import partial
+from os.path import expanduser
 from pathlib import Path
 
 from pi_companion.hardware.cameras.guarded import GuardedCamera, SensorChild
@@ -19,7 +20,7 @@ def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | Non
     if source is not None and not is_device(source):
         from pi_companion.hardware.cameras.video import VideoFile
 
-        return VideoFile(Path(source))
+        return VideoFile(Path(expanduser(source)))  # noqa: PTH111 - pathlib raises on a name such as ~game.mp4.
     camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz), child)
     if child is None:
         camera.require()

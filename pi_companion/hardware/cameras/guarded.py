@@ -34,7 +34,7 @@ class SensorChild:
         self._pipe, far_end = Pipe()
         with far_end:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", SENSOR_PROCESS, str(far_end.fileno())],
+                [sys.executable, "-P", "-m", SENSOR_PROCESS, str(far_end.fileno()), str(os.getpid())],
                 stdin=subprocess.DEVNULL,
                 pass_fds=[far_end.fileno()],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -121,7 +121,9 @@ class GuardedCamera:
             try:
                 self.glimpse()
             except CameraError:
-                self._reopen()
+                # With no memory or descriptor to spare, a process cannot start until later.
+                with suppress(OSError):
+                    self._reopen()
             pause = min(2 * pause, LONGEST_RETRY_SECONDS) if self.fault else CHECK_SECONDS
 
     def _reopen(self) -> None:

@@ -1,6 +1,9 @@
-"""The process that holds a real camera for `guarded`. Its argument is the descriptor of its socket."""
+"""The process that holds a real camera for `guarded`. Its arguments are its socket's descriptor and its parent's ID."""
 
+import os
 import sys
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -13,6 +16,7 @@ from pi_companion.hardware.cameras.interface import FROZEN, CameraError, Sensor
 
 FLAT_LEVELS = 20
 """A picture with no more contrast than this, such as a black one, may well have no noise either."""
+ORPHAN_SECONDS = 1.0
 
 
 def serve(pipe: Connection) -> None:
@@ -52,6 +56,14 @@ def _is_frozen(sensor: Sensor) -> bool:
     return np.array_equal(sensor.capture(), sensor.capture())
 
 
+def _end_with(parent: int) -> None:
+    """Stuck in the driver, this process would not see its socket close, and would keep the camera from the next."""
+    while os.getppid() == parent:
+        time.sleep(ORPHAN_SECONDS)
+    os._exit(0)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_end_with, args=[int(sys.argv[2])], daemon=True).start()
     with suppress(EOFError, ConnectionError, CameraError):
         serve(Connection(int(sys.argv[1])))

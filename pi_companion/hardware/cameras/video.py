@@ -10,13 +10,22 @@ import cv2
 
 from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import CameraError
-from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, check_video_size, from_jpeg, shrunk
+from pi_companion.pictures import (
+    FRAME_SIDE_PIXELS,
+    GLIMPSE_SIDE_PIXELS,
+    NOT_A_VIDEO,
+    VIDEO_CONTAINERS,
+    check_video_size,
+    from_jpeg,
+    shrunk,
+)
 
 NO_PICTURE = "The USB camera gives no picture. Check its cable."
 USB_SIZE = (1280, 720)
 MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 DAMAGED_FRAMES = 5
 """A few are usual as a camera starts."""
+STILLS = "image2,jpeg_pipe,png_pipe"
 USB_CAMERAS = Path("/dev/v4l/by-id")
 """On a Pi the first video devices are its own, and a camera that is plugged in again can get another number."""
 
@@ -28,7 +37,7 @@ class UsbCamera:
         if number is None:
             devices = sorted(USB_CAMERAS.glob("usb-*-video-index0"))
             number = int(devices[0].resolve().name.removeprefix("video")) if devices else 0
-        self._capture = _open_quietly(number)
+        self._capture = cv2.VideoCapture(number)
         if not self._capture.isOpened():
             raise CameraError("No USB camera answers. Plug one in, or use --camera simulated.")
         # Uncompressed, USB 2 carries only a few frames of this size a second.
@@ -67,11 +76,14 @@ class VideoFile:
     def __init__(self, file: Path, clock: Callable[[], float] = time.monotonic) -> None:
         if not file.is_file():
             raise CameraError(f"There is no camera or file {str(file)!r}. Give pi, usb, simulated or a video's path.")
-        self._capture = _open_quietly(str(file.resolve()))
+        # OpenCV takes FFmpeg's options from here alone. FFmpeg would print pages of its own about a file that fails.
+        os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = f"format_whitelist;{VIDEO_CONTAINERS},{STILLS}"
+        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+        self._capture = cv2.VideoCapture(str(file.resolve()), cv2.CAP_FFMPEG)
         check_video_size(file, *map(self._capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)))
         delivered, picture = self._capture.read()
         if not delivered:
-            raise CameraError(f"{file} is not a video that can be read. Give an MP4, AVI, MKV or MOV file.")
+            raise CameraError(NOT_A_VIDEO.format(file=file))
         self._picture, self._clock = shrunk(picture, FRAME_SIDE_PIXELS), clock
         self._started: float | None = None
         self._has_ended = False
@@ -92,9 +104,3 @@ class VideoFile:
 
     def close(self) -> None:
         self._capture.release()
-
-
-def _open_quietly(source: int | str) -> cv2.VideoCapture:
-    """FFmpeg prints pages of its own about a source that fails."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    return cv2.VideoCapture(source)
