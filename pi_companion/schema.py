@@ -24,6 +24,11 @@ KINDS = {
     "object": "a table of keys and values",
 }
 BOUNDS = {"<=": "at most", ">=": "at least", "<": "under", ">": "over", "": "exactly"}
+TOML_SLIPS = {
+    r"(?i)=\s*(true|false|yes|no)\b": "Write true or false, in small letters.",
+    r"=\s*-?\d+,\d": "Write a decimal point, or a list in square brackets.",
+    r'=\s*"[^"]*\\': "Put text with a backslash in 'single quotes'.",
+}
 
 T = TypeVar("T")
 
@@ -49,15 +54,15 @@ def read_toml(file: Traversable) -> dict[str, Any]:
 
 
 def _toml_cure(content: bytes, complaint: str) -> str:
-    """Word processors and web pages bring characters that look like the right ones."""
-    if place := re.search(r"at line (\d+), column (\d+)", complaint):
-        line = content.decode("utf-8-sig").split("\n")[int(place[1]) - 1]
-        mark = line[int(place[2]) - 1 :][:1]
-        if not (mark.isascii() or mark.isalpha()):
-            return (
-                f"A {unicodedata.name(mark, 'strange character').lower()} is there. Type it again, in a plain editor."
-            )
-    return "Write name = value, with text in quotes."
+    if complaint.startswith("Cannot"):
+        return "A key or a [table] is given twice. Keep one."
+    lines, place = content.decode("utf-8-sig").split("\n"), re.search(r"at line (\d+), column (\d+)", complaint)
+    line = lines[int(place[1]) - 1 if place else -1]
+    mark = line[int(place[2]) - 1 :][:1] if place else ""
+    if not (mark.isascii() or mark.isalpha()):
+        return f"A {unicodedata.name(mark, 'strange character').lower()} is there. Type it again, in a plain editor."
+    usual = (cure for slip, cure in TOML_SLIPS.items() if re.search(slip, line))
+    return next(usual, "Write name = value, with text in quotes.")
 
 
 def load_toml(file: Traversable, schema: type[T]) -> T:
@@ -92,27 +97,29 @@ def _mistake(complaint: str, value: Any, schema: Any) -> str:
     """msgspec gives only text, which ends with the way to the value if that lies within another."""
     found = re.fullmatch(r"(?s)(.*?)(?: - at `\$((?:\.\w+|\[\d+\])+)`)?", complaint)
     assert found
-    problem, keys = found[1], list[str]()
+    problem, keys, whole = found[1], list[str](), schema
     for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", found[2] or ""):
         value, schema = value[key or int(index)], _keys(schema)[key] if key else get_args(schema)[0]
         schema = get_args(schema)[0] if get_origin(schema) is UnionType else schema
         keys += [key] if key else []
     if named := re.fullmatch(r"(?s)Object (missing required|contains unknown) field `(.*)`", problem):
         name = ".".join([*keys, named[2]])
-        return _unknown_key(name, named[2], schema) if "unknown" in named[1] else f"{name!r} is missing. Add it."
-    if keys[-1:] == ["version"]:
+        return f"{name!r} is missing. Add it." if "missing" in named[1] else _unknown_key(name, named[2], schema, whole)
+    if keys[-1:] == ["version"] and isinstance(value, int) and value > max(get_args(schema)):
         return f"version {value!r:.20} is not one that this release reads. Upgrade pi-companion."
     reason = _reason(problem, schema)
     is_single = keys and not (isinstance(value, dict) and _keys(schema))
     return f"{'.'.join(keys)!r} cannot be {value!r:.60}. {reason}." if is_single else f"{reason}."
 
 
-def _unknown_key(name: str, key: str, schema: Any) -> str:
+def _unknown_key(name: str, key: str, schema: Any, whole: Any) -> str:
     import difflib
 
     known = _keys(schema)
-    if table := next((table for table, inner in known.items() if key in _keys(inner)), None):
-        return f"{name!r} belongs in [{table}]. Move it below that line."
+    if key in _keys(whole):
+        return f"{key!r} belongs at the top. Move it above the first [table]."
+    if table := next((table for table, inner in _keys(whole).items() if key in _keys(inner)), None):
+        return f"{key!r} belongs in [{table}]. Move it below that line."
     close = difflib.get_close_matches(key.lower(), known, n=1)
     cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}." if known else "Remove it."
     return f"{name!r:.60} is not a known key. {cure}"
@@ -121,7 +128,7 @@ def _unknown_key(name: str, key: str, schema: Any) -> str:
 def _reason(problem: str, schema: Any) -> str:
     if problem.startswith("Invalid enum value"):
         *others, last = map(repr, get_args(schema) or map(str, schema))
-        return f"It must be {', '.join(others)} or {last}"
+        return f"It must be {', '.join(others)} or {last}" if others else f"It must be {last}"
     if bound := re.match(r"Expected `(\w+)[^`]*` (of length )?([<>]?=?) ?(-?[\d.e+]+)", problem):
         verb, unit = ("have", " characters" if bound[1] == "str" else " values") if bound[2] else ("be", "")
         return f"It must {verb} {BOUNDS[bound[3]]} {bound[4].removesuffix('.0')}{unit}"

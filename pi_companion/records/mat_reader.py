@@ -15,14 +15,14 @@ RIGHT_COLUMN = 20
 LENGTH = re.compile(r"(\d{1,4})[ -]points? match", re.IGNORECASE)
 GAME = re.compile(r"game\s+\d+", re.IGNORECASE)
 SCORES = re.compile(r"(.*?)\s*:\s*(\d{1,6})\s+(.*?)\s*:\s*(\d{1,6})")
-NUMBER = re.compile(r"\s*(\d{1,6})\)")
+NUMBER = re.compile(r"\s*(\d{1,6})[).]")
 TAG = re.compile(
     r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford|cubelimit)\s*[":]\s*([^"\]]*)', re.IGNORECASE
 )
 SET_POSITION = re.compile(r"set pos\s*=\s*(\S*)", re.IGNORECASE)
 ENTRY = re.compile(
     r"""
-      (?P<roll> (?<!\S)\d\d\s?: (?: \s*illegal\ play\s*\([^)]*\) )? )
+      (?P<roll> (?<!\S)\d-?\d\s?: (?: \s*illegal\ play\s*\([^)]*\) )? )
     | (?P<double> \bdoubles?\b ) | (?P<beaver> \b(?:beavers?|raccoons?)\b )
     | (?P<take> \b(?:takes?|accepts?)\b ) | (?P<drop> \b(?:drops?|pass(?:es)?|rejects?)\b )
     | (?P<win> \bwins?\b ) | (?P<resign> \b(?:resigns?|loss?es)\b )
@@ -70,11 +70,13 @@ class MatFile:
 def decode_mat(content: bytes) -> MatFile:
     if len(content) > MAX_MEGABYTES * 2**20:
         raise InputError(f"is over {MAX_MEGABYTES} MB, which no match is. Check that it is the right file.")
-    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "latin_1"], threshold=99).best() or "")
+    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=99).best() or "")
     if "\0" in text:
         raise MatError(
             text.count("\n", 0, text.index("\0")) + 1, "this is not text. Export the match as a .mat text file."
         )
+    if text.startswith("{\\rtf"):
+        raise MatError(1, "this is rich text. Save it as plain text.")
     return parse_mat(text)
 
 
@@ -142,15 +144,18 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
 def _actions(number: int, line: str) -> list[Action]:
     numbered = NUMBER.match(line)
     start = numbered.end() if numbered else 0
-    line = re.sub(r"(\([^)]*\))|;.*", lambda found: found[1] or "", line)
+    line = re.sub(r"(\([^)]*\))|;.*", lambda found: found[1] or "", line).replace("\u2013", "-")
     entries = list(ENTRY.finditer(line, start))
     if stray := line[start : entries[0].start() if entries else None].strip():
         raise MatError(
-            number, f"{stray!r:.40} is not a roll, a cube action or a result. Is the file cut off or damaged?"
+            number,
+            f"{stray!r:.40} is not a roll, a cube action or a result. Is the file cut off? "
+            "Write a turn like '1) 31: 8/5 6/5'.",
         )
     actions = []
     for index, entry in enumerate(entries):
         text = line[entry.start() : entries[index + 1].start() if index + 1 < len(entries) else None]
+        text = re.sub(r"^(\d)-", r"\1", text)
         before = line[: entry.start()]
         is_right = index > 0 or len(before.expandtabs()) >= RIGHT_COLUMN
         player = 1 if is_right else 0 if len(entries) > 1 or "\t" not in before else None

@@ -50,6 +50,8 @@ DIALECTS = {
     "no final newline": CLEAN.rstrip(),
     "tabs": re.sub(r"(?<=\S) {3,}", "\t", CLEAN).replace(" " * 32, "\t" * 4),
     "names for the bar": CLEAN.replace("25/24", "Bar/24"),
+    "rolls with a dash": re.sub(r"(\d)(\d):", r"\1-\2:", CLEAN).replace("4-3", "4\u20133"),
+    "numbers with a stop": CLEAN.replace(")", "."),
     "no stars": CLEAN.replace("*", ""),
     "joined and counted": CLEAN.replace("24/18 18/13", "24/13").replace("13/7 13/7 13/7 13/7", "13/7(4)"),
     "unknown last play": CLEAN.replace("52:", "52: ????"),
@@ -71,9 +73,14 @@ def test_dialects_read_alike(checked, content):
     assert not second.illegal_plays
 
 
+def test_a_name_from_windows_keeps_its_apostrophe(checked):
+    assert checked(CLEAN.replace("Väinö", "O\u2019Hara").encode("cp1252"))[0].names == ("O\u2019Hara", "Zoltán")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
+        ("{\\rtf1\\ansi " + CLEAN, "line 1.*rich text"),
         ("", "line 1: .*no 'N point match'"),
         (bytes(range(256)) * 3, "line 1: this is not text"),
         (CLEAN.replace('"Backgammon"', '"Nackgammon"'), "line 1: .*Nackgammon"),
@@ -87,7 +94,7 @@ def test_dialects_read_alike(checked, content):
         (CLEAN + "x" * 2000, "over 1000 characters"),
         (CLEAN * 5000, "over 2 MB"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_broken_or_foreign_file_names_its_line_and_cause(checked, content, cause):
     with pytest.raises(InputError, match=cause):
