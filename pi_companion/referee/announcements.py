@@ -25,6 +25,8 @@ class Resumed(Value):
     """A stored match is taken up. If a game was in play, the board is checked against it first."""
 
     in_play: bool
+    on_other_terms: bool = False
+    """Than a new match would have."""
 
 
 class NewGameOffered(Value):

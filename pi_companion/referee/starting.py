@@ -48,7 +48,7 @@ def resume(desk: Desk, history: tuple[Fact, ...]) -> None:
         desk.reveal_seed()
         desk.match = replace(match, closed=True)
         return
-    desk.emit(say.Resumed(match.in_play), desk.score())
+    desk.emit(say.Resumed(match.in_play, desk.next_terms.as_played() != match.terms), desk.score())
     if match.in_play:
         desk.interlude = Phase.CHECKING
     elif match.open_seal and match.open_seal.throws:

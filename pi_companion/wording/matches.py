@@ -45,9 +45,10 @@ def match_news(message: say.MatchNews | CubeAction | say.ResignationOffered, phr
         case say.Score((first, second), (won, lost), length):
             score = f"{phrasing.person(first)} {won}, {phrasing.person(second)} {lost}"
             return _("{score}, in a match to {length}.", score=score, length=length) if length else f"{score}."
-        case say.Resumed(in_play):
+        case say.Resumed(in_play, on_other_terms):
             then = _("Checking the board against its record.") if in_play else _("Set up the next game.")
-            return joined(_("The last match goes on."), then)
+            terms = on_other_terms and _("It keeps its own terms. Others need a new match.")
+            return joined(_("The last match goes on."), terms, then)
         case say.NewGameOffered():
             return _("This is the opening position, but a game is unfinished.")
         case say.BoardAgrees():

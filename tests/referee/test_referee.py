@@ -198,6 +198,12 @@ def test_a_win_can_be_undone_even_after_the_board_is_set_up_again():
     assert table.requests[-2:] == [requests.Reverted(set_up=True), requests.Reverted()]
 
 
+@pytest.mark.parametrize(("length", "is_told"), [(5, False), (7, True)])
+def test_players_hear_when_a_resumed_match_overrules_their_terms(length, is_told):
+    first = Sitting(length=length).send(Resume(tuple(opened(length=5).facts)))[0]
+    assert first == say.Resumed(in_play=True, on_other_terms=is_told)
+
+
 def test_a_resumed_game_checks_the_board_and_offers_a_new_game_on_the_opening_position():
     table = opened(length=5)
     table.play("8/5 6/5")
