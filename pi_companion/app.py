@@ -1,6 +1,6 @@
-"""Wires the parts together, and runs the event loop.
+"""The event loop: it hands the referee its events, and its outputs to the journal, the outlets and the workers.
 
-One queue and one thread own the referee. Buttons, keys and the vision worker only enqueue.
+One queue and one thread own the referee. Buttons, keys, the page, the coach and the vision worker only enqueue.
 """
 
 import logging
@@ -8,8 +8,6 @@ import queue
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-
-from msgspec import to_builtins
 
 from pi_companion import wording
 from pi_companion.arrays import Picture
@@ -22,9 +20,8 @@ from pi_companion.lookout import BoardHint, Lookout, Sighting
 from pi_companion.messages import Message, Outlet
 from pi_companion.notices import Notice
 from pi_companion.pictures import to_jpeg
-from pi_companion.records.recording import Recorder
+from pi_companion.records.recording import Recorder, as_line
 from pi_companion.records.scribe import Scribe
-from pi_companion.records.tagged import Json, dump_statement
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events, requests
 from pi_companion.referee.announcements import Announcement
@@ -53,7 +50,7 @@ class App:
         recorder: Recorder | None = None,
     ) -> None:
         """With no dealer the app starts nothing by itself: dice and looks come from outside, as in a replay."""
-        self.hint = BoardHint()
+        self.board_hint = BoardHint()
         self.outlets = list(outlets)
         self.chores: list[Callable[[], None]] = []
         """Done at each tick."""
@@ -99,7 +96,7 @@ class App:
 
     def set_up(self) -> None:
         """Look for the board that the referee waits for, or else for that of a new game."""
-        self._errands.set_up(self.hint, self.status)
+        self._errands.set_up(self.board_hint, self.status)
 
     def look(self) -> None:
         self._errands.look()
@@ -123,7 +120,7 @@ class App:
         if self.status.match.terms.clock:
             self._handle(events.Tick())
         if not self.busy:
-            self._errands.start_what_is_due(self.hint, self.status)
+            self._errands.start_what_is_due(self.board_hint, self.status)
 
     def step(self, timeout: float | None) -> None:
         """Handle the next thing in the queue, waiting at most so many seconds for one."""
@@ -145,7 +142,7 @@ class App:
         else:
             self._handle(item)
 
-    def settle(self) -> None:
+    def finish(self) -> None:
         """Run until all that was posted has had its effect."""
         while self.busy:
             self.step(None)
@@ -186,7 +183,8 @@ class App:
         if self._scribe:
             news += self._scribe.write([output for output in outputs if isinstance(output, Fact)])
         if self._recorder and (outputs or not isinstance(event, events.Tick)):
-            line = self._recorded(event, sighting) | {"time": now_ms / 1000}
+            corners = None if self.picture is None else self.board_hint.corners_in(self.picture)
+            line = as_line(event, now_ms, self.board_hint.layout, corners)
             news += self._recorder.write(line, sighting.jpeg if sighting else None)
         announcements = [output for output in outputs if isinstance(output, Announcement)]
         self._show([*told, *announcements, *news])
@@ -208,18 +206,6 @@ class App:
                     self.coach.consult(request, self.status)
             case _ if self._dealer:
                 self._handle(self._dealer.answer(request))
-
-    def _recorded(self, event: Event, sighting: Sighting | None) -> Json:
-        if isinstance(event, events.Seen):
-            return {"event": "look"}
-        if isinstance(event, events.Watched):
-            return {"event": "watch"}
-        if not isinstance(event, events.BoardSetUp):
-            return dump_statement(event)
-        assert sighting and sighting.picture is not None
-        height, width = sighting.picture.shape[:2]
-        corners = self.hint.corners and [(x * width, y * height) for x, y in self.hint.corners]
-        return {"event": "calibrate", "layout": to_builtins(self.hint.layout), "corners": corners}
 
     def _keep_if_disputed(self, announcements: list[Announcement], sighting: Sighting) -> None:
         flagged = any(isinstance(each, say.IllegalPlay | say.Question) for each in announcements)

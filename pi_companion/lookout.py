@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_companion import notices
-from pi_companion.arrays import Picture
+from pi_companion.arrays import Array, Picture
 from pi_companion.hardware.cameras import Camera, CameraError
 from pi_companion.layout import Layout
 from pi_companion.notices import Notice
@@ -24,7 +24,7 @@ from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.geometry import Geometry
 from pi_companion.vision.networks import white_level
 from pi_companion.vision.opening import calibrate
-from pi_companion.vision.reader import Look, Reader
+from pi_companion.vision.reader import Impression, Reader
 from pi_companion.vision.survey import Surveyor
 
 REMEMBERED_LOOKS = 6
@@ -37,6 +37,9 @@ class BoardHint(Value):
 
     layout: Layout | None = None
     corners: tuple[tuple[float, float], ...] | None = None
+
+    def corners_in(self, picture: Picture) -> Array | None:
+        return np.array(self.corners) * picture.shape[1::-1] if self.corners else None
 
 
 class Sighting(Value):
@@ -58,7 +61,7 @@ class Lookout:
         """`through_jpeg` reads each picture as a recording will hold it, so that a replay sees the same pixels."""
         self._camera, self._through_jpeg, self._surveyor = camera, through_jpeg, surveyor
         self._readers: list[Reader | None] = [None]
-        self._recent: deque[tuple[Reading, Look]] = deque(maxlen=REMEMBERED_LOOKS)
+        self._recent: deque[tuple[Reading, Impression]] = deque(maxlen=REMEMBERED_LOOKS)
 
     @property
     def knows_board(self) -> bool:
@@ -76,7 +79,7 @@ class Lookout:
             return taken
         if _is_black(taken.picture):
             return Sighting(notice=notices.SetUpProblem(board_found=False, black=True))
-        corners = np.array(hint.corners) * taken.picture.shape[1::-1] if hint.corners else None
+        corners = hint.corners_in(taken.picture)
         found = calibrate(self._surveyor, taken.picture, hint.layout, corners, boards, trusting=trusting)
         advised = advise(taken.picture, found.survey) if found.survey else []
         advice = tuple(notices.CameraAdvice(each.value) for each in advised)
@@ -130,7 +133,7 @@ class Lookout:
         elif reader := self._readers[-1]:
             reader.revert()
 
-    def _showing(self, board: Position) -> Look | None:
+    def _showing(self, board: Position) -> Impression | None:
         """The newest look that shows a board about as well as any does."""
         looks = [(doubt(reading, board), look) for reading, look in self._recent if not reading.hidden]
         most_nats = min(ACCUSE_NATS, *(nats + SAME_BOARD_NATS for nats, _ in looks), inf)

@@ -14,7 +14,7 @@ from pi_companion.simulator.drawing.canvas import Colour, heading, shaded
 from pi_companion.simulator.drawing.checkers import CheckerLook, Mark
 from pi_companion.simulator.drawing.materials import Grain, Material
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
-from pi_companion.simulator.drawing.stage import Look
+from pi_companion.simulator.drawing.stage import TableLook
 
 T = TypeVar("T")
 
@@ -73,9 +73,9 @@ def any_material(rng: Rng, colour: Colour | None = None, busy: float = 0.1) -> M
     return Material(colour, pick(rng, calm), rng.uniform(0.1, 0.42) ** 2)
 
 
-def wild_look(rng: Rng, layout: Layout) -> Look:
+def wild_look(rng: Rng, layout: Layout) -> TableLook:
     board = _grid(rng, layout) if layout.is_grid else _classic(rng, layout)
-    return Look(board, _checkers(rng, board), any_material(rng, busy=0.3), int(rng.integers(2**31)))
+    return TableLook(board, _checkers(rng, board), any_material(rng, busy=0.3), int(rng.integers(2**31)))
 
 
 def _classic(rng: Rng, layout: Layout) -> BoardLook:

@@ -15,7 +15,7 @@ from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.layout import BAR_PLACE, load_layout
 from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement, Habits
 from pi_companion.simulator.drawing.checkers import Piece
-from pi_companion.simulator.drawing.stage import Look, Stage
+from pi_companion.simulator.drawing.stage import Stage, TableLook
 
 SHARD_SCENES = 250
 LAYOUTS = ["classic"] * 16 + ["joompex"] * 6 + ["joompex-14x10", "joompex-12x12"]
@@ -82,7 +82,7 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     )
 
 
-def _arrange(rng: Rng, look: Look) -> list[Piece]:
+def _arrange(rng: Rng, look: TableLook) -> list[Piece]:
     pile: Literal["between", "on", "neat"] = (
         "neat" if rng.random() < 0.08 else "on" if rng.random() < 0.55 else "between"
     )

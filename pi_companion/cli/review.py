@@ -76,7 +76,7 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
     from pi_companion.advice import Engine
     from pi_companion.wording.coach import engine_name
 
-    for game in found["games"]:
+    for game in (game for game in found["games"] if len(game["chances"]) > 1):
         yield f"Game {game['game']}: {found['players'][0]['name']}'s chance of winning, turn by turn"
         yield from (*_graph(game["chances"], 1, "{:.0%}"), "")
     yield from (f"{each['why']}\n" for each in found["skipped"])

@@ -54,13 +54,15 @@ def run(
 ) -> None:
     """Referee live games. Set up the opening position under the camera, and follow the lights or the page.
 
-    An unfinished match is taken up where it stopped, on its own terms.
+    An unfinished match is taken up where it stopped, on its own terms. --new leaves it.
     """
     # Loading leaves no garbage, and looking for some would take a tenth of the time. `live` switches it on again.
     gc.disable()
     from pi_companion.cli.tables import until_stopped
     from pi_companion.hardware.cameras import SensorChild, is_device, open_camera
 
+    if appliance and settings_file:
+        raise click.UsageError("--appliance takes its settings from the boot partition. Leave out --settings.")
     with until_stopped() as stack:
         # The camera's process starts while all the rest loads.
         child = stack.enter_context(closing(SensorChild()))
@@ -84,4 +86,4 @@ def run(
 
         first = [each for each in (mistake, course.study(lesson) if lesson else None) if each]
         file, resumes = settings_file or usual_settings_file(), not (new or agreed["start"])
-        live.referee(stack, live.Plan(settings, file, layout, corners, record, appliance, resumes, first), source)
+        live.run_table(stack, live.Plan(settings, file, layout, corners, record, appliance, resumes, first), source)

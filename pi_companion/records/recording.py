@@ -3,13 +3,37 @@
 import json
 from pathlib import Path
 
+from msgspec import to_builtins
+
+from pi_companion.arrays import Array
 from pi_companion.errors import InputError
 from pi_companion.language import N_
+from pi_companion.layout import Layout
 from pi_companion.notices import JournalNews
-from pi_companion.records.tagged import Json
+from pi_companion.records.tagged import Json, dump_statement
+from pi_companion.referee import events
 
 FORMAT_VERSION = 1
 EVENTS_FILE = "events.jsonl"
+
+
+def as_line(event: events.Event, now_ms: int, layout: Layout | None, corners: Array | None) -> Json:
+    """What was read from a picture is left out, to be read again. A set-up keeps where its board was looked for."""
+    line: Json
+    match event:
+        case events.Seen():
+            line = {"event": "look"}
+        case events.Watched():
+            line = {"event": "watch"}
+        case events.BoardSetUp():
+            line = {
+                "event": "calibrate",
+                "layout": to_builtins(layout),
+                "corners": None if corners is None else corners.tolist(),
+            }
+        case _:
+            line = dump_statement(event)
+    return line | {"time": now_ms / 1000}
 
 
 class Recorder:

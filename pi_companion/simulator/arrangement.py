@@ -9,7 +9,7 @@ import numpy as np
 from pi_companion.arrays import Rng
 from pi_companion.layout import BAR_PLACE, COLUMNS, FULL_ROW, column_x
 from pi_companion.simulator.drawing.checkers import Piece
-from pi_companion.simulator.drawing.stage import Look
+from pi_companion.simulator.drawing.stage import TableLook
 
 OFF_PLACE = 25
 
@@ -28,7 +28,7 @@ class Habits:
 class Arrangement:
     """Checkers stay where they were put until their place is touched."""
 
-    def __init__(self, look: Look, habits: Habits, rng: Rng) -> None:
+    def __init__(self, look: TableLook, habits: Habits, rng: Rng) -> None:
         self._board, self._checker = look.board, look.checkers[0]
         self._habits, self._rng = habits, rng
         self._places: dict[int, list[Piece]] = defaultdict(list)

@@ -12,7 +12,7 @@ from pi_companion.simulator.drawing.canvas import Colour, heading
 from pi_companion.simulator.drawing.checkers import CheckerLook, Mark
 from pi_companion.simulator.drawing.materials import Grain, Material
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
-from pi_companion.simulator.drawing.stage import Look
+from pi_companion.simulator.drawing.stage import TableLook
 
 PICTURE_SIZE = (960, 720)
 
@@ -42,10 +42,10 @@ def _colours(rng: Rng, palette: str) -> list[Colour]:
     return [(blue, green, red) for blue, green, red in np.clip(levels, 0, 255).tolist()]
 
 
-def random_look(rng: Rng, layout: Layout) -> Look:
+def random_look(rng: Rng, layout: Layout) -> TableLook:
     board, checkers = (_grid if layout.is_grid else _classic)(rng, layout)
     table = Material(_colours(rng, TABLES)[rng.integers(5)], "wood", rng.uniform(0.03, 0.12))
-    return Look(board, checkers, table, int(rng.integers(2**31)))
+    return TableLook(board, checkers, table, int(rng.integers(2**31)))
 
 
 def _classic(rng: Rng, layout: Layout) -> tuple[BoardLook, tuple[CheckerLook, CheckerLook]]:

@@ -32,7 +32,7 @@ class _Memory(Value):
     exemplars: Exemplars | None
 
 
-class Look(Value):
+class Impression(Value):
     """What one picture showed, kept until it is accepted."""
 
     survey: Survey
@@ -47,7 +47,7 @@ class Reader:
         reference = Reference(opening, orientation.counts(board))
         exemplars = opening.exemplars(opening.labels(reference.counts))
         self._memories = [_Memory(reference, Tracker(opening.view), exemplars)]
-        self.latest: Look | None = None
+        self.latest: Impression | None = None
         """What `accept` learns from. An earlier look since the last acceptance may be put back."""
 
     def read(self, picture: Picture | None) -> Reading | None:
@@ -65,7 +65,7 @@ class Reader:
         survey = self._surveyor.examine(view, memory.exemplars, found)
         wide_cover = partial(self._surveyor.finder.cover, picture, view.flattener)
         doubts, hidden = change.weigh(survey, memory.reference, changed, wide_cover)
-        self.latest = Look(survey, hidden, tracker_aged)
+        self.latest = Impression(survey, hidden, tracker_aged)
         places = {point: self.orientation.place(point) for point in range(1, BAR + 1)}
         return Reading(
             {point: doubts[place].tolist() for point, place in places.items()},
@@ -88,7 +88,7 @@ class Reader:
             self._memories.pop()
 
     @staticmethod
-    def _learned(memory: _Memory, look: Look, counts: Array) -> _Memory:
+    def _learned(memory: _Memory, look: Impression, counts: Array) -> _Memory:
         survey, hidden = look.survey, look.hidden
         mismatched = (np.abs(survey.expected - counts).max(axis=1) > MISMATCH_CHECKERS) & ~hidden
         mismatched &= ~evidence.full_rows(survey)

@@ -25,7 +25,7 @@ T = TypeVar("T")
 class Host(Protocol):
     """What parts may ask of the app."""
 
-    hint: BoardHint
+    board_hint: BoardHint
     picture: Picture | None
     surveyor: Surveyor
 

@@ -61,7 +61,7 @@ class SetUp(Part):
         self._status = status
 
     def state(self) -> Json:
-        status, hint = self._status, self._host.hint
+        status, hint = self._status, self._host.board_hint
         return {
             "terms": to_builtins(status.next_terms) | {"start": None},
             "unfinished": bool(status.match.games) and not status.match.is_over,
@@ -85,7 +85,7 @@ class SetUp(Part):
                 checked_corners((np.array(aim.corners) * size).tolist(), size)
             except InputError:
                 raise InputError(_("Those corners do not outline a board. Drag one to each of its corners.")) from None
-        self._host.hint = BoardHint(layout, aim.corners)
+        self._host.board_hint = BoardHint(layout, aim.corners)
         if self._keep and layout and aim.corners:
             save_board(BOARD_NAME, SavedBoard(version=1, layout=layout, corners=aim.corners))
         self._store({"layout": aim.layout, "board": aim.corners and BOARD_NAME})

@@ -4,8 +4,6 @@ import base64
 import threading
 import time
 
-import numpy as np
-
 from pi_companion import wording
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.language import _
@@ -42,9 +40,9 @@ class Viewfinder:
             picture = self._host.photograph().result()
         except CameraError as error:
             return {"ready": False, "message": _(str(error)), "advice": []}
-        hint = self._host.hint
+        hint = self._host.board_hint
         self.size = size = size_of(picture)
-        corners = np.array(hint.corners) * size if hint.corners else None
+        corners = hint.corners_in(picture)
         found = calibrate(self._host.surveyor, picture, hint.layout, corners, (board,))
         survey, wrong = found.survey, [each.place for each in found.problem.misplaced] if found.problem else []
         drawn = (

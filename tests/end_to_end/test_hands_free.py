@@ -21,7 +21,7 @@ def test_a_live_game_needs_no_button_costs_no_look_while_still_and_replays_the_s
     def step():
         time.wait(0.25)
         app.tick()
-        app.settle()
+        app.finish()
 
     with closing(App(camera, [], Dealer(), time.clock, recorder=Recorder(tmp_path / "session"))) as app:
         app.start(Terms(hands_free=True))

@@ -62,15 +62,15 @@ class Table:
         self.press(Seat.A)
 
     def wait(self):
-        self.app.settle()
+        self.app.finish()
         self.fingers.wait()
         self.app.tick()
-        self.app.settle()
+        self.app.finish()
 
     def press(self, seat, gesture=Gesture.MAIN_TAP):
         self.wait()
         self.fingers.press(Press(seat, gesture))
-        self.app.settle()
+        self.app.finish()
 
     def move(self, text):
         self.board.arrange(self.app.status.game.position.play(text).result.turned)

@@ -41,10 +41,10 @@ class Table:
         self._app.start(Terms(length=3, names=("Ann", "Bob")))
 
     def wait(self, seconds=2):
-        self._app.settle()
+        self._app.finish()
         self.fingers.wait(seconds)
         self._app.tick()
-        self._app.settle()
+        self._app.finish()
         self._display.refresh()
 
     def press(self, seat, gesture=Gesture.MAIN_TAP):

@@ -31,7 +31,7 @@ class Served(ExitStack):
         )
         self.visitor, scribe = Visitor(layout, seed), Scribe(journal_file())
         self.app, panel = assemble(self, self.visitor, settings.pins, mock_pins(), seeded_dealer(seed), scribe)
-        self.app.hint = BoardHint(layout)
+        self.app.board_hint = BoardHint(layout)
         keep = partial(change_settings, home() / "settings.toml")
         self.page = serve(self, self.app, panel, listen(settings.page), settings, journal_file(), keep)
         self.port, self.token = self.page.addresses.port, self.page.links[0].partition("#")[2]
@@ -42,18 +42,18 @@ class Served(ExitStack):
 
     def begin(self, **terms):
         self.app.start(Terms(**terms))
-        self.app.settle()
+        self.app.finish()
         self.app.set_up()
-        self.app.settle()
+        self.app.finish()
         self.do(Press(Seat.A, Gesture.MAIN_TAP))
 
     def do(self, event):
         self.app.post(event)
-        self.app.settle()
+        self.app.finish()
 
     def post(self, path, **body):
         answer = self.client.post(f"/api/{path}", json=body)
-        self.app.settle()
+        self.app.finish()
         return answer
 
     def state(self, client=None):

@@ -64,9 +64,9 @@ def test_dragged_corners_are_checked_used_and_kept(served):
     first, second, third, fourth = corners = view["corners"]
     assert served.post("aim", layout="classic", corners=[first, third, second, fourth]).status_code == 400
     assert served.post("aim", layout="classic", corners=corners).status_code == 200
-    assert served.app.hint.corners == load_board(load_settings().board).corners == tuple(map(tuple, corners))
+    assert served.app.board_hint.corners == load_board(load_settings().board).corners == tuple(map(tuple, corners))
     served.post("aim")
-    assert (served.app.hint.corners, load_settings().board) == (None, None)
+    assert (served.app.board_hint.corners, load_settings().board) == (None, None)
 
 
 def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, tmp_path):

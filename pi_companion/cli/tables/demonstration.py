@@ -30,7 +30,7 @@ def demonstrate(layout: Layout, seed: int, settings: Settings, *, in_terminal: b
         scribe = Scribe(journal, simulated=True)
         app, panel = assemble(stack, visitor, settings.pins, mock_pins(), seeded_dealer(seed), scribe)
         stop_gently(app.interrupt)
-        app.hint, hands = BoardHint(layout), [] if in_terminal else [Demo(app, visitor)]
+        app.board_hint, hands = BoardHint(layout), [] if in_terminal else [Demo(app, visitor)]
         page = serve(stack, app, panel, listen(settings.page), settings, journal, further_parts=hands)
         click.echo(f"{invitation(page)}\nSimulated table, seed {seed}. Ctrl-C ends it.")
         app.start(settings.match)

@@ -30,7 +30,7 @@ class Transcription:
     def __init__(self, footage: Footage, hint: BoardHint, folder: Path) -> None:
         self._footage, self._folder = footage, folder
         self._app = App(footage, [self], None, lambda: footage.seconds)
-        self._app.hint = hint
+        self._app.board_hint = hint
         self._views: deque[tuple[float, Picture]] = deque(maxlen=MAX_PICTURES)
         self._turn_began = 0.0
         self._scenes: dict[tuple[int, int | None], Scene] = {}
@@ -39,15 +39,15 @@ class Transcription:
     def run(self, on_step: Callable[[], None]) -> tuple[FilmedGame, ...]:
         with closing(self._app) as app:
             app.start(TERMS)
-            app.settle()
+            app.finish()
             for _ in self._footage.play():
                 app.tick()
-                app.settle()
+                app.finish()
                 on_step()
             if app.status.match.in_play and not app.status.boards_wanted:
                 self._is_over = True
                 app.view(last=True)
-                app.settle()
+                app.finish()
             games = app.status.match.games
         if games and (len(games), None) not in self._scenes and not games[-1].result:
             self._note(len(games), None, in_doubt=True)

@@ -70,7 +70,7 @@ class _Minutes(list[tuple[list[Message], Status]]):
         self.append((messages, status))
 
 
-def referee(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
+def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
     """With no camera, scripted hands play on a simulated table."""
     settings, hint, pins, players = plan.settings, _hint(plan), real_pins(), None
     if camera is None:
@@ -85,8 +85,12 @@ def referee(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
     recorder = Recorder(plan.record) if plan.record else None
     app, panel = assemble(stack, camera, settings.pins, pins or mock_pins(), Dealer(scribe.seeds), scribe, recorder)
     stop_gently(app.interrupt)
-    app.hint, minutes = hint, _Minutes()
-    app.outlets += [minutes, *[PlainLog(click.echo)] * (not is_interactive()), *filter(None, [players])]
+    app.board_hint, minutes = hint, _Minutes()
+    app.outlets.append(minutes)
+    if not is_interactive():
+        app.outlets.append(PlainLog(click.echo))
+    if players:
+        app.outlets.append(players)
     app.start(settings.match, resume=plan.resumes)
     if plan.is_appliance:
         app.outlets.append(service := Service(app.post))
@@ -103,6 +107,7 @@ def referee(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
     for messages, status in minutes:
         app.tell(app.outlets[early:], messages, status)
     # What is loaded by now lasts as long as the program, and searching it for garbage would hold up a press.
+    # The `run` command switched the search off for the loading.
     gc.freeze()
     gc.enable()
     run()

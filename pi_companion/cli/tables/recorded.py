@@ -45,7 +45,7 @@ class RecordedSession:
         self._dice: RecordedDice | None = None
         self.app = App(self, [self], None, lambda: self._time)
         self.app.start(Terms(length=0, own_dice=True))
-        self.app.settle()
+        self.app.finish()
 
     def capture(self) -> Picture:
         if self._picture is None:
@@ -74,7 +74,7 @@ class RecordedSession:
             answer = self._feed(recorded.parse_line(text))
         except InputError as error:
             return {"error": str(error)}
-        self.app.settle()
+        self.app.finish()
         heard = [message for message in self._heard if not (self._live and isinstance(message, notices.CameraTrouble))]
         for message in heard:
             if isinstance(message, say.Refused) or message in (notices.CameraTrouble(NO_PICTURE), UNREADABLE):
@@ -95,7 +95,7 @@ class RecordedSession:
             case recorded.Version(live=live):
                 self._live = live
             case recorded.Calibrate():
-                self.app.hint = self._hint(event)
+                self.app.board_hint = self._hint(event)
                 self.app.set_up()
             case recorded.Look():
                 self.app.look()
@@ -129,10 +129,10 @@ class RecordedSession:
                 event = events.NewMatch(replace(event.terms, own_dice=True))
             if self.app.status.phase is Phase.SEATING and not isinstance(event, NEED_NO_GAME):
                 self.app.post(events.Press(Seat.A, events.Gesture.MAIN_TAP))
-                self.app.settle()
+                self.app.finish()
                 self._heard = []
         self.app.post(event)
-        self.app.settle()
+        self.app.finish()
         if self._picture is not None and self.app.status.phase is Phase.LOOKING:
             self.app.look()
 

@@ -48,7 +48,7 @@ def play_headless(
     with ExitStack() as stack:
         dealer = dealer or seeded_dealer(seed)
         app, _ = assemble(stack, table.camera, Pins(), factory, dealer, scribe, recorder, fingers.clock)
-        app.hint = BoardHint(layout)
+        app.board_hint = BoardHint(layout)
         app.outlets += [players, *outlets]
         app.start(terms)
         while take_step(app, players, fingers):
@@ -59,7 +59,7 @@ def play_headless(
 def take_step(app: App, players: Players, fingers: Fingers) -> bool:
     """The players do their next thing. False once the match is over."""
     for _ in range(SET_UP_TRIES):
-        app.settle()
+        app.finish()
         status = app.status
         players.move_checkers(status)
         fingers.wait()

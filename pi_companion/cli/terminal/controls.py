@@ -58,7 +58,7 @@ class Terminal:
         """With `autoplay` the scripted players press the buttons too, until a person does."""
         self._autoplay = autoplay
         if self._players:
-            self._app.settle()
+            self._app.finish()
             self._players.set_up(self._app.status)
         console, drawn = Console(), None
         with unbuffered_keys(), Live(console=console, screen=True, auto_refresh=False) as live, suppress(EOFError):

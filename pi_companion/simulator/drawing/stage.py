@@ -21,7 +21,7 @@ MAX_PIXELS_A_CELL = 52
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class TableLook:
     board: BoardLook
     checkers: tuple[CheckerLook, CheckerLook]
     table: Material
@@ -30,7 +30,7 @@ class Look:
 
 class Stage:
     def __init__(
-        self, look: Look, view: Viewpoint, light: Light, decorate: Callable[[Canvas], None] | None = None
+        self, look: TableLook, view: Viewpoint, light: Light, decorate: Callable[[Canvas], None] | None = None
     ) -> None:
         """`decorate` may paint on the table and the playing surface, before the frame is raised."""
         self.look, self.view, self.light = look, view, light

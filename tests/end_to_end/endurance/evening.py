@@ -83,7 +83,7 @@ class Evening(ExitStack):
         """False once the match is over."""
         self._steps += 1
         self.app.tick()
-        self.app.settle()
+        self.app.finish()
         if self._camera.fault or (self.relay.is_black and self.app.status.boards_wanted):
             time.sleep(0.1)
             self.hands.wait()
@@ -108,7 +108,7 @@ class Evening(ExitStack):
             self.players.set_up(self.app.status)
             self.hands.wait()
             self.app.tick()
-            self.app.settle()
+            self.app.finish()
 
     def resources(self):
         """Megabytes, thousands of Python's allocations, threads and open files."""
