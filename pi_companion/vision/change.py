@@ -34,6 +34,8 @@ STILL_PILED_NATS = 0.3
 WITHIN_REACH_SHARE = 1e-4
 """A checker up to three quarters of a cell from a point may still have been meant for it."""
 MURKY_CHECKER_AREAS = 1.5
+OVERLOOKED_SHARE = 0.7
+"""Of the square round a checker. A usual die changes less of it."""
 SECOND_OPINION_CHECKER_AREAS = 2.5
 """More change than this, away from any checker, is more than dice would make."""
 
@@ -57,7 +59,9 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     foreign = changed & (checkers == 0)
     hidden = _hidden(survey, before, regions, changed, foreign, wide_cover)
     around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
-    murky = (blocks_in(regions, around > MURKY_CHECKER_AREAS) > 0) | (reference.wary_turns > 0)
+    cluttered = blocks_in(regions, around > MURKY_CHECKER_AREAS) > 0
+    overlooked = _overlooked(survey, regions, foreign) & ~cluttered
+    murky = cluttered | overlooked | (reference.wary_turns > 0)
     handling = handled(before, survey)
     in_pile = np.interp(handling, list(UNSEEN_IN_PILE_NATS), list(UNSEEN_IN_PILE_NATS.values()))
     weighed = _astride(_settled(survey, reference, changed))
@@ -74,12 +78,12 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     piles, rows = compared & full, compared & ~full
     areas = regions | _round_members(survey, before)
     untouched = blocks_in(areas, changed) <= MAX_UNTOUCHED_BLOCKS
-    same = rows & _as_they_lay(survey, before, within_reach)
+    same = rows & ~overlooked & _as_they_lay(survey, before, within_reach)
     same &= np.abs(now - then).max(axis=1) < np.where(untouched, 0.7, 0.3)
     touched = rows & ~untouched & ~murky
     against_pile_change = np.log(1 - TIDY_CHANCE + TIDY_CHANCE * np.exp(handling)) - handling
     against_change = np.select(
-        [piles, same & untouched, same, touched],
+        [piles, same & untouched, same, touched | (rows & overlooked)],
         [against_pile_change, UNTOUCHED_NATS, SAME_DETECTIONS_NATS, -TOUCHED_NATS],
     )
     light, dark = evidence.COUNTS[:, None], evidence.COUNTS
@@ -106,6 +110,13 @@ def _hidden(
     if hidden.any() or foreign.sum() <= SECOND_OPINION_CHECKER_AREAS * BLOCKS_A_CELL**2:
         return hidden
     return survey.hidden(regions, cover | ((wide_cover() > 0.7) & nearby_change))
+
+
+def _overlooked(survey: Survey, regions: Array, foreign: Array) -> Array:
+    """The points where something as large as a checker came or went, undetected. A lone square piece can."""
+    side = round(survey.diameter * BLOCKS_A_CELL)
+    filled = cv2.blur(foreign.astype(np.float32), (side, side)) > OVERLOOKED_SHARE
+    return np.append(blocks_in(regions[:BAR_PLACE], filled) > 0, False)
 
 
 def _settled(survey: Survey, reference: Reference, changed: Array) -> Survey:

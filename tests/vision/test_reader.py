@@ -11,6 +11,7 @@ from pi_companion.referee.judge import Kind, judge
 from pi_companion.rules import Position
 from pi_companion.simulator.drawing.stage import Stage
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.vision import detector
 from pi_companion.vision.detector import detect
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.pixels import handled
@@ -54,6 +55,23 @@ def test_moving_an_opposing_checker_from_pile_to_pile_is_not_recorded_as_legal(s
     game = Game(surveyor, name, seed, ONE_PILE)
     verdict = game.verdict((4, 2), position({11: 1, 9: 4, 6: 5, 5: 5}, {6: 5, 5: 6, 4: 4}))
     assert verdict.kind in (Kind.UNSURE, Kind.ILLEGAL)
+
+
+@pytest.mark.parametrize(("name", "seed"), [("classic", 1), ("classic", 3), ("joompex", 1), ("joompex", 2)])
+def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(surveyor, monkeypatch, name, seed):
+    game, after = Game(surveyor, name, seed, Position.opening()), Position.opening().play("13/3").result.turned
+    game.read(after)
+    survey, peaks = game.reader.latest.survey, detector._peaks
+    lone = survey.found.pixels[survey.placing.shares[:, game.table.orientation.place(3)].argmax()]
+
+    def blinded(maps, layer):
+        found = peaks(maps, layer)
+        return found[np.linalg.norm(found[:, :2] - lone, axis=1) > 14]
+
+    monkeypatch.setattr(detector, "_peaks", blinded)
+    verdict = game.verdict((6, 4), after)
+    assert verdict.kind in (Kind.LEGAL, Kind.UNSURE)
+    assert after.turned in [each.result for each in verdict.candidates]
 
 
 @pytest.mark.parametrize("name", ["classic", "joompex"])
