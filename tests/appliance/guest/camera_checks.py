@@ -1,6 +1,5 @@
 """The camera classes on the real picamera2, libcamera and V4L2."""
 
-import multiprocessing
 import os
 import signal
 import time
@@ -8,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import cv2
+import psutil
 import pytest
 from machine import run, until
 
@@ -32,7 +32,7 @@ def test_both_streams_show_the_whole_table_in_the_right_colours(camera, method, 
 
 
 def test_a_hang_is_noticed_within_seconds_and_cured(camera):
-    (child,) = multiprocessing.active_children()
+    (child,) = psutil.Process().children()
     os.kill(child.pid, signal.SIGSTOP)
     began = time.monotonic()
     until(lambda: camera.fault)
