@@ -1,12 +1,17 @@
 """What was decided. The journal stores these by their names and fields, so neither may change."""
 
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta
 
 from pi_companion.reading import Side
 from pi_companion.referee.terms import Level, Seat, Terms
 from pi_companion.rules import Fault
-from pi_companion.rules.moves import Dice
 from pi_companion.value import Value
+
+_Die: TypeAlias = Annotated[int, Meta(ge=1, le=6)]
+_Dice: TypeAlias = tuple[_Die, _Die]
+_Milliseconds: TypeAlias = Annotated[int, Meta(ge=-(10**15), le=10**15)]
 
 
 class MatchBegan(Value):
@@ -37,7 +42,7 @@ class PhraseGiven(Value):
 class DiceThrown(Value):
     """Every electronic throw, in order. Undo never takes one away."""
 
-    dice: Dice
+    dice: _Dice
 
 
 class SeedRevealed(Value):
@@ -46,14 +51,14 @@ class SeedRevealed(Value):
 
 class Rolled(Value):
     player: Side
-    dice: Dice
+    dice: _Dice
 
 
 class Played(Value):
     player: Side
     position: str
     """The Position ID, with the opponent on roll."""
-    rolls: tuple[Dice, ...]
+    rolls: Annotated[tuple[_Dice, ...], Meta(min_length=1)]
     """The roll, or all that fit the play if nobody gave it."""
     fault: Fault | None = None
     doubtful: bool = False
@@ -77,7 +82,7 @@ class Passed(Value):
 
 class ResignationOffered(Value):
     player: Side
-    level: int
+    level: Annotated[int, Meta(ge=1, le=3)]
 
 
 class ResignationAnswered(Value):
@@ -95,8 +100,8 @@ class Undone(Value):
 
 
 class ClocksRead(Value):
-    reserves_ms: tuple[int, int]
-    delay_ms: int
+    reserves_ms: tuple[_Milliseconds, _Milliseconds]
+    delay_ms: _Milliseconds
 
     @property
     def seconds(self) -> list[int]:
