@@ -87,6 +87,12 @@ def test_a_hung_camera_is_killed_and_reopened_with_nobody_looking(camera, tmp_pa
     assert (camera.capture().shape, camera.glimpse().shape) == ((72, 128, 3), (18, 32, 3))
 
 
+def test_a_camera_that_was_in_use_is_checked_again_when_it_is_left_alone(camera, tmp_path):
+    assert camera.capture().size
+    os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
+    assert eventually(lambda: camera.changes == [guarded.LOST, None])
+
+
 def test_a_camera_is_reopened_once_a_process_can_start_again(camera, tmp_path, monkeypatch):
     monkeypatch.setattr(guarded, "LONGEST_RETRY_SECONDS", 0.05)
     with monkeypatch.context() as patch:

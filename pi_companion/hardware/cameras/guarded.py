@@ -83,6 +83,8 @@ class GuardedCamera:
         self.on_change: Callable[[str | None], None] = lambda trouble: None
         self._open_sensor, self._trouble, self._child = open_sensor, LOST, child or SensorChild()
         self._lock, self._tried, self._closed = threading.Lock(), threading.Event(), threading.Event()
+        self._answered = False
+        """Whether a picture came since the last check, which then needs none of its own."""
         threading.Thread(target=self._mind, name="camera", daemon=True).start()
 
     def require(self) -> None:
@@ -107,6 +109,7 @@ class GuardedCamera:
         with self._lock:
             if not self.fault:
                 if not isinstance(answer := self._child.ask(method, hold=self.hold), str):
+                    self._answered = True
                     return answer
                 self._child.close()
                 self.fault = self._trouble = answer
@@ -119,11 +122,13 @@ class GuardedCamera:
         pause = CHECK_SECONDS
         while not self._closed.wait(pause):
             try:
-                self.glimpse()
+                if self.fault or not self._answered:
+                    self.glimpse()
             except CameraError:
                 # With no memory or descriptor to spare, a process cannot start until later.
                 with suppress(OSError):
                     self._reopen()
+            self._answered = False
             pause = min(2 * pause, LONGEST_RETRY_SECONDS) if self.fault else CHECK_SECONDS
 
     def _reopen(self) -> None:
