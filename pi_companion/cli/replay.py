@@ -1,5 +1,6 @@
 """`pi-companion replay`"""
 
+import gc
 import json
 from contextlib import closing
 from pathlib import Path
@@ -23,6 +24,7 @@ def replay(file: Path) -> None:
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}. Check the path.") from None
     with stream, closing(RecordedSession(file.parent)) as session:
+        gc.freeze()  # Searching all that is loaded for garbage would take as long as a verdict.
         while line := stream.readline(MAX_LINE_BYTES + 1):
             if len(line) > MAX_LINE_BYTES:
                 while line and not line.endswith(b"\n"):
