@@ -76,8 +76,8 @@ class VideoFile:
     def __init__(self, file: Path, clock: Callable[[], float] = time.monotonic) -> None:
         if not file.is_file():
             raise CameraError(f"There is no camera or file {str(file)!r}. Give pi, usb, simulated or a video's path.")
-        # OpenCV takes FFmpeg's options from here alone. FFmpeg would print pages of its own about a file that fails.
-        os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = f"format_whitelist;{VIDEO_CONTAINERS},{STILLS}"
+        _check_container(file)
+        # FFmpeg would print pages of its own about a file that fails.
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         self._capture = cv2.VideoCapture(str(file.resolve()), cv2.CAP_FFMPEG)
         check_video_size(file, *map(self._capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)))
@@ -104,3 +104,14 @@ class VideoFile:
 
     def close(self) -> None:
         self._capture.release()
+
+
+def _check_container(file: Path) -> None:
+    """OpenCV 4.11 passes no options on to FFmpeg, so it cannot be told which containers to accept."""
+    import av  # It costs 16 MB, which a USB camera is spared.
+
+    allowed = {"format_whitelist": f"{VIDEO_CONTAINERS},{STILLS}"}
+    try:
+        av.open(str(file.resolve()), options=allowed, metadata_errors="ignore").close()
+    except av.FFmpegError:
+        raise CameraError(NOT_A_VIDEO.format(file=file)) from None
