@@ -9,6 +9,8 @@ MAX_CONNECTIONS = 200
 MAX_CONNECTIONS_A_CLIENT = 48
 PATIENCE_SECONDS = 20.0
 """For a client to finish its request, or to read what waits for it."""
+IDLE_SECONDS = 20
+"""Between two requests. Many clients reuse a connection for 5 s, and a request that crosses its closing is lost."""
 
 log = logging.getLogger(__name__)
 

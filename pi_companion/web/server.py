@@ -25,7 +25,7 @@ from pi_companion.referee.referee import Status
 from pi_companion.schema import check, parse_json
 from pi_companion.value import Value
 from pi_companion.web.addresses import Addresses
-from pi_companion.web.connections import Connection
+from pi_companion.web.connections import IDLE_SECONDS, Connection
 from pi_companion.web.feed import Feed
 from pi_companion.web.guard import MAX_BODY_BYTES, Guard, refusal
 from pi_companion.web.pairing import Pairing
@@ -70,6 +70,7 @@ class Page:
             log_config=None,
             access_log=False,
             proxy_headers=False,
+            timeout_keep_alive=IDLE_SECONDS,
         )
         self._server = uvicorn.Server(config)
 

@@ -1,7 +1,10 @@
 import socket
 import stat
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 
+import httpx
 import pytest
 
 from pi_companion import notices
@@ -193,6 +196,15 @@ def test_a_request_that_is_never_finished_is_cut_off(local, monkeypatch):
     stalled.sendall(b"Content-Length: 50\r\n\r\n{")
     assert is_cut_off(silent)
     assert is_cut_off(stalled)
+
+
+def test_an_idle_connection_outlasts_the_time_for_which_clients_reuse_it(local):
+    with closing(HTTPConnection("127.0.0.1", local.port)) as client:
+        client.request("GET", "/")
+        client.getresponse().read()
+        time.sleep(httpx.Limits().keepalive_expiry + 0.5)
+        client.request("GET", "/")
+        assert client.getresponse().status == 200
 
 
 def test_a_client_that_never_reads_holds_nobody_up_and_is_cut_off(local, monkeypatch):
