@@ -2,7 +2,12 @@ import platform
 import subprocess
 import sys
 
+import psutil
 import pytest
+
+from pi_companion.heap import give_back_free_pages
+
+pytestmark = pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it needs glibc")
 
 THREADS_THEN_COUNT = """
 import contextlib, ctypes, sys, threading
@@ -23,7 +28,14 @@ def heaps(*arguments):
     return done.stderr.count(b"Arena ")
 
 
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it needs glibc")
 def test_the_threads_of_a_command_share_one_heap():
     assert heaps() > 1
     assert heaps("--version") == 1
+
+
+def test_freed_pages_between_blocks_in_use_are_given_back():
+    blocks = [b"x" * 50_000 for _ in range(1000)]
+    del blocks[::2]
+    before = psutil.Process().memory_info().rss
+    give_back_free_pages()
+    assert psutil.Process().memory_info().rss < before - 15_000_000

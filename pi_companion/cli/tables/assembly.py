@@ -11,9 +11,21 @@ from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import Camera, GuardedCamera
 from pi_companion.hardware.cameras.minder import CameraMinder
 from pi_companion.hardware.panel import Panel
+from pi_companion.heap import give_back_free_pages
+from pi_companion.messages import Message
 from pi_companion.records.recording import Recorder
 from pi_companion.records.scribe import Scribe
+from pi_companion.referee.announcements import GameWon
+from pi_companion.referee.referee import Status
 from pi_companion.settings import Pins
+
+
+class _Sweeper:
+    """An outlet that tidies the heap after each game, when nobody waits for a verdict."""
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        if any(isinstance(each, GameWon) for each in messages):
+            give_back_free_pages()
 
 
 def assemble(
@@ -27,7 +39,7 @@ def assemble(
     clock: Callable[[], float] = time.monotonic,
 ) -> tuple[App, Panel]:
     panel = stack.enter_context(closing(Panel(pins, pin_factory, clock)))
-    app = stack.enter_context(closing(App(camera, [panel], dealer, clock, scribe, recorder)))
+    app = stack.enter_context(closing(App(camera, [panel, _Sweeper()], dealer, clock, scribe, recorder)))
     panel.on_press = app.post
     app.chores.append(partial(panel.report_stuck, app.post))
     if isinstance(camera, GuardedCamera):

@@ -62,6 +62,7 @@ class Evening(ExitStack):
     def __init__(self, folder, seed, length):
         super().__init__()
         self.said, self._steps, self._matches = [], 0, 0
+        self._process, self._most_bytes = psutil.Process(), 0
         self.gnubg = folder / "gnubg"
         self.gnubg.symlink_to(find_gnubg())
         environment = {"PI_COMPANION_HOME": str(folder), "PI_COMPANION_GNUBG": str(self.gnubg)}
@@ -84,6 +85,7 @@ class Evening(ExitStack):
         self._steps += 1
         self.app.tick()
         self.app.finish()
+        self._most_bytes = max(self._most_bytes, self._process.memory_info().rss)
         if self._camera.fault or (self.relay.is_black and self.app.status.boards_wanted):
             time.sleep(0.1)
             self.hands.wait()
@@ -111,15 +113,10 @@ class Evening(ExitStack):
             self.app.finish()
 
     def resources(self):
-        """Megabytes, thousands of Python's allocations, threads and open files."""
+        """The most megabytes at any step since the last call; thousands of Python's allocations; threads; files."""
         gc.collect()
-        process = psutil.Process()
-        return (
-            process.memory_info().rss / 2**20,
-            sys.getallocatedblocks() / 1000,
-            process.num_threads(),
-            process.num_fds(),
-        )
+        most_bytes, self._most_bytes = self._most_bytes, 0
+        return most_bytes / 2**20, sys.getallocatedblocks() / 1000, self._process.num_threads(), self._process.num_fds()
 
     def _hear_the_log(self):
         handler = logging.Handler(logging.WARNING)
