@@ -25,7 +25,8 @@ class FileSensor:
             raise CameraError("It is gone.")
 
     def capture(self):
+        (self._folder / "captured").touch()
         return np.full((72, 128, 3), self._hold is True, np.uint8)
 
     def glimpse(self):
-        return self.capture()[::4, ::4]
+        return np.full((18, 32, 3), self._hold is True, np.uint8)

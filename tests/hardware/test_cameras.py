@@ -131,6 +131,18 @@ def test_an_unplugged_camera_fails_until_it_is_back(camera, tmp_path):
     assert camera.capture().size
 
 
+@pytest.mark.parametrize(("seconds", "is_used"), [(600, True), (0, False)])
+def test_a_picture_taken_ahead_serves_once_and_only_while_it_is_fresh(camera, tmp_path, monkeypatch, seconds, is_used):
+    monkeypatch.setattr(guarded, "AHEAD_SECONDS", seconds)
+    camera.capture_ahead()
+    assert eventually((tmp_path / "captured").exists)
+    (tmp_path / "captured").unlink()
+    assert camera.capture().size
+    assert (tmp_path / "captured").exists() != is_used
+    assert camera.capture().size
+    assert (tmp_path / "captured").exists()
+
+
 def test_the_sensor_hears_whether_to_hold_and_ends_with_its_camera(camera, tmp_path):
     assert eventually(lambda: camera.capture().all())
     camera.hold = False

@@ -15,7 +15,8 @@ __all__ = ["Camera", "CameraError", "GuardedCamera", "SensorChild", "is_device",
 def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | None = None) -> Camera:
     """`pi`, `usb`, `usb:N` or a video file. With None, the Pi's camera if there is one, or else USB.
 
-    Given a child to open it in, a device opens in the background, and may even be plugged in later.
+    Given a child to open it in, a device opens and takes its first picture in the background. It may even be plugged
+    in later.
     """
     if source is not None and not is_device(source):
         from pi_companion.hardware.cameras.video import VideoFile
@@ -24,6 +25,8 @@ def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | Non
     camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz), child)
     if child is None:
         camera.require()
+    else:
+        camera.capture_ahead()
     return camera
 
 

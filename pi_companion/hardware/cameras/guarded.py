@@ -6,7 +6,9 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Pipe
 from typing import TYPE_CHECKING
@@ -23,6 +25,8 @@ OPENING_SECONDS = 40.0
 """Most of it is for a Zero 2 W to import picamera2."""
 CHECK_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 8.0
+AHEAD_SECONDS = 0.5
+"""A picture that was taken ahead is dropped at this age."""
 SENSOR_PROCESS = "pi_companion.hardware.cameras.sensor_process"
 
 
@@ -85,6 +89,7 @@ class GuardedCamera:
         self._lock, self._tried, self._closed = threading.Lock(), threading.Event(), threading.Event()
         self._answered = False
         """Whether a picture came since the last check, which then needs none of its own."""
+        self._ahead: Future[tuple[Picture, float]] | None = None
         threading.Thread(target=self._mind, name="camera", daemon=True).start()
 
     def require(self) -> None:
@@ -94,7 +99,18 @@ class GuardedCamera:
             self.close()
             raise CameraError(fault)
 
+    def capture_ahead(self) -> None:
+        """Starts on the next capture, so that its wait for a frame passes while the program loads. Not for verdicts."""
+        worker = ThreadPoolExecutor(1, "camera")
+        self._ahead = worker.submit(lambda: (self._ask("capture"), time.monotonic()))
+        worker.shutdown(wait=False)
+
     def capture(self) -> Picture:
+        ahead, self._ahead = self._ahead, None
+        if ahead and not ahead.exception():
+            picture, taken = ahead.result()
+            if time.monotonic() < taken + AHEAD_SECONDS:
+                return picture
         return self._ask("capture")
 
     def glimpse(self) -> Picture:

@@ -17,6 +17,8 @@ from pi_companion.hardware.cameras.interface import FROZEN, CameraError, Sensor
 FLAT_LEVELS = 20
 """A picture with no more contrast than this, such as a black one, may well have no noise either."""
 ORPHAN_SECONDS = 1.0
+FIRST_REQUEST_SECONDS = 0.02
+"""It usually follows the opening at once, and passing a frame meanwhile would hold it up by a whole one."""
 
 
 def serve(pipe: Connection) -> None:
@@ -29,6 +31,7 @@ def serve(pipe: Connection) -> None:
         pipe.send(str(error))
         return
     pipe.send(None)
+    pipe.poll(FIRST_REQUEST_SECONDS)
     samples: dict[str, Picture] = {}
     while True:
         while not pipe.poll():
