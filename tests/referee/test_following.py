@@ -167,21 +167,13 @@ def test_two_turns_with_no_clear_view_between_them():
     assert table.record[1:] == ["dark 64 24/14", "light 21 24/23 13/11*"]
 
 
-def test_dice_that_were_never_seen_are_inferred_and_doubtful_where_throws_are_usually_seen():
+def test_dice_that_were_never_seen_are_inferred_and_doubtful_even_if_one_roll_fits():
     table = opened()
     table.move(DARK, "8/4 6/4").rest()
     table.move(LIGHT, "13/7").rest()
     table.move(DARK, "13/8 13/11").rest()
     assert table.record[1] == "dark ~42 8/4 6/4?"
     assert (table.game.turns[2].doubtful, set(table.game.turns[2].rolls)) == (True, {(5, 1), (4, 2)})
-
-
-def test_the_one_roll_that_fits_is_not_doubtful_where_no_throw_is_ever_seen():
-    table = WatchedTable()
-    table.move(LIGHT, "8/5 6/5").rest()
-    table.move(DARK, "8/4 6/4").rest()
-    table.move(LIGHT, "13/8 13/11").rest()
-    assert table.record[:2] == ["light ~31 8/5 6/5", "dark ~42 8/4 6/4"]
 
 
 def test_a_cocked_die_is_a_question_and_a_new_throw_answers_it():

@@ -179,9 +179,8 @@ def _record(desk: Desk, step: Step, *, doubtful: bool) -> None:
     board = candidate(step.start, step.rolls, step.result)
     fault = board.violation.fault if board.violation else None
     desk.trail.throw = step.throw
-    # Where throws are usually seen, a roll that had to be inferred may hide a slip or a turn that was split wrongly.
-    is_missed = roll is None and desk.trail.dice.in_view
-    doubtful |= (is_missed or len(board.rolls) > 1) and len(board.rolls) < len(ALL_ROLLS)
+    # Even the only roll that fits may be hiding a slip, or a turn that was split wrongly.
+    doubtful |= (roll is None or len(board.rolls) > 1) and len(board.rolls) < len(ALL_ROLLS)
     playing.accept(desk, board, fault, doubtful=doubtful, player=step.player)
     desk.trail.open_turn = desk.game.turns[-1] if roll else None
 
