@@ -1,21 +1,13 @@
 """The sizes and formats of the pictures that a table is looked at in."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture
-from pi_companion.errors import InputError
 
 FRAME_SIDE_PIXELS = 1600
 """The longer side. A larger frame shows the reader no more, and one of 12 megapixels fills 36 MB."""
 GLIMPSE_SIDE_PIXELS = 320
-MAX_VIDEO_MEGAPIXELS = 36
-"""8K."""
-VIDEO_CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc"
-"""Playlists and scripts, which FFmpeg would follow to other files and hosts, are not among them."""
-NOT_A_VIDEO = "{file} is not a video that can be read. Give an MP4, MOV, MKV, WebM, AVI or TS file."
 JPEG_QUALITY = 92
 REDUCTIONS = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
 
@@ -24,11 +16,6 @@ def fitted(size: tuple[int, int], side: int) -> tuple[int, int]:
     """The same shape, with neither side longer than this."""
     zoom = min(1, side / max(size))
     return max(1, round(size[0] * zoom)), max(1, round(size[1] * zoom))
-
-
-def check_video_size(file: Path, width: float, height: float) -> None:
-    if width * height > MAX_VIDEO_MEGAPIXELS * 1e6:
-        raise InputError(f"{file} has frames of over {MAX_VIDEO_MEGAPIXELS} megapixels. Save a copy at 1920x1080.")
 
 
 def size_of(picture: Picture) -> tuple[int, int]:

@@ -13,8 +13,9 @@ import pytest
 from PIL import Image
 
 from pi_companion.errors import InputError
-from pi_companion.hardware.cameras import CameraError, GuardedCamera, guarded, open_camera
-from pi_companion.hardware.cameras.video import VideoFile
+from pi_companion.hardware.cameras import CameraError, GuardedCamera, SensorChild, guarded, open_camera
+from pi_companion.hardware.cameras.interface import BROKEN_PICAMERA2
+from pi_companion.hardware.cameras.video_file import VideoFile
 from pi_companion.watching.footage import Footage
 from tests.hardware.sensors import FileSensor
 from tests.hardware.waiting import eventually
@@ -31,6 +32,45 @@ def test_a_video_plays_by_the_clock_and_stays_on_its_last_frame(tmp_path):
             frames.append(round(camera.capture().mean() / 10))
         assert camera.glimpse().shape == (48, 64, 3)
     assert frames == [0, 10, 19, 19]
+
+
+@pytest.mark.parametrize("opened", [VideoFile, Footage])
+@pytest.mark.parametrize("name", ["game.avi", "game.mkv", "game.mp4"])
+def test_a_video_whose_tags_are_not_utf_8_is_read(tmp_path, opened, name):
+    file = tmp_path / name
+    with av.open(str(file), "w") as container:
+        stream = container.add_stream("mpeg4", rate=10, width=64, height=48)
+        container.metadata["title"] = stream.metadata["title"] = "Final at Jarvenpaa"
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((48, 64, 3), 200, np.uint8))))
+        container.mux(stream.encode())
+    assert b"Jarvenpaa" in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(b"Jarvenpaa", "Järvenpää".encode("latin-1")))
+    with closing(opened(file)) as camera:
+        if opened is Footage:
+            next(camera.play())
+        assert camera.capture().mean() == pytest.approx(200, abs=3)
+
+
+@pytest.mark.parametrize("name", ["board.jpg", "board.png"])
+def test_a_still_picture_serves_as_a_camera(tmp_path, name):
+    Image.new("RGB", (3200, 1800), (200, 90, 20)).save(tmp_path / name)
+    with closing(open_camera(str(tmp_path / name))) as camera:
+        assert (camera.capture().shape, camera.glimpse().shape) == ((900, 1600, 3), (180, 320, 3))
+        assert np.allclose(camera.capture(), (20, 90, 200), atol=3)
+
+
+@pytest.mark.parametrize("source", ["pi", None])
+def test_a_broken_picamera2_is_named_and_no_cable_is_blamed(tmp_path, monkeypatch, source):
+    no_webcam = "import cv2; cv2.VideoCapture = lambda number, closed=cv2.VideoCapture(): closed"
+    (tmp_path / "libcamera.py").write_text(f"ColorSpace = None; {no_webcam}")
+    (tmp_path / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(CameraError, match=r"picamera2, is broken.*dtype size changed") as at_the_terminal:
+        open_camera(source)
+    with closing(open_camera(source, child=SensorChild())) as camera, pytest.raises(CameraError) as at_the_table:
+        camera.capture()
+    assert str(at_the_table.value) == BROKEN_PICAMERA2
+    assert "cable" not in str(at_the_terminal.value)
 
 
 def test_a_file_that_is_no_video_is_refused(tmp_path):

@@ -1,7 +1,6 @@
 """Sources of pictures, behind one small interface. NumPy and OpenCV load late, so a camera can start meanwhile."""
 
 import re
-from contextlib import suppress
 from functools import partial
 from os.path import expanduser
 from pathlib import Path
@@ -19,7 +18,7 @@ def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | Non
     in later.
     """
     if source is not None and not is_device(source):
-        from pi_companion.hardware.cameras.video import VideoFile
+        from pi_companion.hardware.cameras.video_file import VideoFile
 
         return VideoFile(Path(expanduser(source)))  # noqa: PTH111 - pathlib raises on a name such as ~game.mp4.
     camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz), child)
@@ -42,9 +41,11 @@ def _open_sensor(source: str | None, mains_hz: int) -> Sensor:
         return PiCamera(mains_hz)
     if source:
         number = source.partition(":")[2]
-        return UsbCamera(int(number) if number else None)
-    with suppress(CameraError):
+        return UsbCamera(mains_hz, int(number) if number else None)
+    try:
         return PiCamera(mains_hz)
-    with suppress(CameraError):
-        return UsbCamera()
-    raise CameraError("No camera answers. Check the ribbon cable, plug in a USB camera, or use --camera simulated.")
+    except CameraError as pi_error:
+        try:
+            return UsbCamera(mains_hz)
+        except CameraError as usb_error:
+            raise CameraError(f"No camera answers. {pi_error} {usb_error}") from None

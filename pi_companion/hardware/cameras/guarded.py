@@ -13,7 +13,7 @@ from contextlib import suppress
 from multiprocessing.connection import Pipe
 from typing import TYPE_CHECKING
 
-from pi_companion.hardware.cameras.interface import CameraError, Sensor
+from pi_companion.hardware.cameras.interface import BROKEN_PICAMERA2, CameraError, Sensor
 from pi_companion.language import N_
 
 if TYPE_CHECKING:
@@ -150,11 +150,11 @@ class GuardedCamera:
     def _reopen(self) -> None:
         self._child = SensorChild()
         self._open()
-        self._trouble = LOST
         if not self.fault:
             self.on_change(None)
 
     def _open(self) -> None:
         self.fault = LOST if self._closed.is_set() else self._child.open(self._open_sensor)
+        self._trouble = BROKEN_PICAMERA2 if BROKEN_PICAMERA2 in (self.fault or "") else LOST
         if self.fault:
             self._child.close()

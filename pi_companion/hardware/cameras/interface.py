@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pi_companion.arrays import Picture
 
 FROZEN = N_("The camera's picture is frozen, so the camera is being restarted.")
+BROKEN_PICAMERA2 = N_("The camera's software, picamera2, is broken. Run the installer again.")
 
 
 class CameraError(InputError):

@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 
 from pi_companion.arrays import Picture
-from pi_companion.hardware.cameras.interface import CameraError
+from pi_companion.hardware.cameras.interface import BROKEN_PICAMERA2, CameraError
 from pi_companion.hardware.cameras.locking import Locking
 from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, fitted
 
@@ -25,12 +25,12 @@ class PiCamera:
         try:
             from libcamera import ColorSpace
             from picamera2 import Picamera2
-        except (ImportError, ValueError):
-            # The ValueError is simplejpeg's, under another NumPy than it was built for.
-            raise CameraError(
-                "picamera2 cannot be loaded. On a Pi, run systemd/install.sh, which takes it from apt and keeps the "
-                "system's NumPy. Elsewhere use --camera usb or --camera simulated."
-            ) from None
+        except Exception as error:
+            if isinstance(error, ModuleNotFoundError) and error.name in ("libcamera", "picamera2"):
+                raise CameraError(
+                    "A Pi camera needs picamera2, which is not installed. On a Pi, run systemd/install.sh."
+                ) from None
+            raise _broken(error) from None
         try:
             # libcamera also lists webcams, last. They have no sensor modes.
             if "/usb" in Picamera2.global_camera_info()[0]["Id"]:
@@ -60,6 +60,8 @@ class PiCamera:
             raise CameraError(
                 "No Pi camera answers. Check its ribbon cable, and that no other program uses it."
             ) from None
+        except Exception as error:
+            raise _broken(error) from None
         self._locking = Locking()
         while not self._locking.is_exposed:
             self.pass_frame(hold=True)
@@ -90,6 +92,11 @@ class PiCamera:
     def _set(self, controls: dict[str, Any]) -> None:
         """Only some modules can focus, and a control that the camera lacks is an error."""
         self._camera.set_controls({name: controls[name] for name in controls if name in self._camera.camera_controls})
+
+
+def _broken(error: Exception) -> CameraError:
+    """Beside another NumPy or libcamera than it was built for, picamera2 fails with errors of any kind."""
+    return CameraError(f"{BROKEN_PICAMERA2} It failed with {type(error).__name__}: {error}.")
 
 
 def _stream_size(mode: tuple[int, int], side: int) -> tuple[int, int]:

@@ -1,0 +1,106 @@
+"""Decodes a video file, through PyAV."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import av
+import numpy as np
+
+from pi_companion.arrays import Picture
+from pi_companion.hardware.cameras.interface import CameraError
+from pi_companion.pictures import fitted
+
+MAX_MEGAPIXELS = 36
+"""This is the size of 8K."""
+VIDEO_FORMATS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,h264,hevc"
+"""Playlists and scripts, which FFmpeg would follow to other files and hosts, are not among them."""
+STILL_FORMATS = "image2,jpeg_pipe,png_pipe"
+NOT_A_VIDEO = "{file} is not a video that can be read. Give an MP4, MOV, MKV, WebM, AVI or TS file."
+DENSE_FRAMES_A_SECOND = 20
+"""From this rate on, frames that no other is built from need not be decoded."""
+TS_SYNC_BYTE = 0x47
+TS_PACKET_BYTES = (188, 204)
+"""From a packet's sync byte to its end, without and with error correction."""
+
+
+class VideoReader:
+    """A video file's frames in order, each with its time. Damaged parts are passed over, and set `is_damaged`."""
+
+    def __init__(self, file: Path, formats: str = VIDEO_FORMATS) -> None:
+        try:
+            with file.open("rb") as stream:
+                is_mp4 = stream.read(8)[4:] == b"ftyp"
+                stream.seek(max(0, stream.seek(0, os.SEEK_END) - max(TS_PACKET_BYTES)))
+                tail = stream.read()
+            self._container = _open(file, formats)
+        except av.FFmpegError:
+            raise CameraError(
+                f"{file} is cut off before its index, which comes last. Copy it again, or repair it with untrunc."
+                if is_mp4
+                else NOT_A_VIDEO.format(file=file)
+            ) from None
+        except OSError as error:
+            raise CameraError(f"Cannot open {file}: {error.strerror}. Check the path.") from None
+        with ExitStack() as refusing:
+            refusing.callback(self.close)
+            if not self._container.streams.video:
+                raise CameraError(f"{file} holds no pictures. Give a video.")
+            for video in self._container.streams.video:
+                if video.codec_context and video.width * video.height > MAX_MEGAPIXELS * 1e6:
+                    raise CameraError(
+                        f"{file} has frames of over {MAX_MEGAPIXELS} megapixels. Save a copy at 1920x1080."
+                    )
+            refusing.pop_all()
+        # A TS file claims no length, so only a partial last packet tells that it is cut off.
+        is_whole = any(len(tail) >= size and tail[-size] == TS_SYNC_BYTE for size in TS_PACKET_BYTES)
+        self.is_damaged = self._container.format.name == "mpegts" and not is_whole
+        self.length = (self._container.duration or 0) / av.time_base
+        """The length in seconds that the file claims, or 0."""
+        self._converters: dict[int, av.video.reformatter.VideoReformatter] = {}
+
+    def frames(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Each frame comes with its time in seconds, which never runs backwards."""
+        stream = self._container.streams.best("video")
+        assert isinstance(stream, av.VideoStream)
+        if stream.codec_context is None:
+            return
+        stream.thread_type = "AUTO"
+        if (stream.average_rate or 0) >= DENSE_FRAMES_A_SECOND:
+            stream.codec_context.skip_frame = "NONREF"
+        step, seconds, last = 1 / float(stream.guessed_rate or 30), 0.0, None
+        for frame in self._decoded(stream):
+            # Clips that were joined end to end each begin their times anew.
+            gap = step if frame.time is None or last is None else frame.time - last
+            seconds, last = seconds + (gap if gap >= 0 else step), frame.time
+            yield seconds, frame
+
+    def picture(self, frame: av.VideoFrame, longest_side: int) -> Picture:
+        """The frame's pixels, upright, and no larger than this."""
+        converter = self._converters.setdefault(longest_side, av.video.reformatter.VideoReformatter())
+        width, height = fitted((frame.width, frame.height), longest_side)
+        picture = converter.reformat(frame, width, height, "bgr24", interpolation="AREA").to_ndarray()
+        return np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
+
+    def close(self) -> None:
+        self._container.close()
+
+    def _decoded(self, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+        try:
+            for packet in self._container.demux(stream):
+                try:
+                    yield from stream.decode(packet)
+                except av.InvalidDataError:
+                    self.is_damaged = True
+        except av.FFmpegError:
+            self.is_damaged = True
+
+
+def _open(file: Path, formats: str) -> av.container.InputContainer:
+    path, options = str(file.resolve()), {"format_whitelist": formats}
+    try:
+        return av.open(path, options=options)
+    except UnicodeDecodeError:
+        # Only PyAV before 19 fails on a tag that is not UTF-8, and only it has this argument. Python 3.11 has no later.
+        return av.open(path, options=options, metadata_errors="ignore")
