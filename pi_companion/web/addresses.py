@@ -12,6 +12,9 @@ from pi_companion.value import Value
 
 HTTP_PORT = 80
 USUAL_PORT = 8150
+CONTAINER_NETWORKS = ("docker", "br-", "veth", "virbr", "podman", "cni", "lxc", "lxd")
+"""Network interfaces whose names begin so cannot be reached from outside this machine."""
+WIRELESS, WIRED = "wl", ("eth", "en")
 
 
 def listen(settings: Page) -> socket.socket:
@@ -30,6 +33,8 @@ def listen(settings: Page) -> socket.socket:
 
 
 class Addresses(Value):
+    """The addresses of a page that is listening."""
+
     bound: str
     port: int
     further_names: tuple[str, ...] = ()
@@ -44,8 +49,13 @@ class Addresses(Value):
         hosts = (
             [*self.further_names, _local_name(), *_own_ips()] if ip_address(self.bound).is_unspecified else [self.bound]
         )
-        port = "" if self.port == HTTP_PORT else f":{self.port}"
-        return [f"http://[{host}]{port}/" if ":" in host else f"http://{host}{port}/" for host in hosts]
+        return [self._url(host) for host in hosts]
+
+    @property
+    def code_url(self) -> str:
+        """The address for a QR code. Many Android phones cannot look up a .local name, so numbers come first."""
+        own = _own_ips() if ip_address(self.bound).is_unspecified else []
+        return self._url(own[0]) if own else self.urls[0]
 
     def answers_to(self, host: str) -> bool:
         """Any other name may be a stranger's, pointed here to get round the browser's rules."""
@@ -55,13 +65,27 @@ class Addresses(Value):
             own = (socket.gethostname(), _local_name()) if self.on_network else ()
             return host.removesuffix(".") in map(str.lower, ("localhost", *own, *self.further_names))
 
+    def _url(self, host: str) -> str:
+        port = "" if self.port == HTTP_PORT else f":{self.port}"
+        return f"http://[{host}]{port}/" if ":" in host else f"http://{host}{port}/"
+
 
 def _local_name() -> str:
     return f"{socket.gethostname().partition('.')[0]}.local".lower()
 
 
 def _own_ips() -> list[str]:
+    """The addresses of this machine, with the one that a phone is likeliest to reach first."""
     import psutil
 
-    found = [each.address for card in psutil.net_if_addrs().values() for each in card if each.family == socket.AF_INET]
-    return [address for address in found if not ip_address(address).is_loopback]
+    connected = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (name, ip_address(each.address))
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and name in connected and not name.startswith(CONTAINER_NETWORKS)
+    ]
+    found.sort(
+        key=lambda each: (each[1].is_link_local, not each[0].startswith(WIRELESS), not each[0].startswith(WIRED))
+    )
+    return [str(address) for _, address in found if not address.is_loopback]

@@ -88,8 +88,8 @@ class Page:
 
     @property
     def code_link(self) -> str:
-        """For a QR code. Many Android phones cannot look up a .local name, and the numbers hold while it is on show."""
-        return self.links[-1]
+        """The address for a QR code, which also pairs the phone that scans it."""
+        return self.addresses.code_url + (f"#{self._pairing.token}" if self._pairing else "")
 
     def show(self, messages: list[Message], status: Status) -> None:
         for part in self._parts:
