@@ -65,6 +65,7 @@ class App:
             camera, Lookout(camera, self.surveyor, through_jpeg=bool(recorder)), self._queue.put, clock
         )
         self._failed_outlets: list[Outlet] = []
+        self._vision_free_at = clock()
 
     @property
     def status(self) -> Status:
@@ -73,6 +74,12 @@ class App:
     @property
     def busy(self) -> bool:
         return self._errands.pending > 0 or not self._queue.empty()
+
+    def vision_waited(self) -> float:
+        """The seconds for which the vision worker has had work and finished none. Ask often, from the event loop."""
+        if not self._errands.pending:
+            self._vision_free_at = self._clock()
+        return self._clock() - self._vision_free_at
 
     def start(self, terms: Terms, *, resume: bool = True) -> None:
         """Take up the journal's unfinished match, or close it. New matches are played on these terms."""
@@ -131,6 +138,7 @@ class App:
         if isinstance(item, KeyboardInterrupt):
             raise item
         if isinstance(item, Report):
+            self._vision_free_at = self._clock()
             if sighting := self._errands.take(item, self.status):
                 self._sighted(sighting)
         elif isinstance(item, Notice):

@@ -17,7 +17,8 @@ from pi_companion.errors import InputError
 from pi_companion.files import home
 from pi_companion.hardware import speaker
 from pi_companion.hardware.display import I2C_PORT, find_screen
-from pi_companion.hardware.panel import Panel, real_pins
+from pi_companion.hardware.gpio import PinsError, has_pins, real_pins
+from pi_companion.hardware.panel import Panel
 from pi_companion.layout import Layout, load_layout
 from pi_companion.notices import SetUpProblem
 from pi_companion.settings import Pins, Settings, load_settings
@@ -80,13 +81,16 @@ def _light(picture: Picture, layout: Layout | None) -> Check:
 
 
 def _pins(pins: Pins) -> Check:
-    if (factory := real_pins()) is None:
-        return Check("pins", False, "There are no GPIO pins. On a Pi, apt install python3-lgpio, and join group gpio.")
     try:
-        with closing(Panel(pins, factory)) as panel:
-            stuck = panel.buttons_down()
-    except InputError as error:
+        factory = real_pins()
+    except PinsError as error:
         return Check("pins", False, str(error))
+    if factory is None:
+        return Check("pins", False, "There are no GPIO pins, because this computer is no Pi.")
+    with closing(Panel(pins, factory)) as panel:
+        stuck = panel.buttons_down()
+    if panel.trouble:
+        return Check("pins", False, panel.trouble.detail)
     if stuck:
         cure = "On a switch with four legs, use two that are diagonally opposite."
         return Check("pins", False, f"These are pressed all the time: {', '.join(stuck)}. {cure}")
@@ -94,7 +98,7 @@ def _pins(pins: Pins) -> Check:
 
 
 def _display() -> Check:
-    if real_pins() is None or not Path(f"/dev/i2c-{I2C_PORT}").exists():
+    if not has_pins() or not Path(f"/dev/i2c-{I2C_PORT}").exists():
         return Check("display", False, "There is no I2C bus. On a Pi, run: sudo raspi-config nonint do_i2c 0")
     if find_screen() is None:
         return Check("display", False, "No SSD1306 answers. Wire VCC to pin 1, SDA to 3, SCL to 5 and GND to 9.")
@@ -105,7 +109,7 @@ def _sound() -> Check:
     if _output(speaker.PROGRAM, "--version") is None:
         return Check("sound", False, "There is no speech. Run: sudo apt install espeak-ng alsa-utils")
     if _output("aplay", "--quiet", "--format=cd", "--samples=4410", "/dev/zero") is None:
-        cure = "Plug in a USB speaker, find its card with aplay -l, and make it the default in /etc/asound.conf."
+        cure = "Plug in a USB speaker, find its name with aplay -l, and make it the default in /etc/asound.conf."
         return Check("sound", False, f"The default sound card does not play. {cure}")
     return Check("sound", True, "The default sound card plays.")
 

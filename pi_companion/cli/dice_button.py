@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from pi_companion.fair_dice import derive, new_seed
-from pi_companion.hardware.panel import Panel, real_pins
+from pi_companion.hardware.gpio import PinsError, real_pins
+from pi_companion.hardware.panel import Panel
 from pi_companion.referee.events import Gesture
 from pi_companion.settings import load_settings
 
@@ -19,12 +20,19 @@ def print_roll() -> None:
 
 
 def serve(settings_file: Path | None) -> None:
-    settings, pins = load_settings(settings_file), real_pins()
+    settings = load_settings(settings_file)
+    try:
+        pins = real_pins()
+    except PinsError as error:
+        click.echo(str(error), err=True)
+        pins = None
     click.echo(f"Press Enter{' or a main button' if pins else ''} to roll, and Ctrl-C to stop.", err=True)
     if pins is None:
         _roll_for_each_line()
         return
     with closing(Panel(settings.pins, pins)) as panel:
+        if panel.trouble:
+            click.echo(panel.trouble.detail, err=True)
         panel.on_press = lambda press: print_roll() if press.gesture is Gesture.MAIN_TAP else None
         _roll_for_each_line()
         if not sys.stdin.isatty():

@@ -49,19 +49,19 @@ def _wiring_test(settings_file: Path | None) -> Iterator["Check"]:
     from pi_companion.appliance.wiring import try_display, try_panel, try_speech
     from pi_companion.errors import InputError
     from pi_companion.hardware.display import find_screen
-    from pi_companion.hardware.panel import Panel, real_pins
+    from pi_companion.hardware.gpio import real_pins
+    from pi_companion.hardware.panel import Panel
     from pi_companion.settings import load_settings
 
     try:
         pins, factory = load_settings(settings_file).pins, real_pins()
         if factory is None:
             raise InputError("It needs GPIO pins. Run it on the Pi.")
-        panel = Panel(pins, factory)
     except InputError as error:
         yield Check("wiring", False, f"The test cannot run. {error}")
         return
     ask = partial(click.confirm, default=None, err=True)
-    with closing(panel):
+    with closing(Panel(pins, factory)) as panel:
         yield from try_panel(panel, pins, partial(click.echo, err=True), ask)
     if screen := find_screen():
         yield try_display(screen, ask)

@@ -2,18 +2,17 @@
 
 import threading
 import time
-import warnings
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from gpiozero import LED, BadPinFactory, Button, Device, GPIOZeroError, TonalBuzzer
+from gpiozero import LED, Button, TonalBuzzer
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from gpiozero.tones import Tone
 
-from pi_companion.errors import InputError
+from pi_companion.hardware.header import place
 from pi_companion.hardware.signals import COUNT_SECONDS, Rhythm, counts_for, signal_for, state_lights, timeline
 from pi_companion.language import N_
 from pi_companion.messages import Message
@@ -40,6 +39,8 @@ STUCK = {
     Seat.B: N_("A button of seat B is stuck down. Free it, or use the page."),
 }
 FREED = N_("The button works again.")
+PINS_OUT_OF_USE = N_("Some buttons, lights or sounds cannot be used. The page does all that they do.")
+BUSY_PIN_CURE = "Stop the program or the overlay in config.txt that holds it, or change [pins] in the settings."
 REMEMBERED_STATES = 100
 
 
@@ -55,14 +56,14 @@ def mock_pins() -> Any:
     return MockFactory(pin_class=_ForgetfulPin)
 
 
-def real_pins() -> Any | None:
-    """The Pi's own pins, or None on a computer that has none."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            Device.ensure_pin_factory()
-    except BadPinFactory:
-        return None
-    return Device.pin_factory
+class _Buzzer(TonalBuzzer):  # type: ignore[misc]
+    """A buzzer whose pin rests low. lgpio stops a tone in mid-cycle, and a pin left high heats a magnetic buzzer."""
+
+    @TonalBuzzer.value.setter  # type: ignore[untyped-decorator]
+    def value(self, value: float | None) -> None:
+        TonalBuzzer.value.fset(self, value)
+        if value is None:
+            self.pwm_device.off()
 
 
 class Panel:
@@ -80,20 +81,22 @@ class Panel:
         self._counts: dict[str, int] = {}
         self._last_up = dict.fromkeys(BUTTONS, clock())
         self._stuck: set[str] = set()
-        try:
-            with ExitStack() as devices:
-                self._leds = {
-                    name: devices.enter_context(LED(getattr(pins, name), pin_factory=factory)) for name in LIGHTS
-                }
-                self._buzzer = devices.enter_context(TonalBuzzer(pins.buzzer, pin_factory=factory))
-                self._buzzer.source_delay = NOTE_SECONDS
-                button = partial(Button, bounce_time=BOUNCE_SECONDS, hold_time=HOLD_SECONDS, pin_factory=factory)
-                self._buttons = {name: devices.enter_context(button(getattr(pins, name))) for name in BUTTONS}
-                for seat, kind in self._deaf_until:
-                    self._listen(self._buttons[f"{kind}_{seat}"], seat, kind)
-                self._devices = devices.pop_all()
-        except (GPIOZeroError, OSError) as error:
-            raise InputError(f"The panel's pins cannot be used: {error}. Check [pins] in the settings.") from None
+        self.faults: list[str] = []
+        """Each names a part that is out of use because its pin could not be had, and why."""
+        self._devices = ExitStack()
+        self._leds = {name: self._attach(LED, name, pins, factory) for name in LIGHTS}
+        self._buzzer = self._attach(_Buzzer, "buzzer", pins, factory)
+        self._buzzer.source_delay = NOTE_SECONDS
+        button = partial(Button, bounce_time=BOUNCE_SECONDS, hold_time=HOLD_SECONDS)
+        self._buttons = {name: self._attach(button, name, pins, factory) for name in BUTTONS}
+        for seat, kind in self._deaf_until:
+            self._listen(self._buttons[f"{kind}_{seat}"], seat, kind)
+
+    @property
+    def trouble(self) -> DeviceNews | None:
+        """What to tell the players of the parts that are out of use, if there are any."""
+        detail = " ".join([*self.faults, BUSY_PIN_CURE])
+        return DeviceNews(PINS_OUT_OF_USE, working=False, detail=detail) if self.faults else None
 
     def buttons_down(self) -> list[str]:
         return [name for name, button in self._buttons.items() if button.is_pressed]
@@ -159,6 +162,17 @@ class Panel:
 
     def close(self) -> None:
         self._devices.close()
+
+    def _attach(self, device: Callable[..., Any], name: str, pins: Pins, factory: Any) -> Any:
+        """A part whose pin cannot be had gets a mock one, so that all the others work."""
+        pin = getattr(pins, name)
+        try:
+            attached = device(pin, pin_factory=factory)
+        except Exception as error:  # lgpio's errors have no narrower base class.
+            cause = str(error).strip("'")
+            self.faults.append(f"{name}, {place(pin)}: {cause}.")
+            attached = device(pin, pin_factory=mock_pins())
+        return self._devices.enter_context(attached)
 
     def _listen(self, button: Any, seat: Seat, kind: str) -> None:
         def down() -> None:

@@ -2,14 +2,21 @@
 
 import os
 import queue
+import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import threading
+from contextlib import closing
+from unittest.mock import Mock
 
+import httpx
+import numpy as np
 import pytest
 
+from pi_companion.app import App
 from pi_companion.appliance import service
 from pi_companion.referee import announcements as say
 from pi_companion.referee.events import Offer
@@ -32,12 +39,51 @@ def test_with_no_camera_it_gets_ready_feeds_the_watchdog_and_stops_cleanly(tmp_p
     assert f"SuccessExitStatus={referee.returncode}" in (SYSTEMD / "pi-companion.service").read_text()
 
 
+def test_with_its_port_taken_it_names_the_cause_and_serves_the_page_on_another():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        command = [sys.executable, "-m", "pi_companion", "run", "--appliance", "--camera", "simulated", "--port", port]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as referee:
+            try:
+                news = next(line for line in referee.stdout if "not at its usual address" in line)
+                assert f"port {port}: Address already in use" in news
+                assert httpx.get(re.search(r"http://\S+", news)[0], timeout=90, trust_env=False).is_success
+            finally:
+                referee.terminate()
+
+
+def test_the_watchdog_goes_unfed_while_the_vision_worker_is_stuck(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NOTIFY_SOCKET", "notify")
+    monkeypatch.setattr(service, "BEAT_SECONDS", 0)
+    now, freed = [0.0], threading.Event()
+    camera = Mock(capture=lambda: freed.wait() and np.zeros((48, 64, 3), np.uint8))
+    with (
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd,
+        closing(App(camera, [], None, lambda: now[0])) as app,
+    ):
+        systemd.bind("notify")
+        referee = service.Service(lambda offer: None, app.vision_waited)
+
+        def is_fed(after_seconds):
+            now[0] += after_seconds
+            referee.beat()
+            return b"WATCHDOG=1" in systemd.recv(99)
+
+        idle = is_fed(1000)
+        app.set_up()
+        slow, stuck = is_fed(60), is_fed(60)
+        freed.set()
+        app.finish()
+        assert (idle, slow, stuck, is_fed(1000)) == (True, True, False, True)
+
+
 def test_the_menu_asks_systemd_to_power_off_and_reports_a_refusal(tmp_path, monkeypatch):
     program(tmp_path, "systemctl", f'echo "$1" > "{tmp_path}/asked"; exit 1')
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(service, "FAREWELL_SECONDS", 0)
     posted = queue.SimpleQueue()
-    service.Service(posted.put).show([say.Chosen(say.MenuItem.SHUT_DOWN)], None)
+    service.Service(posted.put, lambda: 0).show([say.Chosen(say.MenuItem.SHUT_DOWN)], None)
     assert posted.get() == Offer((say.MenuItem.SHUT_DOWN,))
     assert posted.get(timeout=60).message == service.CANNOT_SHUT_DOWN
     assert (tmp_path / "asked").read_text() == "poweroff\n"

@@ -1,8 +1,8 @@
 from contextlib import closing
 
 import pytest
+from gpiozero import LED
 
-from pi_companion.errors import InputError
 from pi_companion.hardware import panel, signals
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.reading import Side
@@ -128,6 +128,9 @@ def test_no_two_signals_need_colour_to_be_told_apart():
     )
 
 
-def test_a_pin_that_is_taken_is_reported(bench):
-    with pytest.raises(InputError, match="pins cannot be used"):
-        Panel(Pins(), bench.factory)
+def test_a_pin_that_is_taken_is_named_and_the_rest_work():
+    factory = mock_pins()
+    with LED(Pins().green, pin_factory=factory), closing(Panel(Pins(), factory)) as panel:
+        panel.show([say.GameReady()], Referee().status)
+        assert [factory.pin(pin).state for pin in (17, 27, 22)] == [0, 1, 1]
+    assert [fault.partition(":")[0] for fault in panel.faults] == ["green, header pin 11 (GPIO17)"]

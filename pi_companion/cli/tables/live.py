@@ -12,12 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pi_companion.app import App
-from pi_companion.appliance.service import Service
+from pi_companion.appliance.service import Service, listen_anywhere
 from pi_companion.cli.options import Corners
 from pi_companion.cli.tables import stop_gently
 from pi_companion.cli.tables.assembly import assemble
@@ -25,11 +25,12 @@ from pi_companion.cli.terminal import is_interactive
 from pi_companion.cli.terminal.plain_log import PlainLog
 from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import Camera, GuardedCamera
-from pi_companion.hardware.panel import mock_pins, real_pins
+from pi_companion.hardware.gpio import PinsError, has_pins, real_pins
+from pi_companion.hardware.panel import PINS_OUT_OF_USE, mock_pins
 from pi_companion.layout import load_layout
 from pi_companion.lookout import BoardHint
 from pi_companion.messages import Message
-from pi_companion.notices import Notice
+from pi_companion.notices import DeviceNews, Notice
 from pi_companion.pictures import size_of
 from pi_companion.records.journal import journal_file
 from pi_companion.records.recording import Recorder
@@ -72,7 +73,8 @@ class _Minutes(list[tuple[list[Message], Status]]):
 
 def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
     """With no camera, scripted hands play on a simulated table."""
-    settings, hint, pins, players = plan.settings, _hint(plan), real_pins(), None
+    settings, hint, players = plan.settings, _hint(plan), None
+    pins, pins_news = _pins()
     if camera is None:
         players = _players(hint)
         camera = players.table.camera
@@ -80,10 +82,11 @@ def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
         camera.require()
     if plan.corners:
         hint = BoardHint(hint.layout, corner_shares(plan.corners, size_of(camera.capture())))
-    listener = stack.enter_context(listen(settings.page))
+    listener, page_news = listen_anywhere(settings.page) if plan.is_appliance else (listen(settings.page), None)
+    stack.enter_context(listener)
     scribe = Scribe(journal_file(), simulated=players is not None)
     recorder = Recorder(plan.record) if plan.record else None
-    app, panel = assemble(stack, camera, settings.pins, pins or mock_pins(), Dealer(scribe.seeds), scribe, recorder)
+    app, panel = assemble(stack, camera, settings.pins, pins, Dealer(scribe.seeds), scribe, recorder)
     stop_gently(app.interrupt)
     app.board_hint, minutes = hint, _Minutes()
     app.outlets.append(minutes)
@@ -93,9 +96,9 @@ def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
         app.outlets.append(players)
     app.start(settings.match, resume=plan.resumes)
     if plan.is_appliance:
-        app.outlets.append(service := Service(app.post))
+        app.outlets.append(service := Service(app.post, app.vision_waited))
         app.chores.append(service.beat)
-    for item in plan.first:
+    for item in [*plan.first, *filter(None, [pins_news, panel.trouble, page_news])]:
         app.post(item)
     _play_while_loading(app, "pi_companion.cli.tables.latecomers")
 
@@ -103,7 +106,7 @@ def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
 
     app.outlets.remove(minutes)
     early = len(app.outlets)
-    run = join(stack, app, panel, listener, settings, plan.settings_file, players, has_pins=pins is not None)
+    run = join(stack, app, panel, listener, settings, plan.settings_file, players, has_pins=has_pins())
     for messages, status in minutes:
         app.tell(app.outlets[early:], messages, status)
     # What is loaded by now lasts as long as the program, and searching it for garbage would hold up a press.
@@ -123,6 +126,14 @@ def _play_while_loading(app: App, module: str) -> None:
         while not loading.done():
             app.tick()
             app.step(LOADING_TICK_SECONDS)
+
+
+def _pins() -> tuple[Any, DeviceNews | None]:
+    """Mock pins stand in where there are no real ones. On a Pi, the players are told why."""
+    try:
+        return real_pins() or mock_pins(), None
+    except PinsError as error:
+        return mock_pins(), DeviceNews(PINS_OUT_OF_USE, working=False, detail=str(error))
 
 
 def _hint(plan: Plan) -> BoardHint:
