@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
@@ -14,7 +15,9 @@ from pi_companion.pictures import FRAME_SIDE_PIXELS, from_jpeg, shrunk, size_of
 
 MAX_MEGAPIXELS = 70
 MAX_MEGABYTES = 100
-FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF")
+
+register_heif_opener()
 
 
 def load_picture(file: Path) -> Picture:
@@ -53,9 +56,10 @@ def _load(file: Path, needed_side: float) -> tuple[Picture, int]:
         raise too_large from None
     except UnidentifiedImageError:
         raise InputError(
-            f"{file} is not a picture that can be read. Give a JPEG, PNG, WebP, BMP or TIFF file."
+            f"{file} is not a picture that can be read, or is cut off. "
+            "Give a JPEG, PNG, HEIC, AVIF, WebP, BMP or TIFF file."
         ) from None
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, EOFError, RuntimeError, SyntaxError, ValueError) as error:
         if cause := getattr(error, "strerror", None):
             raise InputError(f"Cannot open {file}: {cause}. Check the path.") from None
         raise InputError(f"{file} is cut off or damaged. Copy it again, or take a new picture.") from None

@@ -9,11 +9,12 @@ RAMP = np.add.outer(np.arange(40) * 2, np.arange(60) * 2).astype(np.uint8)
 UPRIGHT = Image.fromarray(np.dstack([RAMP, RAMP // 2, 255 - RAMP]))
 
 
-def test_a_phones_rotation_is_undone(tmp_path):
+@pytest.mark.parametrize("name", ["phone.jpg", "phone.heic", "phone.avif"])
+def test_a_phones_rotation_is_undone(tmp_path, name):
     exif = Image.Exif()
     exif[0x0112] = 6
-    UPRIGHT.rotate(90, expand=True).save(tmp_path / "phone.jpg", exif=exif, quality=95)
-    assert np.abs(load_picture(tmp_path / "phone.jpg")[..., 2].astype(int) - RAMP).mean() < 3
+    UPRIGHT.rotate(90, expand=True).save(tmp_path / name, exif=exif.tobytes(), quality=95)
+    assert np.abs(load_picture(tmp_path / name)[..., 2].astype(int) - RAMP).mean() < 3
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def test_other_kinds_of_pixel_become_plain_colour(tmp_path, image):
     assert np.array_equal(picture[..., 2], RAMP)
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "heic", "avif"])
 def test_a_cut_off_file_is_refused(tmp_path, suffix):
     file = tmp_path / f"board.{suffix}"
     Image.fromarray(np.random.default_rng(0).integers(255, size=(99, 99, 3), dtype=np.uint8)).save(file)
