@@ -8,18 +8,22 @@ from msgspec.structs import replace
 from pi_companion.errors import InputError
 from pi_companion.files import write_whole
 from pi_companion.language import _
+from pi_companion.reading import Side
 from pi_companion.referee import facts
-from pi_companion.referee.game import Turn
 from pi_companion.referee.judge import candidate
 from pi_companion.referee.playing import can_stand
-from pi_companion.rules import Position
+from pi_companion.rules import Play, Position, find_violation
 from pi_companion.rules.moves import Dice
 from pi_companion.watching import transcripts
-from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Transcript
+from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Transcript, Uncorrected
+from pi_companion.wording.faults import broken_rule
+from pi_companion.wording.phrasing import Phrasing
 
 
-def settle_turn(transcript: Transcript, game: int, turn: int, dice: Dice, play: str) -> Transcript:
-    """Games and turns count from 1. The play may be illegal, if that is what was played."""
+def settle_turn(
+    transcript: Transcript, game: int, turn: int, dice: Dice, play: str, *, illegal: bool = False
+) -> Transcript:
+    """Games and turns count from 1. A new play that breaks a rule is taken only if it is said to be `illegal`."""
     filmed = _game(transcript, game)
     recorded = transcript.match.games[game - 1].turns
     if not 1 <= turn <= len(recorded):
@@ -31,16 +35,19 @@ def settle_turn(transcript: Transcript, game: int, turn: int, dice: Dice, play: 
         raise InputError(str(error)) from None
     if not can_stand(result) or (result.points_lost and not is_last):
         raise InputError(_("The game cannot have gone on from there. Check the play."))
+    violation = find_violation(before.position, dice, result)
+    is_confirmation = result == before.play.result and sorted(dice) == sorted(before.rolls[0])
+    if violation and not (illegal or is_confirmation):
+        rule = broken_rule(violation, before.player, Phrasing(names=transcript.names, buttons=False))
+        raise InputError(_("That play is illegal with that roll. {rule} Correct it, or tick that it stood.", rule=rule))
     turns = list(filmed.turns)
-    said = _replayed(turns[turn - 1], before.position, (dice,), result, doubtful=False)
+    said = _replayed(before.player, before.position, (dice,), result, doubtful=False)
     turns[turn - 1] = FilmedTurn(played=said, inferred=False, scene=_settled(turns[turn - 1].scene, True))
     for index, later in enumerate(recorded[turn:], turn):
         if later.position == result:
             break
-        position, result = result, _carried_over(later, result)
-        played = _replayed(turns[index], position, later.rolls, result, doubtful=later.doubtful and not later.fault)
-        scene = _settled(turns[index].scene, turns[index].scene.settled and not played.fault)
-        turns[index] = FilmedTurn(played=played, inferred=later.inferred, scene=scene)
+        turns[index] = _started_from(result, turns[index], later.position)
+        result = Position.from_id(turns[index].played.position)
     stop = None if result.points_lost else filmed.stop or _settled(turns[-1].scene, False)
     ending = {"stop": stop, "resignation": stop and filmed.resignation} if turns[-1] is not filmed.turns[-1] else {}
     return _with_game(transcript, game, replace(filmed, turns=tuple(turns), **ending))
@@ -59,27 +66,48 @@ def store(number: int, transcript: Transcript) -> None:
     before, output = transcripts.load(number), Path(transcript.output)
     transcripts.save(number, transcript)
     with suppress(OSError):
-        if output.read_bytes() == before.mat:
+        # A file from release 0.1.0 lacks the tag that says that there was no cube.
+        if output.read_bytes() in (before.mat, before.mat.replace(b'; [CubeLimit "1"]\n', b"")):
             write_whole(output, transcript.mat)
 
 
-def _carried_over(turn: Turn, position: Position) -> Position:
-    """What a later turn leaves when it starts from another position: the board as seen, or else the same moves."""
-    legal = {play.result for roll in turn.rolls for play in position.allowed_plays(roll)}
-    if turn.is_legal and turn.play.result not in legal:
+def _started_from(position: Position, turn: FilmedTurn, old_position: Position) -> FilmedTurn:
+    """A later turn, once a correction has changed the position before it.
+
+    It is always worked out from its uncorrected form, so a correction that is put back leaves it as it was.
+    """
+    uncorrected = turn.uncorrected or Uncorrected(old_position.id, turn.played, turn.scene.settled)
+    start, seen = Position.from_id(uncorrected.start), uncorrected.played
+    if position == start:
+        return replace(turn, played=seen, scene=_settled(turn.scene, uncorrected.settled), uncorrected=None)
+    result = Position.from_id(seen.position)
+    play = candidate(start, seen.rolls, result).play
+    if play:
+        result = _carried_over(play, seen.rolls, position)
+    # The correction may explain a play that looked illegal. It does not answer any other doubt.
+    doubtful = play is not None and bool(seen.doubtful or seen.fault) and not uncorrected.settled
+    played = _replayed(seen.player, position, seen.rolls, result, doubtful=doubtful)
+    scene = _settled(turn.scene, uncorrected.settled and not played.fault)
+    return replace(turn, played=played, scene=scene, uncorrected=uncorrected)
+
+
+def _carried_over(play: Play, rolls: tuple[Dice, ...], position: Position) -> Position:
+    """What a legal play leaves when it starts from another position: the board as seen, or else the same moves."""
+    legal = {each.result for roll in rolls for each in position.allowed_plays(roll)}
+    if play.result not in legal:
         with suppress(ValueError):
-            result = position.play(str(turn.play), turn.rolls[0]).result
+            result = position.play(str(play), rolls[0]).result
             if result in legal and not result.points_lost:
                 return result
-    return turn.play.result
+    return play.result
 
 
 def _replayed(
-    turn: FilmedTurn, position: Position, rolls: tuple[Dice, ...], result: Position, *, doubtful: bool
+    player: Side, position: Position, rolls: tuple[Dice, ...], result: Position, *, doubtful: bool
 ) -> facts.Played:
     board = candidate(position, rolls, result)
     fault = board.violation.fault if board.violation else None
-    return facts.Played(turn.played.player, result.id, board.rolls, fault, doubtful or len(board.rolls) > 1)
+    return facts.Played(player, result.id, board.rolls, fault, doubtful or len(board.rolls) > 1)
 
 
 def _settled(scene: transcripts.Scene, settled: bool) -> transcripts.Scene:

@@ -30,10 +30,22 @@ class Scene(Value):
     """The video ended before the turn did."""
 
 
-class FilmedTurn(Value):
+class Uncorrected(Value):
+    """A turn as it stood before the correction of an earlier one changed the position that it starts from."""
+
+    start: str
+    """The Position ID that it started from."""
+    played: facts.Played
+    settled: bool
+
+
+class FilmedTurn(Value, omit_defaults=True):
+    """One turn of a transcript. It has `uncorrected` only while it follows from the correction of an earlier turn."""
+
     played: facts.Played
     inferred: bool
     scene: Scene
+    uncorrected: Uncorrected | None = None
 
     @property
     def is_in_doubt(self) -> bool:
@@ -75,8 +87,8 @@ class Transcript(Value, kw_only=True):
 
     @property
     def match(self) -> Match:
-        """A money session, because the camera does not follow the cube."""
-        began = facts.MatchBegan(Terms(length=0, own_dice=True, names=self.names))
+        """A money session with no cube, because the camera does not follow the cube."""
+        began = facts.MatchBegan(Terms(length=0, cube=False, own_dice=True, names=self.names))
         return Match.of([began, *(fact for game in self.games for fact in game.history())])
 
     @property

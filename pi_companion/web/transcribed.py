@@ -40,6 +40,7 @@ class _TurnForm(Value):
     turn: int
     dice: tuple[Die, Die]
     play: str
+    illegal: bool = False
 
 
 class _ResultForm(Value):
@@ -69,7 +70,10 @@ class Transcribed(Part):
 
     def _settle_turn(self, form: _TurnForm) -> None:
         dice = max(form.dice), min(form.dice)
-        self._change(form.transcript, lambda old: settling.settle_turn(old, form.game, form.turn, dice, form.play))
+        self._change(
+            form.transcript,
+            lambda old: settling.settle_turn(old, form.game, form.turn, dice, form.play, illegal=form.illegal),
+        )
 
     def _settle_result(self, form: _ResultForm) -> None:
         ending = None if form.ending is None else ENDINGS[form.ending]

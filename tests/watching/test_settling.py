@@ -53,3 +53,34 @@ def test_the_mat_file_follows_unless_somebody_has_edited_it(tmp_path, edited):
     settling.store(1, settling.settle_result(before, 1, facts.ResignationOffered(Side.DARK, 2)))
     assert transcripts.load(1).match.scores()[-1] == (2, 0)
     assert file.read_text() == "mine" if edited else "Wins 2 points" in file.read_text()
+
+
+def test_a_new_roll_that_does_not_fit_the_play_is_refused_unless_the_play_is_said_to_be_illegal(tmp_path):
+    before = stored_transcript(tmp_path / "a.mat", "31 8/5 6/5?")
+    with pytest.raises(InputError, match="illegal with that roll"):
+        settling.settle_turn(before, 1, 1, (4, 2), "8/5 6/5")
+    assert b"42: Illegal play" in settling.settle_turn(before, 1, 1, (4, 2), "8/5 6/5", illegal=True).mat
+
+
+@pytest.mark.parametrize(
+    ("mistaken", "later"),
+    [
+        (((6, 6), "24/18(2) 13/7(2)"), ["61 13/7 8/7?", "21 24/21?", "42 8/4 6/4"]),
+        (((3, 2), "13/8"), ["61 13/7 8/7", "31 10/13 11/5 6/5", "21 13/10"]),
+    ],
+    ids=["doubtful turns", "a turn that looked illegal"],
+)
+def test_a_correction_that_is_put_back_leaves_later_turns_and_their_doubts_as_they_were(tmp_path, mistaken, later):
+    before = stored_transcript(tmp_path / "a.mat", "32 13/10 13/11", *later)
+    settling.store(1, settling.settle_turn(before, 1, 1, *mistaken))
+    assert transcripts.load(1).games[0].turns[1:] != before.games[0].turns[1:]
+    after = settling.settle_turn(transcripts.load(1), 1, 1, (3, 2), "13/10 13/11")
+    assert after.games[0].turns[1:] == before.games[0].turns[1:]
+    assert 3 in doubts(after)
+
+
+def test_a_mat_file_from_before_the_cube_tag_still_follows(tmp_path):
+    before = stored_transcript(file := tmp_path / "a.mat", "31 8/5 6/5")
+    file.write_text("".join(line for line in file.read_text().splitlines(True) if "CubeLimit" not in line))
+    settling.store(1, settling.settle_result(before, 1, facts.ResignationOffered(Side.DARK, 2)))
+    assert "Wins 2 points" in file.read_text()

@@ -11,6 +11,9 @@ def test_doubtful_turns_are_settled_on_the_page(program, visit, tmp_path):
     assert person.page.locator("form ~ div img.photo").count() == 1
     person.sees("The video ends in this turn")
 
+    person.page.get_by_label("What was rolled?").select_option("4-3")
+    person.press("Settle this turn")
+    person.sees("That play is illegal with that roll.", within=".alerts")
     person.page.get_by_label("What was rolled?").select_option("4-2")
     person.page.get_by_label("What was played?").fill("12/6")
     person.press("Settle this turn")
@@ -27,3 +30,9 @@ def test_doubtful_turns_are_settled_on_the_page(program, visit, tmp_path):
     person.sees("Game 1, turn 1")
     assert "42: 13/" in file.read_text()
     assert "Wins 2 points" in file.read_text()
+
+    person.page.get_by_label("What was rolled?").select_option("6-5")
+    person.page.get_by_label("The play was illegal, and it stood.").check()
+    person.press("Settle this turn")
+    person.sees("Nothing is in doubt.", within="h1")
+    assert "65: Illegal play" in file.read_text()

@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { h } from "./dom.js";
 import { complain, get, page, post, then } from "./link.js";
-import { button, card, choice, field, form, line } from "./widgets.js";
+import { button, card, choice, field, form, line, tick } from "./widgets.js";
 import { _ } from "./words.js";
 
 const board = new Board();
@@ -33,11 +33,13 @@ function turnForm(place, settle) {
   const rolls = Object.keys(place.plays).map((each) => [each, each]);
   const onchange = then((event) => (loaded.roll = event.target.value));
   return form(
-    ({ play }) => settle("turn", { turn: place.turn, dice: roll.split("-").map(Number), play }),
+    ({ play, illegal }) =>
+      settle("turn", { turn: place.turn, dice: roll.split("-").map(Number), play, illegal: Boolean(illegal) }),
     field(_("What was rolled?"), choice({ onchange }, rolls, roll)),
     field(_("What was played?"), h("input", { name: "play", list: "plays", value: place.play, autocomplete: "off" })),
     h("datalist", { id: "plays" }, place.plays[roll].map((value) => h("option", { value }))),
     h("p.note", _("Pick a legal play, or write any other. Leave it empty for no move.")),
+    tick(_("The play was illegal, and it stood."), { name: "illegal" }),
     h("button.primary", _("Settle this turn")),
   );
 }
