@@ -46,7 +46,7 @@ def check(file: Path, as_json: bool) -> int:
         return ILLEGAL_PLAY_FOUND if illegal else 0
 
     for number, report in enumerate(reports, 1):
-        names = ["".join(filter(str.isprintable, name)) for name in report.names]
+        names = report.names
         outcome = (
             "unfinished" if report.winner is None else f"{names[report.winner]} wins {counted(report.points, 'point')}"
         )

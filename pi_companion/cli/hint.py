@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pi_companion.coach.spot import Spot
 
 OPTION = re.compile(r"--?[A-Za-z]+(-[a-z]+)?(=.*)?")
+SHORTEST_ID = 12
 
 
 # An XGID may begin with a dash.
@@ -40,7 +41,9 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
 
     if unknown := next(filter(OPTION.fullmatch, (position, *dice)), None):
         raise InputError(f"There is no option {unknown!r:.40}. See pi-companion hint --help.")
-    spot = _spot(position, "".join(dice))
+    # An ID that is pasted with its labels and without quotes arrives as several words.
+    id_words = max((count for count, word in enumerate(dice, 1) if len(word) >= SHORTEST_ID), default=0)
+    spot = _spot(" ".join([position, *dice[:id_words]]), "".join(dice[id_words:]))
 
     def rate(evaluator: "Evaluator") -> tuple["Engine", "list[Option] | Prospects"]:
         return evaluator.engine, evaluator.plays(spot, spot.dice) if spot.dice else evaluator.prospects(spot)

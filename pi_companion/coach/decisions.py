@@ -10,8 +10,7 @@ from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.reasons import explain
 from pi_companion.coach.spot import Spot
 from pi_companion.referee.game import CubeAction, CubeWord, Game, Turn
-from pi_companion.referee.match import Match
-from pi_companion.referee.terms import Level
+from pi_companion.referee.terms import Level, Terms
 from pi_companion.rules import Play
 from pi_companion.rules.moves import pips
 from pi_companion.value import Value
@@ -21,29 +20,34 @@ CHOICES = {CubeWord.DOUBLE: CubeChoice.DOUBLE, CubeWord.TAKE: CubeChoice.TAKE, C
 
 
 class Decision(Value):
-    """`player` is a seat or a column. `made` is None for a play that cannot be judged: illegal, or of unknown dice."""
+    """`player` is a seat or a column. `made` is None for a play that cannot be judged: illegal or in doubt."""
 
     player: int
     spot: Spot
     made: Play | CubeChoice | None
 
 
-def decisions_in(match: Match, index: int) -> Iterator[Decision]:
-    """Those of one game, but for the turns on which nobody doubled."""
-    game = match.games[index]
+def decisions_in(terms: Terms, game: Game, turns: int | None = None) -> Iterator[Decision]:
+    """The plays and cube actions of a game, or of its first so many turns."""
     for before, after in pairwise([*game.history, game]):
-        if decision := decision_between(match, index, before, after):
+        if turns is not None and len(before.turns) >= turns:
+            return
+        if decision := decision_between(terms, before, after):
             yield decision
 
 
-def decision_between(match: Match, index: int, before: Game, after: Game) -> Decision | None:
-    spot = Spot.of(match, before, index)
+def decision_between(terms: Terms, before: Game, after: Game) -> Decision | None:
+    """The decision that led from one moment of a game to the next, if an engine can be asked about it."""
+    position = before.position
+    if position.shared_points or position.points_lost or position.turned.points_lost:
+        return None
+    spot = Spot.of(terms, before)
     for entry in after.entries[len(before.entries) :]:
         if isinstance(entry, Turn):
-            is_known = len(entry.rolls) == 1 and not entry.fault and not entry.doubtful
-            spot = replace(spot, dice=entry.rolls[0] if len(entry.rolls) == 1 else None)
-            return Decision(after.seat(entry.player).number, spot, entry.play if is_known else None)
-        if isinstance(entry, CubeAction) and entry.word in CHOICES:
+            dice = entry.rolls[0] if len(entry.rolls) == 1 and not entry.doubtful else None
+            made = entry.play if dice and not entry.fault else None
+            return Decision(after.seat(entry.player).number, replace(spot, dice=dice), made)
+        if isinstance(entry, CubeAction) and entry.word in CHOICES and spot.may_double:
             return Decision(after.seat(entry.player).number, spot, CHOICES[entry.word])
     return None
 

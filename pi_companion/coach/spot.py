@@ -3,35 +3,37 @@
 from dataclasses import dataclass, fields, replace
 
 from pi_companion.referee.game import Game
-from pi_companion.referee.match import Match
+from pi_companion.referee.terms import Terms
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import MAX_CUBE, Cube
-from pi_companion.rules.situation import Situation, xg_board
+from pi_companion.rules.situation import XGID, Situation, xg_board
 
 
 @dataclass(frozen=True, slots=True)
 class Spot(Situation):
+    """A position with its dice, cube, score and rules: all that an engine needs to judge one decision."""
+
     has_cube: bool = True
 
     @classmethod
     def from_id(cls, text: str) -> "Spot":
         """An ID that says nothing of the match is money play with the Jacoby rule, as in GNU Backgammon."""
         read = Situation.from_id(text)
-        parts = text.strip().split(":")
-        spot = cls(**{field.name: getattr(read, field.name) for field in fields(read)}, has_cube=parts[9:] != ["0"])
+        xgid = XGID.search(text)
+        has_cube = not (xgid and xgid["limit"] == "0")
+        spot = cls(**{field.name: getattr(read, field.name) for field in fields(read)}, has_cube=has_cube)
         return replace(spot, length=0, jacoby=True) if spot.length is None else spot
 
     @classmethod
-    def of(cls, match: Match, game: Game, index: int = -1) -> "Spot":
-        """`game` is any moment of the match's game at this index."""
-        terms, seat = match.terms, game.seat(game.player).number
-        score = match.scores()[index % len(match.games)] if terms.length else (0, 0)
+    def of(cls, terms: Terms, game: Game) -> "Spot":
+        """The decision that this game waits for, as the player on roll sees it."""
+        seat = game.seat(game.player).number
         return cls(
             game.position,
             game.dice,
-            Cube(game.cube.value, None if game.cube.owner is None else game.cube.owner ^ seat),
+            Cube(min(game.cube.value, MAX_CUBE), None if game.cube.owner is None else game.cube.owner ^ seat),
             game.doubled,
-            (score[seat], score[1 - seat]),
+            (game.score[seat], game.score[1 - seat]) if terms.length else (0, 0),
             terms.length or 0,
             game.crawford,
             terms.jacoby,
@@ -50,8 +52,7 @@ class Spot(Situation):
 
     @property
     def may_double(self) -> bool:
-        """And could gain by it: a cube that already wins the match is dead."""
-        is_dead = bool(self.length) and self.score[0] + self.cube.value >= (self.length or 0)
+        is_dead = self.cube.is_dead(self.length, self.score[0])
         return self.has_cube and not self.crawford and not is_dead and self.cube.open_to(0)
 
     def after(self, result: Position) -> "Spot":

@@ -85,14 +85,14 @@ class TableCoach:
             case Matter.HINT:
                 return self._hint(status, request.step, teacher)
             case Matter.LAST_DECISION:
-                return self._weigh(status, decisions.decision_between(match, -1, game.history[-1], game), teacher)
+                return self._weigh(status, decisions.decision_between(match.terms, game.history[-1], game), teacher)
             case Matter.NOT_DOUBLING:
                 return self._weigh(
-                    status, Decision(status.active_seat.number, Spot.of(match, game), CubeChoice.ROLL), teacher
+                    status, Decision(status.active_seat.number, Spot.of(match.terms, game), CubeChoice.ROLL), teacher
                 )
             case Matter.PI:
                 assert match.terms.pi
-                return Counsel(event=opponent.decide(self.engines, match.terms.pi, Spot.of(match, game), game))
+                return Counsel(event=opponent.decide(self.engines, match.terms.pi, Spot.of(match.terms, game), game))
             case Matter.LESSON_SET_UP | Matter.LESSON_TASK:
                 assert teacher
                 return Counsel((teacher.news(Stage.TASK if request.matter is Matter.LESSON_TASK else Stage.SET_UP),))
@@ -123,7 +123,7 @@ class TableCoach:
         return self.engines.using(tried, plies=0)
 
     def _hint(self, status: Status, step: HintStep | None, teacher: Teacher | None) -> Counsel:
-        spot = teacher.spot if teacher else Spot.of(status.match, status.game)
+        spot = teacher.spot if teacher else Spot.of(status.match.terms, status.game)
         steps = LESSON_STEPS if teacher and teacher.study.lesson else STEPS
         if step is None:
             last = self._last_hint[1] if self._last_hint and self._last_hint[0] == spot else None

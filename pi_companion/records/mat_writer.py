@@ -15,7 +15,14 @@ LEFT_WIDTH = 33
 MIN_LINE_WIDTH = 20
 """GNU Backgammon 1.07 reads on past the end of a shorter line, into what is left of the one before."""
 MAX_NAME_BYTES = 31
-CUBE_WORDS = {CubeWord.DOUBLE: " Doubles => {}", CubeWord.TAKE: " Takes", CubeWord.PASS: " Drops"}
+CUBE_WORDS = {
+    CubeWord.DOUBLE: " Doubles => {}",
+    CubeWord.TAKE: " Takes",
+    CubeWord.PASS: " Drops",
+    CubeWord.BEAVER: " Beavers => {}",
+    CubeWord.RACCOON: " Raccoons => {}",
+}
+REDOUBLES = (CubeWord.BEAVER, CubeWord.RACCOON)
 
 
 def write_mat(match: Match, began: str | None = None) -> str:
@@ -93,14 +100,12 @@ def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
             case Turn():
                 yield column, _turn_text(entry, column, as_position=edited)
                 edited = False
-            case CubeAction(word=CubeWord.TAKE) if (
-                isinstance(following, CubeAction) and following.word is CubeWord.BEAVER
-            ):
-                pass
-            case CubeAction(word=CubeWord.BEAVER):
-                yield from ((column, f" Beavers => {entry.value}"), (1 - column, " Takes"))
             case CubeAction():
-                yield column, CUBE_WORDS[entry.word].format(entry.value)
+                is_redoubled = isinstance(following, CubeAction) and following.word in REDOUBLES
+                if not (entry.word is CubeWord.TAKE and is_redoubled):
+                    yield column, CUBE_WORDS[entry.word].format(entry.value)
+                if entry.word in REDOUBLES and not is_redoubled:
+                    yield 1 - column, CUBE_WORDS[CubeWord.TAKE]
             case Edit() if begun:
                 # In mid-game GNU Backgammon may give a `Set Pos` to the wrong side, so the next play carries the edit.
                 edited = True

@@ -206,6 +206,7 @@ class Reason(StrEnum):
     NO_CUBE = "no cube"
     CRAWFORD = "crawford"
     NOT_OWNER = "not owner"
+    DEAD_CUBE = "dead cube"
     ALREADY_ROLLED = "already rolled"
     ROLLS_KNOWN = "rolls known"
     NO_BEAVERS = "no beavers"

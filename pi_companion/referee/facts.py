@@ -73,7 +73,11 @@ class Taken(Value):
 
 
 class Beavered(Value):
-    """Follows a take."""
+    """The player who has just taken redoubles at once, and keeps the cube."""
+
+
+class Raccooned(Value):
+    """The doubler answers a beaver by redoubling at once. The cube stays with the player who took it."""
 
 
 class Passed(Value):
@@ -127,6 +131,7 @@ GameFact: TypeAlias = (
     | Doubled
     | Taken
     | Beavered
+    | Raccooned
     | Passed
     | ResignationOffered
     | ResignationAnswered

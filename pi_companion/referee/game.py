@@ -34,6 +34,7 @@ class CubeWord(StrEnum):
     DOUBLE = "double"
     TAKE = "take"
     BEAVER = "beaver"
+    RACCOON = "raccoon"
     PASS = "pass"
 
 
@@ -70,9 +71,13 @@ class Result(Value):
 
 
 class Game(Value):
+    """One game of backgammon. `after` gives the game that one more fact leaves."""
+
     position: Position = field(default_factory=Position.opening)
     """Seen by `player`."""
     light: Seat = Seat.A
+    score: tuple[int, int] = (0, 0)
+    """Each seat's points before this game."""
     crawford: bool = False
     player: Side = Side.LIGHT
     dice: Dice | None = None
@@ -110,19 +115,25 @@ class Game(Value):
     def side(self, seat: Seat) -> Side:
         return Side.LIGHT if seat is self.light else Side.DARK
 
+    def points(self, *, jacoby: bool) -> int:
+        """What the winner gets with the cube as it lies, or 0 while the game goes on."""
+        return self.cube.worth(self.result.level, jacoby=jacoby) if self.result else 0
+
     def after(self, fact: facts.GameFact) -> "Game":
         waiting = self.player.other
         match fact:
             case facts.Rolled(player, dice):
                 return replace(self, player=player, dice=dice, shown=self.shown if self.dice else self.shown[1:])
-            case facts.Played():
-                return self._played(fact)
+            case facts.Played(player, text, rolls, fault, doubtful):
+                return self.after_play(player, Position.from_id(text), rolls, fault, doubtful=doubtful)
             case facts.Doubled():
                 return replace(self._step(CubeAction(self.player, CubeWord.DOUBLE, self.cube.value * 2)), doubled=True)
-            case facts.Taken() | facts.Beavered():
-                cube = self.cube.taken_by(self.seat(waiting).number)
-                word = CubeWord.TAKE if self.doubled else CubeWord.BEAVER
-                return replace(self._step(CubeAction(waiting, word, cube.value)), cube=cube, doubled=False)
+            case facts.Taken():
+                return self._cube_turned(waiting, CubeWord.TAKE)
+            case facts.Beavered():
+                return self._cube_turned(waiting, CubeWord.BEAVER)
+            case facts.Raccooned():
+                return self._cube_turned(self.player, CubeWord.RACCOON)
             case facts.Passed():
                 passed = self._step(CubeAction(waiting, CubeWord.PASS, self.cube.value))
                 return replace(passed, doubled=False, result=Result(self.player, 1, Ending.PASSED))
@@ -142,18 +153,25 @@ class Game(Value):
             case _:
                 assert_never(fact)
 
+    def after_play(
+        self, player: Side, result: Position, rolls: tuple[Dice, ...], fault: Fault | None, *, doubtful: bool
+    ) -> "Game":
+        """The game after a play. Unlike a fact, it may leave both sides on one point, as match files sometimes do."""
+        play = next((play for play in self.position.allowed_plays(rolls[0]) if play.result == result), None)
+        play = play or Play(tuple(Move(*step) for step in transfers(self.position.mover, result.opponent)), result)
+        inferred = [sorted(roll) for roll in rolls] != [sorted(self.dice or ())]
+        turn = Turn(player, self.position, rolls, play, inferred, fault, doubtful)
+        won = Result(player, result.points_lost, Ending.BORNE_OFF) if result.points_lost else None
+        shown = self.shown if self.dice else self.shown[1:]
+        return replace(self._step(turn), position=result, player=player.other, dice=None, shown=shown, result=won)
+
     def _step(self, *entries: Entry) -> "Game":
         return replace(self, entries=self.entries + entries, history=(*self.history, replace(self, history=())))
 
-    def _played(self, fact: facts.Played) -> "Game":
-        result = Position.from_id(fact.position)
-        play = next((play for play in self.position.allowed_plays(fact.rolls[0]) if play.result == result), None)
-        play = play or Play(tuple(Move(*step) for step in transfers(self.position.mover, result.opponent)), result)
-        inferred = [sorted(roll) for roll in fact.rolls] != [sorted(self.dice or ())]
-        turn = Turn(fact.player, self.position, fact.rolls, play, inferred, fact.fault, fact.doubtful)
-        won = Result(fact.player, result.points_lost, Ending.BORNE_OFF) if result.points_lost else None
-        shown = self.shown if self.dice else self.shown[1:]
-        return replace(self._step(turn), position=result, player=fact.player.other, dice=None, shown=shown, result=won)
+    def _cube_turned(self, player: Side, word: CubeWord) -> "Game":
+        """A take and each redouble after it turn the cube once, and leave it with the player who is not on roll."""
+        cube = self.cube.taken_by(self.seat(self.player.other).number)
+        return replace(self._step(CubeAction(player, word, cube.value)), cube=cube, doubled=False)
 
     def _edited(self, player: Side, position: Position) -> "Game":
         """A roll that was shown stands, so an edit is no way to a fresh one."""

@@ -30,6 +30,8 @@ class SealedDice(Value):
 
 
 class Match(Value):
+    """A match or money session: its terms, games, sealed dice and clocks."""
+
     terms: Terms = field(default_factory=Terms)
     games: tuple[Game, ...] = ()
     seals: tuple[SealedDice, ...] = ()
@@ -58,18 +60,19 @@ class Match(Value):
 
     def scores(self) -> list[tuple[int, int]]:
         """By seat: before each game, and then now."""
-        first, second = start.score if (start := self.start) else (0, 0)
-        scores = [(second, first) if self.games and self.games[0].light is Seat.B else (first, second)]
-        for game in self.games:
-            score = list(scores[-1])
-            if game.result:
-                winner = game.seat(game.result.winner).number
-                points = game.cube.worth(game.result.level, jacoby=self.terms.jacoby)
-                # Whoever runs out of time loses the whole match.
-                on_time = game.result.ending is Ending.TIME and self.terms.length
-                score[winner] = self.terms.length or 0 if on_time else score[winner] + points
-            scores.append((score[0], score[1]))
-        return scores
+        return [*(game.score for game in self.games), self._score_now()]
+
+    def _score_now(self) -> tuple[int, int]:
+        if not self.games:
+            return start.score if (start := self.start) else (0, 0)
+        game = self.games[-1]
+        score = list(game.score)
+        if game.result:
+            winner = game.seat(game.result.winner).number
+            score[winner] += game.points(jacoby=self.terms.jacoby)
+            if game.result.ending is Ending.TIME and self.terms.length:
+                score[winner] = self.terms.length  # Whoever runs out of time loses the whole match.
+        return score[0], score[1]
 
     def points(self, game: int) -> int:
         before, after = self.scores()[game % len(self.games) :][:2]
@@ -131,10 +134,11 @@ class Match(Value):
                 return replace(seal, revealed=True, seed=seed)
 
     def _new_game(self, light: Seat) -> Game:
-        game = Game(light=light, crawford=self.crawford_is_next)
+        game = Game(light=light, score=self._score_now(), crawford=self.crawford_is_next)
         if self.games or (start := self.start) is None:
             return game
         cube = Cube(start.cube.value, None if start.cube.owner is None else start.cube.owner ^ light.number)
         entries = (Edit(Side.LIGHT, start.position, cube),)
-        game = replace(game, position=start.position, dice=start.dice, cube=cube, entries=entries)
+        score = start.score[light.number], start.score[light.other.number]
+        game = replace(game, score=score, position=start.position, dice=start.dice, cube=cube, entries=entries)
         return game.after(facts.Doubled()) if start.doubled else game

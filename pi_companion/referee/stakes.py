@@ -13,13 +13,15 @@ from pi_companion.rules.scoring import MAX_CUBE
 
 def bar_to_doubling(match: Match, player: Side) -> Reason | None:
     game = match.games[-1]
+    seat = game.seat(player).number
     bars = [
         (not match.terms.has_cube, Reason.NO_CUBE),
         (game.is_opening and not game.dice, Reason.NOT_ROLLED),
         (player is not game.player, Reason.OUT_OF_TURN),
         (game.dice, Reason.ALREADY_ROLLED),
         (game.crawford, Reason.CRAWFORD),
-        (not game.cube.open_to(game.seat(player).number), Reason.NOT_OWNER),
+        (not game.cube.open_to(seat), Reason.NOT_OWNER),
+        (game.cube.is_dead(match.terms.length, game.score[seat]), Reason.DEAD_CUBE),
         (game.shown, Reason.ROLLS_KNOWN),
     ]
     return next((reason for holds, reason in bars if holds), None)

@@ -1,5 +1,6 @@
 """What the players agreed on before a match."""
 
+import unicodedata
 from enum import StrEnum
 
 from msgspec.structs import force_setattr, replace
@@ -9,7 +10,25 @@ from pi_companion.rules.situation import Situation
 from pi_companion.value import Value
 
 MAX_NAME_CHARACTERS = 40
-RESERVE_MINUTES_A_POINT = 2
+RESERVE_MINUTES_A_POINT = 1
+"""Each clock starts with this much for each point that either player still needs."""
+RESERVE_MINUTES_WITHOUT_A_LENGTH = 10
+_CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+_DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+
+def without_controls(name: str) -> str:
+    """The name without what would break or reorder the line around it. No-break spaces and joiners stay."""
+    return "".join(
+        each
+        for each in name
+        if unicodedata.category(each) not in _CONTROL_CATEGORIES and each not in _DIRECTION_CONTROLS
+    )
+
+
+def _is_name(text: str) -> bool:
+    is_visible = any(unicodedata.category(each) not in ("Zs", "Cf") for each in text)
+    return is_visible and len(text) <= MAX_NAME_CHARACTERS and text == without_controls(text)
 
 
 class Seat(StrEnum):
@@ -81,12 +100,12 @@ class Terms(Value):
             raise ValueError(f"The length is from 1 to {MAX_LENGTH} points, or 0 for a money session")
         if (self.jacoby or self.beavers) and (self.length or not self.has_cube):
             raise ValueError("The Jacoby rule and beavers are for money play with a cube. Set the length to 0")
-        if not (0 <= self.delay_seconds <= 600 and 0 < self.reserve_ms <= 2000 * 60_000):
-            raise ValueError("The delay is from 0 to 600 seconds, and the reserve above 0 and up to 2000 minutes")
-        if not all(name.strip() and len(name) <= MAX_NAME_CHARACTERS and name.isprintable() for name in self.names):
-            raise ValueError(f"A name is one line of 1 to {MAX_NAME_CHARACTERS} characters")
         if self.start is not None:
             Situation.from_id(self.start)
+        if not (0 <= self.delay_seconds <= 600 and 0 < self.reserve_ms <= 2000 * 60_000):
+            raise ValueError("The delay is from 0 to 600 seconds, and the reserve above 0 and up to 2000 minutes")
+        if not all(map(_is_name, self.names)):
+            raise ValueError(f"A name is one line of 1 to {MAX_NAME_CHARACTERS} characters")
 
     @property
     def has_cube(self) -> bool:
@@ -94,8 +113,15 @@ class Terms(Value):
 
     @property
     def reserve_ms(self) -> int:
-        minutes = RESERVE_MINUTES_A_POINT * (self.length or 5) if self.reserve_minutes is None else self.reserve_minutes
+        minutes = self._customary_reserve_minutes() if self.reserve_minutes is None else self.reserve_minutes
         return round(max(-1, min(minutes, 1e6)) * 60_000)
+
+    def _customary_reserve_minutes(self) -> int:
+        start = Situation.from_id(self.start) if self.start else None
+        length, score = (start.length, start.score) if start and start.length is not None else (self.length, (0, 0))
+        if not length:
+            return RESERVE_MINUTES_WITHOUT_A_LENGTH
+        return RESERVE_MINUTES_A_POINT * sum(length - points for points in score)
 
     def level(self, seat: Seat) -> Level:
         is_barred = self.manner is Manner.STRICT or (self.pi and seat is Seat.B)

@@ -20,6 +20,10 @@ class Cube:
     def open_to(self, player: int) -> bool:
         return self.owner in (None, player) and self.value < MAX_CUBE
 
+    def is_dead(self, length: int | None, score: int) -> bool:
+        """Whether a win at this value already gives the match to a player with this score, who then cannot double."""
+        return 0 < (length or 0) <= score + self.value
+
     def taken_by(self, player: int) -> "Cube":
         return Cube(self.value * 2, player)
 

@@ -10,8 +10,12 @@ from pi_companion.rules.scoring import MAX_CUBE, MAX_LENGTH, Cube
 
 XG_BOARD = r"[-a-o][-A-Oa-o]{24}[-A-O]"
 XGID = re.compile(
-    rf"({XG_BOARD}):(\d\d?):(-1|0|1):(-1|1):(00|[1-6]{{2}}|[DBR]):(\d{{1,5}}):(\d{{1,5}}):([0-3]):(\d{{1,5}})(?::\d+)?"
+    rf"({XG_BOARD}):(\d\d?):(-1|0|1):(-1|1):(00|[1-6]{{2}}|[DBR]):(\d{{1,5}}):(\d{{1,5}}):([0-3]):(\d{{1,5}})"
+    r"(?::(?P<limit>\d+))?"
 )
+XGID_LABEL = re.compile(r"xgid\s*[=:]?\s*(\S*)", re.IGNORECASE)
+POSITION_LABEL = re.compile(r"(?:position|gnu\s*(?:bg|backgammon)?)[\s-]*id\s*[:=]?\s*", re.IGNORECASE)
+MATCH_LABEL = re.compile(r"match[\s-]*id\s*[:=]?\s*(\S*)", re.IGNORECASE)
 MATCH_ID_WIDTHS = (4, 2, 1, 1, 3, 1, 1, 2, 3, 3, 15, 15, 15, 1)
 
 
@@ -37,12 +41,21 @@ class Situation:
 
     @classmethod
     def from_id(cls, text: str) -> "Situation":
+        """Read an ID, bare or pasted with the labels and the diagram that a program prints around it."""
         text = text.strip()
-        if (xg := text[:5].upper() == "XGID=") or text.count(":") > 4:
-            return _from_xgid(text[5:] if xg else text)
-        labelled = re.sub(r"(?i)(gnu ?(bg|backgammon) ?id|position id|match id)\s*[:=]?", " ", text)
-        position, *rest = re.split(r"[:\s]+", labelled.strip())
-        return _from_match_id(Position.from_id(position), "".join(rest)) if rest else cls(Position.from_id(position))
+        if xgid := XGID_LABEL.search(text):
+            return _from_xgid(xgid[1])
+        if label := POSITION_LABEL.search(text):
+            ids = text[label.end() :].partition("\n")[0]
+        elif text.count(":") > 4:
+            return _from_xgid(text)
+        else:
+            ids = text
+        position, *rest = re.split(r"[:\s]+", MATCH_LABEL.sub("", ids).strip())
+        match_id = found[1] if (found := MATCH_LABEL.search(text)) else "".join(rest)
+        if match_id or found:
+            return _from_match_id(Position.from_id(position), match_id)
+        return cls(Position.from_id(position))
 
 
 def _from_match_id(position: Position, text: str) -> Situation:
@@ -74,7 +87,7 @@ def _from_xgid(text: str) -> Situation:
         raise ValueError(
             f"{text!r:.70} is not an XGID. It has a board of 26 characters, then nine numbers with colons."
         )
-    board, cube, owner, turn, dice, bottom, top, rule, length = match.groups()
+    board, cube, owner, turn, dice, bottom, top, rule, length, _ = match.groups()
     if dice in "BR":
         raise ValueError("A game cannot start in the middle of a beaver. Give the position before or after it.")
     position, score, is_money = from_xg_board(board), (int(bottom), int(top)), int(length) == 0

@@ -26,6 +26,7 @@ CUBE_ACTIONS = {
     CubeWord.DOUBLE: N_("{name} doubles to {value}."),
     CubeWord.TAKE: N_("{name} takes, and has the cube at {value}."),
     CubeWord.BEAVER: N_("{name} beavers, and keeps the cube at {value}."),
+    CubeWord.RACCOON: N_("{name} raccoons, and the cube goes to {value}."),
     CubeWord.PASS: N_("{name} passes the double."),
 }
 MENU_ITEMS = {
@@ -73,7 +74,7 @@ def match_news(message: say.MatchNews | CubeAction | say.ResignationOffered, phr
             return _("Play goes on. It is {name}'s turn.", name=who(player))
         case CubeAction(player, word, value):
             on_a_die = _("If a die is your cube, turn it to {pips}.", pips=Cube(value).pips)
-            taken = word in (CubeWord.TAKE, CubeWord.BEAVER) and phrasing.buttons
+            taken = word in (CubeWord.TAKE, CubeWord.BEAVER, CubeWord.RACCOON) and phrasing.buttons
             return joined(capital(_(CUBE_ACTIONS[word], name=who(player), value=value)), taken and on_a_die)
         case say.ResignationOffered(player, level):
             return capital(_(RESIGNATIONS[level], name=who(player)))

@@ -24,6 +24,7 @@ REASONS = {
     Reason.NO_CUBE: N_("This match is played without the cube."),
     Reason.CRAWFORD: N_("Nobody may double in the Crawford game."),
     Reason.NOT_OWNER: N_("The cube is the opponent's, or at its limit, so you cannot double."),
+    Reason.DEAD_CUBE: N_("The cube is dead: winning this game already wins you the match."),
     Reason.ALREADY_ROLLED: N_("A double must come before the roll."),
     Reason.ROLLS_KNOWN: N_("The next roll is already known, so nobody may double until it has been played again."),
     Reason.NO_BEAVERS: N_("A beaver answers a double, and only in money play with beavers agreed."),

@@ -21,6 +21,7 @@ from pi_companion.referee.coaching import Study
 from pi_companion.referee.terms import Seat
 from pi_companion.wording import sentence
 from tests.desk import Sitting, played_match
+from tests.transcripts import stored_transcript
 
 
 def record_of(sitting):
@@ -142,6 +143,32 @@ def test_no_turn_is_judged_on_a_board_that_a_typing_error_made(tmp_path, command
     assert len(from_mat(file).games[0]) == known
     told = "Game 1: 5 turns were skipped, as the board is not known after line 5."
     assert (told in command("review", str(file)).stdout) == (known == 1)
+
+
+def test_a_transcripts_doubtful_turns_and_its_unseen_cube_are_not_judged(tmp_path, program):
+    plays = "65 24/13", "31 6/3 6/5?", "66 24/18 13/7(3)", "21 6/4 6/5?", "31 8/5 6/5", "21 8/6 6/5?", "42 8/4 6/4"
+    stored_transcript(file := tmp_path / "video.mat", *plays)
+    judged = reviewed(from_mat(file)).judged
+    assert [each.turn for each in judged] == [1, 3, 5, 7]
+    assert not any(each.decision.spot.has_cube for each in judged)
+
+
+def test_a_play_whose_roll_is_not_known_is_not_judged_after_an_export(tmp_path):
+    file = mat_file(tmp_path, ("51: 13/7", "31: 8/5 6/5"))
+    file.write_text("; In game 1, turn 1: dice inferred as 5-1 or 4-2\n" + file.read_text())
+    assert [each.made is not None for each in from_mat(file).games[0]] == [False, True]
+
+
+def test_a_double_that_was_not_allowed_is_not_judged(tmp_path):
+    file = mat_file(tmp_path, ("31: 8/5 6/5", "Doubles => 2"), ("Takes", "42: 8/4 6/4"))
+    assert len(from_mat(file).games[0]) == 4
+    file.write_text(file.read_text().replace("Bob : 0", "Bob : 2"))
+    assert [str(each.made) for each in from_mat(file).games[0]] == ["8/5 6/5", "8/4 6/4"]
+
+
+def test_hint_takes_an_id_that_is_pasted_with_its_labels_and_no_quotes(command, no_gnubg):
+    words = ["GNU", "Backgammon", "Position", "ID:", "4HPwATDgc/ABMA", "Match", "ID", ":", "cAkAAAAAAAAA"]
+    assert command("hint", *words, "31").stdout == command("hint", "4HPwATDgc/ABMA:cAkAAAAAAAAA", "31").stdout != ""
 
 
 def test_a_match_reviewed_before_its_end_is_still_new(short_match, program):

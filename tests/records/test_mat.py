@@ -8,8 +8,11 @@ import pytest
 from pi_companion.errors import InputError
 from pi_companion.records.mat_check import check_file
 from pi_companion.records.mat_writer import write_mat
-from pi_companion.referee.game import CubeAction, Edit, Ending, Turn
-from tests.desk import played_match
+from pi_companion.referee import facts
+from pi_companion.referee.game import CubeAction, CubeWord, Edit, Ending, Turn
+from pi_companion.referee.match import Match
+from pi_companion.rules.scoring import Cube
+from tests.desk import Sitting, played_match
 
 GNUBG = shutil.which("gnubg") or shutil.which("gnubg", path="/usr/games")
 CLEAN = """\
@@ -58,6 +61,9 @@ DIALECTS = {
     "numbered result": CLEAN.replace("      Wins 1", "  5)  Wins 1"),
     "result on the last line": CLEAN.replace("52:\n    ", "52:"),
     "resigns": CLEAN.replace("52:", " Resign"),
+    "headings with a colon": re.sub(r"(Game \d)", r"\1:", CLEAN),
+    "headings with remarks": CLEAN.replace("Game 1", "Game #1 of 2 ; late").replace("Game 2", "Game 2 (last)"),
+    "joined rows": CLEAN.replace("52:\n", "52:        4)  Losses 4 point"),
     "trailing comments": CLEAN + "; 31: a remark\n  ; another\n",
 }
 
@@ -91,10 +97,14 @@ def test_a_name_from_windows_keeps_its_apostrophe(checked):
         (CLEAN[: CLEAN.index(" 1 point")], "line 10: .*cut off"),
         (CLEAN.replace("62:", "72:"), "line 7: 72 is not a roll"),
         (CLEAN.replace("Doubles => 2   ", ""), "line 9: .*no double"),
+        (CLEAN.replace("Game 1", "Peli 1"), "line 6: play begins before any game"),
+        (CLEAN.replace("21: 13/11", "21 13/11"), "line 15: .*not a roll"),
+        (CLEAN.replace("Doubles => 2   ", "Beavers => 4   "), "line 9: .*no double"),
+        (CLEAN + "  4) 65: 65:\n" * 500, "over 1000 turns"),
         (CLEAN + "x" * 2000, "over 1000 characters"),
         (CLEAN * 5000, "over 2 MB"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_a_broken_or_foreign_file_names_its_line_and_cause(checked, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -103,6 +113,44 @@ def test_a_broken_or_foreign_file_names_its_line_and_cause(checked, content, cau
 
 def test_a_match_that_stops_early_has_an_unfinished_game(checked):
     assert checked(CLEAN[: CLEAN.index("  3) 52")])[1].winner is None
+
+
+def typed(length, score, *rows):
+    lines = [f"{number:3}) {left:32}{right}" for number, (left, right) in enumerate(rows, 1)]
+    return "\n".join([f" {length} point match", " Game 1", f" Ann : {score[0]:<30}Bob : {score[1]}", *lines, ""])
+
+
+@pytest.mark.parametrize(
+    ("rows", "cube"),
+    [
+        ([("Beavers => 4", "Takes")], Cube(4, 0)),
+        ([("Beavers => 4", "42: 8/4 6/4")], Cube(4, 0)),
+        ([("Doubles => 4", "Takes")], Cube(4, 0)),
+        ([("Beavers => 4", "Raccoons => 8"), ("Takes", "42: 8/4 6/4")], Cube(8, 0)),
+        ([("Beavers => 4", "Beavers => 8"), ("", "42: 8/4 6/4")], Cube(8, 0)),
+        ([("Beavers => 4", "Raccoons => 8"), ("Otters => 16", "Takes")], Cube(16, 0)),
+        ([("Takes", "42: 8/4 6/4"), ("Doubles => 4", "Beavers => 8"), ("Takes", "")], Cube(8, 1)),
+        ([("Beavers => 4", "Drops")], Cube(2, 0)),
+    ],
+)
+def test_the_cube_is_followed_through_beavers_and_raccoons(checked, rows, cube):
+    (report,) = checked(typed(0, (0, 0), ("31: 8/5 6/5", "Doubles => 2"), *rows, (f"Wins {cube.value} points", "")))
+    assert (report.game.cube, report.winner, report.points, report.warnings) == (cube, 0, cube.value, [])
+
+
+def test_a_file_in_which_a_dead_cube_was_turned_is_followed_to_its_end(checked):
+    rows = ("31: 8/5 6/5", "Doubles => 2"), ("Takes", "42: 8/4 6/4"), ("Doubles => 4", "Takes"), ("", "Wins 4 points")
+    (report,) = checked(typed(5, (3, 4), *rows))
+    assert (report.game.cube, report.winner, report.points, report.warnings) == (Cube(4, 1), 1, 4, [])
+
+
+def test_a_resigned_match_may_give_its_length_as_the_points(checked):
+    (report,) = checked(typed(5, (0, 1), ("31: 8/5 6/5", "42: 8/4 6/4"), ("61: ????", "Wins 5 point and the match")))
+    assert (report.winner, report.warnings) == (1, [])
+
+
+def test_a_name_keeps_its_joiner_and_loses_its_controls(checked):
+    assert checked(CLEAN.replace("Väinö", "Ali\u200creza\x1b"))[0].names == ("Ali\u200creza", "Zoltán")
 
 
 def test_check_exits_1_and_gives_the_line(command, tmp_path):
@@ -124,10 +172,16 @@ def matches():
         for seed, owner in enumerate((1, -1, 1, -1))
     ]
     matches = [each.match for each in (*played, played_match(3, length=0, beavers=True, doubling=0.3))]
+    table = Sitting((3, 1), length=0, beavers=True)
+    table.begin()
+    table.play("8/5 6/5")
+    raccoon = facts.Doubled(), facts.Taken(), facts.Beavered(), facts.Raccooned()
+    resignation = facts.ResignationOffered(table.game.player, 1), facts.ResignationAnswered(True)
+    matches.append(Match.of([*table.facts, *raccoon, *resignation]))
     games = [game for match in matches for game in match.games]
     entries = [entry for game in games for entry in game.entries]
     assert {game.result.ending for game in games} == {Ending.BORNE_OFF, Ending.PASSED, Ending.RESIGNED}
-    assert {entry.word for entry in entries if isinstance(entry, CubeAction)} == {"double", "take", "pass", "beaver"}
+    assert {entry.word for entry in entries if isinstance(entry, CubeAction)} == set(CubeWord)
     assert any(game.crawford for game in games)
     assert any(isinstance(entry, Edit) for entry in entries)
     assert {game.seat(turn.player) for game in games for turn in game.turns if turn.fault} == {"a", "b"}
@@ -183,6 +237,7 @@ for number in range({len(matches)}):
         (("  3) 31", "  9) 31"), "line 8: move 9 follows move 2"),
         (("Wins 1 point", "Wins 2 points"), "line 10: the file gives 2 points, but the game was worth 1"),
         (("Wins 4 points", "Wins 1 point"), "line 17: no resignation is worth 1"),
+        (("Doubles => 2", "Doubles => 4"), "line 9: the file turns the cube to 4, but it goes to 2"),
         (("Väinö : 1", "Väinö : 2"), "line 12: the score does not follow"),
     ],
 )

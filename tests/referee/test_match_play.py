@@ -5,6 +5,7 @@ import pytest
 from pi_companion import fair_dice
 from pi_companion.reading import Side
 from pi_companion.referee import announcements as say
+from pi_companion.referee import facts
 from pi_companion.referee.announcements import Reason
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.events import (
@@ -22,7 +23,8 @@ from pi_companion.referee.events import (
     Undo,
 )
 from pi_companion.referee.game import Ending
-from pi_companion.referee.terms import Seat
+from pi_companion.referee.match import Match
+from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules.scoring import Cube
 from tests.desk import Sitting
 from tests.helpers import position
@@ -54,6 +56,84 @@ def test_double_take_and_redouble_from_the_buttons():
 def test_no_double_after_the_roll_or_without_a_cube():
     assert reason(opened(length=7).send(Double(Side.LIGHT))) is Reason.ALREADY_ROLLED
     assert reason(dark_to_roll().send(Double(Side.DARK))) is Reason.NO_CUBE
+
+
+def start_at(cube, owner, score, length):
+    return f"XGID=-b----E-C---eE---c-e----B-:{cube}:{owner}:1:00:{score}:0:{length}:10"
+
+
+@pytest.mark.parametrize("light", Seat)
+@pytest.mark.parametrize(
+    ("start", "is_dead"),
+    [
+        (start_at(1, 1, "0:0", 2), True),
+        (start_at(1, 1, "0:1", 3), False),
+        (start_at(0, 0, "4:2", 5), True),
+        (start_at(0, 0, "2:4", 5), False),
+        (start_at(4, 1, "0:0", 0), False),
+    ],
+    ids=["cube wins the match", "one point short", "leader after Crawford", "trailer after Crawford", "money"],
+)
+def test_a_dead_cube_cannot_be_turned(start, is_dead, light):
+    table = Sitting(start=start)
+    table.begin(light)
+    heard = table.send(Double(Side.LIGHT))
+    assert (say.Refused(Reason.DEAD_CUBE, "light") in heard, table.game.doubled) == (is_dead, not is_dead)
+
+
+def test_a_stored_match_in_which_a_dead_cube_was_turned_keeps_its_score():
+    began = facts.MatchBegan(Terms(start=start_at(0, 0, "4:2", 5)).as_started())
+    resigned = facts.ResignationOffered(Side.LIGHT, 1), facts.ResignationAnswered(True)
+    match = Match.of([began, facts.GameBegan(Seat.A), facts.Doubled(), facts.Taken(), *resigned])
+    assert match.scores() == [(4, 2), (4, 4)]
+
+
+def test_a_raccoon_turns_the_cube_again_and_leaves_it_with_the_player_who_took():
+    beavered = dark_to_roll(length=0).game.after(facts.Doubled()).after(facts.Taken()).after(facts.Beavered())
+    game = beavered.after(facts.Raccooned())
+    assert (game.cube, game.player, game.entries[-1].player) == (Cube(8, Seat.A.number), Side.DARK, Side.DARK)
+    assert game.after(facts.Undone()) == beavered
+
+
+@pytest.mark.parametrize(
+    ("terms", "minutes"),
+    [
+        ({"length": 7}, 14),
+        ({"start": start_at(0, 0, "2:4", 7)}, 8),
+        ({"length": 3, "start": "4HPwATDgc/ABMA"}, 6),
+        ({"start": start_at(0, 0, "2:4", 0)}, 10),
+    ],
+)
+def test_the_reserve_is_a_minute_for_each_point_that_the_players_still_need(terms, minutes):
+    table = Sitting(clock=True, **terms)
+    table.begin()
+    assert table.match.clocks.reserves_ms == (minutes * 60_000,) * 2
+
+
+def test_a_name_may_hold_a_no_break_space_or_a_joiner_but_no_control():
+    names = "Anna\xa0Liisa", "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627 \U0001f469\u200d\U0001f680"
+    assert opened(names=names).match.terms.names == names
+    for name in ("Ann\nBob", "Ann\x1b[2J", "Ann\u202e", "\xa0\u200d", "Ann\u2028"):
+        with pytest.raises(ValueError, match="one line"):
+            Terms(names=(name, "Bob"))
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "GNU Backgammon  Position ID: 0OfgAyDgc/ABUA Match ID   : QYnqAEAAEAAE",
+        " GNU Backgammon  Position ID: 0OfgAyDgc/ABUA\r\n     Match ID   : QYnqAEAAEAAE\r\n +13-14-+  O: Ann\r\n",
+        "Match ID: QYnqAEAAEAAE Position ID: 0OfgAyDgc/ABUA",
+        "GNUbg ID:\xa00OfgAyDgc/ABUA:QYnqAEAAEAAE",
+        "XGID=-a----E-C---eE---c-ea---AA:1:-1:1:52:2:4:0:7:10\n\nX:Ann   O:Bob\nScore is X:2 O:4 7 pt.(s) match.",
+        "XGID: -a----E-C---eE---c-ea---AA:1:-1:1:52:2:4:0:7:10",
+    ],
+)
+def test_an_id_may_be_pasted_with_its_labels_and_diagram(pasted):
+    table = Sitting(start=pasted)
+    table.begin()
+    start = table.match.start
+    assert (start.position.id, start.dice, start.score, start.length) == ("0OfgAyDgc/ABUA", (5, 2), (2, 4), 7)
 
 
 def test_cube_actions_are_undone_one_at_a_time():
