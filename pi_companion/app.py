@@ -8,6 +8,7 @@ import queue
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from enum import Enum, auto
 
 from pi_companion import wording
 from pi_companion.arrays import Picture
@@ -16,27 +17,47 @@ from pi_companion.coach.table import TableCoach
 from pi_companion.errands import Errands, Report
 from pi_companion.fair_dice import Dealer
 from pi_companion.hardware.cameras import Camera
+from pi_companion.hardware.cameras.absent import NO_CAMERA, NoCamera
+from pi_companion.language import N_
 from pi_companion.lookout import BoardHint, Lookout, Sighting
 from pi_companion.messages import Message, Outlet
-from pi_companion.notices import Notice
+from pi_companion.notices import CameraAdvice, JournalNews, Notice
 from pi_companion.pictures import to_jpeg
+from pi_companion.records.journal import JournalError
 from pi_companion.records.recording import Recorder, as_line
-from pi_companion.records.scribe import Scribe
+from pi_companion.records.scribe import UNREAD, Scribe
 from pi_companion.referee import announcements as say
 from pi_companion.referee import events, requests
 from pi_companion.referee.announcements import Announcement
-from pi_companion.referee.buttons import Phase
+from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.coaching import Consult
+from pi_companion.referee.desk import Output
 from pi_companion.referee.events import Event, Statement
 from pi_companion.referee.facts import Fact
 from pi_companion.referee.referee import Referee, Status
 from pi_companion.referee.requests import Request
 from pi_companion.referee.terms import Terms
+from pi_companion.value import Value
 from pi_companion.vision.survey import Surveyor
 
 TICK_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
+
+
+class LastMatch(Enum):
+    """What a table does, as it starts, with the journal's unfinished match."""
+
+    RESUME = auto()
+    LEAVE = auto()
+    KEEP = auto()
+    """It is not touched, so the next start resumes it, unless another match was played meanwhile."""
+
+
+class _TakeUp(Value):
+    """Asks for a stored match to be put on the table. With no number it is the latest."""
+
+    number: int | None = None
 
 
 class App:
@@ -59,7 +80,9 @@ class App:
         """The one that the referee last went by."""
         self._dealer, self._scribe, self._recorder = dealer, scribe, recorder
         self._clock, self._started = clock, clock()
-        self._queue: queue.SimpleQueue[Statement | Notice | Report | Counsel | KeyboardInterrupt] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[Statement | Notice | Report | Counsel | _TakeUp | KeyboardInterrupt]
+        self._queue = queue.SimpleQueue()
+        self._has_camera = not isinstance(camera, NoCamera)
         self._referee, self.coach = Referee(), TableCoach(self._queue.put, clock)
         self._errands = Errands(
             camera, Lookout(camera, self.surveyor, through_jpeg=bool(recorder)), self._queue.put, clock
@@ -81,13 +104,19 @@ class App:
             self._vision_free_at = self._clock()
         return self._clock() - self._vision_free_at
 
-    def start(self, terms: Terms, *, resume: bool = True) -> None:
-        """Take up the journal's unfinished match, or close it. New matches are played on these terms."""
+    def start(self, terms: Terms, last_match: LastMatch = LastMatch.RESUME) -> None:
+        """New matches are played on these terms."""
         self.post(events.NewMatch(terms))
-        if self._scribe:
-            self.post(events.Resume(self._scribe.resume()))
-        if not resume:
+        if last_match is not LastMatch.KEEP:
+            self._queue.put(_TakeUp())
+        if last_match is LastMatch.LEAVE:
             self.post(events.NewMatch(terms))
+        if not self._has_camera:
+            self.post(CameraAdvice(NO_CAMERA))
+
+    def take_up(self, number: int) -> None:
+        """Leave the match in hand for this stored one. Safe to call from any thread."""
+        self._queue.put(_TakeUp(number))
 
     def post(self, item: Statement | Notice) -> None:
         """Safe to call from any thread. A notice goes straight to the outlets."""
@@ -106,7 +135,10 @@ class App:
         self._errands.set_up(self.board_hint, self.status)
 
     def look(self) -> None:
-        self._errands.look()
+        if self._has_camera:
+            self._errands.look()
+        else:
+            self._handle(events.Seen(None))
 
     def view(self, *, last: bool = False) -> None:
         """Look at a hands-free game now, at rest or not."""
@@ -126,7 +158,10 @@ class App:
             self._show([*news])
         if self.status.match.terms.clock:
             self._handle(events.Tick())
-        if not self.busy:
+        if self._scribe and self._awaits_journal:
+            if self.status.phase is Phase.SETTING_UP and self._scribe.is_time_to_retry(self._clock()):
+                self._resume(self._scribe)
+        elif self._has_camera and not self.busy:
             self._errands.start_what_is_due(self.board_hint, self.status)
 
     def step(self, timeout: float | None) -> None:
@@ -145,6 +180,13 @@ class App:
             self._show([item])
         elif isinstance(item, Counsel):
             self._counselled(item)
+        elif isinstance(item, _TakeUp):
+            if self._scribe and item.number:
+                self._take_up(self._scribe, item.number)
+            elif self._scribe:
+                self._resume(self._scribe)
+        elif self._awaits_journal and self._meaning(item) is Action.BY_HAND:
+            self._show([JournalNews(UNREAD, working=False)])
         elif isinstance(item, events.Enter | events.Edit):
             self._errands.glance(item)
         else:
@@ -163,6 +205,30 @@ class App:
         for news in self._scribe.close() if self._scribe else ():
             log.warning(wording.sentence(news))
 
+    @property
+    def _awaits_journal(self) -> bool:
+        """The last match could not be read, so no other begins unless the players choose it."""
+        return bool(self._scribe and self._scribe.is_unread and not self.status.coaching.study)
+
+    def _meaning(self, event: Event) -> Action | None:
+        return self.status.meanings.get(event) if isinstance(event, events.Press) else None
+
+    def _resume(self, scribe: Scribe) -> None:
+        history = scribe.resume()
+        if not scribe.is_unread:
+            self._handle(events.Resume(history))
+
+    def _take_up(self, scribe: Scribe, number: int) -> None:
+        try:
+            stored = scribe.find(number)
+        except JournalError as error:
+            self._show([JournalNews(N_("That match cannot be resumed."), working=True, detail=str(error))])
+            return
+        if scribe.is_writing(stored) and not (self.status.match.closed or self.status.coaching.study):
+            return
+        self._handle(events.NewMatch(self.status.next_terms))
+        self._handle(events.Resume(scribe.take_up(stored)))
+
     def _sighted(self, sighting: Sighting) -> None:
         news = self._errands.news(sighting, self.status) if self._dealer else filter(None, [sighting.notice])
         for notice in news:
@@ -180,7 +246,10 @@ class App:
 
     def _handle(self, event: Event, sighting: Sighting | None = None, told: Sequence[Message] = ()) -> None:
         now_ms, before = round((self._clock() - self._started) * 1000), self.status
+        from_the_menu = self._meaning(event) is Action.CHOOSE
         outputs = self._referee.handle(event, now_ms)
+        if self._scribe and _asks_for_new_match(event, outputs, from_the_menu=from_the_menu):
+            self._scribe.is_unread = False
         if isinstance(event, events.Tick) and not outputs and self.status.clocks.seconds == before.clocks.seconds:
             return
         if self.status.phase is not before.phase and self.status.phase is not Phase.OBSTRUCTED:
@@ -234,3 +303,8 @@ class App:
                 if outlet not in self._failed_outlets:
                     self._failed_outlets.append(outlet)
                     log.warning("%s failed, and play goes on: %s", type(outlet).__name__, error)
+
+
+def _asks_for_new_match(event: Event, outputs: Sequence[Output], *, from_the_menu: bool) -> bool:
+    """Between matches, each other item of the menu is announced as chosen."""
+    return isinstance(event, events.NewMatch) or (from_the_menu and not any(isinstance(o, say.Chosen) for o in outputs))

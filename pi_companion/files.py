@@ -1,6 +1,9 @@
 """Where a user's settings, boards and matches are kept, and how a file is read and replaced."""
 
+import fcntl
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
@@ -13,6 +16,23 @@ def home() -> Path:
     """`PI_COMPANION_HOME`, or the platform's data folder. It need not exist yet."""
     chosen = os.environ.get("PI_COMPANION_HOME")
     return Path(chosen).expanduser() if chosen else user_data_path("pi-companion")
+
+
+@contextmanager
+def owning_home() -> Iterator[None]:
+    """Keeps any other live table out of the home folder. The lock needs no free space, and ends with the process."""
+    with ExitStack() as stack:
+        try:
+            home().mkdir(parents=True, exist_ok=True)
+            stack.callback(os.close, folder := os.open(home(), os.O_RDONLY))
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            cure = "Stop it first, or give this one another folder with PI_COMPANION_HOME."
+            raise InputError(f"Another pi-companion run is already using {home()}. {cure}") from None
+        except OSError:
+            # A folder that cannot be made cannot be written either. The journal reports that, and play goes on.
+            pass
+        yield
 
 
 def read_start(file: Traversable, count: int) -> bytes:

@@ -8,7 +8,7 @@ as_service() {
 }
 
 if [ "$(id -u)" != 0 ]; then
-    case $1 in doctor | calibrate | matches) exec sudo "$0" "$@" ;; esac
+    case $1 in doctor | calibrate | matches | pair) exec sudo "$0" "$@" ;; esac
     exec "$program" "$@"
 fi
 case $1 in doctor | calibrate | run)
@@ -23,4 +23,6 @@ case $1 in doctor | calibrate | run)
     as_service test "$right" . || cd "$state" || exit
     ;;
 esac
+# The service's page is on port 80.
+if [ "$1" = pair ]; then shift && set -- pair --port 80 "$@"; fi
 as_service env HOME="$state" PI_COMPANION_HOME="$state" "$program" "$@"

@@ -7,20 +7,21 @@ from pi_companion import rules
 from pi_companion.cli import commands
 
 FLAGS = {
-    "demo": "--headless --terminal --seed --layout --length --export --host --port --language --json",
+    "demo": "--headless --terminal --seed --layout --length --export --force --host --port --language --json",
     "run": "--camera --layout --board --corners --length --names --manner --cube --no-cube --jacoby --no-jacoby "
     "--beavers --no-beavers --own-dice --electronic-dice --hands-free --no-hands-free --clock --no-clock "
-    "--start --coaching --pi --lesson --new --record --appliance --host --port --language --settings",
-    "read": "--layout --corners --dice-only --save --json",
-    "calibrate": "--camera --photo --layout --corners --settings --json",
+    "--start --coaching --pi --lesson --new --resume --record --appliance --host --port --language --settings",
+    "read": "--layout --corners --dice-only --save --force --json",
+    "calibrate": "--camera --photo --layout --corners --force --settings --json",
     "doctor": "--camera --wiring --settings --json",
+    "pair": "--port --settings",
     "replay": "",
     "transcribe": "--output -o --force --names --layout --json",
     "settle": "--host --port --settings",
     "check": "--json",
     "matches": "",
     "matches list": "--limit --json",
-    "matches show": "--pictures --json",
+    "matches show": "--pictures --force --json",
     "matches export": "--output -o --force",
     "dice": "--count --settings",
     "dice verify": "--game --json",

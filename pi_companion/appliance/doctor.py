@@ -16,6 +16,7 @@ from pi_companion.coach.gnubg_child import find_gnubg
 from pi_companion.errors import InputError
 from pi_companion.files import home
 from pi_companion.hardware import speaker
+from pi_companion.hardware.cameras import is_absent
 from pi_companion.hardware.display import I2C_PORT, find_screen
 from pi_companion.hardware.gpio import PinsError, has_pins, real_pins
 from pi_companion.hardware.panel import Panel
@@ -53,7 +54,10 @@ def examine(settings_file: Path | None, source: str | None) -> Iterator[Check]:
         yield Check("settings", True, "They can be used.")
     except InputError as error:
         yield Check("settings", False, str(error))
-    yield from _sight(settings, source or settings.camera)
+    if is_absent(source or settings.camera):
+        yield Check("camera", True, "None is wanted, so plays are entered by hand.")
+    else:
+        yield from _sight(settings, source or settings.camera)
     yield _pins(settings.pins)
     yield from (check() for check in (_display, _sound, _gnubg, _disk, _power))
 

@@ -13,6 +13,7 @@ from pi_companion.cli import (
     doctor,
     hint,
     matches,
+    pair,
     read,
     replay,
     review,
@@ -31,6 +32,7 @@ INTERRUPTED = 130
     commands=[
         demo.demo,
         run.run,
+        pair.pair,
         read.read,
         calibrate.calibrate,
         doctor.doctor,

@@ -14,6 +14,7 @@ from pi_companion.cli import options
 @click.option("--photo", type=options.FILE, metavar="FILE", help="Use a photograph instead of a camera.")
 @options.layout
 @options.corners
+@click.option("--force", is_flag=True, help="Replace a saved board even with a view that is not good.")
 @options.settings
 @options.as_json
 def calibrate(
@@ -22,12 +23,13 @@ def calibrate(
     photo: Path | None,
     layout: str | None,
     corners: options.Corners | None,
+    force: bool,
     settings_file: Path | None,
     as_json: bool,
 ) -> None:
     """Find the board, save it as NAME, and advise on camera and light.
 
-    The board may be empty. A picture of what was seen is saved beside it.
+    The board may be empty. A picture of what was seen is saved beside it. Only a good view replaces a saved board.
     """
     import numpy as np
 
@@ -48,7 +50,7 @@ def calibrate(
 
     if photo and camera:
         raise InputError("--photo and --camera both name a source. Give one of them.")
-    sketch_file = board_file(name).with_suffix(".jpg")
+    file = board_file(name)
     settings = load_settings(settings_file)
     layout, camera = layout or settings.layout, camera or settings.camera
     chosen = load_layout(layout) if layout else None
@@ -60,18 +62,29 @@ def calibrate(
         raise InputError(wording.sentence(SetUpProblem(board_found=False)))
     geometry = found.survey.geometry
     shares = (geometry.corners / picture.shape[1::-1]).round(5).tolist()
-    file = save_board(name, SavedBoard(version=1, layout=geometry.layout, corners=shares))
+    advice = [each.value for each in advise(picture, found.survey)]
+    is_clear = not (advice or (found.problem and found.problem.covered))
+    is_good = is_clear and (found.problem is None or not found.survey.expected.round().any())
+    saves = is_good or force or not file.exists()
+    if saves:
+        save_board(name, SavedBoard(version=1, layout=geometry.layout, corners=shares))
+    sketch_file = file.with_suffix(".jpg" if saves else ".refused.jpg")
     wrong = [each.place for each in found.problem.misplaced] if found.problem else []
     save_picture(sketch(picture, found.survey, found.survey.expected.round().astype(int), wrong), sketch_file)
     message = wording.sentence(found.problem or BoardFound(found.orientation, ()))
-    advice = [each.value for each in advise(picture, found.survey)]
     if as_json:
         answer = {"status": "wrong_setup" if found.problem else "ok", "message": message, "advice": advice}
-        paths = {"board": str(file), "picture": str(sketch_file)}
+        paths = {"saved": saves, "board": str(file), "picture": str(sketch_file)}
         click.echo(json.dumps(answer | {"corners": np.multiply(shares, size).round(1).tolist()} | paths))
         return
-    is_good = not (advice or (found.problem and found.problem.covered))
     lines = [f"Found: {geometry.layout.description or geometry.layout.surface}.", *advice]
-    lines += ["Camera and light are good."] * is_good + [message, f"What the camera sees is drawn in {sketch_file}"]
-    lines.append(f"To play on it: pi-companion run --board {name!r}" if is_good else "Mend that, and calibrate again.")
+    if is_clear:
+        lines.append("Camera and light are good.")
+    lines += [message, f"What the camera sees is drawn in {sketch_file}"]
+    if not saves:
+        lines.append(f"The saved board {name!r} is left as it was. Mend that and calibrate again, or add --force.")
+    elif is_clear:
+        lines.append(f"To play on it: pi-companion run --board {name!r}")
+    else:
+        lines.append("Mend that, and calibrate again.")
     click.echo("\n".join(lines))

@@ -27,6 +27,7 @@ USUAL_LENGTH = 3
 @click.option("--layout", default="classic", metavar="NAME", help="classic, joompex, another name, or a .toml file.")
 @options.length
 @click.option("--export", type=options.FILE, metavar="FILE.mat", help="Write the match there when the demo ends.")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.host
 @options.port
 @options.language
@@ -38,6 +39,7 @@ def demo(
     layout: str,
     length: int | None,
     export: Path | None,
+    force: bool,
     host: str | None,
     port: int | None,
     language: str | None,
@@ -48,7 +50,7 @@ def demo(
     The referee sees only the simulated camera's pixels. With --headless, --json or --terminal, two scripted players
     play, and sometimes break a rule.
     """
-    from pi_companion.cli.stored import write_new
+    from pi_companion.cli.stored import refuse_to_replace, write_new
     from pi_companion.cli.terminal import is_interactive
     from pi_companion.errors import InputError
     from pi_companion.language import choose
@@ -62,6 +64,7 @@ def demo(
     board, seed = load_layout(layout), secrets.randbelow(10_000) if seed is None else seed
     if export and (export.is_dir() or not export.parent.is_dir()):
         raise InputError(f"Cannot write {export}. Name a file in a folder that exists.")
+    refuse_to_replace(export, force)
     if terminal and not is_interactive():
         raise InputError("--terminal needs a terminal. Use --headless, or leave it out for the page.")
     choose(settings.language)
@@ -72,7 +75,7 @@ def demo(
 
         match = demonstrate(board, seed, settings, in_terminal=terminal)
     if export:
-        write_new(export, write_mat(match).encode(), overwrite=True)
+        write_new(export, write_mat(match).encode(), overwrite=force)
 
 
 def _headless(layout: "Layout", seed: int, settings: "Settings", as_json: bool) -> "Match":

@@ -27,16 +27,14 @@ def matches(context: click.Context) -> None:
 def list_matches(limit: int, as_json: bool) -> None:
     """The latest matches, newest first."""
     from pi_companion.cli.stored import NO_MATCHES, open_journal
-    from pi_companion.records.journal import JournalError, journal_file
+    from pi_companion.records.journal import journal_file
 
     stored = []
     if journal_file().exists():
         with open_journal() as journal:
-            for number in journal.numbers(limit):
-                try:
-                    stored.append(journal.match(number))
-                except JournalError as error:
-                    click.echo(error, err=True)
+            stored = [journal.readable_part(number) for number in journal.numbers(limit)]
+    for damage in filter(None, (each.damage for each in stored)):
+        click.echo(damage, err=True)
     if as_json:
         click.echo(json.dumps({"matches": [_summary(each) for each in stored]}))
     else:
@@ -46,14 +44,15 @@ def list_matches(limit: int, as_json: bool) -> None:
 @matches.command()
 @options.match_number
 @click.option("--pictures", type=options.FILE, metavar="DIR", help="Save the pictures of disputed turns there.")
+@click.option("--force", is_flag=True, help="Replace other pictures that have the same names.")
 @options.as_json
-def show(number: int | None, pictures: Path | None, as_json: bool) -> None:
+def show(number: int | None, pictures: Path | None, force: bool, as_json: bool) -> None:
     """Every turn of match NUMBER, or of the latest."""
     from pi_companion.cli.game_report import game_fields, game_lines
-    from pi_companion.cli.stored import chosen, open_journal, write_new
+    from pi_companion.cli.stored import open_journal, readable_part, write_new
 
     with open_journal() as journal:
-        stored = chosen(journal, number)
+        stored = readable_part(journal, number)
         kept = [(game, turn, journal.picture(picture)) for picture, game, turn in journal.pictured_turns(stored.key)]
     indexes = range(len(stored.match.games))
     if pictures:
@@ -62,7 +61,8 @@ def show(number: int | None, pictures: Path | None, as_json: bool) -> None:
         except OSError as error:
             raise InputError(f"Cannot make the folder {pictures}: {error.strerror}. Choose another place.") from None
         for look, (game, turn, jpeg) in enumerate(kept, 1):
-            write_new(pictures / f"match-{stored.number}-game-{game}-turn-{turn}-look-{look}.jpg", jpeg, overwrite=True)
+            file = pictures / f"match-{stored.number}-game-{game}-turn-{turn}-look-{look}.jpg"
+            write_new(file, jpeg, overwrite=force or _holds(file, jpeg))
     if as_json:
         games = [game_fields(stored.match, index) for index in indexes]
         click.echo(json.dumps(_summary(stored) | {"games": games, "pictures": len(kept)}))
@@ -81,16 +81,23 @@ def show(number: int | None, pictures: Path | None, as_json: bool) -> None:
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def export(number: int | None, output: Path | None, force: bool) -> None:
     """Write match NUMBER, or the latest, as a .mat file."""
-    from pi_companion.cli.stored import chosen, open_journal, write_new
+    from pi_companion.cli.stored import open_journal, readable_part, write_new
     from pi_companion.records.mat_writer import write_mat
 
     with open_journal() as journal:
-        stored = chosen(journal, number)
+        stored = readable_part(journal, number)
     content = write_mat(stored.match, stored.began).encode()
     if output:
         write_new(output, content, overwrite=force)
     else:
         click.echo(content, nl=False)
+
+
+def _holds(file: Path, content: bytes) -> bool:
+    try:
+        return file.read_bytes() == content
+    except OSError:
+        return False
 
 
 def _summary(stored: "StoredMatch") -> dict[str, Any]:
@@ -103,6 +110,7 @@ def _summary(stored: "StoredMatch") -> dict[str, Any]:
         "score": match.scores()[-1],
         "winner": match.winner and match.winner.number,
         "simulated": stored.simulated,
+        "damaged": bool(stored.damage),
     }
 
 
@@ -110,6 +118,6 @@ def _headline(stored: "StoredMatch") -> str:
     match = stored.match
     (first, second), (won, lost) = match.terms.names, match.scores()[-1]
     kind = {None: "single game", 0: "money session"}.get(match.terms.length, f"match to {match.terms.length}")
-    unfinished = not match.winner and (match.terms.length != 0 or match.in_play)
-    remarks = ", ".join([kind, *["unfinished"] * unfinished, *["simulated"] * stored.simulated])
+    marks = {"damaged": stored.damage, "unfinished": stored.is_unfinished, "simulated": stored.simulated}
+    remarks = ", ".join([kind, *(mark for mark, holds in marks.items() if holds)])
     return f"{stored.number:4}  {stored.began[:16].replace('T', ' ')}  {first} {won}, {second} {lost}  ({remarks})"

@@ -21,11 +21,19 @@ if TYPE_CHECKING:
 @options.corners
 @click.option("--dice-only", is_flag=True, help="Read only the dice, wherever they lie. No board is needed.")
 @click.option("--save", type=options.FILE, metavar="FILE", help="Save the photograph with what was seen drawn on it.")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.as_json
 def read(
-    photo: Path, layout: str | None, corners: options.Corners | None, dice_only: bool, save: Path | None, as_json: bool
+    photo: Path,
+    layout: str | None,
+    corners: options.Corners | None,
+    dice_only: bool,
+    save: Path | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Read the checkers and the dice in one photograph."""
+    from pi_companion.cli.stored import refuse_to_replace
     from pi_companion.pictures import size_of
     from pi_companion.vision.geometry import checked_corners
     from pi_companion.vision.picture_files import load_picture
@@ -33,6 +41,7 @@ def read(
     picture = load_picture(photo)
     if save and save.exists() and save.samefile(photo):
         raise InputError("--save names the photograph itself, which would be lost. Choose another name.")
+    refuse_to_replace(save, force)
     outline = checked_corners(corners, size_of(picture)) if corners else None
     if dice_only:
         _read_dice(picture, save, as_json)

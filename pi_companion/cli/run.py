@@ -12,7 +12,7 @@ from pi_companion.cli import options
 
 @click.command()
 @click.option(
-    "--camera", metavar="SOURCE", help="pi, usb, usb:N, simulated or a video file. By default pi, or else usb."
+    "--camera", metavar="SOURCE", help="pi, usb, usb:N, none, simulated or a video file. By default pi, or else usb."
 )
 @options.layout
 @click.option("--board", metavar="NAME", help="A board saved by calibrate, to look for first.")
@@ -31,6 +31,7 @@ from pi_companion.cli import options
 @click.option("--pi", metavar="STRENGTH", help="The Pi plays seat B: easy, casual, strong or expert.")
 @click.option("--lesson", metavar="NAME", help="Start with this lesson. The first is moving.")
 @click.option("--new", is_flag=True, help="Start a new match, even if the last is unfinished.")
+@click.option("--resume", type=click.IntRange(1, 10**12), metavar="NUMBER", help="Go on with a match that was left.")
 @click.option("--record", type=options.FILE, metavar="DIR", help="Save the session there, for replay.")
 @click.option("--appliance", is_flag=True, help="Run as the Pi's service, as systemd/ does.")
 @options.host
@@ -44,6 +45,7 @@ def run(
     corners: options.Corners | None,
     lesson: str | None,
     new: bool,
+    resume: int | None,
     appliance: bool,
     record: Path | None,
     host: str | None,
@@ -54,16 +56,20 @@ def run(
 ) -> None:
     """Referee live games. Set up the opening position under the camera, and follow the lights or the page.
 
-    An unfinished match is taken up where it stopped, on its own terms. --new leaves it.
+    An unfinished match is taken up where it stopped, on its own terms. --new leaves it, and --resume returns to it.
     """
     # Loading leaves no garbage, and looking for some would take a tenth of the time. `live` switches it on again.
     gc.disable()
     from pi_companion.cli.tables import until_stopped
+    from pi_companion.files import owning_home
     from pi_companion.hardware.cameras import SensorChild, is_device, open_camera
 
     if appliance and settings_file:
         raise click.UsageError("--appliance takes its settings from the boot partition. Leave out --settings.")
+    if resume and (new or lesson or agreed["start"]):
+        raise click.UsageError("--resume goes on with a stored match. Leave out --new, --start and --lesson.")
     with until_stopped() as stack:
+        stack.enter_context(owning_home())
         # The camera's process starts while all the rest loads.
         child = stack.enter_context(closing(SensorChild()))
         from pi_companion.appliance.boot_settings import usable_settings
@@ -81,9 +87,16 @@ def run(
         if settings.camera != "simulated":
             source = stack.enter_context(closing(open_camera(settings.camera, settings.mains_hz, child)))
 
+        from pi_companion.app import LastMatch
         from pi_companion.cli.tables import live
         from pi_companion.coach import course
 
         first = [each for each in (mistake, course.study(lesson) if lesson else None) if each]
-        file, resumes = settings_file or usual_settings_file(), not (new or agreed["start"])
-        live.run_table(stack, live.Plan(settings, file, layout, corners, record, appliance, resumes, first), source)
+        last_match = LastMatch.RESUME
+        if new or agreed["start"]:
+            last_match = LastMatch.LEAVE
+        elif lesson or resume:
+            last_match = LastMatch.KEEP
+        file = settings_file or usual_settings_file()
+        plan = live.Plan(settings, file, layout, corners, record, appliance, last_match, resume, first)
+        live.run_table(stack, plan, source)

@@ -22,6 +22,10 @@ class MatchClosed(Value):
     """The players left it for a new one."""
 
 
+class MatchReopened(Value):
+    """The players came back to a match that they had left."""
+
+
 class GameBegan(Value):
     light: Seat
 
@@ -141,5 +145,14 @@ GameFact: TypeAlias = (
 )
 DiceFact: TypeAlias = DiceSealed | PhraseGiven | DiceThrown | SeedRevealed
 Fact: TypeAlias = (
-    MatchBegan | MatchClosed | GameBegan | GameAbandoned | ClocksRead | Paused | Coached | DiceFact | GameFact
+    MatchBegan
+    | MatchClosed
+    | MatchReopened
+    | GameBegan
+    | GameAbandoned
+    | ClocksRead
+    | Paused
+    | Coached
+    | DiceFact
+    | GameFact
 )

@@ -105,6 +105,8 @@ class Match(Value):
                 return Match(terms, clocks=facts.ClocksRead((terms.reserve_ms,) * 2, round(terms.delay_seconds * 1000)))
             case facts.MatchClosed():
                 return replace(self, closed=True, paused=False)
+            case facts.MatchReopened():
+                return replace(self, closed=False)
             case facts.GameBegan(light):
                 return replace(self, games=(*self.games, self._new_game(light)))
             case facts.GameAbandoned():

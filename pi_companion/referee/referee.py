@@ -3,7 +3,19 @@
 from typing import assert_never
 
 from pi_companion.reading import Side
-from pi_companion.referee import coached, events, facts, going_back, playing, pressing, rolling, stakes, starting
+from pi_companion.referee import (
+    by_hand,
+    coached,
+    events,
+    facts,
+    going_back,
+    playing,
+    pressing,
+    requests,
+    rolling,
+    stakes,
+    starting,
+)
 from pi_companion.referee.buttons import Action, Phase
 from pi_companion.referee.clocks import Clocks
 from pi_companion.referee.coaching import Coaching, CoachingEvent
@@ -37,6 +49,8 @@ class Status(Value):
     coaching: Coaching
     meanings: dict[Press, Action]
     """Of the presses that would do something."""
+    is_unseen: bool = False
+    """The set-up was taken on the players' word, and the camera has not read the board since."""
 
     @property
     def terms(self) -> Terms:
@@ -62,6 +76,7 @@ class Status(Value):
 class Referee:
     def __init__(self) -> None:
         self._desk, self._clocks = Desk(Terms()), Clocks()
+        self._is_unseen = False
         self.status = self._status()
 
     def _status(self) -> Status:
@@ -69,7 +84,7 @@ class Referee:
         meanings = {press: action for press in PRESSES if (action := action_of(desk, press))}
         boards = restarting.boards_wanted(desk), self.first_board
         stands = desk.phase, desk.match, desk.game, desk.active, self._clocks.reading
-        return Status(*stands, *boards, desk.next_terms, desk.coaching, meanings)
+        return Status(*stands, *boards, desk.next_terms, desk.coaching, meanings, self._is_unseen)
 
     @property
     def first_board(self) -> Position:
@@ -89,6 +104,7 @@ class Referee:
             desk.emit(refusal.announcement)
         coached.follow_up(desk, coaching)
         self._clocks.note(desk)
+        self._is_unseen = requests.Unseen() in desk.outputs or (self._is_unseen and not _shows_the_board(event))
         self.status = self._status()
         return desk.outputs
 
@@ -109,6 +125,8 @@ class Referee:
                 restarting.board_set_up(desk, board)
             case events.Watched():
                 following.watched(desk, event)
+            case events.Seen(None) if self._is_unseen:
+                by_hand.ask_instead_of_looking(desk)
             case events.Seen(reading):
                 playing.seen(desk, reading)
             case events.Sealed(digest):
@@ -149,3 +167,9 @@ class Referee:
                 pass
             case _:
                 assert_never(event)
+
+
+def _shows_the_board(event: Event) -> bool:
+    if isinstance(event, events.Seen):
+        return event.reading is not None
+    return isinstance(event, events.BoardSetUp | events.Watched)

@@ -46,6 +46,8 @@ def _label(action: Action, seat: Seat, status: Status) -> str | None:
     match action:
         case Action.BY_HAND if status.phase in (Phase.SETTING_UP, Phase.CHECKING):
             return _("Go on without the camera")
+        case Action.BY_HAND if status.phase is Phase.GAME_OVER and status.is_unseen:
+            return _("Go on without the camera")
         case Action.TAKE_LIGHT if names == Terms().names:
             return _("Seat {seat} plays light", seat=seat.name)
         case Action.TAKE_LIGHT:

@@ -1,10 +1,12 @@
 """Stored matches, turn by turn."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Annotated
 
+from msgspec import Meta
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -12,15 +14,16 @@ from starlette.routing import Route
 
 from pi_companion import wording
 from pi_companion.language import _
-from pi_companion.records.journal import Journal, JournalError, StoredMatch
+from pi_companion.records.journal import Journal, StoredMatch
 from pi_companion.records.mat_writer import write_mat
 from pi_companion.records.tagged import Json
 from pi_companion.referee import announcements as say
 from pi_companion.referee.game import CubeAction, Edit, Game, Turn
 from pi_companion.referee.match import Match
 from pi_companion.rules import Position
+from pi_companion.value import Value
 from pi_companion.web import drawing
-from pi_companion.web.part import Part, jpeg
+from pi_companion.web.part import Part, jpeg, posted
 from pi_companion.wording import faults
 from pi_companion.wording.phrases import capital
 from pi_companion.wording.phrasing import Phrasing
@@ -30,11 +33,17 @@ MATCHES_A_PAGE = 20
 MAX_NUMBER = 10**12
 
 
+class _Choice(Value):
+    number: Annotated[int, Meta(ge=1, le=MAX_NUMBER)]
+
+
 class History(Part):
+    """The stored matches, and the way back to one that was left."""
+
     name = "history"
 
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    def __init__(self, file: Path, take_up: Callable[[int], None]) -> None:
+        self._file, self._take_up = file, take_up
 
     def routes(self) -> list[Route]:
         return [
@@ -43,22 +52,18 @@ class History(Part):
             Route("/matches/{number:int}", self._match),
             Route("/matches/{number:int}.mat", self._export),
             Route("/pictures/{number:int}.jpg", self._picture),
+            posted("/resume", _Choice, lambda choice: self._take_up(choice.number)),
         ]
 
     def _list(self, request: Request) -> Response:
-        found = []
         with closing(Journal(self._file)) as journal:
             numbers = journal.numbers(MATCHES_A_PAGE + 1, before=_number(request))
-            for number in numbers[:MATCHES_A_PAGE]:
-                try:
-                    found.append(_summary(journal.match(number)))
-                except JournalError:
-                    found.append({"number": number, "damaged": True})
+            found = [_summary(journal.readable_part(number)) for number in numbers[:MATCHES_A_PAGE]]
         return JSONResponse({"matches": found, "more": len(numbers) > MATCHES_A_PAGE})
 
     def _match(self, request: Request) -> Response:
         with closing(Journal(self._file)) as journal:
-            stored = journal.match(_number(request))
+            stored = journal.readable_part(_number(request))
             pictures: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
             for number, game, turn in journal.pictured_turns(stored.key):
                 pictures[game][turn].append(number)
@@ -67,7 +72,7 @@ class History(Part):
 
     def _export(self, request: Request) -> Response:
         with closing(Journal(self._file)) as journal:
-            stored = journal.match(_number(request))
+            stored = journal.readable_part(_number(request))
         headers = {"Content-Disposition": f'attachment; filename="match-{stored.number}.mat"'}
         return Response(write_mat(stored.match, stored.began), media_type="text/plain", headers=headers)
 
@@ -90,7 +95,9 @@ def _summary(stored: StoredMatch) -> Json:
         "names": match.terms.names,
         "score": match.scores()[-1],
         "kind": kind_of_match(match.terms),
-        "unfinished": not match.winner and (match.terms.length != 0 or match.in_play),
+        "unfinished": stored.is_unfinished,
+        "canGoOn": stored.can_go_on,
+        "damaged": bool(stored.damage),
     }
 
 

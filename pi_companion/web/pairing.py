@@ -15,6 +15,7 @@ from pi_companion.files import write_whole
 from pi_companion.schema import load_json
 from pi_companion.value import Value
 
+PAIRING_FILE = "pairing.json"
 TOKEN_BYTES = 16
 WINDOW_SECONDS = 120
 
@@ -31,7 +32,7 @@ class Pairing:
         """With a file, phones stay paired through a restart."""
         self._file, self._clock = file, clock
         self._open_until = float("-inf")
-        self.token = self._load() or self.renew()
+        self.token = (stored_token(file) if file else None) or self.renew()
 
     def admits(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
@@ -54,8 +55,9 @@ class Pairing:
             log.warning("Phones will have to pair again after a restart: %s", error)
         return self.token
 
-    def _load(self) -> str | None:
-        try:
-            return load_json(self._file, _Stored).token if self._file else None
-        except (OSError, InputError):
-            return None
+
+def stored_token(file: Path) -> str | None:
+    try:
+        return load_json(file, _Stored).token
+    except (OSError, InputError):
+        return None

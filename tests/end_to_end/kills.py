@@ -1,85 +1,104 @@
-"""Kills a running referee at random moments, and checks each time that it resumes with nothing lost.
+"""Kills the real `run` at random moments of play, and checks each time that it resumes with nothing lost.
 
 python -m tests.end_to_end.kills 200
 """
 
-import json
+import itertools
 import os
 import random
-import subprocess
+import shutil
+import signal
 import sys
 import tempfile
+import threading
 import time
-from contextlib import closing
+from collections import Counter
+from contextlib import closing, suppress
 from pathlib import Path
 
-from pi_companion.records.journal import Journal
+import httpx
+
+from pi_companion.records.journal import Journal, journal_file
+from pi_companion.referee import facts
 from pi_companion.referee.match import Match
+from tests.end_to_end.running import Run, recorded, shown
 
-ROOT = Path(__file__).parents[2]
-
-
-def state(match):
-    game = match.games[-1] if match.games else None
-    turn = game and (len(game.entries), game.position.id, game.player, game.dice, game.cube.value, game.cube.owner)
-    return json.dumps([len(match.games), turn, match.scores(), match.clocks.reserves_ms, match.clocks.delay_ms])
+TERMS = ("--length", 3, "--clock", "--names", "Ann", "Bob")
+LONGEST_SITTING_SECONDS = 0.8
+NO_GAME_SHOWN = ("setting_up", "seating")
 
 
-class Witness:
-    """Prints the state behind each announcement, as a player would have heard it."""
-
-    def show(self, messages, status):
-        if messages and not status.match.closed:
-            print(type(messages[0]).__name__, state(status.match), flush=True)
-
-
-def referee_until_killed(file, seed):
-    from pi_companion.cli.tables.scripted import play_headless
-    from pi_companion.fair_dice import Dealer
-    from pi_companion.layout import load_layout
-    from pi_companion.records.scribe import Scribe
-    from pi_companion.referee.terms import Terms
-
-    terms = Terms(length=5, clock=True, delay_seconds=1, reserve_minutes=100)
-    while True:
-        scribe = Scribe(file)
-        play_headless(load_layout("classic"), seed, terms, [Witness()], scribe, dealer=Dealer(scribe.seeds))
-
-
-def kill_and_resume(file, kills, seed=0):
-    """Returns how many of the kills came in the middle of a match."""
-    rng, stored, resumptions = random.Random(seed), None, 0
-    for round_number in range(kills):
-        child = subprocess.Popen(
-            [sys.executable, "-m", "tests.end_to_end.kills", "child", str(file), str(seed + round_number)],
-            stdout=subprocess.PIPE, text=True, cwd=ROOT, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        )  # fmt: skip
-        with child:
-            heard = [child.stdout.readline() for _ in range(rng.randint(1, 14))]
-            time.sleep(rng.random() * 0.1)
-            child.kill()
-            heard += [line for line in child.stdout if line.endswith("\n")]
-        assert all(heard), "the referee stopped by itself"
-        heard = [line.strip().split(" ", 1) for line in heard]
-        if stored and stored.match.games and not stored.match.is_over:
-            assert heard[0] == ["Resumed", state(stored.match)]
-            resumptions += 1
+def kill_and_resume(kills, seed=0):
+    """Counts the kills that came in mid-match, those in mid-write, and the plays that were announced."""
+    rng, stored, counts = random.Random(seed), [], Counter()
+    for _ in range(kills):
         earlier = stored
-        with closing(Journal(file)) as journal:
-            stored = journal.latest(simulated=False)
-            kept = [journal.match(number) for number in range(earlier.number if earlier else 1, stored.number + 1)]
-        assert not earlier or kept[0].facts[: len(earlier.facts)] == earlier.facts
-        match, states = Match(), set()
-        for fact in (fact for each in kept for fact in each.facts):
-            states.add(state(match := match.after(fact)))
-        assert {announced for _, announced in heard} <= states
-    return resumptions
+        with Run(*TERMS) as run:
+            if earlier and earlier[-1].can_go_on:
+                run.heard("The last match goes on")
+                first = run.until(lambda parts: parts["table"]["phase"] != "setting_up")
+                assert shown(first) == recorded(earlier[-1].match)
+                counts["in mid-match"] += 1
+            run.play(2)
+            moment = rng.random() * LONGEST_SITTING_SECONDS, rng.random() < 0.5
+            (killer := threading.Thread(target=_kill, args=(run.process, *moment))).start()
+            with suppress(httpx.TransportError):
+                run.play(10**6)
+            killer.join()
+        assert run.process.returncode == -signal.SIGKILL, run.output
+        assert "journal" not in run.output, run.output
+        counts["in mid-write"] += _unfinished_write().exists()
+        stored = _backup()
+        assert len(stored) >= len(earlier)
+        for then, now in zip(earlier, stored, strict=False):
+            assert (now.key, now.facts[: len(then.facts)]) == (then.key, then.facts)
+        _check_announcements(run, earlier, stored)
+        counts["plays announced"] += _plays_announced(run)
+    return counts
+
+
+def _kill(process, seconds, in_a_write):
+    time.sleep(seconds)
+    deadline = time.monotonic() + LONGEST_SITTING_SECONDS
+    while in_a_write and not _unfinished_write().exists() and time.monotonic() < deadline:
+        time.sleep(0)
+    process.kill()
+
+
+def _unfinished_write():
+    return Path(f"{journal_file()}-journal")
+
+
+def _backup():
+    """The matches in a copy, so that the next `run` meets the files just as the kill left them."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(journal_file(), folder)
+        if _unfinished_write().exists():
+            shutil.copy(_unfinished_write(), folder)
+        with closing(Journal(Path(folder, journal_file().name))) as journal:
+            journal.check(thorough=True)
+            last = journal.latest(simulated=False)
+            return [journal.match(number) for number in range(1, last.number + 1)]
+
+
+def _check_announcements(run, earlier, stored):
+    """Each state on the page, and each play that was printed, is in the journal."""
+    touched = [fact for each in stored[max(0, len(earlier) - 1) :] for fact in each.facts]
+    states = {recorded(match) for match in itertools.accumulate(touched, Match.after, initial=Match()) if match.games}
+    assert {shown(parts) for parts in run.seen if parts["table"]["phase"] not in NO_GAME_SHOWN} <= states
+    assert _plays(stored) - _plays(earlier) >= _plays_announced(run)
+
+
+def _plays(matches):
+    return sum(isinstance(fact, facts.Played) for each in matches for fact in each.facts)
+
+
+def _plays_announced(run):
+    return sum(line.startswith(("Ann plays ", "Bob plays ")) and "/" in line for line in run.lines)
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "child":
-        referee_until_killed(Path(sys.argv[2]), int(sys.argv[3]))
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["PI_COMPANION_HOME"] = home
         count = int(sys.argv[1])
-        resumed = kill_and_resume(Path(folder) / "journal.sqlite", count, seed=int(sys.argv[-1]))
-        print(f"{count} kills, {resumed} of them resumed in mid-match, nothing lost")
+        print(f"{count} kills, nothing lost:", dict(kill_and_resume(count, seed=count)))

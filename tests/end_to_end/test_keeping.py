@@ -20,8 +20,8 @@ class Transcript(list):
         self.extend(sentence(each) for each in messages if isinstance(each, Announcement))
 
 
-def test_a_killed_referee_resumes_with_nothing_lost(tmp_path):
-    assert kill_and_resume(tmp_path / "journal.sqlite", kills=6) >= 3
+def test_a_killed_referee_resumes_with_nothing_lost():
+    assert kill_and_resume(kills=3)["in mid-match"] == 2
 
 
 def test_a_recording_replays_exactly(tmp_path):

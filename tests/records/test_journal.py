@@ -1,4 +1,5 @@
 import json
+import resource
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +13,7 @@ from pi_companion.records.tagged import FACTS, dump_fact
 from tests.desk import Sitting, played_match
 
 FORMAT_1 = Path(__file__).with_name("journal-format-1.sql")
+LATER_FACTS = {"match_reopened", "raccooned"}
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +43,7 @@ def test_a_journal_of_format_1_opens_whole(home):
     with closing(sqlite3.connect(journal_file())) as database:
         database.executescript(FORMAT_1.read_text(encoding="utf-8"))
         stored = [json.loads(text) for (text,) in database.execute("SELECT fact FROM facts ORDER BY step")]
-    assert {fields["fact"] for fields in stored} == set(FACTS)
+    assert {fields["fact"] for fields in stored} == set(FACTS) - LATER_FACTS
     with closing(Journal(journal_file())) as opened:
         match = opened.match(1)
     stored[0]["terms"] |= {"coaching": ["off", "off"], "pi": None, "hands_free": False}
@@ -52,11 +54,13 @@ def test_a_journal_of_format_1_opens_whole(home):
 def test_a_full_disk_is_reported_once_and_nothing_is_lost(sitting):
     with closing(Scribe(journal_file())) as scribe:
         scribe.resume()
-        database = scribe._journal._database
-        database.execute("PRAGMA max_page_count = 1")
-        (trouble,) = [news for fact in sitting.facts[:-1] for news in scribe.write([fact])]
-        assert "disk is full" in trouble.detail
-        database.execute("PRAGMA max_page_count = 10000")
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (journal_file().stat().st_size, limits[1]))
+        try:
+            (trouble,) = [news for fact in sitting.facts[:-1] for news in scribe.write([fact])]
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert "Check free space" in trouble.detail
         assert scribe.write(sitting.facts[-1:])[0].working
     assert resumed() == sitting.facts
 
@@ -88,7 +92,7 @@ def test_a_journal_from_a_later_release_is_left_alone(sitting):
 
 def test_the_oldest_pictures_make_room(monkeypatch):
     monkeypatch.setattr(journal, "MAX_PICTURE_BYTES", 250)
-    with closing(Journal(journal_file())) as opened:
+    with closing(Journal(journal_file(), writable=True)) as opened:
         for turn in range(5):
             opened.write(journal.add_picture("key", 1, turn, bytes(100)))
         assert [turn for _, _, turn in opened.pictured_turns("key")] == [3, 4]

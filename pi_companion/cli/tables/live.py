@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pi_companion.app import App
+from pi_companion.app import App, LastMatch
 from pi_companion.appliance.service import Service, listen_anywhere
 from pi_companion.cli.options import Corners
 from pi_companion.cli.tables import stop_gently
@@ -59,7 +59,9 @@ class Plan(Value):
     corners: Corners | None
     record: Path | None
     is_appliance: bool
-    resumes: bool
+    last_match: LastMatch
+    resume: int | None
+    """The number of a stored match to go on with."""
     first: Sequence[Statement | Notice]
     """To be posted once the match is taken up."""
 
@@ -72,7 +74,7 @@ class _Minutes(list[tuple[list[Message], Status]]):
 
 
 def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
-    """With no camera, scripted hands play on a simulated table."""
+    """Given None for a camera, scripted hands play on a simulated table."""
     settings, hint, players = plan.settings, _hint(plan), None
     pins, pins_news = _pins()
     if camera is None:
@@ -85,6 +87,8 @@ def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
     listener, page_news = listen_anywhere(settings.page) if plan.is_appliance else (listen(settings.page), None)
     stack.enter_context(listener)
     scribe = Scribe(journal_file(), simulated=players is not None)
+    if plan.resume:
+        scribe.find(plan.resume)
     recorder = Recorder(plan.record) if plan.record else None
     app, panel = assemble(stack, camera, settings.pins, pins, Dealer(scribe.seeds), scribe, recorder)
     stop_gently(app.interrupt)
@@ -94,7 +98,9 @@ def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
         app.outlets.append(PlainLog(click.echo))
     if players:
         app.outlets.append(players)
-    app.start(settings.match, resume=plan.resumes)
+    app.start(settings.match, plan.last_match)
+    if plan.resume:
+        app.take_up(plan.resume)
     if plan.is_appliance:
         app.outlets.append(service := Service(app.post, app.vision_waited))
         app.chores.append(service.beat)

@@ -5,18 +5,21 @@ from functools import partial
 from os.path import expanduser
 from pathlib import Path
 
+from pi_companion.hardware.cameras.absent import NoCamera
 from pi_companion.hardware.cameras.guarded import GuardedCamera, SensorChild
 from pi_companion.hardware.cameras.interface import Camera, CameraError, Sensor
 
-__all__ = ["Camera", "CameraError", "GuardedCamera", "SensorChild", "is_device", "open_camera"]
+__all__ = ["Camera", "CameraError", "GuardedCamera", "SensorChild", "is_absent", "is_device", "open_camera"]
 
 
 def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | None = None) -> Camera:
-    """`pi`, `usb`, `usb:N` or a video file. With None, the Pi's camera if there is one, or else USB.
+    """`pi`, `usb`, `usb:N`, `none` or a video file. By default, the Pi's camera if there is one, or else USB.
 
     Given a child to open it in, a device opens and takes its first picture in the background. It may even be plugged
     in later.
     """
+    if is_absent(source):
+        return NoCamera()
     if source is not None and not is_device(source):
         from pi_companion.hardware.cameras.video_file import VideoFile
 
@@ -27,6 +30,10 @@ def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | Non
     else:
         camera.capture_ahead()
     return camera
+
+
+def is_absent(source: str | None) -> bool:
+    return source is not None and source.lower() == "none"
 
 
 def is_device(source: str) -> bool:

@@ -20,7 +20,7 @@ const strengths = () => ({ easy: _("Easy"), casual: _("Casual"), strong: _("Stro
 
 /** Whatever is begun here takes the table from the match in play. */
 async function begin({ set_up, coach }, path, body) {
-  if (set_up.unfinished && !coach.lesson?.title && !confirm(_("This leaves the match unfinished, for good."))) return;
+  if (set_up.unfinished && !coach.lesson?.title && !confirm(_("This leaves the match unfinished. You can resume it under History."))) return;
   if (await post(path, body)) location.hash = "#/table";
 }
 

@@ -3,7 +3,7 @@
 
 import { Board } from "./board.js";
 import { h } from "./dom.js";
-import { loader, page } from "./link.js";
+import { loader, page, post } from "./link.js";
 import { button, card, choice, field, line } from "./widgets.js";
 import { _ } from "./words.js";
 
@@ -18,15 +18,22 @@ function subtitle({ began, kind, unfinished }) {
   return [date, kind, unfinished && _("unfinished")].filter(Boolean).join(" · ");
 }
 
+const damage = (match) => match.damaged && line("doubt", _("Match {number} is damaged.", match));
+
+async function resume(number) {
+  const { unfinished } = page.state.parts.set_up;
+  if (unfinished && !confirm(_("This leaves the match unfinished. You can resume it under History."))) return;
+  if (await post("resume", { number })) location.hash = "#/table";
+}
+
 function list(before) {
   const answer = load(before ? `matches/before/${Number(before)}` : "matches");
   const row = (match) =>
-    match.damaged
-      ? h("li", line("doubt", _("Match {number} is damaged.", match)))
-      : h(
-          "li",
-          h("a", { href: `#/history/${match.number}` }, h("strong", title(match)), h("span.note", subtitle(match))),
-        );
+    h(
+      "li",
+      h("a", { href: `#/history/${match.number}` }, h("strong", title(match)), h("span.note", subtitle(match))),
+      damage(match),
+    );
   return h(
     "div.narrow",
     card(
@@ -85,6 +92,7 @@ function replay(number, gameWord, stepWord) {
         "section.card",
         h("p.eyebrow", subtitle(match)),
         h("h1", title(match)),
+        damage(match),
         h(
           "div",
           { "aria-live": "polite" },
@@ -100,6 +108,7 @@ function replay(number, gameWord, stepWord) {
         ),
         h(
           "div.actions",
+          match.canGoOn && button(_("Resume this match"), () => resume(number)),
           h("a.button", { href: `api/matches/${number}.mat`, download: true }, _("Download .mat")),
           Object.values(page.modules).map((module) => module.atMatch?.(number)),
         ),

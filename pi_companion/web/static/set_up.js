@@ -14,7 +14,7 @@ function match(parts) {
   const { terms, unfinished } = parts.set_up;
   const extras = Object.values(page.modules).flatMap((module) => module.inMatchForm?.(parts) ?? []);
   const start = async (values) => {
-    if (unfinished && !confirm(_("This leaves the match unfinished, for good."))) return;
+    if (unfinished && !confirm(_("This leaves the match unfinished. You can resume it under History."))) return;
     const length = values.length === "" ? null : Number(values.length);
     const cube = length === terms.length ? terms.cube : null;
     const money = length === 0 && cube !== false;

@@ -1,0 +1,28 @@
+"""`pi-companion pair`"""
+
+from pathlib import Path
+
+import click
+
+from pi_companion.cli import options
+
+EVERY_ADDRESS = "0.0.0.0"
+
+
+@click.command()
+@options.port
+@options.settings
+def pair(port: int | None, settings_file: Path | None) -> None:
+    """Show the link and the QR code that pair a phone. Whoever opens it controls the table."""
+    from pi_companion.cli.qr_code import qr_code
+    from pi_companion.errors import InputError
+    from pi_companion.files import home
+    from pi_companion.settings import load_settings
+    from pi_companion.web.addresses import USUAL_PORT, Addresses
+    from pi_companion.web.pairing import PAIRING_FILE, stored_token
+
+    page = load_settings(settings_file).page
+    if (token := stored_token(home() / PAIRING_FILE)) is None:
+        raise InputError("No table has served phones from this home yet. Start pi-companion run --host 0.0.0.0 first.")
+    links = [f"{url}#{token}" for url in Addresses(EVERY_ADDRESS, port or page.port or USUAL_PORT, page.names).urls]
+    click.echo(qr_code(links[-1]) + "\n".join(links))

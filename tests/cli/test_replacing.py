@@ -1,0 +1,45 @@
+"""No command replaces a file unasked."""
+
+from pathlib import Path
+
+import pytest
+
+from pi_companion.layout import load_layout
+from pi_companion.rules import Position
+from pi_companion.saved_boards import board_file
+from pi_companion.simulator.table import SimulatedTable
+from pi_companion.vision.picture_files import load_picture, save_picture
+
+
+@pytest.fixture(autouse=True)
+def photographs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = SimulatedTable(load_layout("classic"), 1, (960, 720))
+    for name, board in {"start": Position.opening(), "later": Position.opening().play("24/13").result}.items():
+        table.arrange(board)
+        save_picture(table.photograph(), Path(f"{name}.jpg"))
+
+
+def test_a_demo_keeps_the_file_that_it_would_export_to(command):
+    Path("club.mat").write_text("mine")
+    assert "--force" in command.refusal("demo", "--headless", "--export", "club.mat")
+    assert Path("club.mat").read_text() == "mine"
+
+
+def test_a_reading_is_saved_over_a_picture_only_by_force(command):
+    Path("seen.jpg").write_text("mine")
+    assert "--force" in command.refusal("read", "start.jpg", "--save", "seen.jpg")
+    assert Path("seen.jpg").read_text() == "mine"
+    command.json("read", "start.jpg", "--save", "seen.jpg", "--force")
+    assert load_picture(Path("seen.jpg")).size
+
+
+def test_a_saved_board_is_replaced_only_by_a_good_view_or_by_force(command):
+    def calibrated(*flags):
+        board_file("kitchen").parent.mkdir(parents=True, exist_ok=True)
+        board_file("kitchen").write_text("mine")
+        answer = command.json("calibrate", "kitchen", "--photo", *flags)
+        return answer["saved"], board_file("kitchen").read_text() != "mine"
+
+    assert calibrated("later.jpg") == (False, False)
+    assert calibrated("later.jpg", "--force") == calibrated("start.jpg") == (True, True)
