@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_companion.arrays import Picture, quantile
 from pi_companion.language import N_
-from pi_companion.layout import COLUMNS
+from pi_companion.layout import COLUMNS, Layout
 from pi_companion.vision.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
 from pi_companion.vision.survey import Survey
 
@@ -31,9 +31,11 @@ class Advice(Enum):
     GLARE_LEFT = N_("There is glare on the left half: move the lamp to one side, or shade it.")
     GLARE_RIGHT = N_("There is glare on the right half: move the lamp to one side, or shade it.")
     SIDES_ALIKE = N_("The two sides look alike: add light, or put a bold mark on one side's checkers.")
+    OTHER_LAYOUT = N_("This is another kind of board than the one that was chosen, so it is read as the kind seen.")
 
 
-def advise(picture: Picture, survey: Survey) -> list[Advice]:
+def advise(picture: Picture, survey: Survey, chosen: Layout | None = None) -> list[Advice]:
+    """`chosen` is the layout that the players gave, if any."""
     geometry = survey.geometry
     (left, top), (right, bottom) = survey.flattener.to_flat(UNIT_CORNERS[::2] * geometry.half_size).astype(int)
     board = survey.flat[top:bottom, left:right]
@@ -49,6 +51,7 @@ def advise(picture: Picture, survey: Survey) -> list[Advice]:
         Advice.GLARE_RIGHT: glare_right > GLARE_CELLS,
         Advice.SIDES_ALIKE: survey.placing.shares.sum(axis=1) @ (np.abs(survey.light - 0.5) < 0.45)
         > MAX_UNCLEAR_CHECKERS,
+        Advice.OTHER_LAYOUT: chosen not in (None, geometry.layout),
     }
     return [advice for advice, applies in found.items() if applies]
 

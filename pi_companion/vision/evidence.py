@@ -14,6 +14,8 @@ MISSED_IN_PILE_NATS = 2.0
 """From straight above a neat pile cannot be counted, so a full row means this many or more."""
 MISSED_ON_BAR_PILE_NATS = 4.5
 MISSED_IN_DOUBT_NATS = 3.0
+MAX_DOUBT_NATS = 5.0
+"""With more evidence than this against a count, the place plainly holds something else."""
 
 
 def full_rows(survey: Survey) -> Array:
@@ -51,6 +53,15 @@ def doubts(
         chances[:, 1:] += before[:, :-1] * (share * light)
         chances[:, :, 1:] += before[:, :, :-1] * (share * (1 - light))
     return normalised(-np.log(chances + 1e-300))
+
+
+def with_any_piles(survey: Survey) -> Array:
+    """Doubts for a board whose past is not known, so that a full row may hide a pile of any height."""
+    table, full = doubts(survey), full_rows(survey)
+    table[full] = np.where(
+        survey.expected[full, :1, None] > 1, *(np.minimum.accumulate(table[full], axis) for axis in (1, 2))
+    )
+    return table
 
 
 def normalised(nats: Array) -> Array:

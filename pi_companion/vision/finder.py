@@ -50,6 +50,10 @@ class BoardFinder:
         allowed = np.interp(fit.agreement, (MIN_AGREEMENT + 0.15, GOOD_AGREEMENT), CORNER_SLIP_CELLS)
         return fit.geometry if fit.agreement >= MIN_AGREEMENT and slip <= allowed else None
 
+    def agreement(self, picture: Picture, geometry: Geometry) -> float:
+        """How well the picture bears out a geometry's layout: near 1 if it is the right one."""
+        return self._look(picture, geometry, [geometry.layout], rough=False).agreement
+
     def cover(self, picture: Picture, flattener: Flattener) -> Array:
         """How likely each block of the flat picture is hidden. The finder sees a whole arm at once."""
         wide = Flattener(flattener.geometry, FINDER_PIXELS_A_CELL, (MARGIN_CELLS, MARGIN_CELLS))

@@ -18,10 +18,33 @@ SHAPES = ("classic", "joompex", "joompex-14x10", "joompex-12x12")
 """The built-in layouts that a picture can tell apart."""
 SEARCH_SIZES_PIXELS = (640, 896, 448)
 MIN_OPENING_CHECKERS = 26
+CERTAIN_AGREEMENT = 0.95
+"""A wrong layout can come near this: ten rows of a grid of twelve reach 0.9."""
+MAX_MISFIT_SHARE = 0.6
+"""To replace a given layout, another may leave only this share of what the given one lacks of full agreement."""
 
 
 def choices(layout: Layout | None) -> list[Layout]:
     return [layout] if layout else [load_layout(name) for name in SHAPES]
+
+
+def other_shape(surveyor: Surveyor, picture: Picture, layout: Layout, fitted: Geometry | None) -> Geometry | None:
+    """The board, if the picture shows it to be of another shape than `layout`, whose best outline is `fitted`."""
+    finder, shapes = surveyor.finder, choices(None)
+    agreement = finder.agreement(picture, fitted) if fitted else 0.0
+    if agreement >= CERTAIN_AGREEMENT:
+        return None
+    found = [finder.find(picture, shapes), finder.refine(picture, fitted.corners, shapes) if fitted else None]
+    misfits = {geometry: 1 - finder.agreement(picture, geometry) for geometry in found if geometry}
+    shown = min(misfits, key=misfits.__getitem__, default=None)
+    if shown is None or _shape(shown.layout) == _shape(layout):
+        return None
+    return shown if misfits[shown] <= MAX_MISFIT_SHARE * (1 - agreement) else None
+
+
+def _shape(layout: Layout) -> tuple[int | None, float | None] | None:
+    """What a picture of the empty board shows of its layout. All boards with triangles are alike."""
+    return (layout.rows, layout.bar_width) if layout.is_grid else None
 
 
 def at_corners(surveyor: Surveyor, picture: Picture, corners: Array, layouts: Sequence[Layout]) -> Geometry:

@@ -12,14 +12,14 @@ from pi_companion.rules import Position
 from pi_companion.value import Value
 from pi_companion.vision import evidence
 from pi_companion.vision.geometry import Geometry
-from pi_companion.vision.locating import MIN_OPENING_CHECKERS, at_corners, choices, round_opening
+from pi_companion.vision.locating import MIN_OPENING_CHECKERS, at_corners, choices, other_shape, round_opening
 from pi_companion.vision.photo import hidden_places
 from pi_companion.vision.survey import Survey, Surveyor, flattener_for
 
 OPENING = Position.opening()
 FEW_FAULTS = 4
-MAX_DOUBT_NATS = 5.0
-"""More evidence than this against a point's count is a wrong set-up."""
+MAX_SURPLUS_CHECKERS = 3
+"""A poor outline leaves every place vague, so that none is plainly wrong. The number of checkers still tells."""
 
 
 class Calibration(Value):
@@ -42,9 +42,27 @@ def calibrate(
 ) -> Calibration:
     """`corners` are tried first. Any of `boards` will do, and a problem is told against the first.
 
+    `layout` gives way to a built-in one if the picture contradicts it.
     `trusting` looks no further than a board that the finder recognises, however wrong its set-up.
     """
+    found = _search(surveyor, picture, layout, corners, boards, trusting=trusting)
+    geometry = found.survey.geometry if found.survey else None
+    if layout and (shown := other_shape(surveyor, picture, layout, geometry)):
+        return _search(surveyor, picture, shown.layout, shown.corners, boards, trusting=trusting)
+    return found
+
+
+def _search(
+    surveyor: Surveyor,
+    picture: Picture,
+    layout: Layout | None,
+    corners: Array | None,
+    boards: Sequence[Position],
+    *,
+    trusting: bool,
+) -> Calibration:
     best = Calibration(None, Orientation(), boards[0], SetUpProblem(board_found=False))
+    most_wanted = max(Orientation().counts(board).sum() for board in boards)
     for geometry, recognised in _geometries(surveyor, picture, choices(layout), corners):
         survey = surveyor.survey(picture, flattener_for(geometry))
         attempts = [_compare(surveyor, picture, survey, board) for board in boards]
@@ -53,7 +71,8 @@ def calibrate(
         if (recognised or _faults(attempts[0]) <= FEW_FAULTS) and _faults(attempts[0]) < _faults(best):
             best = attempts[0]
         # The other guesses are slow, and go by the 30 checkers of the opening position.
-        if recognised and (trusting or _faults(best) <= FEW_FAULTS or survey.expected.sum() < MIN_OPENING_CHECKERS):
+        too_few = min(survey.expected.sum(), most_wanted) < MIN_OPENING_CHECKERS
+        if recognised and (trusting or too_few or _faults(best) <= FEW_FAULTS):
             break
     return best
 
@@ -89,10 +108,13 @@ def _compare(surveyor: Surveyor, picture: Picture, survey: Survey, board: Positi
         orientation, nats, seen = _best_orientation(survey, board)
         wanted = orientation.counts(board)
 
+    wrong = nats > evidence.MAX_DOUBT_NATS
+    if survey.expected.sum() > wanted.sum() + MAX_SURPLUS_CHECKERS:
+        wrong |= (seen != wanted).any(axis=1)
     misplaced = tuple(
         Misplacement(place, (int(seen[place, 0]), int(seen[place, 1])), (int(wanted[place, 0]), int(wanted[place, 1])))
         for place in range(BAR_PLACE + 1)
-        if nats[place] > MAX_DOUBT_NATS
+        if wrong[place]
     )
     if not misplaced:
         return Calibration(survey, orientation, board, None)
@@ -102,13 +124,7 @@ def _compare(surveyor: Surveyor, picture: Picture, survey: Survey, board: Positi
 
 def _best_orientation(survey: Survey, board: Position) -> tuple[Orientation, Array, Array]:
     """The orientation, the doubt of its count on each place, and the counts that were seen."""
-    doubts = evidence.doubts(survey)
-    if board != OPENING:
-        # A game that is taken up again may have piles of any height.
-        full = evidence.full_rows(survey)
-        doubts[full] = np.where(
-            survey.expected[full, :1, None] > 1, *(np.minimum.accumulate(doubts[full], axis) for axis in (1, 2))
-        )
+    doubts = evidence.doubts(survey) if board == OPENING else evidence.with_any_piles(survey)
 
     def nats(orientation: Orientation) -> Array:
         return evidence.against(doubts, orientation.counts(board))

@@ -23,6 +23,7 @@ from pi_companion.saved_boards import Corner, SavedBoard, save_board
 from pi_companion.settings import Speech
 from pi_companion.value import Value
 from pi_companion.vision.geometry import checked_corners
+from pi_companion.vision.locating import SHAPES
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.web.viewfinder import Viewfinder
 
@@ -33,6 +34,10 @@ BOARD_NAME = "page"
 class _Aim(Value):
     layout: str | None = None
     corners: tuple[Corner, Corner, Corner, Corner] | None = None
+
+
+class _Nothing(Value):
+    pass
 
 
 class _Language(Value):
@@ -52,6 +57,7 @@ class SetUp(Part):
         return [
             Route("/view", self._view),
             posted("/aim", _Aim, self._aim),
+            posted("/forget-corners", _Nothing, self._forget_corners),
             posted("/match", Terms, self._new_match),
             posted("/language", _Language, self._choose_language),
             posted("/speech", Speech, self._choose_speech),
@@ -68,16 +74,20 @@ class SetUp(Part):
             "languages": LANGUAGES,
             "speech": self._speaker and to_builtins(self._speaker.speech),
             "layouts": list(self._layouts),
-            "layout": next((name for name, layout in self._layouts.items() if layout == hint.layout), None),
+            "layout": self._layout_name,
             "cornersGiven": hint.corners is not None,
         }
+
+    @property
+    def _layout_name(self) -> str | None:
+        return next((name for name, layout in self._layouts.items() if layout == self._host.board_hint.layout), None)
 
     def _view(self, request: Request) -> Response:
         status = self._status
         return JSONResponse(self._viewfinder.view(status.game.board if status.match.in_play else status.first_board))
 
     def _aim(self, aim: _Aim) -> None:
-        if aim.layout not in self._layouts and (aim.layout or aim.corners):
+        if aim.layout and aim.layout not in self._layouts:
             raise InputError(f"Give a layout, one of: {', '.join(self._layouts)}.")
         layout, size = self._layouts.get(aim.layout or ""), self._viewfinder.size
         if aim.corners and size:
@@ -85,10 +95,17 @@ class SetUp(Part):
                 checked_corners((np.array(aim.corners) * size).tolist(), size)
             except InputError:
                 raise InputError(_("Those corners do not outline a board. Drag one to each of its corners.")) from None
+        if aim.corners and layout is None and (layout := self._viewfinder.layout_at(aim.corners)) is None:
+            raise InputError(_("The board at those corners is not recognised. Choose which kind it is."))
         self._host.board_hint = BoardHint(layout, aim.corners)
         if self._keep and layout and aim.corners:
             save_board(BOARD_NAME, SavedBoard(version=1, layout=layout, corners=aim.corners))
         self._store({"layout": aim.layout, "board": aim.corners and BOARD_NAME})
+
+    def _forget_corners(self, _form: _Nothing) -> None:
+        """The layout is forgotten with them, unless it is one that no picture could tell."""
+        name = self._layout_name
+        self._aim(_Aim(layout=None if name in SHAPES else name))
 
     def _new_match(self, terms: Terms) -> None:
         self._host.post(events.NewMatch(terms))

@@ -4,14 +4,19 @@ import base64
 import threading
 import time
 
+import numpy as np
+
 from pi_companion import wording
+from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.language import _
+from pi_companion.layout import Layout
 from pi_companion.notices import BoardFound
 from pi_companion.pictures import shrunk, size_of, to_jpeg
 from pi_companion.records.tagged import Json
 from pi_companion.rules import Position
 from pi_companion.vision.camera_advice import advise
+from pi_companion.vision.locating import choices
 from pi_companion.vision.opening import calibrate
 from pi_companion.vision.sketch import sketch
 from pi_companion.web.part import Host
@@ -22,10 +27,23 @@ SHOWN_SIDE_PIXELS = 1280
 
 class Viewfinder:
     def __init__(self, host: Host) -> None:
-        self.size: tuple[int, int] | None = None
-        """That of the latest picture."""
+        self._picture: Picture | None = None
         self._host, self._lock = host, threading.Lock()
         self._latest: tuple[float, Json] = float("-inf"), {}
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """The size of the latest picture."""
+        return None if self._picture is None else size_of(self._picture)
+
+    def layout_at(self, corners: tuple[tuple[float, float], ...]) -> Layout | None:
+        """The layout that is recognised at these corners of the latest picture."""
+        with self._lock:
+            if self._picture is None:
+                return None
+            pixels = np.multiply(corners, size_of(self._picture))
+            found = self._host.surveyor.finder.refine(self._picture, pixels, choices(None))
+            return found.layout if found else None
 
     def view(self, board: Position) -> Json:
         """However many pages ask, one picture is read at a time, and they share it."""
@@ -41,7 +59,7 @@ class Viewfinder:
         except CameraError as error:
             return {"ready": False, "message": _(str(error)), "advice": []}
         hint = self._host.board_hint
-        self.size = size = size_of(picture)
+        self._picture, size = picture, size_of(picture)
         corners = hint.corners_in(picture)
         found = calibrate(self._host.surveyor, picture, hint.layout, corners, (board,))
         survey, wrong = found.survey, [each.place for each in found.problem.misplaced] if found.problem else []
@@ -56,5 +74,5 @@ class Viewfinder:
             "corners": (survey.geometry.corners / size).round(4).tolist() if survey else None,
             "ready": found.problem is None,
             "message": wording.sentence(found.problem or BoardFound(found.orientation, ())),
-            "advice": [_(each.value) for each in advise(picture, survey)] if survey else [],
+            "advice": [_(each.value) for each in advise(picture, survey, hint.layout)] if survey else [],
         }

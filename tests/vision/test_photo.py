@@ -107,6 +107,36 @@ def test_a_wrong_set_up_is_pointed_out_point_by_point(surveyor):
     }
 
 
+@pytest.mark.parametrize("name", ["classic", "joompex"])
+@pytest.mark.parametrize("seed", range(3))
+def test_thirty_checkers_are_not_a_set_up_of_six(surveyor, name, seed):
+    table, six = SimulatedTable(load_layout(name), seed), position({24: 1, 23: 1, 22: 1}, {24: 1, 23: 1, 22: 1})
+    assert calibrate(surveyor, table.photograph(), None, None, (six,)).problem.misplaced
+    sideways = np.roll(true_corners(table), 1, axis=0)
+    assert calibrate(surveyor, table.photograph(), None, sideways, (six,)).problem.misplaced
+    table.arrange(six)
+    assert calibrate(surveyor, table.photograph(), None, None, (six,)).problem is None
+
+
+@pytest.mark.parametrize(
+    ("name", "chosen"),
+    [("joompex", "classic"), ("joompex-14x10", "classic"), ("classic", "joompex"), ("joompex-12x12", "joompex")],
+)
+@pytest.mark.parametrize("with_corners", [False, True])
+def test_a_layout_that_the_picture_contradicts_gives_way(surveyor, name, chosen, with_corners):
+    table, chosen = SimulatedTable(load_layout(name), seed=4), load_layout(chosen)
+    picture = table.photograph()
+    found = calibrate(surveyor, picture, chosen, true_corners(table) if with_corners else None)
+    assert (found.problem, found.survey.geometry.layout) == (None, load_layout(name))
+    assert Advice.OTHER_LAYOUT in advise(picture, found.survey, chosen)
+
+
+def test_a_layout_that_no_picture_can_tell_from_another_is_kept(surveyor):
+    spot = load_layout("joompex-spot")
+    blurred = cv2.GaussianBlur(SimulatedTable(spot, seed=4).photograph(), (0, 0), 3)
+    assert calibrate(surveyor, blurred, spot, None).survey.geometry.layout == spot
+
+
 def test_without_the_finder_the_checkers_show_the_board_and_its_bar(surveyor):
     table = SimulatedTable(CLASSIC, seed=2)
     picture, corners = table.photograph(), true_corners(table)
@@ -132,7 +162,8 @@ def test_advice_names_what_is_wrong_with_the_picture(surveyor, advice):
         Advice.BLURRED: lambda: cv2.GaussianBlur(picture, (0, 0), 3.5),
     }
     picture = spoil.get(advice, lambda: picture)()
-    given = advise(picture, read_photo(surveyor, picture, CLASSIC, None).survey)
+    chosen = load_layout("joompex") if advice is Advice.OTHER_LAYOUT else CLASSIC
+    given = advise(picture, read_photo(surveyor, picture, CLASSIC, None).survey, chosen)
     assert advice in given if advice else given == []
 
 

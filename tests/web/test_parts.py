@@ -6,11 +6,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pi_companion import settings
+from pi_companion.layout import load_layout
 from pi_companion.records.mat_check import check_file
 from pi_companion.referee import events
 from pi_companion.referee.buttons import Phase
 from pi_companion.saved_boards import load_board
 from pi_companion.settings import load_settings
+from pi_companion.simulator.table import SimulatedTable
 from pi_companion.simulator.visitor import Deed
 from pi_companion.web.addresses import listen
 from pi_companion.web.part import Part
@@ -67,6 +69,19 @@ def test_dragged_corners_are_checked_used_and_kept(served):
     assert served.app.board_hint.corners == load_board(load_settings().board).corners == tuple(map(tuple, corners))
     served.post("aim")
     assert (served.app.board_hint.corners, load_settings().board) == (None, None)
+
+
+def test_corners_dragged_on_a_grid_keep_the_grid_and_forgetting_them_keeps_no_layout(served):
+    grid = load_layout("joompex")
+    served.visitor.capture = SimulatedTable(grid, seed=2).photograph
+    served.post("aim")
+    assert served.post("aim", corners=served.client.get("/api/view").json()["corners"]).status_code == 200
+    assert (load_board(load_settings().board).layout, load_settings().layout) == (grid, None)
+    assert "not recognised" in served.post("aim", corners=[[0, 0], [0.2, 0], [0.2, 0.2], [0, 0.2]]).json()["error"]
+    for name, kept in [("classic", None), ("joompex-spot", "joompex-spot")]:
+        served.post("aim", layout=name, corners=served.app.board_hint.corners or [[0, 0], [1, 0], [1, 1], [0, 1]])
+        served.post("forget-corners")
+        assert (load_settings().board, load_settings().layout) == (None, kept)
 
 
 def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, tmp_path):

@@ -58,6 +58,7 @@ function handle([x, y], index) {
 function dragging(layouts) {
   const save = async () => (await post("aim", draft)) && cancel();
   const cancel = then(() => (draft = null));
+  const choose = (event) => (draft.layout = event.target.value || null);
   return [
     h(
       "p",
@@ -65,15 +66,13 @@ function dragging(layouts) {
         "Drag the handles to the corners of the playing surface, without its trays. One row of points runs from 1 to 2.",
       ),
     ),
-    field(_("Board"), choice({ onchange: (event) => (draft.layout = event.target.value) }, layouts, draft.layout)),
+    field(_("Board"), choice({ onchange: choose }, layouts, draft.layout)),
     h("div.actions", button(_("Use these corners"), save, { class: "primary" }), button(_("Cancel"), cancel)),
   ];
 }
 
 function aiming({ layout, cornersGiven }, layouts) {
-  const begin = then(
-    () => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout: layout ?? "classic" }),
-  );
+  const begin = then(() => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout }));
   const choose = (event) => post("aim", { layout: event.target.value || null });
   return [
     h(
@@ -83,18 +82,18 @@ function aiming({ layout, cornersGiven }, layouts) {
       view?.advice.map((tip) => line("doubt", tip)),
       view?.corners && !view.advice.length && line("good", _("Camera and light are good.")),
     ),
-    field(_("Board"), choice({ onchange: choose }, [["", _("Recognise it")], ...layouts], layout)),
+    field(_("Board"), choice({ onchange: choose }, layouts, layout)),
     h(
       "div.actions",
       button(_("Drag the corners"), begin, { disabled: !view?.picture }),
-      cornersGiven && button(_("Forget the corners"), () => post("aim", { layout })),
+      cornersGiven && button(_("Forget the corners"), () => post("forget-corners")),
     ),
   ];
 }
 
 export function camera(setUp) {
   look();
-  const layouts = setUp.layouts.map((name) => [name, name]);
+  const layouts = [["", _("Recognise it")], ...setUp.layouts.map((name) => [name, name])];
   const outline =
     draft &&
     h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, h("polygon", { points: draft.corners.join(" ") }));
