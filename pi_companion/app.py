@@ -273,7 +273,7 @@ class App:
 
     def _carry_out(self, request: Request) -> None:
         match request:
-            case requests.Accepted() | requests.Reverted() | requests.Unseen():
+            case requests.Accepted() | requests.Compare() | requests.Reverted() | requests.Unseen():
                 self._errands.remember(request)
             case requests.Look(again):
                 if self._dealer and not again:

@@ -83,8 +83,10 @@ class Errands:
 
     def remember(self, request: requests.VisionNews) -> None:
         match request:
-            case requests.Accepted(board):
-                self._submit(partial(self._lookout.accept, board))
+            case requests.Accepted(board, stated):
+                self._submit(partial(self._lookout.accept, board, stated=stated))
+            case requests.Compare(recorded, presumed):
+                self._submit(partial(self._lookout.compare, recorded, presumed))
             case requests.Reverted(set_up):
                 self._submit(partial(self._lookout.revert, set_up=set_up))
             case requests.Unseen():
@@ -126,7 +128,7 @@ class Errands:
             return 0 < len(notice.misplaced) <= NEARLY_SET_UP_PLACES and notice != self._last_notice
         if isinstance(notice, notices.BoardFound) and isinstance(self._last_notice, notices.BoardFound):
             return notice.orientation != self._last_notice.orientation
-        return notice != self._last_notice
+        return isinstance(notice, notices.BoardDiffers) or notice != self._last_notice
 
     def _try_again(self, job: Callable[[], Sighting], task: object, on_failure: Event | None = None) -> None:
         self._next_look = self._clock() + GLIMPSE_SECONDS

@@ -81,7 +81,7 @@ class Lookout:
             return Sighting(notice=notices.SetUpProblem(board_found=False, black=True))
         corners = hint.corners_in(taken.picture)
         found = calibrate(self._surveyor, taken.picture, hint.layout, corners, boards, trusting=trusting)
-        advised = advise(taken.picture, found.survey) if found.survey else []
+        advised = advise(taken.picture, found.survey, hint.layout) if found.survey else []
         advice = tuple(notices.CameraAdvice(each.value) for each in advised)
         if found.problem:
             return Sighting(notice=found.problem, advice=advice)
@@ -121,11 +121,22 @@ class Lookout:
         self._readers = [*self._readers[-1:], reader]
         self._recent.clear()
 
-    def accept(self, board: Position) -> None:
-        if reader := self._readers[-1]:
-            if self._recent:
-                reader.latest = self._showing(board)
-            reader.accept(board)
+    def accept(self, board: Position, *, stated: bool) -> Sighting | None:
+        if (reader := self._readers[-1]) is None:
+            return None
+        if self._recent:
+            reader.latest = self._showing(board)
+        differences = reader.accept(board, stated=stated)
+        return Sighting(notice=notices.BoardDiffers(differences)) if differences else None
+
+    def compare(self, recorded: Position, presumed: Position) -> Sighting | None:
+        """How the board differs from the recorded one. Nothing needs saying if it is the presumed one."""
+        if (reader := self._readers[-1]) is None:
+            return None
+        self.look()
+        differences = reader.differences(recorded) if reader.differences(presumed) else ()
+        reader.latest = None
+        return Sighting(notice=notices.BoardDiffers(differences)) if differences else None
 
     def revert(self, *, set_up: bool) -> None:
         if set_up:

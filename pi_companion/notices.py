@@ -5,6 +5,7 @@ from typing import TypeAlias
 from pi_companion.language import N_
 from pi_companion.layout import Layout
 from pi_companion.orientation import Orientation
+from pi_companion.reading import Difference
 from pi_companion.value import Value
 
 BLACK_PICTURE = N_("The camera's picture is black. Put a light on, and uncover the lens.")
@@ -34,6 +35,12 @@ class BoardFound(Value):
     orientation: Orientation
     corners: tuple[tuple[float, float], ...]
     layout: Layout | None = None
+
+
+class BoardDiffers(Value):
+    """After an edit, an entry or an undo, the camera sees another position than the record has. The record stands."""
+
+    differences: tuple[Difference, ...]
 
 
 class CameraTrouble(Value):
@@ -75,6 +82,7 @@ class Paired(Value):
 Notice: TypeAlias = (
     SetUpProblem
     | BoardFound
+    | BoardDiffers
     | CameraTrouble
     | CameraAdvice
     | JournalNews

@@ -38,3 +38,15 @@ class Reading:
 
     points: dict[int, Doubts]
     hidden: frozenset[int] = frozenset()
+    disputed: frozenset[int] = frozenset()
+    """Where the picture contradicted the position that the players last stated. Either may have been wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A point, in `side`'s own numbering, on which the camera sees another count of that side than the record has."""
+
+    side: Side
+    point: int
+    seen: int
+    recorded: int

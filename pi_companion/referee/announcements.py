@@ -137,6 +137,8 @@ class Undone(Value):
     player: Side
     dice: Dice | None
     way_back: tuple[Correction, ...]
+    covers_earlier: bool = False
+    """The way back starts from the board as it stood before an earlier undo."""
 
 
 class Edited(Value):

@@ -10,13 +10,14 @@ from pi_companion.referee.announcements import Announcement, Reason
 from pi_companion.referee.buttons import Phase
 from pi_companion.referee.coaching import Coaching
 from pi_companion.referee.events import Press
-from pi_companion.referee.facts import Fact
+from pi_companion.referee.facts import Edited, Fact, GameBegan, Played
 from pi_companion.referee.game import Game
 from pi_companion.referee.hands_free.trail import Trail
 from pi_companion.referee.judge import Candidate
 from pi_companion.referee.match import Match
 from pi_companion.referee.requests import Request
 from pi_companion.referee.terms import Terms
+from pi_companion.rules import Position
 
 Output: TypeAlias = Fact | Announcement | Request
 
@@ -52,6 +53,8 @@ class Desk:
     coaching: Coaching = field(default_factory=Coaching)
     held: Press | None = None
     """A press that waits for the coach."""
+    board_before_undo: Position | None = None
+    """What stood on the table, with light on roll, before the first of the undos since the last play."""
     trail: Trail = field(default_factory=Trail)
     outputs: list[Output] = field(default_factory=list)
 
@@ -107,6 +110,8 @@ class Desk:
     def record(self, fact: Fact) -> None:
         self.match = self.match.after(fact)
         self.outputs.append(fact)
+        if isinstance(fact, Played | Edited | GameBegan):
+            self.board_before_undo = None
 
     def emit(self, *outputs: Announcement | Request) -> None:
         self.outputs += outputs

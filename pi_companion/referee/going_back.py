@@ -1,6 +1,6 @@
 """Undo, and editing the position."""
 
-from pi_companion.reading import Side
+from pi_companion.reading import Side, seen_by_light
 from pi_companion.referee import announcements as say
 from pi_companion.referee import facts, requests, starting
 from pi_companion.referee.announcements import Reason
@@ -42,8 +42,10 @@ def _go_back(desk: Desk) -> None:
     desk.interlude, game = None, desk.game
     if isinstance(entry, Turn | Edit):
         desk.emit(requests.Reverted())
-    left = before.position if before.player is game.player else before.position.turned
-    desk.emit(say.Undone(entry, game.player, game.dice, corrections(left, game.position)))
+    left = desk.board_before_undo = desk.board_before_undo or before.board
+    way_back = corrections(seen_by_light(left, game.player), game.position)
+    desk.emit(say.Undone(entry, game.player, game.dice, way_back, covers_earlier=left != before.board))
+    desk.emit(requests.Compare(game.board, presumed=left))
     if desk.phase is Phase.DOUBLED:
         starting.remind(desk)
 
@@ -57,6 +59,6 @@ def edit(desk: Desk, text: str, player: Side) -> None:
     if desk.settled_phase not in TURN_PHASES:
         raise RefusalError(Reason.BUSY, desk.settled_phase.name)
     desk.record(facts.Edited(player, position.id))
-    desk.emit(requests.Accepted(desk.game.board), say.Edited(player))
+    desk.emit(requests.Accepted(desk.game.board, stated=True), say.Edited(player))
     if desk.interlude is not Phase.CHECKING:
         desk.interlude = None

@@ -124,4 +124,7 @@ def judge(position: Position, rolls: Sequence[Dice], mover: Side, reading: Readi
         return Verdict(Kind.LEGAL, candidates([best]))
     if best == unmoved:
         return Verdict(Kind.UNCHANGED)
-    return Verdict(Kind.ILLEGAL, candidates([best, *(result for result in ranked if result in plays)]))
+    legal = [result for result in ranked if result in plays]
+    # What the board and the record already disagreed on is no fault of this play.
+    inherited = any(counts_on(lit(best), point) != counts_on(lit(legal[0]), point) for point in reading.disputed)
+    return Verdict(Kind.UNSURE if inherited else Kind.ILLEGAL, candidates([best, *legal]))

@@ -89,7 +89,7 @@ def enter(desk: Desk, entry: events.Enter) -> None:
             raise RefusalError(Reason.STRICT)
         if not can_stand(result):
             raise RefusalError(Reason.SHARED_POINT)
-    settle(desk, board, (), force=entry.force)
+    settle(desk, board, (), force=entry.force, stated=True)
 
 
 def _require_roll(desk: Desk) -> None:
@@ -128,7 +128,7 @@ def ask(desk: Desk, question: say.Question) -> None:
 
 def _remind(desk: Desk) -> None:
     desk.emit(say.Unchanged(desk.player, desk.game.dice))
-    desk.interlude = None
+    desk.interlude = desk.board_before_undo = None
 
 
 def _with_legal(desk: Desk, boards: tuple[Candidate, ...]) -> list[Candidate]:
@@ -139,12 +139,14 @@ def _with_legal(desk: Desk, boards: tuple[Candidate, ...]) -> list[Candidate]:
     ]
 
 
-def settle(desk: Desk, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False) -> None:
+def settle(
+    desk: Desk, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False, stated: bool = False
+) -> None:
     """Act on a board that the camera or the players are sure of."""
     if pi_seat.objects(desk, board.result):
         return
     if board.violation is None or force:
-        accept(desk, board, board.violation.fault if board.violation else None)
+        accept(desk, board, board.violation.fault if board.violation else None, stated=stated)
     elif board.result == desk.game.position.turned:
         _remind(desk)
     else:
@@ -168,14 +170,20 @@ def _go_on_as_seen(desk: Desk, verdict: Verdict) -> None:
 
 
 def accept(
-    desk: Desk, board: Candidate, fault: Fault | None, *, doubtful: bool = False, player: Side | None = None
+    desk: Desk,
+    board: Candidate,
+    fault: Fault | None,
+    *,
+    doubtful: bool = False,
+    stated: bool = False,
+    player: Side | None = None,
 ) -> None:
     player = player or desk.player
     desk.record(facts.Played(player, board.result.id, board.rolls, fault, doubtful))
     desk.trail.pass_turn(len(desk.match.games), desk.game)
     turn = desk.game.turns[-1]
     desk.emit(
-        requests.Accepted(desk.game.board),
+        requests.Accepted(desk.game.board, stated),
         say.LegalPlay(player, turn.play, fault, doubtful, turn.rolls if turn.inferred else ()),
     )
     desk.conclude()

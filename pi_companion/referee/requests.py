@@ -18,6 +18,15 @@ class Accepted(Value):
     """The picture last looked at shows this board, given with light on roll. It is the new reference."""
 
     board: Position
+    stated: bool = False
+    """The players gave it by hand, so the picture may well show something else."""
+
+
+class Compare(Value):
+    """After an undo: say how the board differs from the `recorded` one, unless it is as the way back `presumed`."""
+
+    recorded: Position
+    presumed: Position
 
 
 class Reverted(Value):
@@ -45,5 +54,5 @@ class Reveal(Value):
 
 
 DiceRequest: TypeAlias = Seal | Throw | Reveal
-VisionNews: TypeAlias = Accepted | Reverted | Unseen
+VisionNews: TypeAlias = Accepted | Compare | Reverted | Unseen
 Request: TypeAlias = Look | VisionNews | Consult | DiceRequest

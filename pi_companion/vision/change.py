@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array
-from pi_companion.layout import BAR_PLACE
+from pi_companion.layout import BAR_PLACE, FULL_ROW
 from pi_companion.value import Value
 from pi_companion.vision import evidence
 from pi_companion.vision.networks import STRIDE, sigmoid
@@ -38,6 +38,9 @@ OVERLOOKED_SHARE = 0.7
 """Of the square round a checker. A usual die changes less of it."""
 SECOND_OPINION_CHECKER_AREAS = 2.5
 """More change than this, away from any checker, is more than dice would make."""
+MIN_MOVED_CHECKERS = 0.7
+MAX_TURNED_MISFIT_SHARE = 0.6
+"""Of the misfit without the turn. A play among the last two checkers leaves a half, and any other leaves less."""
 
 
 class Reference(Value):
@@ -96,6 +99,16 @@ def weigh(survey: Survey, reference: Reference, changed: Array, wide_cover: Call
     most = np.maximum(known, np.maximum(np.round(now), reaching))[..., None]
     doubts += NO_TRACE_NATS * (traceless[:, None, None] & ((light > most[:, :1]) | (dark > most[:, 1:])))
     return evidence.normalised(doubts), hidden
+
+
+def is_half_turned(survey: Survey, *likely_counts: Array) -> bool:
+    """Whether the checkers lie much as in one of these counts, but seen from the opposite corner of the board."""
+    seen = survey.expected[:BAR_PLACE].clip(0, FULL_ROW)
+    likely = np.array(likely_counts)[:, :BAR_PLACE].clip(0, FULL_ROW)
+    # No play puts checkers of both sides on new points.
+    both_moved = (seen - likely).clip(0).sum(axis=1).min() > MIN_MOVED_CHECKERS
+    straight, turned = (np.abs(each - likely).sum(axis=(1, 2)).min() for each in (seen, seen[::-1]))
+    return bool(both_moved and turned < MAX_TURNED_MISFIT_SHARE * straight)
 
 
 def _hidden(

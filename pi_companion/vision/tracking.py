@@ -1,4 +1,4 @@
-"""Follows a board that was nudged, by aligning each picture with the last accepted one."""
+"""Follows a board that was nudged or turned, by aligning each picture with the last accepted one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -33,6 +33,10 @@ def _texture(flat: Picture) -> Array:
     return cv2.addWeighted(ratio, 90, ratio, 0, 128, dtype=cv2.CV_8U)
 
 
+def _half_turned(corners: Array) -> Array:
+    return np.roll(corners, 2, axis=0)
+
+
 class _Match(Value):
     flattener: Flattener
     share: float
@@ -55,11 +59,26 @@ class Tracker:
         best = self._match(view)
         if best.share >= TRUSTED_SHARE and best.shift_cells <= TRUSTED_SHIFT_CELLS:
             return (view, best.share < FRESH_SHARE) if best.flattener is last else (best.flattener.view(picture), True)
-        guesses = self._guesses(picture, last, finder)
-        matches = [best, *(self._match(self._moved(corners).view(picture)) for corners in guesses)]
-        matches = [self._match(match.flattener.view(picture)) for match in matches if match.share >= MIN_SHARE / 2]
-        likely = [match.flattener.view(picture) for match in matches if match.share >= MIN_SHARE]
+        guesses = list(self._guesses(picture, last, finder))
+        matches = [best, *(self._match_at(picture, corners) for corners in guesses)]
+        likely = self._likely(picture, matches) or self._likely(
+            picture, [self._match_at(picture, _half_turned(corners)) for corners in guesses]
+        )
         return (max(likely, key=self._likeness), True) if likely else None
+
+    def half_turned(self, picture: Picture, view: View) -> View:
+        """The board of a view, taken from its opposite corner. A board's own pattern is the same both ways."""
+        corners = _half_turned(view.flattener.geometry.corners)
+        likely = self._likely(picture, [self._match_at(picture, corners)])
+        return likely[0] if likely else self._moved(corners).view(picture)
+
+    def _match_at(self, picture: Picture, corners: Array) -> _Match:
+        return self._match(self._moved(corners).view(picture))
+
+    def _likely(self, picture: Picture, matches: list[_Match]) -> list[View]:
+        """The views of those matches that hold when they are made again from where they led."""
+        matches = [self._match(match.flattener.view(picture)) for match in matches if match.share >= MIN_SHARE / 2]
+        return [match.flattener.view(picture) for match in matches if match.share >= MIN_SHARE]
 
     def _corners(self, margin: float = 0.0) -> Array:
         return self._flattener.to_flat(UNIT_CORNERS * (self._flattener.geometry.half_size + margin))
@@ -104,7 +123,7 @@ class Tracker:
         if near := finder.refine(picture, geometry.corners, layouts):
             yield near.corners
         elif far := finder.find(picture, layouts):
-            yield from (far.corners, far.turned(2).corners)
+            yield from (far.corners, _half_turned(far.corners))
         elif (corners := self._by_features(picture, last)) is not None:
             yield corners
 

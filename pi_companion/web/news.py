@@ -33,6 +33,7 @@ TONES: dict[type, str] = {
     say.Refused: "doubt",
     say.DiceUnclear: "doubt",
     notices.SetUpProblem: "doubt",
+    notices.BoardDiffers: "doubt",
     notices.CameraTrouble: "doubt",
     notices.CameraAdvice: "doubt",
     notices.JournalNews: "doubt",

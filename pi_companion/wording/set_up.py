@@ -7,7 +7,7 @@ from pi_companion.language import N_, _, ngettext
 from pi_companion.layout import BAR_PLACE, COLUMNS
 from pi_companion.notices import Notice
 from pi_companion.orientation import Orientation
-from pi_companion.reading import Side
+from pi_companion.reading import Difference, Side
 from pi_companion.wording.phrases import checkers, joined, listed
 from pi_companion.wording.phrasing import WRITTEN, Phrasing
 
@@ -24,7 +24,9 @@ HOMES = {
 def notice(message: Notice, phrasing: Phrasing = WRITTEN) -> str:
     match message:
         case notices.SetUpProblem():
-            return _problem(message, MAX_SPOKEN_PLACES if phrasing.spoken else MAX_LISTED_PLACES)
+            return _problem(message, phrasing)
+        case notices.BoardDiffers(differences):
+            return _differences(differences, phrasing)
         case notices.BoardFound(orientation):
             return "" if phrasing.spoken else _(HOMES[orientation])
         case notices.CameraTrouble(text) | notices.CameraAdvice(text) | notices.CoachNews(text):
@@ -52,7 +54,7 @@ def _checkers(counts: tuple[int, int]) -> str:
     return listed(checkers(count, side) for count, side in zip(counts, Side, strict=True) if count) or _("none")
 
 
-def _problem(problem: notices.SetUpProblem, most: int) -> str:
+def _problem(problem: notices.SetUpProblem, phrasing: Phrasing) -> str:
     if problem.black:
         return _(notices.BLACK_PICTURE)
     if not problem.board_found:
@@ -68,13 +70,36 @@ def _problem(problem: notices.SetUpProblem, most: int) -> str:
             seen=_checkers(each.seen),
             wanted=_checkers(each.wanted),
         )
-        for each in problem.misplaced[:most]
+        for each in problem.misplaced
     ]
-    if more := problem.misplaced[most:]:
-        places.append(ngettext("and {count} more", "and {count} more", len(more)))
     return joined(
         _("This is not the opening position yet.")
         if problem.is_opening
         else _("This is not the recorded position yet."),
-        _("As the camera sees it: {places}.", places="; ".join(places)),
+        _as_seen(places, phrasing),
     )
+
+
+def _differences(differences: tuple[Difference, ...], phrasing: Phrasing) -> str:
+    places = [
+        _(
+            "{name} has {seen} on {point}, not {recorded}",
+            name=phrasing.who(each.side),
+            seen=each.seen,
+            point=phrasing.point(each.point, each.side),
+            recorded=each.recorded,
+        )
+        for each in differences
+    ]
+    return joined(
+        _("The board differs from the record."),
+        _as_seen(places, phrasing),
+        _("Put the checkers right, or correct the record."),
+    )
+
+
+def _as_seen(places: list[str], phrasing: Phrasing) -> str:
+    most = MAX_SPOKEN_PLACES if phrasing.spoken else MAX_LISTED_PLACES
+    if more := places[most:]:
+        places = [*places[:most], ngettext("and {count} more", "and {count} more", len(more))]
+    return _("As the camera sees it: {places}.", places="; ".join(places))

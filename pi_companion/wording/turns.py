@@ -117,8 +117,9 @@ def _undone(undone: say.Undone, phrasing: Phrasing) -> str:
         case _:
             what = _("the end of the game")
     steps = phrasing.steps(undone.way_back, undone.player)
+    way_back = _("With the earlier undo, move {steps} in all.") if undone.covers_earlier else _("Move {steps}.")
     return joined(
         _("Taken back: {what}.", what=what),
-        steps and _("Move {steps}.", steps=steps),
+        steps and way_back.format(steps=steps),
         undone.dice and _to_play(undone.player, phrasing.roll(undone.dice), phrasing),
     )

@@ -12,10 +12,10 @@ from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.hardware.signals import Rhythm
 from pi_companion.layout import load_layout
-from pi_companion.reading import Side
+from pi_companion.reading import Difference, Side
 from pi_companion.referee import announcements as say
 from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Enter, Gesture, Press, Sealed, Thrown
+from pi_companion.referee.events import Answer, Edit, Enter, Gesture, Press, Sealed, Thrown, Undo
 from pi_companion.referee.requests import Throw
 from pi_companion.referee.terms import Seat, Terms
 from pi_companion.rules import Fault, Position
@@ -24,6 +24,7 @@ from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.wording import sentence
 from tests.helpers import ON_THE_BAR, position
 
 
@@ -71,6 +72,11 @@ class Table:
         self.wait()
         self.fingers.press(Press(seat, gesture))
         self.app.finish()
+
+    def send(self, event):
+        self.app.post(event)
+        self.app.finish()
+        return self.heard[-1]
 
     def move(self, text):
         self.board.arrange(self.app.status.game.position.play(text).result.turned)
@@ -159,6 +165,75 @@ def test_undo_restores_the_picture_that_plays_are_compared_with(table):
     table.press(Seat.A, Gesture.SIDE_HOLD)
     table.move("24/20")
     assert str(table.verdict().play) == "24/20"
+
+
+ONE_SHORT = position({24: 2, 13: 4, 10: 1, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5})
+"""The opening position, but for a light checker on the 10-point."""
+NOT_MOVED = notices.BoardDiffers((Difference(Side.LIGHT, 13, 5, 4), Difference(Side.LIGHT, 10, 0, 1)))
+
+
+def test_an_edit_that_the_board_does_not_show_is_named_and_no_play_goes_green_on_it(table):
+    table.set_up(Position.opening(), roll=(3, 1))
+    assert table.send(Edit(ONE_SHORT.id, Side.LIGHT)) == NOT_MOVED
+    assert "light has 5 on the 13-point, not 4; light has 0 on the 10-point, not 1" in sentence(NOT_MOVED)
+    assert (table.app.status.game.position, table.lit) == (ONE_SHORT, {"amber", "turn_a"})
+    table.board.arrange(Position.opening().play("24/20").result.turned)
+    assert isinstance(table.verdict(), say.Question)
+
+
+def test_play_goes_on_once_the_board_is_put_as_it_was_edited(table):
+    table.set_up(Position.opening(), roll=(3, 1))
+    table.send(Edit(ONE_SHORT.id, Side.LIGHT))
+    table.move("24/20")
+    assert str(table.verdict().play) == "24/20"
+
+
+def test_an_edit_that_the_board_shows_brings_no_warning(table):
+    table.set_up(Position.opening(), roll=(3, 1))
+    table.board.arrange(ONE_SHORT)
+    assert table.send(Edit(ONE_SHORT.id, Side.LIGHT)) == say.Edited(Side.LIGHT)
+
+
+def test_players_who_hold_to_an_entry_have_the_last_word(table):
+    table.set_up(Position.opening(), roll=(2, 1))
+    assert table.send(Enter(play="13/10")) == NOT_MOVED
+    table.rolls, seen = [(6, 5), (3, 1)], Position.opening().play("24/13").result
+    table.press(Seat.B)
+    table.board.arrange(seen)
+    table.press(Seat.B)
+    assert str(table.heard[-1].candidates[1].play) == "24/13"
+    assert table.send(Answer(True, candidate=1)) == NOT_MOVED
+    table.press(Seat.A)
+    table.board.arrange(seen.play("24/20").result.turned)
+    assert str(table.verdict().play) == "24/20"
+
+
+def test_after_an_undo_the_camera_speaks_only_if_the_way_back_does_not_fit_the_board(table):
+    table.set_up(ONE_SHORT, roll=(3, 1))
+    table.move("24/20")
+    table.verdict()
+    assert isinstance(table.send(Undo()), say.Undone)
+    table.move("24/20")
+    table.verdict()
+    table.board.arrange(Position.opening())
+    assert table.send(Undo()) == NOT_MOVED
+
+
+@pytest.mark.parametrize("start", [Position.opening(), position({6: 3, 5: 2}, {3: 2, 2: 1})], ids=["first", "last"])
+def test_a_half_turn_in_mid_game_is_followed(table, start):
+    table.set_up(start, roll=(3, 1))
+    upright = table.camera.capture
+    table.camera.capture = lambda: upright()[::-1, ::-1].copy()
+    table.move("6/1")
+    assert table.verdict().violation.fault is not Fault.OPPONENT_MOVED
+    table.move("6/2")
+    assert str(table.verdict().play) == "6/2"
+    table.rolls, table.camera.capture = [(2, 1)], upright
+    table.press(Seat.B)
+    play = table.app.status.game.position.legal_plays((2, 1))[0]
+    table.board.arrange(play.result)
+    table.press(Seat.B)
+    assert table.heard[-1] == say.LegalPlay(Side.DARK, play)
 
 
 def test_a_dead_or_dark_camera_is_no_verdict_and_play_goes_on_by_hand(table):

@@ -77,6 +77,19 @@ def test_several_turns_are_undone_and_their_rolls_come_again_in_order():
     assert table.requests.count(requests.Reverted()) == 3
 
 
+def test_the_way_back_after_two_undos_lists_the_checkers_of_both_plays():
+    table = opened((6, 5))
+    table.play("8/5 6/5")
+    table.roll()
+    table.play("24/13")
+    table.send(Undo())
+    (undone,) = table.send(Undo())
+    assert set(undone.way_back) == {Correction(True, 5, 8), Correction(True, 5, 6), Correction(False, 12, 1)}
+    table.play("24/20")
+    (undone,) = table.send(Undo())
+    assert (undone.way_back, undone.covers_earlier) == ((Correction(True, 20, 24),), False)
+
+
 def test_a_player_takes_back_their_own_play_alone_before_the_next_roll():
     table = opened()
     table.play("8/5 6/5")
@@ -195,7 +208,7 @@ def test_a_win_can_be_undone_even_after_the_board_is_set_up_again():
     assert table.match.scores()[-1] == (0, 2)
     table.press(Seat.A, Gesture.SIDE_HOLD)
     assert (table.phase, table.match.scores()[-1]) == (Phase.MOVING, (0, 0))
-    assert table.requests[-2:] == [requests.Reverted(set_up=True), requests.Reverted()]
+    assert table.requests[-3:-1] == [requests.Reverted(set_up=True), requests.Reverted()]
 
 
 @pytest.mark.parametrize(("length", "is_told"), [(5, False), (7, True)])

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from pi_companion import notices, wording
@@ -146,6 +147,8 @@ def _fields(message: Message) -> Json:
     match message:
         case notices.SetUpProblem(board_found=found):
             return {"status": "wrong_setup" if found else "no_board"}
+        case notices.BoardDiffers(differences):
+            return {"differences": to_builtins(differences)}
         case say.LegalPlay(_, play, fault, doubtful, inferred):
             marks = {"fault": fault, "doubtful": doubtful, "inferred_dice": inferred}
             played = {"verdict": Kind.LEGAL, "play": str(play), "position": play.result.id}
