@@ -2,6 +2,7 @@
 
 import { h, patch } from "./dom.js";
 import { connect, page, post } from "./link.js";
+import { guardTaps } from "./taps.js";
 import { icon } from "./widgets.js";
 import { _ } from "./words.js";
 
@@ -53,7 +54,7 @@ let focusLost = false;
 /** When the control with the focus goes, the focus waits for the next one that is marked `data-first`. */
 page.redraw = () => {
   const focused = document.activeElement;
-  patch(document.getElementById("page"), [frame()]);
+  guardTaps(() => patch(document.getElementById("page"), [frame()]));
   focusLost = document.activeElement === document.body && (focusLost || !focused.isConnected);
   if (focusLost) document.querySelector("[data-first]")?.focus({ preventScroll: true });
 };

@@ -75,6 +75,8 @@ function verdict({ table, scoreboard }, extras) {
       "div.actions",
       table.actions.map(({ label, event }, index) =>
         button(label, () => tell(event), {
+          // The next player's Done is a new button, though it has the same label and place.
+          key: event.seat,
           class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary",
           "data-first": !index && event.gesture.endsWith("tap"),
         }),
