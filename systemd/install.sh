@@ -9,6 +9,7 @@ STATE=/var/lib/pi-companion
 SETTINGS=/boot/firmware/pi-companion.toml
 UNIT=/etc/systemd/system/pi-companion.service
 RULES=/etc/polkit-1/rules.d/50-pi-companion.rules
+LOGGING=/etc/systemd/journald.conf.d/80-pi-companion.conf
 COMMAND=/usr/local/bin/pi-companion
 
 refuse() {
@@ -43,6 +44,15 @@ install_program() {
         "numpy==$(/usr/bin/python3 -c 'import numpy; print(numpy.__version__)')"
 }
 
+keep_the_log() {
+    install -D -m 644 pi-companion.journald.conf "$LOGGING"
+    # In an image that is being built, no systemd runs, and the first boot does this.
+    if [ -d /run/systemd/system ]; then
+        systemctl restart systemd-journald
+        journalctl --flush
+    fi
+}
+
 install_service() {
     id pi-companion &>/dev/null || useradd --system --user-group --home-dir "$STATE" --shell /usr/sbin/nologin pi-companion
     for group in video gpio i2c audio; do
@@ -63,7 +73,7 @@ uninstall() {
         systemctl stop pi-companion
         systemctl disable --quiet pi-companion
     fi
-    rm -rf "$PROGRAM" "$UNIT" "$RULES" "$COMMAND"
+    rm -rf "$PROGRAM" "$UNIT" "$RULES" "$LOGGING" "$COMMAND"
     systemctl daemon-reload
     # The user's number may be given to another. systemd hands the folder back after a new install.
     [ ! -d "$STATE" ] || chown -R root:root "$STATE"
@@ -82,6 +92,7 @@ fi
     refuse "This needs the 64-bit Raspberry Pi OS, Bookworm or later."
 install_packages
 install_program
+keep_the_log
 install_service
 echo "pi-companion is running, and starts at power-on. Its page is http://$(uname -n).local"
 echo "To check the camera and the wiring: pi-companion doctor --wiring"
