@@ -1,7 +1,7 @@
 // The second half of a double tap must not act on whatever the first half brought under the finger. So for a moment, a
 // button takes no tap where it has only just appeared, whether it is new, has a new label, or slid there.
 
-const CONTROLS = "button, a.button, .verdict a";
+const CONTROLS = "button, a.button";
 /** Systems count two taps as a double one up to 500 ms apart, and nobody reads a new label and taps it sooner. */
 const SETTLE_MS = 600;
 
