@@ -25,7 +25,6 @@ from tests.end_to_end.running import Run, recorded, shown
 
 TERMS = ("--length", 3, "--clock", "--names", "Ann", "Bob")
 LONGEST_SITTING_SECONDS = 0.8
-NO_GAME_SHOWN = ("setting_up", "seating")
 
 
 def kill_and_resume(kills, seed=0):
@@ -36,8 +35,8 @@ def kill_and_resume(kills, seed=0):
         with Run(*TERMS) as run:
             if earlier and earlier[-1].can_go_on:
                 run.heard("The last match goes on")
-                first = run.until(lambda parts: parts["table"]["phase"] != "setting_up")
-                assert shown(first) == recorded(earlier[-1].match)
+                run.until(lambda parts: parts["table"]["phase"] != "setting_up")
+                assert shown(run.until()) == recorded(earlier[-1].match)
                 counts["in mid-match"] += 1
             run.play(2)
             moment = rng.random() * LONGEST_SITTING_SECONDS, rng.random() < 0.5
@@ -85,7 +84,10 @@ def _check_announcements(run, earlier, stored):
     """Each state on the page, and each play that was printed, is in the journal."""
     touched = [fact for each in stored[max(0, len(earlier) - 1) :] for fact in each.facts]
     states = {recorded(match) for match in itertools.accumulate(touched, Match.after, initial=Match()) if match.games}
-    assert {shown(parts) for parts in run.seen if parts["table"]["phase"] not in NO_GAME_SHOWN} <= states
+    in_games = [parts for parts in run.seen if parts["scoreboard"]["active"] or parts["scoreboard"]["lastPlay"]]
+    unstored = set(map(shown, in_games)) - states
+    assert in_games
+    assert not unstored, unstored
     assert _plays(stored) - _plays(earlier) >= _plays_announced(run)
 
 

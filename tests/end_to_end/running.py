@@ -11,6 +11,8 @@ from contextlib import ExitStack
 
 import httpx
 
+from pi_companion.web import drawing
+
 PATIENCE_SECONDS = 120
 DOUBLING_CHANCE = 0.03
 
@@ -69,7 +71,8 @@ class Run(ExitStack):
         raise httpx.ReadError("The page has gone.")
 
     def in_phase(self, phase):
-        return self.until(lambda parts: parts["table"]["phase"] == phase)
+        self.until(lambda parts: parts["table"]["phase"] == phase)
+        return self.until()
 
     def tell(self, **event):
         self.client.post("/event", json={"event": event}).raise_for_status()
@@ -90,7 +93,8 @@ class Run(ExitStack):
                 self._act(table, buttons["Double"])
             else:
                 self._act(table, buttons.get("Roll") or self._rng.choice(list(buttons.values())))
-        return self.until(lambda parts: parts["table"]["phase"] not in ("looking", "throwing"))
+        self.until(lambda parts: parts["table"]["phase"] not in ("looking", "throwing"))
+        return self.until()
 
     def _act(self, table, event):
         self.client.post("/event", json={"event": event, "step": table["step"]})
@@ -102,13 +106,14 @@ def _buttons(table):
 
 
 def shown(parts):
-    """What the page shows of the game in play."""
+    """What the scoreboard shows. The page's other parts may be one event ahead of it or behind."""
     board = parts["scoreboard"]
     score = sorted((side["seat"], side["score"]) for side in board["sides"].values())
-    return parts["table"]["position"], board["player"], tuple(board["dice"] or ()), tuple(points for _, points in score)
+    return json.dumps(board["checkers"]), board["player"], tuple(board["dice"] or ()), tuple(points for _, points in score)
 
 
 def recorded(match):
     """The same of a stored match."""
     game = match.games[-1]
-    return game.position.id, game.player.value, tuple((match.in_play and game.dice) or ()), match.scores()[-1]
+    checkers = json.dumps(drawing.checkers(game.board))
+    return checkers, game.player.value, tuple((match.in_play and game.dice) or ()), match.scores()[-1]
