@@ -15,7 +15,9 @@ from pi_companion.vision.picture_files import load_picture, save_picture
 def photographs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = SimulatedTable(load_layout("classic"), 1, (960, 720))
-    for name, board in {"start": Position.opening(), "later": Position.opening().play("24/13").result}.items():
+    all_off = (15,) + (0,) * 25
+    boards = {"start": Position.opening(), "later": Position.opening().play("24/13").result}
+    for name, board in (boards | {"empty": Position(all_off, all_off)}).items():
         table.arrange(board)
         save_picture(table.photograph(), Path(f"{name}.jpg"))
 
@@ -42,4 +44,4 @@ def test_a_saved_board_is_replaced_only_by_a_good_view_or_by_force(command):
         return answer["saved"], board_file("kitchen").read_text() != "mine"
 
     assert calibrated("later.jpg") == (False, False)
-    assert calibrated("later.jpg", "--force") == calibrated("start.jpg") == (True, True)
+    assert calibrated("later.jpg", "--force") == calibrated("start.jpg") == calibrated("empty.jpg") == (True, True)

@@ -38,7 +38,7 @@ def kill_and_resume(kills, seed=0):
                 run.until(lambda parts: parts["table"]["phase"] != "setting_up")
                 assert shown(run.until()) == recorded(earlier[-1].match)
                 counts["in mid-match"] += 1
-            run.play(2)
+            run.play(rng.randint(2, 8))
             moment = rng.random() * LONGEST_SITTING_SECONDS, rng.random() < 0.5
             (killer := threading.Thread(target=_kill, args=(run.process, *moment))).start()
             with suppress(httpx.TransportError):

@@ -109,7 +109,12 @@ def shown(parts):
     """What the scoreboard shows. The page's other parts may be one event ahead of it or behind."""
     board = parts["scoreboard"]
     score = sorted((side["seat"], side["score"]) for side in board["sides"].values())
-    return json.dumps(board["checkers"]), board["player"], tuple(board["dice"] or ()), tuple(points for _, points in score)
+    return (
+        json.dumps(board["checkers"]),
+        board["player"],
+        tuple(board["dice"] or ()),
+        tuple(points for _, points in score),
+    )
 
 
 def recorded(match):

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from pi_companion.coach import course
 from pi_companion.records.journal import Journal, journal_file
 from pi_companion.records.scribe import Scribe
 from pi_companion.web.pairing import stored_token
@@ -121,7 +122,10 @@ def test_a_lesson_needs_no_camera_and_leaves_the_unfinished_match_as_it_was(unfi
     with Run("--lesson", "moving") as run:
         run.tap("Go on without the camera")
         run.tap("Done")
-        assert run.in_phase("question")["table"]["candidates"]
+        offered = [each["text"] for each in run.in_phase("question")["table"]["candidates"]]
+        lesson = course.lessons()["moving"]
+        run.tell(event="answer", yes=True, candidate=[lesson.answer in text for text in offered].index(True))
+        run.heard(lesson.en.explanation[:30])
     assert "clear view" not in run.output
     assert stored() == unfinished
 

@@ -143,8 +143,7 @@ def test_a_game_begins_and_goes_on_by_hand_until_the_camera_comes(table):
     table.press(ANN, Gesture.MAIN_HOLD)
     seat = table.begin()
     play = table.move(seat)
-    assert table.press(seat).startswith("Unplugged.")
-    table.confirm(seat, play, table.press(seat, Gesture.MAIN_HOLD))
+    table.confirm(seat, play, table.press(seat))
     table.camera.capture = working
     table.press(seat.other)
     table.done(seat.other, table.move(seat.other))
