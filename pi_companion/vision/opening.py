@@ -9,6 +9,7 @@ from pi_companion.layout import BAR_PLACE, Layout
 from pi_companion.notices import Misplacement, SetUpProblem
 from pi_companion.orientation import ORIENTATIONS, Orientation
 from pi_companion.rules import Position
+from pi_companion.rules.moves import CHECKERS
 from pi_companion.value import Value
 from pi_companion.vision import evidence
 from pi_companion.vision.geometry import Geometry
@@ -109,7 +110,7 @@ def _compare(surveyor: Surveyor, picture: Picture, survey: Survey, board: Positi
         wanted = orientation.counts(board)
 
     wrong = nats > evidence.MAX_DOUBT_NATS
-    if survey.expected.sum() > wanted.sum() + MAX_SURPLUS_CHECKERS:
+    if min(survey.expected.sum(), 2 * CHECKERS) > wanted.sum() + MAX_SURPLUS_CHECKERS:
         wrong |= (seen != wanted).any(axis=1)
     misplaced = tuple(
         Misplacement(place, (int(seen[place, 0]), int(seen[place, 1])), (int(wanted[place, 0]), int(wanted[place, 1])))
