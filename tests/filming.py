@@ -12,8 +12,9 @@ from pi_companion.arrays import Array, Picture
 from pi_companion.reading import Side
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover
+from pi_companion.simulator.looks import SKINS
 from pi_companion.simulator.script import Beat
-from pi_companion.simulator.table import SKINS, SimulatedTable
+from pi_companion.simulator.table import SimulatedTable
 
 NOISE_LEVELS = 4
 NOISE_FRAMES = 5

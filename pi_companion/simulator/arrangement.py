@@ -1,6 +1,7 @@
 """Where each checker lies, as people put them down: crooked, in long rows, or piled."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -28,7 +29,11 @@ class Habits:
 class Arrangement:
     """Checkers stay where they were put until their place is touched."""
 
-    def __init__(self, look: TableLook, habits: Habits, rng: Rng) -> None:
+    def __init__(
+        self, look: TableLook, habits: Habits, rng: Rng, keep_clear: Sequence[tuple[float, float]] = ()
+    ) -> None:
+        """No checker is put on the bar or beside the board near a spot in `keep_clear`."""
+        self._keep_clear = keep_clear
         self._board, self._checker = look.board, look.checkers[0]
         self._habits, self._rng = habits, rng
         self._places: dict[int, list[Piece]] = defaultdict(list)
@@ -45,6 +50,11 @@ class Arrangement:
             self._take(place, side)
         while self.count(place, side) < count:
             self._put(place, side)
+
+    def set_counts(self, counts: Mapping[tuple[int, ...], int]) -> None:
+        """Set the count for each place and side. Checkers are taken away first, which makes room for the others."""
+        for place, side in sorted(counts, key=lambda spot: counts[spot] > self.count(*spot)):
+            self.set_count(place, side, counts[place, side])
 
     def tidy(self, place: int) -> None:
         """Put the same checkers down again."""
@@ -133,7 +143,7 @@ class Arrangement:
         self, across: tuple[float, float], down: tuple[float, float], grow: tuple[int, int]
     ) -> tuple[float, float, int]:
         """A clear spot in a rectangle that may grow, or else a spot on top of a checker there."""
-        taken = np.array([(piece.x, piece.y) for piece in self.pieces]).reshape(-1, 2)
+        taken = np.array([*((piece.x, piece.y) for piece in self.pieces), *self._keep_clear]).reshape(-1, 2)
         low, high = np.array([across[0], down[0]]), np.array([across[1], down[1]])
         for attempt in range(60):
             spread = np.array(grow) * attempt * 0.05

@@ -7,21 +7,10 @@ import numpy as np
 
 from pi_companion.arrays import Rng
 from pi_companion.reading import Side
-from pi_companion.simulator.drawing.canvas import Colour
 from pi_companion.simulator.drawing.props import Die
+from pi_companion.simulator.looks import DICE_MAKES
 from pi_companion.simulator.table import SimulatedTable
 
-WHITE, BLACK = (236.0, 240.0, 242.0), (24.0, 22.0, 22.0)
-# The body, the pips, and how translucent it is.
-MAKES: list[tuple[Colour, Colour, float]] = [
-    (WHITE, BLACK, 0.0),
-    ((190.0, 222.0, 236.0), BLACK, 0.0),
-    ((40.0, 36.0, 190.0), WHITE, 0.0),
-    ((45.0, 30.0, 170.0), WHITE, 0.5),
-    (BLACK, WHITE, 0.0),
-    ((150.0, 70.0, 30.0), WHITE, 0.3),
-    ((60.0, 190.0, 235.0), BLACK, 0.0),
-]
 ONE_PAIR_CHANCE = 0.4
 TRAY_CHANCE = 0.2
 STAND_IN_CHANCE = 0.5
@@ -39,7 +28,7 @@ class DiceBox:
         size, rounding = rng.uniform(0.52, 0.62), rng.uniform(0.06, 0.16)
         light, dark, cube = (
             Die(0, 0, 1, size=size, colour=colour, ink=ink, rounding=rounding, clarity=clarity)
-            for colour, ink, clarity in (MAKES[index] for index in rng.integers(len(MAKES), size=3))
+            for colour, ink, clarity in (DICE_MAKES[index] for index in rng.integers(len(DICE_MAKES), size=3))
         )
         self._makes = {Side.LIGHT: light, Side.DARK: light if self.one_pair else dark}
         self._cube = replace(cube, is_cube=bool(rng.random() > STAND_IN_CHANCE))

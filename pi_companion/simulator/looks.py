@@ -12,6 +12,7 @@ from pi_companion.simulator.drawing.canvas import Colour, heading
 from pi_companion.simulator.drawing.checkers import CheckerLook, Mark
 from pi_companion.simulator.drawing.materials import Grain, Material
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
+from pi_companion.simulator.drawing.props import Cover, Die, Finish
 from pi_companion.simulator.drawing.stage import TableLook
 
 PICTURE_SIZE = (960, 720)
@@ -35,6 +36,18 @@ GRID_PALETTES = [
     "c9a36a 3a2a1c f2e6c8 4a2e1e",
 ]
 TABLES = "9a7b55 5d4030 cfc6b4 55595e 7b8a78"
+SKINS = [(150, 175, 225), (110, 145, 200), (70, 100, 150), (45, 62, 95)]
+WHITE, BLACK = (236.0, 240.0, 242.0), (24.0, 22.0, 22.0)
+# The body, the pips, and how translucent it is.
+DICE_MAKES: list[tuple[Colour, Colour, float]] = [
+    (WHITE, BLACK, 0.0),
+    ((190.0, 222.0, 236.0), BLACK, 0.0),
+    ((40.0, 36.0, 190.0), WHITE, 0.0),
+    ((45.0, 30.0, 170.0), WHITE, 0.5),
+    (BLACK, WHITE, 0.0),
+    ((150.0, 70.0, 30.0), WHITE, 0.3),
+    ((60.0, 190.0, 235.0), BLACK, 0.0),
+]
 
 
 def _colours(rng: Rng, palette: str) -> list[Colour]:
@@ -145,3 +158,26 @@ def random_habits(rng: Rng) -> Habits:
         int(rng.choice([5, 5, 6])),
         "neat" if style < 0.15 else "on" if style < 0.4 else "between",
     )
+
+
+def random_dice(rng: Rng, makes: int) -> list[Die]:
+    """Dice of one size, each of another make."""
+    size, rounding = rng.uniform(0.45, 0.62), rng.uniform(0.06, 0.2)
+    chosen = [DICE_MAKES[index] for index in rng.choice(len(DICE_MAKES), makes, replace=False)]
+    return [
+        Die(0, 0, 1, size=size, colour=colour, ink=ink, rounding=rounding, clarity=clarity)
+        for colour, ink, clarity in chosen
+    ]
+
+
+def random_cube(rng: Rng, *, logo: bool) -> Die:
+    colour, ink, _ = DICE_MAKES[rng.integers(len(DICE_MAKES))]
+    finish = Finish(lettering=int(rng.integers(1, 2**31)), logo=logo)
+    size, rounding = rng.uniform(0.62, 1.0), rng.uniform(0, 0.2)
+    return Die(0, 0, 6, size=size, colour=colour, ink=ink, is_cube=True, rounding=rounding, finish=finish)
+
+
+def random_arm(rng: Rng, palm_cells: float) -> Cover:
+    skin = Material(SKINS[rng.integers(len(SKINS))], "mottle", 0.03)
+    blue, green, red = rng.uniform(20, 220, 3).tolist()
+    return Cover("hand", 0, 0, 0, palm_cells, skin, Material((blue, green, red), "weave"), int(rng.integers(2**30)))

@@ -19,8 +19,6 @@ from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover, Die
 from pi_companion.simulator.drawing.stage import Stage
 
-SKINS = [(150, 175, 225), (110, 145, 200), (70, 100, 150), (45, 62, 95)]
-
 
 class SimulatedCamera:
     def __init__(self, photograph: Callable[[], Picture], glimpse: Callable[[], Picture]) -> None:
@@ -76,12 +74,11 @@ class SimulatedTable:
 
     def arrange(self, board: Position) -> None:
         """Move the checkers that must move, and leave the others as they lie."""
-        wanted = {(place, side): int(count) for (place, side), count in np.ndenumerate(self.orientation.counts(board))}
+        wanted = {spot: int(count) for spot, count in np.ndenumerate(self.orientation.counts(board))}
         wanted |= {(OFF_PLACE, 0): board.mover[OFF], (OFF_PLACE, 1): board.opponent[OFF]}
         with self._lock:
             self.board, self._dice = board, []
-            for spot in sorted(wanted, key=lambda spot: wanted[spot] > self._arrangement.count(*spot)):
-                self._arrangement.set_count(*spot, wanted[spot])
+            self._arrangement.set_counts(wanted)
 
     def tidy(self, place: int | None = None) -> None:
         """Straighten one place, or all of them, without changing the position."""
@@ -108,7 +105,7 @@ class SimulatedTable:
         rng = self._rng
         place = int(rng.integers(BAR_PLACE)) if place is None else place
         end = -1 if place < 12 else 1
-        skin = Material(SKINS[rng.integers(len(SKINS))], "mottle", 0.03)
+        skin = Material(looks.SKINS[rng.integers(len(looks.SKINS))], "mottle", 0.03)
         blue, green, red = rng.uniform(20, 220, 3).tolist()
         x, y, angle = (place % 12 - 5.5) * 1.07, end * rng.uniform(2.5, 4), end * np.pi / 2 + rng.normal(0, 0.25)
         sleeve = Material((blue, green, red), "weave", 0.1)

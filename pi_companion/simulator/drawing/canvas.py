@@ -12,6 +12,7 @@ Colour: TypeAlias = tuple[float, float, float]
 Window: TypeAlias = tuple[slice, slice]
 
 SUBPIXEL_BITS = 4
+WHOLE: Window = (slice(0, None), slice(0, None))
 
 
 def shaded(colour: Colour, gain: float) -> Colour:
@@ -39,8 +40,9 @@ class Canvas:
         self.origin = np.asarray(origin, float)
         self.scale = scale
 
-    def copy(self) -> "Canvas":
-        return Canvas(self.pixels.copy(), self.origin, self.scale)
+    def copy(self, window: Window = WHOLE) -> "Canvas":
+        corner = np.array([window[1].start, window[0].start]) / self.scale
+        return Canvas(self.pixels[window].copy(), self.origin + corner, self.scale)
 
     def blank_mask(self) -> "Canvas":
         return Canvas(np.zeros(self.pixels.shape[:2], np.uint8), self.origin, self.scale)

@@ -5,7 +5,7 @@ Rays are traced in the die's own frame, where its faces lie at -1 and 1. Arrays 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import product
 
 import cv2
@@ -13,13 +13,13 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import Canvas
+from pi_companion.simulator.drawing.cube_faces import FACE_PIXELS, cube_faces
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
 from pi_companion.simulator.drawing.props import Die
 
 SPRITE_SIDES = 3.75
 """A sprite's width: room for the die and its shadow."""
 REFRACTIVE_INDEX = 1.5
-NUMERAL_PIXELS = 48
 CORNERS = np.array(list(product((-1, 1), repeat=3)), np.float32).T
 PIPS: dict[int, list[complex]] = {
     1: [0],
@@ -107,14 +107,6 @@ def _surface(die: Die, origins: Array, ray: Array) -> tuple[Array, Array, Array]
     return hit[met], points, _unit(normals)
 
 
-@cache
-def _numerals() -> Array:
-    faces = [Canvas(np.zeros((NUMERAL_PIXELS,) * 2, np.uint8), (-1, -1), NUMERAL_PIXELS / 2) for _ in PIPS]
-    for value, face in zip(PIPS, faces, strict=True):
-        face.write(str(2**value), (0, 0), 0.9 if value > 3 else 1.15, (255, 255, 255))
-    return np.array([face.pixels for face in faces], np.float32) / 255
-
-
 def _markings(die: Die, points: Array) -> tuple[Array, Array, Array]:
     """At points on the faces: how much ink there is, its colour, and how the hollow of a pip bends the normal."""
     finish, each = die.finish, np.arange(points.shape[1])
@@ -129,8 +121,8 @@ def _markings(die: Die, points: Array) -> tuple[Array, Array, Array]:
     inks = np.array([finish.accent or die.ink if face in (1, 4) else die.ink for face in range(7)], np.float32)
     bend = np.zeros_like(points)
     if die.is_cube:
-        x, y = (np.clip((part + 1) / 2, 0, 0.999) * NUMERAL_PIXELS for part in (spot.real, spot.imag))
-        return _numerals()[value - 1, y.astype(int), x.astype(int)], inks[value].T, bend
+        x, y = (np.clip((part + 1) / 2, 0, 0.999) * FACE_PIXELS for part in (spot.real, spot.imag))
+        return cube_faces(finish.lettering, finish.logo)[value - 1, y.astype(int), x.astype(int)], inks[value].T, bend
     centres = np.array([[9] * 6, *(pips + [9] * (6 - face) for face, pips in PIPS.items())], np.complex64)
     centres[:6] *= finish.pip_spread
     centres[6] = centres[6].real * finish.six_spread[0] + 1j * centres[6].imag * finish.six_spread[1]

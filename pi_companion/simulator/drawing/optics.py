@@ -106,8 +106,7 @@ class Light:
         field = np.exp(self.unevenness * noise(np.random.default_rng(self.seed), (24, 32), 14))
         return cv2.resize(np.clip(field[..., None] * self.tint * 128, 0, 255).astype(np.uint8), size)
 
-    def expose(self, picture: Picture, gain: Array, rng: Rng) -> Picture:
-        lit = cv2.GaussianBlur(cv2.multiply(picture, gain, scale=1 / 128), (0, 0), self.blur)
+    def add_grain(self, lit: Picture, rng: Rng) -> Picture:
         grain = np.frombuffer(rng.bytes(lit.size), np.uint8).reshape(lit.shape)
         weight = self.grain / 74  # The spread of a random byte.
         return cv2.addWeighted(lit, 1, grain, weight, -127.5 * weight)

@@ -32,6 +32,10 @@ class Finish:
     """How much of the ceiling the top face mirrors."""
     marbling: float = 0.0
     seed: int = 0
+    lettering: int = 0
+    """The seed of a doubling cube's numerals and logo. The numerals of 0 are plain."""
+    logo: bool = False
+    """Whether a doubling cube bears a logo in place of 64."""
 
 
 @dataclass(frozen=True, slots=True)

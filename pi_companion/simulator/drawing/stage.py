@@ -8,7 +8,7 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.board import BoardLook, paint_floor, paint_frame
-from pi_companion.simulator.drawing.canvas import Canvas
+from pi_companion.simulator.drawing.canvas import WHOLE, Canvas, Window
 from pi_companion.simulator.drawing.checkers import CheckerLook, CheckerPainter, Piece
 from pi_companion.simulator.drawing.dice import paint_die
 from pi_companion.simulator.drawing.materials import Material
@@ -35,55 +35,64 @@ class Stage:
         """`decorate` may paint on the table and the playing surface, before the frame is raised."""
         self.look, self.view, self.light = look, view, light
         rng = np.random.default_rng(look.seed)
-        self._painters = [CheckerPainter(checker, rng) for checker in look.checkers]
+        self.painters = [CheckerPainter(checker, rng) for checker in look.checkers]
         self.plane = view.plane_map(MAP_STEP_PIXELS)
         seen = np.clip(self.plane.reshape(-1, 2), -MAX_REACH_CELLS, MAX_REACH_CELLS)
         low, high = seen.min(axis=0) - 0.5, seen.max(axis=0) + 0.5
         scale = min(MAX_PIXELS_A_CELL, 1.15 * view.focal / view.distance)
         width, height = ((high - low) * scale).astype(int)
         table = look.table.swatch(np.random.default_rng(look.seed), (height, width), scale)
-        self._empty = Canvas(table, low, scale)
-        paint_floor(self._empty, look.board, light, rng)
+        self.empty = Canvas(table, low, scale)
+        paint_floor(self.empty, look.board, light, rng)
         if decorate:
-            decorate(self._empty)
-        self._frame_top = paint_frame(self._empty, look.board, view, light, rng)
+            decorate(self.empty)
+        self._frame_top = paint_frame(self.empty, look.board, view, light, rng)
         self._add_glare()
-        self._map_x, self._map_y = cv2.split(
-            cv2.resize(self._empty.to_pixels(self.plane).astype(np.float32), view.size)
-        )
+        self._map_x, self._map_y = cv2.split(cv2.resize(self.empty.to_pixels(self.plane).astype(np.float32), view.size))
         self._gain = light.gain_map(view.size)
 
     def photograph(
         self, pieces: Sequence[Piece], dice: Sequence[Die], covers: Sequence[Cover], rng: Rng
     ) -> tuple[Picture, Array]:
         """The picture, and the mask of what the covers hide in it."""
-        canvas = self._empty.copy()
+        canvas = self.paint(pieces, dice)
+        hidden = np.zeros(self.view.size[::-1], np.uint8)
+        for cover in covers:
+            hidden |= self._to_picture(paint_cover(canvas, cover, self.light))
+        return self.light.add_grain(self.lit_picture(canvas), rng), hidden
+
+    def paint(self, pieces: Sequence[Piece], dice: Sequence[Die], window: Window = WHOLE) -> Canvas:
+        """The board's plane, or a window of it, with these checkers and dice on it."""
+        canvas = self.empty.copy(window)
         wall, eye = self.look.board.wall, self.view.eye
         for floor in sorted({piece.floor for piece in pieces}):
             level = [piece for piece in pieces if piece.floor == floor]
             level.sort(key=lambda piece: -np.hypot(piece.x - eye[0], piece.y - eye[1]))
             for piece in level:
-                self._painters[piece.side].cast_shadow(canvas, piece, self.view, self.light)
+                self.painters[piece.side].cast_shadow(canvas, piece, self.view, self.light)
             for piece in level:
-                self._painters[piece.side].paint(canvas, piece, self.view, self.light)
+                self.painters[piece.side].paint(canvas, piece, self.view, self.light)
             if floor + self.look.checkers[0].thickness < wall:
-                cv2.copyTo(self._empty.pixels, self._frame_top, canvas.pixels)
+                cv2.copyTo(self.empty.pixels[window], self._frame_top[window], canvas.pixels)
         for die in sorted(dice, key=lambda die: -np.hypot(die.x - eye[0], die.y - eye[1])):
             paint_die(canvas, die, self.view, self.light)
-        hidden = np.zeros(self.view.size[::-1], np.uint8)
-        for cover in covers:
-            hidden |= self._to_picture(paint_cover(canvas, cover, self.light))
-        return self.light.expose(self._to_picture(canvas.pixels), self._gain, rng), hidden
+        return canvas
+
+    def lit_picture(self, canvas: Canvas, window: Window = WHOLE) -> Picture:
+        """The camera's picture of the whole plane, or a window of that picture, with no grain."""
+        lit = cv2.multiply(self._to_picture(canvas.pixels, window), self._gain[window], scale=1 / 128)
+        return cv2.GaussianBlur(lit, (0, 0), self.light.blur)
 
     def face_centres(self, pieces: Sequence[Piece]) -> Array:
         """Where the camera sees each piece's face against the board, in cells."""
-        return np.array([self._painters[piece.side].face_centre(piece, self.view) for piece in pieces]).reshape(-1, 2)
+        return np.array([self.painters[piece.side].face_centre(piece, self.view) for piece in pieces]).reshape(-1, 2)
 
-    def _to_picture(self, plane: Array) -> Array:
-        return cv2.remap(plane, self._map_x, self._map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    def _to_picture(self, plane: Array, window: Window = WHOLE) -> Array:
+        x, y = self._map_x[window], self._map_y[window]
+        return cv2.remap(plane, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def _add_glare(self) -> None:
-        light, canvas = self.light, self._empty
+        light, canvas = self.light, self.empty
         window = canvas.window(light.glare_centre, light.glare_radius * 3.3)
         if light.glare and canvas.pixels[window].size:
             veil = np.minimum(light.glare_at(*canvas.coordinates(window)) * self.look.board.gloss, 0.95)
