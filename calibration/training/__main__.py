@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from calibration.training.cube import pictures as cube_pictures
 from calibration.training.dice import throws
 from calibration.training.evaluate import evaluate
 from calibration.training.labelled import SPOILERS, draw_examples, spoil_copies
@@ -36,25 +37,30 @@ def commands() -> None:
 @click.option("--output", type=FOLDER, default="pi_companion/vision/models", show_default=True)
 @click.option("--scenes", type=click.IntRange(1), default=12_000, show_default=True, help="Boards to draw, and throws.")
 @click.option("--effort", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the number of steps.")
-@click.option("--only", type=click.Choice(["checkers", "dice"]), help="Build just the networks for these.")
+@click.option("--only", type=click.Choice(["checkers", "dice", "cube"]), help="Build just the networks for these.")
 def build(work: Path, output: Path, scenes: int, effort: float, only: str | None) -> None:
     """Draw pictures and train the networks on two cores. Run it again to resume."""
+    from calibration.training.cube.train import train_cube
     from calibration.training.dice.train import train_dice
     from calibration.training.train import RECIPES, train
 
-    for folder in (work / "scenes", work / "dice", output):
+    for folder in (work / "scenes", work / "dice", work / "cube", output):
         folder.mkdir(parents=True, exist_ok=True)
     os.environ.update(WORKER_ENVIRONMENT)
     with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
         runs = []
-        if only != "dice":
+        if only in (None, "checkers"):
             list(pool.map(partial(draw_shard, work / "scenes"), range(-(-scenes // SHARD_SCENES))))
             runs += [pool.submit(train, name, work, output, round(how.steps * effort)) for name, how in RECIPES.items()]
-        if only != "checkers":
+        if only in (None, "dice"):
             shards = range(-(-scenes // throws.SHARD_THROWS))
             for draw in (throws.draw_boards, throws.draw_throws, throws.draw_blanks):
                 list(pool.map(partial(draw, work / "dice"), shards))
             runs.append(pool.submit(train_dice, work / "dice", output, effort))
+        if only in (None, "cube"):
+            shards = range(-(-scenes // cube_pictures.SHARD_SPRITES // 2))
+            list(pool.map(partial(cube_pictures.draw_shard, work / "cube"), shards))
+            runs.append(pool.submit(train_cube, work / "cube", output, effort))
         for run in runs:
             run.result()
 

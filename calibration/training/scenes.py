@@ -55,7 +55,7 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     board = look.board
     view = wild_view(rng, board)
     stage = Stage(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
-    pieces = _arrange(rng, look)
+    pieces = arrange(rng, look)
     spots = np.array([(piece.x, piece.y) for piece in pieces]).reshape(-1, 2)
     thrown = [
         die
@@ -82,7 +82,7 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     )
 
 
-def _arrange(rng: Rng, look: TableLook) -> list[Piece]:
+def arrange(rng: Rng, look: TableLook) -> list[Piece]:
     pile: Literal["between", "on", "neat"] = (
         "neat" if rng.random() < 0.08 else "on" if rng.random() < 0.55 else "between"
     )

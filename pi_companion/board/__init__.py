@@ -1,0 +1,1 @@
+"""A board, and what a picture shows of it, as plain data."""
