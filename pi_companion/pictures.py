@@ -7,7 +7,7 @@ from pi_companion.arrays import Picture
 
 FRAME_SIDE_PIXELS = 1600
 """The longer side. A larger frame shows the reader no more, and one of 12 megapixels fills 36 MB."""
-GLIMPSE_SIDE_PIXELS = 320
+PREVIEW_SIDE_PIXELS = 320
 JPEG_QUALITY = 92
 REDUCTIONS = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
 

@@ -65,7 +65,7 @@ def in_source(area):
 
 
 def catalogue_file(language, area):
-    return PACKAGE / "locale" / language / f"{area}.po"
+    return PACKAGE / "language/locale" / language / f"{area}.po"
 
 
 def stored(language, area):
@@ -107,9 +107,11 @@ def missing(language, area):
 @click.command(help=__doc__)
 @click.argument("areas", nargs=-1, required=True, type=click.Choice(list(AREAS)))
 def main(areas):
-    for area in areas:
-        for language in LANGUAGES:
-            write(language, area, translations(language, area))
+    for language in LANGUAGES:
+        # A text keeps its translation when its source moves to another area.
+        known = {entry: text for area in AREAS for entry, text in translations(language, area).items()}
+        for area in areas:
+            write(language, area, known)
             for entry in missing(language, area):
                 click.echo(f"{language} {area}: {entry.id!r}" + (f" ({entry.context})" if entry.context else ""))
 

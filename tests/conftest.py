@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from pi_companion import language
-from pi_companion.vision.survey import Surveyor
+from pi_companion.vision.checkers.detections import Scanner
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -25,8 +25,8 @@ def english():
 
 
 @pytest.fixture(scope="session")
-def surveyor():
-    return Surveyor()
+def scanner():
+    return Scanner()
 
 
 class Command:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.reading import Side
+from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover
 from pi_companion.simulator.looks import SKINS

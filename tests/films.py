@@ -4,10 +4,10 @@ from collections import Counter
 from difflib import SequenceMatcher
 from itertools import chain
 
-from pi_companion.layout import load_layout
 from pi_companion.simulator.looks import PICTURE_SIZE
 from pi_companion.simulator.script import USUAL, Script
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
 from tests.filming import Film, write_video
 
 

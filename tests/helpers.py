@@ -4,8 +4,9 @@ import random
 
 import numpy as np
 
-from pi_companion.reading import Reading, Side
+from pi_companion.board.reading import Reading
 from pi_companion.rules import BAR, Position
+from pi_companion.rules.sides import Side
 
 
 def side(points):
@@ -32,12 +33,12 @@ def played_into(seed, turns):
 def reading_of(result, mover=Side.LIGHT, *, own=None, other=None, hidden=()):
     """A clear view of a result. `own` and `other` replace the doubts of some points: {point: {count: nats}}."""
 
-    def doubts(counts, unclear, point):
+    def costs(counts, unclear, point):
         return [(unclear or {}).get(point, {}).get(count, 8.0 * abs(count - counts[point])) for count in range(16)]
 
     light, dark = [(result.opponent, own), (result.mover, other)][:: 1 if mover is Side.LIGHT else -1]
     points = {
-        point: np.add.outer(doubts(*light, point), doubts(*dark, BAR - point or BAR)).tolist()
+        point: np.add.outer(costs(*light, point), costs(*dark, BAR - point or BAR)).tolist()
         for point in range(1, BAR + 1)
     }
     return Reading(points, frozenset(hidden))

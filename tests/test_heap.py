@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from pi_companion.heap import give_back_free_pages
+from pi_companion.session.heap import give_back_free_pages
 
 pytestmark = pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it needs glibc")
 

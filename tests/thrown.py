@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pi_companion.layout import load_layout
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover
 from pi_companion.simulator.table import SimulatedTable
-from pi_companion.vision.geometry import Geometry
+from pi_companion.storage.layouts import load_layout
+from pi_companion.vision.board.geometry import Geometry
 
 
 def table_with(dice, layout="classic", seed=8):

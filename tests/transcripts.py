@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from pi_companion.match import facts
+from pi_companion.match.candidates import candidate
 from pi_companion.pictures import to_jpeg
-from pi_companion.reading import Side
-from pi_companion.referee import facts
-from pi_companion.referee.judge import candidate
 from pi_companion.rules import Position
-from pi_companion.watching import transcripts
-from pi_companion.watching.transcripts import FilmedGame, FilmedTurn, Scene, Transcript
+from pi_companion.rules.sides import Side
+from pi_companion.storage import transcripts
+from pi_companion.storage.transcripts import FilmedGame, FilmedTurn, Scene, Transcript
 
 
 def stored_transcript(output, *plays, video="evening.mp4", cut_short=None):

@@ -1,20 +1,20 @@
 """A hands-free referee with no camera: boards and dice are read perfectly."""
 
-from pi_companion.reading import Side
-from pi_companion.referee import events
-from pi_companion.referee.hands_free.throws import DieSight
+from pi_companion.board.dice import DieObservation
+from pi_companion.messages import events
 from pi_companion.rules import Position
-from tests.desk import Sitting
+from pi_companion.rules.sides import Side
 from tests.helpers import reading_of
+from tests.referee.scripted_game import ScriptedGame
 
 
 def die(value, x, y=0.0, *, clear=True, on_board=True):
     """With no value, nothing can be made of it."""
     chances = tuple(float(face == value) if value else 1 / 6 for face in range(1, 7))
-    return DieSight(x, y, chances, clear and bool(value), on_board)
+    return DieObservation(x, y, chances, clear and bool(value), on_board)
 
 
-class WatchedTable(Sitting):
+class WatchedTable(ScriptedGame):
     """`board` has light on roll. Nothing reaches the referee until `rest`."""
 
     def __init__(self, start=None, **terms):

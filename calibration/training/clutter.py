@@ -4,7 +4,7 @@ import numpy as np
 
 from calibration.training.looks import any_colour, any_material, deep, pale, pick, skin, timber, unlike
 from pi_companion.arrays import Array, Rng
-from pi_companion.layout import COLUMNS, column_x
+from pi_companion.board.layout import COLUMNS, column_x
 from pi_companion.simulator.drawing.board import BoardLook
 from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon, rectangle, shaded
 from pi_companion.simulator.drawing.materials import Material

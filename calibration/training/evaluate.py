@@ -9,11 +9,11 @@ import numpy as np
 
 from calibration.training.labelled import Label, load_labels
 from pi_companion.arrays import Picture
-from pi_companion.layout import BAR_PLACE
+from pi_companion.board.layout import BAR_PLACE
+from pi_companion.vision.checkers.detections import Scanner
 from pi_companion.vision.photo import PhotoReading, Status, read_photo
 from pi_companion.vision.picture_files import load_picture, save_picture
 from pi_companion.vision.sketch import sketch
-from pi_companion.vision.survey import Surveyor
 
 TILE = (640, 520)
 SHEET_COLUMNS = 3
@@ -21,12 +21,12 @@ MAX_TILES = 60
 
 
 def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: bool) -> dict[str, float]:
-    surveyor = Surveyor(models)
+    scanner = Scanner(models)
     boards: dict[str, list[tuple[float, bool, bool]]] = defaultdict(list)
     noticed, sure_but_wrong, tiles = [], 0, []
     for label in load_labels(folder):
         picture = load_picture(folder / label.file)
-        seen = read_photo(surveyor, picture, None, None if find else np.array(label.corners))
+        seen = read_photo(scanner, picture, None, None if find else np.array(label.corners))
         sure = seen.status is Status.OK
         wrong = [] if label.obstructed else wrong_places(label, seen, may_turn=find)
         if label.obstructed:
@@ -51,7 +51,7 @@ def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: boo
 
 def wrong_places(label: Label, seen: PhotoReading, *, may_turn: bool) -> list[int]:
     """Which side is lighter can be a matter of opinion, and a found board may lie either way up."""
-    if seen.survey is None:
+    if seen.detections is None:
         return list(range(BAR_PLACE + 1))
     truth = np.array([*(label.top or [0] * 12), *(label.bottom or [0] * 12)])
     signed = seen.counts[:BAR_PLACE, 0] - seen.counts[:BAR_PLACE, 1]
@@ -67,9 +67,9 @@ def wrong_places(label: Label, seen: PhotoReading, *, may_turn: bool) -> list[in
 
 def _tile(picture: Picture, seen: PhotoReading, wrong: list[int], caption: str) -> Picture:
     """The wrong places carry the question marks."""
-    drawn = sketch(picture, seen.survey, seen.counts, wrong) if seen.survey else picture
-    if seen.survey:
-        corners = seen.survey.geometry.corners * len(drawn) / len(picture)
+    drawn = sketch(picture, seen.detections, seen.counts, wrong) if seen.detections else picture
+    if seen.detections:
+        corners = seen.detections.geometry.corners * len(drawn) / len(picture)
         margin = np.ptp(corners, axis=0) * 0.1
         (left, top), (right, bottom) = np.maximum(
             [corners.min(axis=0) - margin, corners.max(axis=0) + margin], 0

@@ -12,12 +12,12 @@ from pathlib import Path
 import click
 import numpy as np
 
-from pi_companion.advice import Option
 from pi_companion.arrays import Array
 from pi_companion.coach import heuristic
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild, find_gnubg
 from pi_companion.coach.spot import Spot
+from pi_companion.messages.advice import Option
 from pi_companion.rules import Position
 
 BEST_PLAYS, OTHER_PLAYS = 6, 10

@@ -14,14 +14,15 @@ from msgspec import Meta, structs
 from calibration.training import clutter
 from calibration.training.looks import pick, wild_light, wild_look, wild_view
 from pi_companion.arrays import Array, Picture, Rng
+from pi_companion.board.layout import BAR_PLACE, COLUMNS
+from pi_companion.board.orientation import ORIENTATIONS
 from pi_companion.errors import InputError
-from pi_companion.layout import BAR_PLACE, COLUMNS, load_layout
-from pi_companion.orientation import ORIENTATIONS
+from pi_companion.messages.validation import check, parse_json
 from pi_companion.rules import Position
-from pi_companion.schema import check, parse_json
 from pi_companion.simulator.arrangement import Arrangement, Habits
 from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.storage.layouts import load_layout
 from pi_companion.value import Value
 from pi_companion.vision.picture_files import load_picture, save_picture
 

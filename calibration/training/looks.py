@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from pi_companion.arrays import Rng
-from pi_companion.layout import Layout
+from pi_companion.board.layout import Layout
 from pi_companion.simulator.drawing.board import BoardLook, PointShape
 from pi_companion.simulator.drawing.canvas import Colour, heading, shaded
 from pi_companion.simulator.drawing.checkers import CheckerLook, Mark

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pi_companion.vision.checkers.sides import PAIR_SIZE
 from pi_companion.vision.networks import Detector, Finder
-from pi_companion.vision.sides import PAIR_SIZE
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:

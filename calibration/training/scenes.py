@@ -12,10 +12,11 @@ import numpy as np
 from calibration.training import clutter
 from calibration.training.looks import pick, wild_light, wild_look, wild_view
 from pi_companion.arrays import Array, Picture, Rng
-from pi_companion.layout import BAR_PLACE, load_layout
+from pi_companion.board.layout import BAR_PLACE
 from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement, Habits
 from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.stage import Stage, TableLook
+from pi_companion.storage.layouts import load_layout
 
 SHARD_SCENES = 250
 LAYOUTS = ["classic"] * 16 + ["joompex"] * 6 + ["joompex-14x10", "joompex-12x12"]

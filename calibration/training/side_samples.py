@@ -10,10 +10,10 @@ from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.materials import noise
-from pi_companion.vision.appearance import COLOUR_TRIPLES, describe, hue_of
-from pi_companion.vision.geometry import transform
+from pi_companion.vision.board.geometry import transform
+from pi_companion.vision.checkers.appearance import COLOUR_TRIPLES, describe, hue_of
+from pi_companion.vision.checkers.sides import EXEMPLARS_A_SIDE, pairs
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL
-from pi_companion.vision.sides import EXEMPLARS_A_SIDE, pairs
 
 SET_SIZE = 34
 NEITHER = 2

@@ -19,7 +19,7 @@ from calibration.training import models, samples, side_samples
 from calibration.training.muon import Muon
 from calibration.training.scenes import Scene, load_scenes
 from pi_companion.arrays import Array, Rng
-from pi_companion.vision.sides import PAIR_SIZE, SEATS
+from pi_companion.vision.checkers.sides import PAIR_SIZE, SEATS
 
 SAVE_EVERY_STEPS = 500
 WARM_UP_STEPS = 100

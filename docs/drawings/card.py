@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from docs.drawings.svg import GREY, INK, LAMPS, document, tag, text
 from pi_companion.hardware import signals
-from pi_companion.referee.announcements import MenuItem
+from pi_companion.messages.announcements import MenuItem
 
 WIDTH, HEIGHT, LEFT, ROW = 794, 1123, 50, 23
 COLUMNS = (LEFT, 270, 385, 510, 635)

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from docs.drawings.svg import GREY, INK, LAMPS, document, tag, text
 from pi_companion.hardware.header import HEADER, header_pin
 from pi_companion.hardware.panel import BUTTONS, LIGHTS
-from pi_companion.settings import Pins
+from pi_companion.storage.settings import Pins
 
 WIDTH, TOP, ROW = 900, 70, 32
 DISPLAY = {1: "VCC", 3: "SDA", 5: "SCL", 9: "GND"}

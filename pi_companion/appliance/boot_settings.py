@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from pi_companion.errors import InputError
-from pi_companion.files import home, write_whole
 from pi_companion.hardware.cameras import is_device, open_camera
 from pi_companion.language import N_
-from pi_companion.layout import load_layout
-from pi_companion.notices import DeviceNews
-from pi_companion.saved_boards import load_board
-from pi_companion.schema import FileError, read_toml
-from pi_companion.settings import Settings, as_settings, change_settings, load_settings, usual_settings_file
+from pi_companion.messages.notices import DeviceNews
+from pi_companion.messages.validation import FileError
+from pi_companion.storage.files import home, write_whole
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.saved_boards import load_board
+from pi_companion.storage.settings import Settings, as_settings, change_settings, load_settings, usual_settings_file
+from pi_companion.storage.typed_files import read_toml
 
 BOOT_FILE = Path("/boot/firmware/pi-companion.toml")
 IGNORED = N_("The settings file has a mistake, and is ignored.")

@@ -8,24 +8,25 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from pi_companion import wording
 from pi_companion.appliance.boot_settings import BOOT_FILE, checked
 from pi_companion.appliance.snapshot import snapshot
 from pi_companion.arrays import Picture
+from pi_companion.board.layout import Layout
 from pi_companion.coach.gnubg_child import find_gnubg
 from pi_companion.errors import InputError
-from pi_companion.files import home
 from pi_companion.hardware import speaker
 from pi_companion.hardware.cameras import is_absent
 from pi_companion.hardware.display import I2C_PORT, find_screen
 from pi_companion.hardware.gpio import PinsError, has_pins, real_pins
 from pi_companion.hardware.panel import Panel
-from pi_companion.layout import Layout, load_layout
-from pi_companion.notices import SetUpProblem
-from pi_companion.settings import Pins, Settings, load_settings
+from pi_companion.language import wording
+from pi_companion.messages.notices import SetUpProblem
+from pi_companion.storage.files import home
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.settings import Pins, Settings, load_settings
+from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import MIN_BRIGHTNESS, advise
-from pi_companion.vision.opening import calibrate
-from pi_companion.vision.survey import Surveyor
+from pi_companion.vision.checkers.detections import Scanner
 
 NEEDED = ("settings", "camera", "disk", "wiring")
 MIN_FREE_MEGABYTES = 200
@@ -77,10 +78,10 @@ def _sight(settings: Settings, source: str | None) -> Iterator[Check]:
 def _light(picture: Picture, layout: Layout | None) -> Check:
     if picture.max() < MIN_BRIGHTNESS:
         return Check("light", False, "The picture is dark. Add a lamp, and take any film or cap off the lens.")
-    survey = calibrate(Surveyor(), picture, layout, None).survey
-    if survey is None:
+    detections = calibrate(Scanner(), picture, layout, None).detections
+    if detections is None:
         return Check("light", False, wording.sentence(SetUpProblem(board_found=False)))
-    advice = " ".join(each.value for each in advise(picture, survey))
+    advice = " ".join(each.value for each in advise(picture, detections))
     return Check("light", not advice, advice or "The board is in view, sharp and well lit.")
 
 

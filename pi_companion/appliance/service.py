@@ -1,4 +1,4 @@
-"""The referee's dealings with systemd: readiness, the watchdog, a port that is taken, and shutting the Pi down."""
+"""The referee's dealings with systemd: readiness, the watchdog, and shutting the Pi down."""
 
 import os
 import socket
@@ -7,17 +7,12 @@ import threading
 import time
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
-from pi_companion.errors import InputError
 from pi_companion.language import N_
-from pi_companion.messages import Message
-from pi_companion.notices import DeviceNews
-from pi_companion.referee import announcements as say
-from pi_companion.referee import events
-from pi_companion.referee.referee import Status
-from pi_companion.settings import Page
-from pi_companion.web.addresses import Addresses, listen
+from pi_companion.messages import announcements as say
+from pi_companion.messages import events
+from pi_companion.messages.notices import DeviceNews
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
 
 BEAT_SECONDS = 1.0
 STUCK_SECONDS = 90.0
@@ -25,25 +20,10 @@ STUCK_SECONDS = 90.0
 FAREWELL_SECONDS = 4.0
 """Time to say it, before the shutdown ends speech."""
 CANNOT_SHUT_DOWN = N_("The Pi could not be shut down. The match is saved.")
-PAGE_MOVED = N_("The page is not at its usual address.")
-
-
-def listen_anywhere(settings: Page) -> tuple[socket.socket, DeviceNews | None]:
-    """A device with no keyboard cannot be given another port, so it takes one, and tells the players which and why."""
-    try:
-        return listen(settings), None
-    except InputError as error:
-        try:
-            listener = listen(replace(settings, port=None))
-        except InputError:
-            listener = listen(Page())
-        bound, port = listener.getsockname()[:2]
-        address = Addresses(bound, port, settings.names).urls[0]
-        return listener, DeviceNews(PAGE_MOVED, working=False, detail=f"{address} {error}")
 
 
 class Service:
-    """An outlet. It adds shutting down to the menu."""
+    """An output. It adds shutting down to the menu."""
 
     def __init__(self, post: Callable[[events.Offer | DeviceNews], None], vision_waited: Callable[[], float]) -> None:
         """`vision_waited` gives the seconds for which the vision worker has owed an answer."""

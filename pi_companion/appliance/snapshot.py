@@ -3,9 +3,10 @@
 from contextlib import closing
 
 from pi_companion.arrays import Picture
+from pi_companion.board.layout import Layout
 from pi_companion.hardware.cameras import open_camera
-from pi_companion.layout import Layout, load_layout
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
 
 
 def snapshot(source: str | None, layout: Layout | None, mains_hz: int) -> Picture:

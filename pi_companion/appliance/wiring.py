@@ -11,8 +11,8 @@ from pi_companion.hardware import frames, speaker
 from pi_companion.hardware.header import place
 from pi_companion.hardware.panel import BUTTONS, LIGHTS, Panel
 from pi_companion.hardware.signals import GAME_WON, Rhythm
-from pi_companion.referee.events import Press
-from pi_companion.settings import Pins
+from pi_companion.messages.events import Press
+from pi_companion.storage.settings import Pins
 
 PRESS_SECONDS = 15.0
 

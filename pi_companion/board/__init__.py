@@ -1,1 +1,1 @@
-"""A board, and what a picture shows of it, as plain data."""
+"""A board as data: its layout, which way each side moves on it, and what one picture of it shows."""

@@ -22,7 +22,7 @@ from pi_companion.cli import (
     transcribe,
 )
 from pi_companion.errors import InputError
-from pi_companion.heap import share_one_heap
+from pi_companion.session.heap import share_one_heap
 
 BAD_INPUT = 2
 INTERRUPTED = 130

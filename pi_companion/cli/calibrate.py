@@ -33,20 +33,20 @@ def calibrate(
     """
     import numpy as np
 
-    from pi_companion import wording
     from pi_companion.appliance.snapshot import snapshot
     from pi_companion.errors import InputError
-    from pi_companion.layout import load_layout
-    from pi_companion.notices import BoardFound, SetUpProblem
+    from pi_companion.language import wording
+    from pi_companion.messages.notices import BoardFound, SetUpProblem
     from pi_companion.pictures import size_of
-    from pi_companion.saved_boards import SavedBoard, board_file, save_board
-    from pi_companion.settings import load_settings
-    from pi_companion.vision import opening
+    from pi_companion.storage.layouts import load_layout
+    from pi_companion.storage.saved_boards import SavedBoard, board_file, save_board
+    from pi_companion.storage.settings import load_settings
+    from pi_companion.vision import calibration
+    from pi_companion.vision.board.geometry import corner_shares
     from pi_companion.vision.camera_advice import advise
-    from pi_companion.vision.geometry import corner_shares
+    from pi_companion.vision.checkers.detections import Scanner
     from pi_companion.vision.picture_files import load_frame, save_picture
     from pi_companion.vision.sketch import sketch
-    from pi_companion.vision.survey import Surveyor
 
     if photo and camera:
         raise InputError("--photo and --camera both name a source. Give one of them.")
@@ -57,20 +57,20 @@ def calibrate(
     picture, size = load_frame(photo) if photo else (snapshot(camera, chosen, settings.mains_hz), None)
     size = size or size_of(picture)
     outline = np.multiply(corner_shares(corners, size), size_of(picture)) if corners else None
-    found = opening.calibrate(Surveyor(), picture, chosen, outline)
-    if found.survey is None:
+    found = calibration.calibrate(Scanner(), picture, chosen, outline)
+    if found.detections is None:
         raise InputError(wording.sentence(SetUpProblem(board_found=False)))
-    geometry = found.survey.geometry
+    geometry = found.detections.geometry
     shares = (geometry.corners / picture.shape[1::-1]).round(5).tolist()
-    advice = [each.value for each in advise(picture, found.survey)]
+    advice = [each.value for each in advise(picture, found.detections)]
     is_clear = not (advice or (found.problem and found.problem.covered))
-    is_good = is_clear and (found.problem is None or not found.survey.expected.round().any())
+    is_good = is_clear and (found.problem is None or not found.detections.expected.round().any())
     saves = is_good or force or not file.exists()
     if saves:
         save_board(name, SavedBoard(version=1, layout=geometry.layout, corners=shares))
     sketch_file = file.with_suffix(".jpg" if saves else ".refused.jpg")
     wrong = [each.place for each in found.problem.misplaced] if found.problem else []
-    save_picture(sketch(picture, found.survey, found.survey.expected.round().astype(int), wrong), sketch_file)
+    save_picture(sketch(picture, found.detections, found.detections.expected.round().astype(int), wrong), sketch_file)
     message = wording.sentence(found.problem or BoardFound(found.orientation, ()))
     if as_json:
         answer = {"status": "wrong_setup" if found.problem else "ok", "message": message, "advice": advice}

@@ -15,11 +15,11 @@ ILLEGAL_PLAY_FOUND = 1
 @options.as_json
 def check(file: Path, as_json: bool) -> int:
     """Referee a .mat file. The exit status is 1 if it holds an illegal play."""
-    from pi_companion.reading import Side
-    from pi_companion.records.mat_check import check_file
-    from pi_companion.wording.faults import broken_rule
-    from pi_companion.wording.phrases import counted, roll
-    from pi_companion.wording.phrasing import Phrasing
+    from pi_companion.language.faults import broken_rule
+    from pi_companion.language.phrases import counted, roll
+    from pi_companion.language.phrasing import Phrasing
+    from pi_companion.rules.sides import Side
+    from pi_companion.storage.match_files.mat_check import check_file
 
     mat, reports = check_file(file)
     illegal = sum(len(report.illegal_plays) for report in reports)

@@ -12,9 +12,9 @@ import click
 from pi_companion.cli import options
 
 if TYPE_CHECKING:
-    from pi_companion.layout import Layout
-    from pi_companion.referee.match import Match
-    from pi_companion.settings import Settings
+    from pi_companion.board.layout import Layout
+    from pi_companion.match.match import Match
+    from pi_companion.storage.settings import Settings
 
 USUAL_LENGTH = 3
 """For a visitor, so that there is a cube to try."""
@@ -51,12 +51,12 @@ def demo(
     play, and sometimes break a rule.
     """
     from pi_companion.cli.stored import refuse_to_replace, write_new
-    from pi_companion.cli.terminal import is_interactive
     from pi_companion.errors import InputError
     from pi_companion.language import choose
-    from pi_companion.layout import load_layout
-    from pi_companion.records.mat_writer import write_mat
-    from pi_companion.settings import Settings
+    from pi_companion.storage.layouts import load_layout
+    from pi_companion.storage.match_files.mat_writer import write_mat
+    from pi_companion.storage.settings import Settings
+    from pi_companion.terminal import is_interactive
 
     headless = headless or as_json
     length = USUAL_LENGTH if length is None and not (headless or terminal) else length
@@ -71,7 +71,7 @@ def demo(
     if headless:
         match = _headless(board, seed, settings, as_json)
     else:
-        from pi_companion.cli.tables.demonstration import demonstrate
+        from pi_companion.session.demo import demonstrate
 
         match = demonstrate(board, seed, settings, in_terminal=terminal)
     if export:
@@ -79,8 +79,8 @@ def demo(
 
 
 def _headless(layout: "Layout", seed: int, settings: "Settings", as_json: bool) -> "Match":
-    from pi_companion.cli.tables.scripted import play_headless
-    from pi_companion.cli.terminal.plain_log import PlainLog
+    from pi_companion.session.scripted import play_headless
+    from pi_companion.terminal.plain_log import PlainLog
 
     players, match = play_headless(layout, seed, settings.match, [PlainLog(partial(click.echo, err=as_json))])
     tally = players.tally

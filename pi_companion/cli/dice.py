@@ -34,7 +34,7 @@ def dice(context: click.Context, count: int | None, settings_file: Path | None) 
 def verify(number: int | None, game: int | None, as_json: bool) -> int:
     """Check the rolls of match NUMBER, or of the latest, against their seeds. The exit status is 1 if one is off."""
     from pi_companion.cli.stored import chosen, open_journal
-    from pi_companion.records.dice_audit import audit
+    from pi_companion.match.dice_audit import audit
 
     with open_journal() as journal:
         stored = chosen(journal, number)
@@ -70,7 +70,7 @@ def verify(number: int | None, game: int | None, as_json: bool) -> int:
 def stats(number: int | None, as_json: bool) -> None:
     """Count the electronic dice of match NUMBER, or of all matches, against what fair dice would give."""
     from pi_companion.cli.stored import open_journal
-    from pi_companion.records.dice_audit import chance_of_spread
+    from pi_companion.match.dice_audit import chance_of_spread
 
     with open_journal() as journal:
         stored = (journal.match(each) for each in ([number] if number else journal.numbers()))

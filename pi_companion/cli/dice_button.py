@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from pi_companion.fair_dice import derive, new_seed
 from pi_companion.hardware.gpio import PinsError, real_pins
 from pi_companion.hardware.panel import Panel
-from pi_companion.referee.events import Gesture
-from pi_companion.settings import load_settings
+from pi_companion.match.fair_dice import derive, new_seed
+from pi_companion.messages.events import Gesture
+from pi_companion.storage.settings import load_settings
 
 
 def print_roll() -> None:

@@ -51,7 +51,7 @@ def _wiring_test(settings_file: Path | None) -> Iterator["Check"]:
     from pi_companion.hardware.display import find_screen
     from pi_companion.hardware.gpio import real_pins
     from pi_companion.hardware.panel import Panel
-    from pi_companion.settings import load_settings
+    from pi_companion.storage.settings import load_settings
 
     try:
         pins, factory = load_settings(settings_file).pins, real_pins()

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pi_companion.referee.game import CubeAction, Edit, Entry, Game, Turn
-from pi_companion.referee.match import Match
-from pi_companion.wording.phrases import counted, roll
-from pi_companion.wording.turns import marks
+from pi_companion.language.phrases import counted, roll
+from pi_companion.language.turns import marks
+from pi_companion.match.game import CubeAction, Edit, Entry, Game, Turn
+from pi_companion.match.match import Match
 
 
 def game_fields(match: Match, index: int) -> dict[str, Any]:

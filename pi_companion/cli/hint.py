@@ -14,9 +14,9 @@ from pi_companion.errors import InputError
 from pi_companion.rules.notation import read_roll
 
 if TYPE_CHECKING:
-    from pi_companion.advice import Engine, Option
     from pi_companion.coach.evaluator import Evaluator, Prospects
     from pi_companion.coach.spot import Spot
+    from pi_companion.messages.advice import Engine, Option
 
 OPTION = re.compile(r"--?[A-Za-z]+(-[a-z]+)?(=.*)?")
 SHORTEST_ID = 12
@@ -51,7 +51,7 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
     with closing(Engines()) as engines, ThreadPoolExecutor(1) as thread:
         rating = thread.submit(rate, Heuristic()) if built_in else thread.submit(engines.using, rate)
         # The wording takes about as long to load as GNU Backgammon takes to start and think.
-        from pi_companion.wording.coach import engine_name
+        from pi_companion.language.coach import engine_name
 
         engine, rated = rating.result()
     found, lines = (
@@ -79,9 +79,9 @@ def _spot(position: str, dice: str) -> "Spot":
 
 def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[str, Any], list[str]]:
     from pi_companion.coach.reasons import explained
-    from pi_companion.reading import Side
-    from pi_companion.wording.coach import grounds
-    from pi_companion.wording.phrasing import WRITTEN
+    from pi_companion.language.coach import grounds
+    from pi_companion.language.phrasing import WRITTEN
+    from pi_companion.rules.sides import Side
 
     assert spot.dice
     listed = explained(spot.position, spot.dice, rated, top or len(rated))
@@ -107,9 +107,9 @@ def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[s
 
 def _cube(spot: "Spot", prospects: "Prospects") -> tuple[dict[str, Any], list[str]]:
     from pi_companion.coach.decisions import cube_option
-    from pi_companion.reading import Side
-    from pi_companion.wording.coach import grounds
-    from pi_companion.wording.phrasing import WRITTEN
+    from pi_companion.language.coach import grounds
+    from pi_companion.language.phrasing import WRITTEN
+    from pi_companion.rules.sides import Side
 
     best = cube_option(spot, prospects)
     text = grounds(best, Side.LIGHT, WRITTEN)

@@ -10,7 +10,7 @@ from pi_companion.cli import options
 from pi_companion.errors import InputError
 
 if TYPE_CHECKING:
-    from pi_companion.records.journal import StoredMatch
+    from pi_companion.storage.journal import StoredMatch
 
 
 @click.group(invoke_without_command=True)
@@ -27,7 +27,7 @@ def matches(context: click.Context) -> None:
 def list_matches(limit: int, as_json: bool) -> None:
     """The latest matches, newest first."""
     from pi_companion.cli.stored import NO_MATCHES, open_journal
-    from pi_companion.records.journal import journal_file
+    from pi_companion.storage.journal import journal_file
 
     stored = []
     if journal_file().exists():
@@ -82,7 +82,7 @@ def show(number: int | None, pictures: Path | None, force: bool, as_json: bool) 
 def export(number: int | None, output: Path | None, force: bool) -> None:
     """Write match NUMBER, or the latest, as a .mat file."""
     from pi_companion.cli.stored import open_journal, readable_part, write_new
-    from pi_companion.records.mat_writer import write_mat
+    from pi_companion.storage.match_files.mat_writer import write_mat
 
     with open_journal() as journal:
         stored = readable_part(journal, number)

@@ -14,10 +14,10 @@ EVERY_ADDRESS = "0.0.0.0"
 @options.settings
 def pair(port: int | None, settings_file: Path | None) -> None:
     """Show the link and the QR code that pair a phone. Whoever opens it controls the table."""
-    from pi_companion.cli.qr_code import qr_code
     from pi_companion.errors import InputError
-    from pi_companion.files import home
-    from pi_companion.settings import load_settings
+    from pi_companion.storage.files import home
+    from pi_companion.storage.settings import load_settings
+    from pi_companion.terminal.qr_code import qr_code
     from pi_companion.web.addresses import USUAL_PORT, Addresses
     from pi_companion.web.pairing import PAIRING_FILE, stored_token
 

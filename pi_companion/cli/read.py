@@ -12,7 +12,7 @@ from pi_companion.errors import InputError
 
 if TYPE_CHECKING:
     from pi_companion.arrays import Array, Picture
-    from pi_companion.vision.dice import SeenDie
+    from pi_companion.vision.dice.reader import SeenDie
 
 
 @click.command()
@@ -35,7 +35,7 @@ def read(
     """Read the checkers and the dice in one photograph."""
     from pi_companion.cli.stored import refuse_to_replace
     from pi_companion.pictures import size_of
-    from pi_companion.vision.geometry import checked_corners
+    from pi_companion.vision.board.geometry import checked_corners
     from pi_companion.vision.picture_files import load_picture
 
     picture = load_picture(photo)
@@ -50,8 +50,8 @@ def read(
 
 
 def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
-    from pi_companion.vision.dice import DiceReader
-    from pi_companion.vision.dice_sketch import with_dice
+    from pi_companion.vision.dice.reader import DiceReader
+    from pi_companion.vision.dice.sketch import with_dice
     from pi_companion.vision.picture_files import save_picture
 
     dice = DiceReader().read(picture)
@@ -65,33 +65,34 @@ def _read_board(
 ) -> None:
     from rich.console import Console
 
-    from pi_companion import wording
-    from pi_companion.cli.terminal.diagram import diagram
-    from pi_companion.layout import BAR_PLACE, COLUMNS, load_layout
-    from pi_companion.notices import SetUpProblem
-    from pi_companion.vision.dice import DiceReader, thrown
-    from pi_companion.vision.dice_sketch import with_dice
+    from pi_companion.board.layout import BAR_PLACE, COLUMNS
+    from pi_companion.language import wording
+    from pi_companion.language.set_up import place_name
+    from pi_companion.messages.notices import SetUpProblem
+    from pi_companion.storage.layouts import load_layout
+    from pi_companion.terminal.diagram import diagram
+    from pi_companion.vision.checkers.detections import Scanner
+    from pi_companion.vision.dice.reader import DiceReader, thrown
+    from pi_companion.vision.dice.sketch import with_dice
     from pi_companion.vision.photo import Status, read_photo
     from pi_companion.vision.picture_files import save_picture
     from pi_companion.vision.sketch import sketch
-    from pi_companion.vision.survey import Surveyor
-    from pi_companion.wording.set_up import place_name
 
-    seen = read_photo(Surveyor(), picture, load_layout(layout) if layout else None, outline)
-    if seen.survey is None:
+    seen = read_photo(Scanner(), picture, load_layout(layout) if layout else None, outline)
+    if seen.detections is None:
         message = wording.sentence(SetUpProblem(board_found=False))
         click.echo(json.dumps({"status": seen.status, "message": message}) if as_json else message)
         if save:
             click.echo(f"There is nothing to draw, so {save} was not written.", err=True)
         return
-    dice = thrown(DiceReader().read(picture, seen.survey.geometry))
+    dice = thrown(DiceReader().read(picture, seen.detections.geometry))
     if save:
-        save_picture(sketch(with_dice(picture, dice), seen.survey, seen.counts, seen.doubtful), save)
+        save_picture(sketch(with_dice(picture, dice), seen.detections, seen.counts, seen.doubtful), save)
     if as_json:
         signed = (seen.counts[:, 0] - seen.counts[:, 1]).tolist()
         answer = {
             "status": seen.status,
-            "corners": seen.survey.geometry.corners.round(1).tolist(),
+            "corners": seen.detections.geometry.corners.round(1).tolist(),
             "top": signed[:COLUMNS],
             "bottom": signed[COLUMNS:BAR_PLACE],
             "bar": seen.counts[BAR_PLACE].tolist(),

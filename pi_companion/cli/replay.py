@@ -17,7 +17,7 @@ MAX_LINE_BYTES = 1024 * 1024
 @click.argument("file", type=options.FILE)
 def replay(file: Path) -> None:
     """Referee a recorded session: one JSON event a line in FILE, or in standard input for -."""
-    from pi_companion.cli.tables.recorded import RecordedSession
+    from pi_companion.session.replay import RecordedSession
 
     try:
         stream = click.open_file(str(file), "rb")

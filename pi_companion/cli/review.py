@@ -28,12 +28,12 @@ def review(match: str | None, game: int | None, progress: bool, as_json: bool) -
 
     MATCH is a .mat file or a stored match's number, and by default the latest. Ctrl-C cancels.
     """
-    from pi_companion.coach.notebook import Notebook
+    from pi_companion.coach.progress_store import ProgressStore
     from pi_companion.coach.reports import progress_fields
 
     if progress and (match or game):
         raise InputError("--progress covers all reviewed matches. Leave out the match and the game.")
-    found = progress_fields(Notebook()) if progress else _review(_record(match), game)
+    found = progress_fields(ProgressStore()) if progress else _review(_record(match), game)
     click.echo(json.dumps(found) if as_json else "\n".join(_progress_lines(found) if progress else _lines(found)))
 
 
@@ -53,7 +53,7 @@ def _review(record: "Record", game: int | None) -> dict[str, Any]:
 
     from pi_companion.coach import review
     from pi_companion.coach.engines import Engines
-    from pi_companion.coach.notebook import Notebook
+    from pi_companion.coach.progress_store import ProgressStore
     from pi_companion.coach.reports import review_fields
 
     if game and game > len(record.games):
@@ -66,15 +66,15 @@ def _review(record: "Record", game: int | None) -> dict[str, Any]:
 
         found = review.review(engines, record, game, report)
     try:
-        review.remember(found, Notebook())
+        review.remember(found, ProgressStore())
     except InputError as error:
         click.echo(f"This review does not count towards progress. {error}", err=True)
     return review_fields(found)
 
 
 def _lines(found: dict[str, Any]) -> Iterator[str]:
-    from pi_companion.advice import Engine
-    from pi_companion.wording.coach import engine_name
+    from pi_companion.language.coach import engine_name
+    from pi_companion.messages.advice import Engine
 
     for game in (game for game in found["games"] if len(game["chances"]) > 1):
         yield f"Game {game['game']}: {found['players'][0]['name']}'s chance of winning, turn by turn"
@@ -94,11 +94,11 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
 
 
 def _mistake_lines(mistake: dict[str, Any]) -> Iterator[str]:
-    from pi_companion.cli.terminal.diagram import diagram
+    from pi_companion.board.layout import BAR_PLACE
+    from pi_companion.board.orientation import Orientation
     from pi_companion.coach.spot import Spot
-    from pi_companion.layout import BAR_PLACE
-    from pi_companion.orientation import Orientation
-    from pi_companion.wording.phrases import roll
+    from pi_companion.language.phrases import roll
+    from pi_companion.terminal.diagram import diagram
 
     spot, lie = Spot.from_id(mistake["xgid"]), Orientation()
     decision = f"to play {roll(spot.dice)}" if spot.dice else "to take or pass" if spot.doubled else "on roll"

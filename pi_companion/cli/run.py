@@ -60,9 +60,9 @@ def run(
     """
     # Loading leaves no garbage, and looking for some would take a tenth of the time. `live` switches it on again.
     gc.disable()
-    from pi_companion.cli.tables import until_stopped
-    from pi_companion.files import owning_home
     from pi_companion.hardware.cameras import SensorChild, is_device, open_camera
+    from pi_companion.session.signals import until_stopped
+    from pi_companion.storage.files import owning_home
 
     if appliance and settings_file:
         raise click.UsageError("--appliance takes its settings from the boot partition. Leave out --settings.")
@@ -74,7 +74,7 @@ def run(
         child = stack.enter_context(closing(SensorChild()))
         from pi_companion.appliance.boot_settings import usable_settings
         from pi_companion.language import choose
-        from pi_companion.settings import load_settings, usual_settings_file
+        from pi_companion.storage.settings import load_settings, usual_settings_file
 
         stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
         settings = stored.overridden(
@@ -87,9 +87,9 @@ def run(
         if settings.camera != "simulated":
             source = stack.enter_context(closing(open_camera(settings.camera, settings.mains_hz, child)))
 
-        from pi_companion.app import LastMatch
-        from pi_companion.cli.tables import live
         from pi_companion.coach import course
+        from pi_companion.session import live
+        from pi_companion.session.session import LastMatch
 
         first = [each for each in (mistake, course.study(lesson) if lesson else None) if each]
         last_match = LastMatch.RESUME

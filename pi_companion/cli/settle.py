@@ -17,9 +17,9 @@ from pi_companion.errors import InputError
 def settle(host: str | None, port: int | None, settings_file: Path | None) -> None:
     """Serve the page on which the doubtful turns of transcribed videos are settled. Ctrl-C ends it."""
     from pi_companion import language
-    from pi_companion.cli.tables.serving import invitation
-    from pi_companion.settings import load_settings
-    from pi_companion.watching import transcripts
+    from pi_companion.session.serving import invitation
+    from pi_companion.storage import transcripts
+    from pi_companion.storage.settings import load_settings
     from pi_companion.web.addresses import listen
     from pi_companion.web.server import Page
     from pi_companion.web.transcribed import Transcribed

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from pi_companion.errors import InputError
-from pi_companion.records.journal import Journal, StoredMatch, journal_file
+from pi_companion.storage.journal import Journal, StoredMatch, journal_file
 
 NO_MATCHES = "No match is stored yet. Play one with pi-companion run."
 

@@ -13,7 +13,7 @@ from pi_companion.cli import options
 from pi_companion.errors import InputError
 
 if TYPE_CHECKING:
-    from pi_companion.watching.transcripts import Transcript
+    from pi_companion.storage.transcripts import Transcript
 
 
 @click.command()
@@ -33,26 +33,26 @@ def transcribe(
     from rich.console import Console
     from rich.progress import Progress
 
+    from pi_companion.board.hint import BoardHint
     from pi_companion.cli.stored import write_new
-    from pi_companion.cli.tables.filmed import Transcription
-    from pi_companion.layout import load_layout
-    from pi_companion.lookout import BoardHint
-    from pi_companion.referee.terms import Terms
-    from pi_companion.schema import check
-    from pi_companion.watching import transcripts
-    from pi_companion.watching.footage import Footage
+    from pi_companion.match.terms import Terms
+    from pi_companion.messages.validation import check
+    from pi_companion.session.transcribe import Transcription
+    from pi_companion.session.video_playback import VideoPlayback
+    from pi_companion.storage import transcripts
+    from pi_companion.storage.layouts import load_layout
 
     check({"names": names}, Terms)
     hint = BoardHint(load_layout(layout) if layout else None)
-    with closing(Footage(video)) as footage:
+    with closing(VideoPlayback(video)) as playback:
         output = output or video.with_suffix(".mat")
         _check_output(output, video, force=force)
         number, console = transcripts.reserve(), Console(stderr=True)
         try:
             with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-                task = progress.add_task("Transcribing", total=footage.length or None)
-                transcription = Transcription(footage, hint, transcripts.folder(number))
-                games = transcription.run(lambda: progress.update(task, completed=footage.seconds))
+                task = progress.add_task("Transcribing", total=playback.length or None)
+                transcription = Transcription(playback, hint, transcripts.folder(number))
+                games = transcription.run(lambda: progress.update(task, completed=playback.seconds))
         except BaseException:
             shutil.rmtree(transcripts.folder(number))
             raise
@@ -60,9 +60,9 @@ def transcribe(
     transcript = transcripts.Transcript(video=shown_name, output=shown_output, names=names, games=games)
     transcripts.save(number, transcript)
     write_new(output, transcript.mat, overwrite=force)
-    if footage.is_damaged:
+    if playback.is_damaged:
         click.echo(f"{shown_name} is cut off or damaged. The turns that it holds were read.", err=True)
-    report = _report(number, transcript) | {"damaged": footage.is_damaged}
+    report = _report(number, transcript) | {"damaged": playback.is_damaged}
     click.echo(json.dumps(report) if as_json else "\n".join(_lines(report, transcript)))
 
 
@@ -76,7 +76,7 @@ def _check_output(output: Path, video: Path, *, force: bool) -> None:
 
 def _report(number: int, transcript: "Transcript") -> dict[str, Any]:
     from pi_companion.cli.game_report import game_fields
-    from pi_companion.watching.transcripts import folder
+    from pi_companion.storage.transcripts import folder
 
     match = transcript.match
     doubts = [
@@ -90,9 +90,9 @@ def _report(number: int, transcript: "Transcript") -> dict[str, Any]:
 
 
 def _lines(report: dict[str, Any], transcript: "Transcript") -> Iterator[str]:
-    from pi_companion.wording.phrases import counted, roll
-    from pi_companion.wording.turns import marks
-    from pi_companion.wording.watching import clock_time
+    from pi_companion.language.phrases import counted, roll
+    from pi_companion.language.turns import marks
+    from pi_companion.language.watching import clock_time
 
     games = transcript.match.games
     turns = sum(len(game.turns) for game in games)

@@ -5,12 +5,12 @@ from importlib.resources import files
 from typing import Literal
 
 from pi_companion import language
-from pi_companion.advice import CubeChoice
 from pi_companion.coach.spot import Spot
 from pi_companion.errors import InputError
-from pi_companion.referee.coaching import Study
+from pi_companion.messages.advice import CubeChoice
+from pi_companion.messages.coaching import Study
 from pi_companion.rules import Play
-from pi_companion.schema import load_toml
+from pi_companion.storage.typed_files import load_toml
 from pi_companion.value import Value
 
 

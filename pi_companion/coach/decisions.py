@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from pi_companion.advice import CubeChoice, CubeOption, Option
 from pi_companion.coach.evaluator import Prospects
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.reasons import explain
 from pi_companion.coach.spot import Spot
-from pi_companion.referee.game import CubeAction, CubeWord, Game, Turn
-from pi_companion.referee.terms import Level, Terms
+from pi_companion.match.game import CubeAction, CubeWord, Game, Turn
+from pi_companion.match.terms import Level, Terms
+from pi_companion.messages.advice import CubeChoice, CubeOption, Option
 from pi_companion.rules import Play
 from pi_companion.rules.moves import pips
 from pi_companion.value import Value

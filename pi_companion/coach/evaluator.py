@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from pi_companion.advice import CubeChoice, Engine, Option
 from pi_companion.coach.spot import Spot
+from pi_companion.messages.advice import CubeChoice, Engine, Option
 from pi_companion.rules.moves import Dice
 from pi_companion.value import Value
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import structs
 
-from pi_companion.advice import Engine, Option
 from pi_companion.coach.evaluator import Prospects
 from pi_companion.coach.gnubg_child import GnubgChild
 from pi_companion.coach.spot import Spot
+from pi_companion.messages.advice import Engine, Option
 from pi_companion.rules import Play
 from pi_companion.rules.moves import Dice
 

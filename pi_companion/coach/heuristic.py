@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from pi_companion.advice import Engine, Option
 from pi_companion.coach import features
 from pi_companion.coach.evaluator import Prospects
 from pi_companion.coach.features import POINTS, WAYS
 from pi_companion.coach.spot import Spot
+from pi_companion.messages.advice import Engine, Option
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import HOME, Counts, Dice, facing, pips
 

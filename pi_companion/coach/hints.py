@@ -1,15 +1,15 @@
 """Hints, a step at a time."""
 
-from pi_companion import advice
 from pi_companion.coach import reasons
 from pi_companion.coach.decisions import cube_option
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.spot import Spot
-from pi_companion.reading import Side
-from pi_companion.referee.coaching import HintStep
+from pi_companion.messages import advice
+from pi_companion.messages.coaching import HintStep
 from pi_companion.rules import Move, Play, Position
 from pi_companion.rules.moves import Dice, die_orders, legal_moves, make
 from pi_companion.rules.position import partial_plays
+from pi_companion.rules.sides import Side
 
 TOP_PLAYS = 3
 

@@ -2,16 +2,16 @@
 
 import random
 
-from pi_companion.advice import CubeChoice, Engine
 from pi_companion.coach.decisions import cube_option
 from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import FULL_PLIES
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.spot import Spot
-from pi_companion.referee.coaching import Decided
-from pi_companion.referee.game import Game
-from pi_companion.referee.terms import Strength
+from pi_companion.match.game import Game
+from pi_companion.match.terms import Strength
+from pi_companion.messages.advice import CubeChoice, Engine
+from pi_companion.messages.coaching import Decided
 
 PLIES = {Strength.STRONG: 0, Strength.EXPERT: FULL_PLIES}
 """The other strengths use the built-in evaluator."""

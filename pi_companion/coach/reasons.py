@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from pi_companion.advice import Motive, Option, Why
 from pi_companion.coach import features
 from pi_companion.coach.features import BACK
+from pi_companion.messages.advice import Motive, Option, Why
 from pi_companion.rules import BAR, OFF, Play, Position
 from pi_companion.rules.moves import HOME, Counts, Dice, die_orders, facing, pips
 

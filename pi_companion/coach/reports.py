@@ -3,14 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
-from pi_companion.advice import CubeChoice
-from pi_companion.coach.notebook import Notebook, Result
+from pi_companion.coach.progress_store import ProgressStore, Result
 from pi_companion.coach.review import Judged, Review
 from pi_companion.coach.sources import Skipped
 from pi_companion.language import _, ngettext
-from pi_companion.reading import Side
-from pi_companion.wording.coach import CUBE_CHOICES, choice, grounds
-from pi_companion.wording.phrasing import WRITTEN
+from pi_companion.language.coach import CUBE_CHOICES, choice, grounds
+from pi_companion.language.phrasing import WRITTEN
+from pi_companion.messages.advice import CubeChoice
+from pi_companion.rules.sides import Side
 
 
 def error_rate(result: Result) -> float | None:
@@ -60,8 +60,8 @@ def mistake_fields(review: Review, judged: Judged) -> dict[str, Any]:
     }
 
 
-def progress_fields(notebook: Notebook) -> dict[str, Any]:
-    results, exercises = [each for each in notebook.results() if each.decisions], notebook.exercises()
+def progress_fields(progress_store: ProgressStore) -> dict[str, Any]:
+    results, exercises = [each for each in progress_store.results() if each.decisions], progress_store.exercises()
     players = [
         {
             "name": name,

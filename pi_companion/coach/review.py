@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from pi_companion.advice import CubeChoice, CubeOption, Engine, Option
 from pi_companion.coach import decisions
 from pi_companion.coach.decisions import MISTAKE_EQUITY, Decision
 from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator, Prospects
 from pi_companion.coach.gnubg import Gnubg
-from pi_companion.coach.notebook import Exercise, Notebook, Result
+from pi_companion.coach.progress_store import Exercise, ProgressStore, Result
 from pi_companion.coach.sources import Record
-from pi_companion.referee.terms import Level
+from pi_companion.match.terms import Level
+from pi_companion.messages.advice import CubeChoice, CubeOption, Engine, Option
 from pi_companion.rules import Play, Position
 
 CLOSE_CUBE_EQUITY = 0.16
@@ -93,7 +93,7 @@ def _choices_in_turn(turn: Decision, prospects: Prospects | None) -> Iterator[De
         yield turn
 
 
-def remember(found: Review, notebook: Notebook) -> None:
+def remember(found: Review, progress_store: ProgressStore) -> None:
     """A whole match counts towards each person's progress, and their worst mistakes become exercises."""
     people, is_whole = found.record.people, len(found.chances) == len(found.record.games)
     results = [found.result(player) for player in people if is_whole and found.engine is Engine.GNUBG]
@@ -107,4 +107,4 @@ def remember(found: Review, notebook: Notebook) -> None:
         for player in people
         for each in found.costliest(player, count=EXERCISES_A_MATCH, level=Level.IMPROVER)
     ]
-    notebook.add(results, exercises, is_over=found.record.is_over)
+    progress_store.add(results, exercises, is_over=found.record.is_over)

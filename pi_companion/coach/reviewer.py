@@ -58,7 +58,7 @@ class Reviewer:
             for record in records:
                 found = review.review(self._coach.engines, record, None, report)
                 ending = Job(number, result=found)
-                review.remember(found, self._coach.notebook)
+                review.remember(found, self._coach.progress_store)
         except (_CancelledError, GnubgError):
             return
         except InputError as error:

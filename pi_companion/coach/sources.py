@@ -6,10 +6,10 @@ from datetime import datetime
 from pathlib import Path
 
 from pi_companion.coach.decisions import Decision, decisions_in
-from pi_companion.records.journal import StoredMatch
-from pi_companion.records.mat_check import GameReport, IllegalTurn, check_file
-from pi_companion.referee.game import Game, Turn
+from pi_companion.match.game import Game, Turn
 from pi_companion.rules import Fault
+from pi_companion.storage.journal import StoredMatch
+from pi_companion.storage.match_files.mat_check import GameReport, IllegalTurn, check_file
 
 MISCOUNTS = (Fault.WRONG_DISTANCE, Fault.WRONG_DIRECTION)
 """The faults that a wrong board cannot make out of a legal play."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, fields, replace
 
-from pi_companion.referee.game import Game
-from pi_companion.referee.terms import Terms
+from pi_companion.match.game import Game
+from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import MAX_CUBE, Cube
 from pi_companion.rules.situation import XGID, Situation, xg_board

@@ -8,22 +8,22 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from pi_companion import advice
-from pi_companion.advice import CubeChoice, Engine, Stage
 from pi_companion.coach import decisions, hints, opponent
-from pi_companion.coach.counsel import Counsel
 from pi_companion.coach.decisions import MISTAKE_EQUITY, Decision
 from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import Gnubg
-from pi_companion.coach.notebook import Notebook
+from pi_companion.coach.progress_store import ProgressStore
+from pi_companion.coach.reply import CoachReply
 from pi_companion.coach.spot import Spot
 from pi_companion.coach.teacher import Teacher
-from pi_companion.notices import CoachNews, Notice, SetUpProblem
-from pi_companion.referee.coaching import Consult, HintStep, Matter, Study, Weighed
-from pi_companion.referee.events import NewMatch
-from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Level, Seat
+from pi_companion.match.terms import Level, Seat
+from pi_companion.messages import advice
+from pi_companion.messages.advice import CubeChoice, Engine, Stage
+from pi_companion.messages.coaching import Consult, HintStep, Matter, Study, Weighed
+from pi_companion.messages.events import NewMatch
+from pi_companion.messages.notices import CoachNews, Notice, SetUpProblem
+from pi_companion.messages.status import Status
 from pi_companion.rules import Play, Position
 
 STEPS = (HintStep.NUDGE, HintStep.BEST, HintStep.TOP, HintStep.MOVES)
@@ -35,9 +35,9 @@ log = logging.getLogger(__name__)
 
 class TableCoach:
     def __init__(
-        self, deliver: Callable[[Counsel | Notice], None], clock: Callable[[], float] = time.monotonic
+        self, deliver: Callable[[CoachReply | Notice], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self.engines, self.notebook = Engines(lambda text: deliver(CoachNews(text)), clock), Notebook()
+        self.engines, self.progress_store = Engines(lambda text: deliver(CoachNews(text)), clock), ProgressStore()
         self._deliver = deliver
         self._worker = ThreadPoolExecutor(1, "coach")
         self._latest: list[Future[None]] = []
@@ -55,7 +55,7 @@ class TableCoach:
         return notice
 
     def teacher(self, study: Study) -> Teacher:
-        return Teacher(study, self.notebook)
+        return Teacher(study, self.progress_store)
 
     def finish(self) -> None:
         """Wait until all that was asked has been delivered."""
@@ -67,16 +67,16 @@ class TableCoach:
 
     def _answer(self, request: Consult, status: Status) -> None:
         try:
-            counsel = self._counsel(request, status)
+            reply = self._reply(request, status)
         except Exception as error:
             # A roll may be waiting for this answer.
             log.warning("The coach failed, and play goes on: %r", error)
-            counsel = Counsel(
+            reply = CoachReply(
                 event=Weighed(mistake=bool(status.coaching.study)) if request.matter in WEIGHING else None
             )
-        self._deliver(counsel if request.matter is Matter.GREETING else replace(counsel, about=status))
+        self._deliver(reply if request.matter is Matter.GREETING else replace(reply, about=status))
 
-    def _counsel(self, request: Consult, status: Status) -> Counsel:
+    def _reply(self, request: Consult, status: Status) -> CoachReply:
         match, game, study = status.match, status.game, status.coaching.study
         teacher = self.teacher(study) if study else None
         match request.matter:
@@ -92,26 +92,26 @@ class TableCoach:
                 )
             case Matter.PI:
                 assert match.terms.pi
-                return Counsel(event=opponent.decide(self.engines, match.terms.pi, Spot.of(match.terms, game), game))
+                return CoachReply(event=opponent.decide(self.engines, match.terms.pi, Spot.of(match.terms, game), game))
             case Matter.LESSON_SET_UP | Matter.LESSON_TASK:
                 assert teacher
-                return Counsel((teacher.news(Stage.TASK if request.matter is Matter.LESSON_TASK else Stage.SET_UP),))
+                return CoachReply((teacher.news(Stage.TASK if request.matter is Matter.LESSON_TASK else Stage.SET_UP),))
             case Matter.NEXT_LESSON:
                 assert teacher
                 if following := teacher.following():
-                    return Counsel(event=following)
-                return Counsel((teacher.news(Stage.FINISHED),), NewMatch(status.next_terms))
+                    return CoachReply(event=following)
+                return CoachReply((teacher.news(Stage.FINISHED),), NewMatch(status.next_terms))
             case _:
                 assert_never(request.matter)
 
-    def _greeting(self, status: Status) -> Counsel:
+    def _greeting(self, status: Status) -> CoachReply:
         terms, told = status.match.terms, list[advice.Advice]()
         if terms.pi:
             told.append(advice.PiSeated(opponent.engine_of(self.engines, terms.pi)))
         if coached := [seat for seat in Seat if terms.level(seat) is not Level.OFF]:
             names = tuple(terms.names[seat.number] for seat in coached)
             told.append(advice.CoachingOn(names, any(terms.level(seat).tutors for seat in coached), self._engine()))
-        return Counsel(tuple(told))
+        return CoachReply(tuple(told))
 
     def _engine(self) -> Engine:
         """A first question also starts the child, and shows that it works."""
@@ -122,7 +122,7 @@ class TableCoach:
 
         return self.engines.using(tried, plies=0)
 
-    def _hint(self, status: Status, step: HintStep | None, teacher: Teacher | None) -> Counsel:
+    def _hint(self, status: Status, step: HintStep | None, teacher: Teacher | None) -> CoachReply:
         spot = teacher.spot if teacher else Spot.of(status.match.terms, status.game)
         steps = LESSON_STEPS if teacher and teacher.study.lesson else STEPS
         if step is None:
@@ -131,22 +131,24 @@ class TableCoach:
         self._last_hint = spot, step
         answer = teacher.answer if teacher else None
         play = answer if isinstance(answer, Play) else None
-        return Counsel((self.engines.using(lambda evaluator: hints.hint(evaluator, spot, status.active, step, play)),))
+        return CoachReply(
+            (self.engines.using(lambda evaluator: hints.hint(evaluator, spot, status.active, step, play)),)
+        )
 
-    def _weigh(self, status: Status, decision: Decision | None, teacher: Teacher | None) -> Counsel:
+    def _weigh(self, status: Status, decision: Decision | None, teacher: Teacher | None) -> CoachReply:
         if teacher:
             made = decision.made if decision else None
             if teacher.mark(self.engines, made):
-                return Counsel((teacher.praise(self.engines, made),), Weighed(False))
-            return Counsel((teacher.news(Stage.WRONG),), Weighed(True))
+                return CoachReply((teacher.praise(self.engines, made),), Weighed(False))
+            return CoachReply((teacher.news(Stage.WRONG),), Weighed(True))
 
-        def judge(engine: Evaluator) -> Counsel:
+        def judge(engine: Evaluator) -> CoachReply:
             if isinstance(engine, Gnubg) and decision and decision.made and _had_choice(decision):
                 seat = list(Seat)[decision.player]
                 best, loss = decisions.weigh(engine, decision.spot, decision.made)
                 if loss >= MISTAKE_EQUITY[status.match.terms.level(seat)]:
-                    return Counsel((advice.Mistake(status.game.side(seat), best, loss),), Weighed(True))
-            return Counsel(event=Weighed(False))
+                    return CoachReply((advice.Mistake(status.game.side(seat), best, loss),), Weighed(True))
+            return CoachReply(event=Weighed(False))
 
         return self.engines.using(judge)
 

@@ -4,16 +4,16 @@ import logging
 
 from msgspec.structs import replace
 
-from pi_companion.advice import CubeChoice, CubeOption, LessonNews, Option, Stage
 from pi_companion.coach import course, decisions, reasons
 from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import Gnubg
-from pi_companion.coach.notebook import Notebook
+from pi_companion.coach.progress_store import ProgressStore
 from pi_companion.coach.spot import Spot
 from pi_companion.errors import InputError
-from pi_companion.referee.coaching import Study
-from pi_companion.referee.terms import Level
+from pi_companion.match.terms import Level
+from pi_companion.messages.advice import CubeChoice, CubeOption, LessonNews, Option, Stage
+from pi_companion.messages.coaching import Study
 from pi_companion.rules import Play
 from pi_companion.value import Value
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 class Teacher(Value):
     study: Study
-    notebook: Notebook
+    progress_store: ProgressStore
 
     @property
     def spot(self) -> Spot:
@@ -30,7 +30,7 @@ class Teacher(Value):
 
     @property
     def answer(self) -> Play | CubeChoice | None:
-        found = course.lessons().get(self.study.lesson or "") or self.notebook.exercise(self.study.start)
+        found = course.lessons().get(self.study.lesson or "") or self.progress_store.exercise(self.study.start)
         return course.read_answer(self.spot, found.answer) if found else None
 
     def news(self, stage: Stage) -> LessonNews:
@@ -69,9 +69,9 @@ class Teacher(Value):
             )
         try:
             if right and self.study.lesson:
-                self.notebook.tick_lesson(self.study.lesson)
+                self.progress_store.tick_lesson(self.study.lesson)
             elif right:
-                self.notebook.tick_exercise(self.study.start)
+                self.progress_store.tick_exercise(self.study.start)
         except InputError as error:
             log.warning("%s", error)
         return right
@@ -79,7 +79,7 @@ class Teacher(Value):
     def following(self) -> Study | None:
         if self.study.lesson in course.lessons():
             return course.following(self.study.lesson)
-        done = self.notebook.exercise(self.study.start)
+        done = self.progress_store.exercise(self.study.start)
         return next(
-            (Study(each.position) for each in self.notebook.exercises() if done and each.name == done.name), None
+            (Study(each.position) for each in self.progress_store.exercises() if done and each.name == done.name), None
         )

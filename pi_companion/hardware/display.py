@@ -13,15 +13,15 @@ from luma.core.interface.serial import i2c
 from luma.oled.device import ssd1306
 from PIL import Image
 
-from pi_companion import advice, notices, wording
 from pi_companion.hardware import frames
-from pi_companion.hardware.bulletin import Bulletin
-from pi_companion.messages import Message
-from pi_companion.referee import announcements as say
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.referee import Status
-from pi_companion.wording.phrases import joined
-from pi_companion.wording.phrasing import WRITTEN
+from pi_companion.hardware.display_messages import DisplayMessages
+from pi_companion.language import wording
+from pi_companion.language.phrases import joined
+from pi_companion.language.phrasing import WRITTEN
+from pi_companion.messages import advice, notices
+from pi_companion.messages import announcements as say
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Phase, Status
 
 I2C_PORT = 1
 ADDRESSES = (0x3C, 0x3D)
@@ -46,13 +46,13 @@ def find_screen() -> Any | None:
 
 
 class Display:
-    """An outlet. A frame takes a tenth of a second to send, so a thread of its own does that."""
+    """An output. A frame takes a tenth of a second to send, so a thread of its own does that."""
 
     def __init__(self, screen: Any, clock: Callable[[], float] = time.monotonic) -> None:
         self._screen, self._clock = screen, clock
         self._lock, self._sending, self._closed = threading.Lock(), threading.Lock(), threading.Event()
         self._status: Status | None = None
-        self._bulletin = Bulletin()
+        self._display_messages = DisplayMessages()
         self._pairing: tuple[notices.PairingOpen, float] | None = None
         self._news_at = self._woken_at = clock()
         self._shown: partial[Image.Image] | None = None
@@ -68,7 +68,10 @@ class Display:
                 elif isinstance(message, notices.Paired | say.Announcement):
                     self._pairing = None
             if worded := [message for message in messages if not isinstance(message, UNWORDED)]:
-                self._bulletin, self._news_at = self._bulletin.after(worded, status.phase), self._clock()
+                self._display_messages, self._news_at = (
+                    self._display_messages.after(worded, status.phase),
+                    self._clock(),
+                )
 
     def refresh(self) -> None:
         """Send the picture now, if it has changed. A loose wire is no obstacle to play."""
@@ -93,7 +96,7 @@ class Display:
     def _frame(self) -> partial[Image.Image]:
         """How to draw it, which is far cheaper to compare than the picture is to draw."""
         with self._lock:
-            status, messages, pairing = self._status, self._bulletin.messages, self._pairing
+            status, messages, pairing = self._status, self._display_messages.messages, self._pairing
             age, idle = self._clock() - self._news_at, self._clock() - self._woken_at
         if status is None or idle > SLEEP_SECONDS:
             return partial(frames.blank)

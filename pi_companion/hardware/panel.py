@@ -15,13 +15,13 @@ from gpiozero.tones import Tone
 from pi_companion.hardware.header import place
 from pi_companion.hardware.signals import COUNT_SECONDS, Rhythm, counts_for, signal_for, state_lights, timeline
 from pi_companion.language import N_
-from pi_companion.messages import Message
-from pi_companion.notices import DeviceNews
-from pi_companion.referee.announcements import Question
-from pi_companion.referee.events import Gesture, Press
-from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Seat
-from pi_companion.settings import Pins
+from pi_companion.match.terms import Seat
+from pi_companion.messages.announcements import Question
+from pi_companion.messages.events import Gesture, Press
+from pi_companion.messages.notices import DeviceNews
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
+from pi_companion.storage.settings import Pins
 
 BOUNCE_SECONDS = 0.01
 """lgpio reports only a level that lasts this long, so more would swallow quick taps."""

@@ -4,13 +4,12 @@ from enum import Enum
 
 from msgspec.structs import replace
 
-from pi_companion import advice, notices
-from pi_companion.messages import Message
-from pi_companion.referee import announcements as say
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.game import CubeAction, CubeWord
-from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Manner, Seat
+from pi_companion.match.game import CubeAction, CubeWord
+from pi_companion.match.terms import Manner, Seat
+from pi_companion.messages import advice, notices
+from pi_companion.messages import announcements as say
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Phase, Status
 from pi_companion.value import Value
 
 COUNT_SECONDS = 0.22
@@ -69,7 +68,7 @@ _BY_MESSAGE: dict[type, Signal] = {
     notices.CameraTrouble: TROUBLE,
     notices.PairingOpen: PAIRING,
     notices.Paired: LEGAL,
-    say.Wish: OFFER,
+    say.ConsentRequest: OFFER,
     say.ResignationOffered: OFFER,
     say.NewGameOffered: OFFER,
     say.Menu: MENU,

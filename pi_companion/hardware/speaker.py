@@ -6,17 +6,19 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from pi_companion import advice, language, notices, wording
-from pi_companion.messages import Message
-from pi_companion.orientation import Orientation
-from pi_companion.referee import announcements as say
-from pi_companion.referee.game import CubeAction
-from pi_companion.referee.referee import Status
-from pi_companion.settings import Speech
+from pi_companion import language
+from pi_companion.board.orientation import Orientation
+from pi_companion.language import wording
+from pi_companion.language.phrases import joined
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.states import whole_board
+from pi_companion.match.game import CubeAction
+from pi_companion.messages import advice, notices
+from pi_companion.messages import announcements as say
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
+from pi_companion.storage.settings import Speech
 from pi_companion.value import Value
-from pi_companion.wording.phrases import joined
-from pi_companion.wording.phrasing import Phrasing
-from pi_companion.wording.states import whole_board
 
 PROGRAM = "espeak-ng"
 WORDS_A_MINUTE = 160
@@ -54,7 +56,7 @@ class _Utterance(Value):
 
 
 class Speaker:
-    """An outlet. `speech` may be replaced at any time, from any thread."""
+    """An output. `speech` may be replaced at any time, from any thread."""
 
     def __init__(
         self, speech: Speech, command: Sequence[str] = (PROGRAM,), clock: Callable[[], float] = time.monotonic

@@ -2,30 +2,8 @@
 
 from enum import Enum, auto
 
-from pi_companion.referee.events import Gesture
-
-
-class Phase(Enum):
-    SETTING_UP = auto()
-    CHECKING = auto()
-    """A resumed game waits for the board to be as recorded."""
-    NEW_GAME_OFFERED = auto()
-    SEATING = auto()
-    THROWING = auto()
-    OPENING = auto()
-    """The players throw their own dice for the first play."""
-    BEFORE_ROLL = auto()
-    MOVING = auto()
-    LOOKING = auto()
-    OBSTRUCTED = auto()
-    QUESTION = auto()
-    ILLEGAL = auto()
-    DOUBLED = auto()
-    RESIGNING = auto()
-    CONSENT = auto()
-    MENU = auto()
-    PAUSED = auto()
-    GAME_OVER = auto()
+from pi_companion.messages.events import Gesture
+from pi_companion.messages.status import Action, Phase
 
 
 class Who(Enum):
@@ -33,30 +11,6 @@ class Who(Enum):
     """The player on roll, or the one who is asked."""
     WAITING = auto()
     EITHER = auto()
-
-
-class Action(Enum):
-    TAKE_LIGHT = auto()
-    ROLL = auto()
-    DONE = auto()
-    YES = auto()
-    NO = auto()
-    OVERRULE = auto()
-    UNDO = auto()
-    REPEAT = auto()
-    SCORE = auto()
-    DOUBLE = auto()
-    TAKE = auto()
-    PASS = auto()
-    BEAVER = auto()
-    ACCEPT = auto()
-    REFUSE = auto()
-    NEW_GAME = auto()
-    MENU = auto()
-    CHOOSE = auto()
-    PLAY_ON = auto()
-    BY_HAND = auto()
-    HINT = auto()
 
 
 __: None = None

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from pi_companion.referee import facts
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.desk import Desk
-from pi_companion.referee.facts import Fact
+from pi_companion.match import facts
+from pi_companion.match.facts import Fact
+from pi_companion.messages.status import Phase
+from pi_companion.referee.state import RefereeState
 
 ON_THE_CLOCK = (Phase.BEFORE_ROLL, Phase.MOVING, Phase.ILLEGAL, Phase.DOUBLED)
 """Looks, questions, offers and the menu are nobody's time, so a refused play costs the opponent nothing."""
@@ -19,28 +19,28 @@ class Clocks:
         self.reading = facts.ClocksRead((0, 0), 0)
         self._last_ms: int | None = None
 
-    def run_until(self, now_ms: int, desk: Desk) -> bool:
+    def run_until(self, now_ms: int, state: RefereeState) -> bool:
         """Charge the time since the last event, and say whether it ran out."""
         elapsed = 0 if self._last_ms is None else max(0, now_ms - self._last_ms)
         self._last_ms = now_ms
-        if not desk.match.terms.clock or desk.phase not in ON_THE_CLOCK:
+        if not state.match.terms.clock or state.phase not in ON_THE_CLOCK:
             return False
-        reserves, seat = list(self.reading.reserves_ms), desk.game.seat(desk.active).number
+        reserves, seat = list(self.reading.reserves_ms), state.game.seat(state.active).number
         reserves[seat] = max(0, reserves[seat] - max(0, elapsed - self.reading.delay_ms))
         self.reading = facts.ClocksRead((reserves[0], reserves[1]), max(0, self.reading.delay_ms - elapsed))
         return reserves[seat] == 0
 
-    def note(self, desk: Desk) -> None:
+    def note(self, state: RefereeState) -> None:
         """After an event: record the clocks with its facts, and as each second of a reserve goes."""
-        new = [output for output in desk.outputs if isinstance(output, Fact)]
+        new = [effect for effect in state.effects if isinstance(effect, Fact)]
         if any(isinstance(fact, facts.MatchBegan) for fact in new):
-            self.reading = desk.match.clocks
-        if not desk.match.terms.clock or desk.match.closed:
+            self.reading = state.match.clocks
+        if not state.match.terms.clock or state.match.closed:
             return
         if any(isinstance(fact, NEW_DECISION) for fact in new):
             first, second = (reserve or GRACE_MS for reserve in self.reading.reserves_ms)
             self.reading = replace(
-                self.reading, reserves_ms=(first, second), delay_ms=round(desk.match.terms.delay_seconds * 1000)
+                self.reading, reserves_ms=(first, second), delay_ms=round(state.match.terms.delay_seconds * 1000)
             )
-        if self.reading != desk.match.clocks and (new or self.reading.seconds[:2] != desk.match.clocks.seconds[:2]):
-            desk.record(self.reading)
+        if self.reading != state.match.clocks and (new or self.reading.seconds[:2] != state.match.clocks.seconds[:2]):
+            state.record(self.reading)

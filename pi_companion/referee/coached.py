@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from pi_companion import advice
-from pi_companion.referee import announcements as say
-from pi_companion.referee import events, facts, going_back, hinting, pi_seat, pressing, starting, tutoring
-from pi_companion.referee.announcements import Reason
-from pi_companion.referee.buttons import Action, Phase
-from pi_companion.referee.coaching import (
+from pi_companion.match import facts
+from pi_companion.match.terms import Level, Manner, Seat, Terms
+from pi_companion.messages import advice, events
+from pi_companion.messages import announcements as say
+from pi_companion.messages.announcements import Reason
+from pi_companion.messages.coaching import (
     PI_SEAT,
     Coach,
     Coaching,
@@ -20,125 +20,128 @@ from pi_companion.referee.coaching import (
     Study,
     Weighed,
 )
-from pi_companion.referee.desk import Desk, RefusalError
-from pi_companion.referee.events import Event, Press
+from pi_companion.messages.events import Event, Press
+from pi_companion.messages.status import Action, Phase
+from pi_companion.referee import hinting, pi_seat, pressing, starting, tutoring, undo
 from pi_companion.referee.seats import action_of
-from pi_companion.referee.terms import Level, Manner, Seat, Terms
+from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules.situation import Situation
 
 GREETED = (facts.GameBegan, facts.Coached, say.BoardAgrees)
 NOT_IN_A_LESSON = (say.GameReady, say.Seated, say.MatchLeft, say.Score, say.MatchWon, say.PlayOn)
 
 
-def handle(desk: Desk, event: CoachingEvent) -> None:
+def handle(state: RefereeState, event: CoachingEvent) -> None:
     match event:
         case Hint(step):
-            hinting.hint(desk, step)
+            hinting.hint(state, step)
         case Coach(levels):
-            _set_levels(desk, levels)
+            _set_levels(state, levels)
         case Study():
-            _study(desk, event)
+            _study(state, event)
         case Weighed(mistake):
-            tutoring.weighed(desk, mistake)
-            held, desk.held = desk.held, None
-            if held and not (mistake or desk.menu) and not intercept(desk, held):
-                pressing.press(desk, held)
+            tutoring.weighed(state, mistake)
+            held, state.held = state.held, None
+            if held and not (mistake or state.menu) and not intercept(state, held):
+                pressing.press(state, held)
         case Decided():
-            pi_seat.decided(desk, event)
+            pi_seat.decided(state, event)
 
 
-def intercept(desk: Desk, event: Event) -> bool:
+def intercept(state: RefereeState, event: Event) -> bool:
     """Deal with an event that means something else under coaching, and say whether this was one."""
-    if isinstance(event, events.BoardSetUp) and desk.coaching.study and not desk.match.closed:
-        starting.new_match(desk, desk.next_terms)
-    elif isinstance(event, events.Answer) and desk.coaching.offered:
-        tutoring.answer(desk, event.yes)
+    if isinstance(event, events.BoardSetUp) and state.coaching.study and not state.match.closed:
+        starting.new_match(state, state.next_terms)
+    elif isinstance(event, events.Answer) and state.coaching.offered:
+        tutoring.answer(state, event.yes)
     else:
-        return isinstance(event, Press) and _intercept_press(desk, event)
+        return isinstance(event, Press) and _intercept_press(state, event)
     return True
 
 
-def follow_up(desk: Desk, before: Coaching) -> None:
+def follow_up(state: RefereeState, before: Coaching) -> None:
     """Ask the coach whatever the last event has brought up."""
-    _forget_the_past(desk)
-    if desk.coaching.study and desk.phase is Phase.SEATING:
-        starting.take_light(desk, Seat.A)
-        desk.emit(Consult(Matter.LESSON_TASK))
-    elif _is_coached(desk.match.terms) and any(isinstance(output, GREETED) for output in desk.outputs):
-        desk.emit(Consult(Matter.GREETING))
-    if desk.match.terms.pi and desk.wish and desk.game.seat(desk.wish.asked) is PI_SEAT:
-        desk.outputs = [output for output in desk.outputs if output != desk.wish]
-        going_back.consent(desk, True)
-        _forget_the_past(desk)
-    if tutoring.has_new_decision(desk):
-        _ask(desk, Matter.LAST_DECISION)
-    elif desk.coaching.asked is None and pi_seat.must_decide(desk):
-        _ask(desk, Matter.PI)
+    _forget_the_past(state)
+    if state.coaching.study and state.phase is Phase.SEATING:
+        starting.take_light(state, Seat.A)
+        state.emit(Consult(Matter.LESSON_TASK))
+    elif _is_coached(state.match.terms) and any(isinstance(effect, GREETED) for effect in state.effects):
+        state.emit(Consult(Matter.GREETING))
+    if state.match.terms.pi and state.consent_request and state.game.seat(state.consent_request.asked) is PI_SEAT:
+        state.effects = [effect for effect in state.effects if effect != state.consent_request]
+        undo.consent(state, True)
+        _forget_the_past(state)
+    if tutoring.has_new_decision(state):
+        _ask(state, Matter.LAST_DECISION)
+    elif state.coaching.asked is None and pi_seat.must_decide(state):
+        _ask(state, Matter.PI)
     # A lesson is no match, so it has no score and leaves nothing in the journal.
-    if desk.coaching.study:
-        desk.outputs = [output for output in desk.outputs if not isinstance(output, NOT_IN_A_LESSON)]
+    if state.coaching.study:
+        state.effects = [effect for effect in state.effects if not isinstance(effect, NOT_IN_A_LESSON)]
     if before.study:
-        desk.outputs = [output for output in desk.outputs if not isinstance(output, facts.Fact | say.MatchLeft)]
+        state.effects = [effect for effect in state.effects if not isinstance(effect, facts.Fact | say.MatchLeft)]
 
 
 def _is_coached(terms: Terms) -> bool:
     return terms.pi is not None or any(terms.level(seat) is not Level.OFF for seat in Seat)
 
 
-def _forget_the_past(desk: Desk) -> None:
-    coaching = desk.coaching
+def _forget_the_past(state: RefereeState) -> None:
+    coaching = state.coaching
     if (asked := coaching.asked) and (
-        asked.game is not desk.game or (asked.matter is Matter.PI and not pi_seat.must_decide(desk))
+        asked.game is not state.game or (asked.matter is Matter.PI and not pi_seat.must_decide(state))
     ):
-        coaching, desk.held = replace(coaching, asked=None), None
-    if any(isinstance(output, facts.Played | facts.Undone | facts.Edited | facts.GameBegan) for output in desk.outputs):
+        coaching, state.held = replace(coaching, asked=None), None
+    if any(
+        isinstance(effect, facts.Played | facts.Undone | facts.Edited | facts.GameBegan) for effect in state.effects
+    ):
         coaching = replace(coaching, order=None)
-    desk.coaching = coaching if desk.wish else replace(coaching, offered=None)
+    state.coaching = coaching if state.consent_request else replace(coaching, offered=None)
 
 
-def _ask(desk: Desk, matter: Matter) -> None:
-    desk.coaching = replace(desk.coaching, asked=Pending(matter, desk.game))
-    desk.emit(Consult(matter))
+def _ask(state: RefereeState, matter: Matter) -> None:
+    state.coaching = replace(state.coaching, asked=Pending(matter, state.game))
+    state.emit(Consult(matter))
 
 
-def _intercept_press(desk: Desk, press: Press) -> bool:
-    action, coaching = action_of(desk, press), desk.coaching
-    if coaching.solved and action is Action.PLAY_ON and not desk.menu:
-        desk.emit(Consult(Matter.NEXT_LESSON))
+def _intercept_press(state: RefereeState, press: Press) -> bool:
+    action, coaching = action_of(state, press), state.coaching
+    if coaching.solved and action is Action.PLAY_ON and not state.menu:
+        state.emit(Consult(Matter.NEXT_LESSON))
     elif coaching.offered and action in (Action.YES, Action.NO):
-        tutoring.answer(desk, action is Action.YES)
+        tutoring.answer(state, action is Action.YES)
     elif coaching.asked and coaching.asked.matter is Matter.NOT_DOUBLING and action is Action.ROLL:
         pass
-    elif coaching.asked and _would_outrun(desk, action):
-        desk.held = press
-    elif action is Action.ROLL and tutoring.could_double(desk):
-        _ask(desk, Matter.NOT_DOUBLING)
+    elif coaching.asked and _would_outrun(state, action):
+        state.held = press
+    elif action is Action.ROLL and tutoring.could_double(state):
+        _ask(state, Matter.NOT_DOUBLING)
     else:
         return False
     return True
 
 
-def _would_outrun(desk: Desk, action: Action | None) -> bool:
+def _would_outrun(state: RefereeState, action: Action | None) -> bool:
     """A roll or a cube action waits for the coach. A look at the board never does."""
-    rolls = action is Action.ROLL and (desk.coaching.study is not None or not desk.match.terms.own_dice)
+    rolls = action is Action.ROLL and (state.coaching.study is not None or not state.match.terms.own_dice)
     return rolls or action in (Action.DOUBLE, Action.TAKE, Action.PASS)
 
 
-def _set_levels(desk: Desk, levels: tuple[Level, Level]) -> None:
-    in_match = not (desk.match.is_over or desk.coaching.study)
-    if (desk.match.terms if in_match else desk.next_terms).manner is Manner.STRICT:
-        desk.emit(advice.NotCoached(strict=True))
+def _set_levels(state: RefereeState, levels: tuple[Level, Level]) -> None:
+    in_match = not (state.match.is_over or state.coaching.study)
+    if (state.match.terms if in_match else state.next_terms).manner is Manner.STRICT:
+        state.emit(advice.NotCoached(strict=True))
         return
-    desk.next_terms = replace(desk.next_terms, coaching=levels)
+    state.next_terms = replace(state.next_terms, coaching=levels)
     if in_match:
-        desk.record(facts.Coached(levels))
+        state.record(facts.Coached(levels))
 
 
-def _study(desk: Desk, study: Study) -> None:
+def _study(state: RefereeState, study: Study) -> None:
     try:
         Situation.from_id(study.start)
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
-    starting.new_match(desk, desk.next_terms)
-    desk.coaching = Coaching(study)
-    desk.emit(Consult(Matter.LESSON_SET_UP))
+    starting.new_match(state, state.next_terms)
+    state.coaching = Coaching(study)
+    state.emit(Consult(Matter.LESSON_SET_UP))

@@ -2,76 +2,80 @@
 
 from msgspec.structs import replace
 
-from pi_companion.reading import Reading, Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee import events, facts, pi_seat, requests
-from pi_companion.referee.announcements import Reason
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.desk import TURN_PHASES, Desk, RefusalError
-from pi_companion.referee.judge import Candidate, Kind, Verdict, candidate, judge
-from pi_companion.referee.terms import Manner
+from pi_companion.board.reading import Reading
+from pi_companion.match import facts
+from pi_companion.match.candidates import Candidate, can_stand, candidate
+from pi_companion.match.terms import Manner
+from pi_companion.messages import announcements as say
+from pi_companion.messages import events, requests
+from pi_companion.messages.announcements import Reason
+from pi_companion.messages.status import TURN_PHASES, Phase
+from pi_companion.referee import pi_seat
+from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import ALL_ROLLS, Dice
+from pi_companion.rules.sides import Side
+from pi_companion.tracking.judge import Kind, Verdict, judge
 
 OPENING_ROLLS = tuple(roll for roll in ALL_ROLLS if roll[0] != roll[1])
 
 
-def done(desk: Desk, player: Side | None = None) -> None:
+def done(state: RefereeState, player: Side | None = None) -> None:
     """`player` is who pressed. It matters for an opening play with no roll given."""
-    _require_roll(desk)
-    desk.mover = player if desk.settled_phase is Phase.OPENING else None
-    desk.interlude = Phase.LOOKING
-    desk.emit(requests.Look())
+    _require_roll(state)
+    state.mover = player if state.settled_phase is Phase.OPENING else None
+    state.interlude = Phase.LOOKING
+    state.emit(requests.Look())
 
 
-def seen(desk: Desk, reading: Reading | None) -> None:
-    if desk.interlude not in (Phase.LOOKING, Phase.OBSTRUCTED):
+def seen(state: RefereeState, reading: Reading | None) -> None:
+    if state.interlude not in (Phase.LOOKING, Phase.OBSTRUCTED):
         return
-    desk.is_blind = reading is None
-    verdict = _judged(desk, reading) if reading else Verdict(Kind.OBSTRUCTED)
-    silent = desk.match.terms.manner is Manner.SILENT
+    state.is_blind = reading is None
+    verdict = _judged(state, reading) if reading else Verdict(Kind.OBSTRUCTED)
+    silent = state.match.terms.manner is Manner.SILENT
     match verdict.kind:
         case Kind.OBSTRUCTED:
-            if desk.interlude is Phase.LOOKING:
-                desk.emit(say.Obstructed())
-            desk.interlude = Phase.OBSTRUCTED
-            desk.emit(requests.Look(again=True))
+            if state.interlude is Phase.LOOKING:
+                state.emit(say.Obstructed())
+            state.interlude = Phase.OBSTRUCTED
+            state.emit(requests.Look(again=True))
         case Kind.UNCHANGED:
-            _remind(desk)
+            _remind(state)
         case Kind.UNSURE | Kind.ILLEGAL if silent:
-            _go_on_as_seen(desk, verdict)
+            _go_on_as_seen(state, verdict)
         case Kind.UNSURE:
-            ask(desk, say.Question(desk.player, desk.player, verdict.candidates, 0))
+            ask(state, say.Question(state.player, state.player, verdict.candidates, 0))
         case _:
-            settle(desk, verdict.candidates[0], verdict.candidates)
+            settle(state, verdict.candidates[0], verdict.candidates)
 
 
-def answer(desk: Desk, yes: bool) -> None:
-    question = desk.question
+def answer(state: RefereeState, yes: bool) -> None:
+    question = state.question
     assert question
     overruling = question.asked is not question.player
     if yes:
-        settle(desk, question.candidates[question.index], question.candidates, force=overruling)
+        settle(state, question.candidates[question.index], question.candidates, force=overruling)
     elif question.index + 1 < len(question.candidates):
-        ask(desk, replace(question, index=question.index + 1))
+        ask(state, replace(question, index=question.index + 1))
     elif overruling:
-        settle(desk, desk.findings[0], desk.findings)
+        settle(state, state.findings[0], state.findings)
     else:
-        desk.emit(say.NoneFitted(desk.player))
-        desk.interlude = None
+        state.emit(say.NoneFitted(state.player))
+        state.interlude = None
 
 
-def overrule(desk: Desk) -> None:
+def overrule(state: RefereeState) -> None:
     """The opponent may say that the camera is wrong or, in a friendly game, let the play stand."""
-    lenient = desk.match.terms.manner is not Manner.STRICT
-    boards = tuple(each for each in desk.findings if each.play or (lenient and can_stand(each.result)))
-    ask(desk, say.Question(desk.player, desk.player.other, boards, 0))
+    lenient = state.match.terms.manner is not Manner.STRICT
+    boards = tuple(each for each in state.findings if each.play or (lenient and can_stand(each.result)))
+    ask(state, say.Question(state.player, state.player.other, boards, 0))
 
 
-def enter(desk: Desk, entry: events.Enter) -> None:
-    _require_roll(desk)
-    game = desk.game
-    if desk.settled_phase is Phase.OPENING and not (desk.interlude and desk.mover):
+def enter(state: RefereeState, entry: events.Enter) -> None:
+    _require_roll(state)
+    game = state.game
+    if state.settled_phase is Phase.OPENING and not (state.interlude and state.mover):
         raise RefusalError(Reason.NOT_ROLLED)
     try:
         if (entry.position is None) == (entry.play is None):
@@ -83,94 +87,90 @@ def enter(desk: Desk, entry: events.Enter) -> None:
         )
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
-    board = candidate(game.position, _rolls(desk), result)
+    board = candidate(game.position, _rolls(state), result)
     if entry.force and not board.play:
-        if desk.match.terms.manner is Manner.STRICT:
+        if state.match.terms.manner is Manner.STRICT:
             raise RefusalError(Reason.STRICT)
         if not can_stand(result):
             raise RefusalError(Reason.SHARED_POINT)
-    settle(desk, board, (), force=entry.force, stated=True)
+    settle(state, board, (), force=entry.force, stated=True)
 
 
-def _require_roll(desk: Desk) -> None:
-    desk.require(*TURN_PHASES)
-    if desk.game.dice is None and not desk.match.terms.own_dice:
+def _require_roll(state: RefereeState) -> None:
+    state.require(*TURN_PHASES)
+    if state.game.dice is None and not state.match.terms.own_dice:
         raise RefusalError(Reason.NOT_ROLLED)
 
 
-def _rolls(desk: Desk) -> tuple[Dice, ...]:
-    game = desk.game
+def _rolls(state: RefereeState) -> tuple[Dice, ...]:
+    game = state.game
     return (game.dice,) if game.dice else game.shown[:1] or (OPENING_ROLLS if game.is_opening else ALL_ROLLS)
 
 
-def can_stand(result: Position) -> bool:
-    return not result.shared_points and not result.turned.points_lost
-
-
-def _judged(desk: Desk, reading: Reading) -> Verdict:
-    if desk.settled_phase is not Phase.OPENING:
-        return judge(desk.game.position, _rolls(desk), desk.player, reading)
+def _judged(state: RefereeState, reading: Reading) -> Verdict:
+    if state.settled_phase is not Phase.OPENING:
+        return judge(state.game.position, _rolls(state), state.player, reading)
 
     def unlikely(side: Side) -> bool:
         boards = verdicts[side].candidates
-        return not boards or boards[0].result.opponent == desk.game.position.mover
+        return not boards or boards[0].result.opponent == state.game.position.mover
 
     # Whoever's checkers moved has opened, whoever pressed.
-    verdicts = {side: judge(desk.game.position, _rolls(desk), side, reading) for side in Side}
-    desk.mover = min((desk.player, desk.player.other), key=unlikely)
-    return verdicts[desk.mover]
+    verdicts = {side: judge(state.game.position, _rolls(state), side, reading) for side in Side}
+    state.mover = min((state.player, state.player.other), key=unlikely)
+    return verdicts[state.mover]
 
 
-def ask(desk: Desk, question: say.Question) -> None:
-    desk.interlude, desk.question = Phase.QUESTION, question
-    desk.emit(question)
+def ask(state: RefereeState, question: say.Question) -> None:
+    state.interlude, state.question = Phase.QUESTION, question
+    state.emit(question)
 
 
-def _remind(desk: Desk) -> None:
-    desk.emit(say.Unchanged(desk.player, desk.game.dice))
-    desk.interlude = desk.board_before_undo = None
+def _remind(state: RefereeState) -> None:
+    state.emit(say.Unchanged(state.player, state.game.dice))
+    state.interlude = state.board_before_undo = None
 
 
-def _with_legal(desk: Desk, boards: tuple[Candidate, ...]) -> list[Candidate]:
+def _with_legal(state: RefereeState, boards: tuple[Candidate, ...]) -> list[Candidate]:
     """The legal ones among these, or else any legal play."""
-    position, rolls = desk.game.position, _rolls(desk)
+    position, rolls = state.game.position, _rolls(state)
     return [each for each in boards if each.play] or [
         candidate(position, rolls, position.legal_plays(rolls[0])[0].result)
     ]
 
 
 def settle(
-    desk: Desk, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False, stated: bool = False
+    state: RefereeState, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False, stated: bool = False
 ) -> None:
     """Act on a board that the camera or the players are sure of."""
-    if pi_seat.objects(desk, board.result):
+    if pi_seat.objects(state, board.result):
         return
     if board.violation is None or force:
-        accept(desk, board, board.violation.fault if board.violation else None, stated=stated)
-    elif board.result == desk.game.position.turned:
-        _remind(desk)
+        accept(state, board, board.violation.fault if board.violation else None, stated=stated)
+    elif board.result == state.game.position.turned:
+        _remind(state)
     else:
-        desk.emit(say.IllegalPlay(desk.player, board.violation))
-        desk.mover, desk.interlude, desk.findings = desk.player, Phase.ILLEGAL, findings(desk, board, others)
+        state.emit(say.IllegalPlay(state.player, board.violation))
+        state.mover, state.interlude, state.findings = state.player, Phase.ILLEGAL, findings(state, board, others)
 
 
-def findings(desk: Desk, board: Candidate, others: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
-    return board, *_with_legal(desk, others)
+def findings(state: RefereeState, board: Candidate, others: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+    return board, *_with_legal(state, others)
 
 
-def _go_on_as_seen(desk: Desk, verdict: Verdict) -> None:
+def _go_on_as_seen(state: RefereeState, verdict: Verdict) -> None:
     board = verdict.candidates[0]
     fault = board.violation.fault if board.violation else None
-    if board.violation and board.result == desk.game.position.turned:
-        _remind(desk)
+    if board.violation and board.result == state.game.position.turned:
+        _remind(state)
     elif can_stand(board.result):
-        accept(desk, board, fault, doubtful=verdict.kind is Kind.UNSURE)
+        accept(state, board, fault, doubtful=verdict.kind is Kind.UNSURE)
     else:
-        accept(desk, _with_legal(desk, verdict.candidates)[0], fault, doubtful=True)
+        accept(state, _with_legal(state, verdict.candidates)[0], fault, doubtful=True)
 
 
 def accept(
-    desk: Desk,
+    state: RefereeState,
     board: Candidate,
     fault: Fault | None,
     *,
@@ -178,12 +178,12 @@ def accept(
     stated: bool = False,
     player: Side | None = None,
 ) -> None:
-    player = player or desk.player
-    desk.record(facts.Played(player, board.result.id, board.rolls, fault, doubtful))
-    desk.trail.pass_turn(len(desk.match.games), desk.game)
-    turn = desk.game.turns[-1]
-    desk.emit(
-        requests.Accepted(desk.game.board, stated),
+    player = player or state.player
+    state.record(facts.Played(player, board.result.id, board.rolls, fault, doubtful))
+    state.tracker.pass_turn(len(state.match.games), state.game)
+    turn = state.game.turns[-1]
+    state.emit(
+        requests.Accepted(state.game.board, stated),
         say.LegalPlay(player, turn.play, fault, doubtful, turn.rolls if turn.inferred else ()),
     )
-    desk.conclude()
+    state.conclude()

@@ -2,100 +2,101 @@
 
 from msgspec.structs import replace
 
-from pi_companion.referee import announcements as say
-from pi_companion.referee import by_hand, facts, going_back, hinting, playing, rolling, stakes, starting
-from pi_companion.referee.announcements import MenuItem, Reason
-from pi_companion.referee.buttons import Action, Phase
-from pi_companion.referee.desk import TURN_PHASES, Desk, RefusalError
-from pi_companion.referee.events import Press
+from pi_companion.match import facts
+from pi_companion.match.terms import Seat
+from pi_companion.messages import announcements as say
+from pi_companion.messages.announcements import MenuItem, Reason
+from pi_companion.messages.events import Press
+from pi_companion.messages.status import TURN_PHASES, Action, Phase
+from pi_companion.referee import by_hand, cube, hinting, playing, rolling, starting, undo
 from pi_companion.referee.seats import action_of, side_of
-from pi_companion.referee.terms import Seat
+from pi_companion.referee.state import RefereeState, RefusalError
 
 RESIGNATIONS = {MenuItem.RESIGN_SINGLE: 1, MenuItem.RESIGN_GAMMON: 2, MenuItem.RESIGN_BACKGAMMON: 3}
 PAUSABLE = (*TURN_PHASES, Phase.DOUBLED, Phase.RESIGNING)
 
 
-def press(desk: Desk, event: Press) -> None:
-    side = side_of(desk, event.seat)
-    seat = Seat.A if desk.match.terms.pi else event.seat
-    match action := action_of(desk, event):
+def press(state: RefereeState, event: Press) -> None:
+    side = side_of(state, event.seat)
+    seat = Seat.A if state.match.terms.pi else event.seat
+    match action := action_of(state, event):
         case Action.HINT:
-            hinting.hint(desk, None)
+            hinting.hint(state, None)
         case Action.TAKE_LIGHT:
-            starting.take_light(desk, seat)
-        case Action.ROLL if not desk.match.terms.own_dice:
-            rolling.throw(desk)
+            starting.take_light(state, seat)
+        case Action.ROLL if not state.match.terms.own_dice:
+            rolling.throw(state)
         case Action.ROLL | Action.DONE:
-            playing.done(desk, side)
+            playing.done(state, side)
         case Action.YES | Action.NO:
-            answer(desk, action is Action.YES)
+            answer(state, action is Action.YES)
         case Action.OVERRULE:
-            playing.overrule(desk)
+            playing.overrule(state)
         case Action.BY_HAND:
-            by_hand.go_on(desk)
+            by_hand.go_on(state)
         case Action.UNDO:
-            going_back.undo(desk, seat)
+            undo.undo(state, seat)
         case Action.REPEAT:
-            starting.remind(desk)
+            starting.remind(state)
         case Action.SCORE:
-            desk.emit(desk.score())
+            state.emit(state.score())
         case Action.DOUBLE:
-            stakes.double(desk, side)
+            cube.double(state, side)
         case Action.TAKE | Action.PASS:
-            stakes.reply(desk, side, take=action is Action.TAKE)
-        case Action.BEAVER if stakes.may_beaver(desk.match, side):
-            stakes.beaver(desk, side)
+            cube.reply(state, side, take=action is Action.TAKE)
+        case Action.BEAVER if cube.may_beaver(state.match, side):
+            cube.beaver(state, side)
         case Action.ACCEPT | Action.REFUSE:
-            stakes.answer_resignation(desk, side, accept=action is Action.ACCEPT)
+            cube.answer_resignation(state, side, accept=action is Action.ACCEPT)
         case Action.NEW_GAME:
-            starting.prepare_game(desk)
+            starting.prepare_game(state)
         case Action.MENU:
-            _next_item(desk)
+            _next_item(state)
         case Action.CHOOSE:
-            _choose(desk, seat)
-        case Action.PLAY_ON if desk.menu:
-            desk.menu = None
-            starting.remind(desk)
+            _choose(state, seat)
+        case Action.PLAY_ON if state.menu:
+            state.menu = None
+            starting.remind(state)
         case Action.PLAY_ON:
-            pause(desk, on=False)
+            pause(state, on=False)
 
 
-def answer(desk: Desk, yes: bool, candidate: int | None = None) -> None:
-    question = desk.question if desk.phase is Phase.QUESTION else None
+def answer(state: RefereeState, yes: bool, candidate: int | None = None) -> None:
+    question = state.question if state.phase is Phase.QUESTION else None
     if question and candidate in (None, *range(len(question.candidates))):
-        desk.question = question if candidate is None else replace(question, index=candidate)
-        playing.answer(desk, yes)
-    elif desk.phase is Phase.CONSENT and candidate is None:
-        going_back.consent(desk, yes)
+        state.question = question if candidate is None else replace(question, index=candidate)
+        playing.answer(state, yes)
+    elif state.phase is Phase.CONSENT and candidate is None:
+        undo.consent(state, yes)
     else:
         raise RefusalError(Reason.NOTHING_TO_ANSWER)
 
 
-def pause(desk: Desk, *, on: bool) -> None:
-    desk.require(*PAUSABLE, Phase.PAUSED)
-    desk.interlude = None
-    desk.record(facts.Paused(on))
-    starting.remind(desk)
+def pause(state: RefereeState, *, on: bool) -> None:
+    state.require(*PAUSABLE, Phase.PAUSED)
+    state.interlude = None
+    state.record(facts.Paused(on))
+    starting.remind(state)
 
 
-def _next_item(desk: Desk) -> None:
-    beneath = desk.interlude or desk.settled_phase
+def _next_item(state: RefereeState) -> None:
+    beneath = state.interlude or state.settled_phase
     items = [MenuItem.PAUSE] * (beneath in PAUSABLE) + list(RESIGNATIONS) * (beneath in TURN_PHASES)
-    items += [MenuItem.NEW_MATCH, *(item for item in MenuItem if item in desk.offered)]
-    desk.menu = items[(items.index(desk.menu) + 1) % len(items) if desk.menu in items else 0]
-    desk.emit(say.Menu(desk.menu))
+    items += [MenuItem.NEW_MATCH, *(item for item in MenuItem if item in state.offered)]
+    state.menu = items[(items.index(state.menu) + 1) % len(items) if state.menu in items else 0]
+    state.emit(say.Menu(state.menu))
 
 
-def _choose(desk: Desk, seat: Seat) -> None:
-    item, desk.menu = desk.menu, None
+def _choose(state: RefereeState, seat: Seat) -> None:
+    item, state.menu = state.menu, None
     if item is MenuItem.PAUSE:
-        pause(desk, on=True)
+        pause(state, on=True)
     elif item in RESIGNATIONS:
-        stakes.resign(desk, desk.game.side(seat), RESIGNATIONS[item])
+        cube.resign(state, state.game.side(seat), RESIGNATIONS[item])
     elif item and item is not MenuItem.NEW_MATCH:
-        desk.emit(say.Chosen(item))
-    elif desk.match.games and not desk.match.is_over:
-        desk.wish = say.Wish(desk.game.side(seat.other), is_undo=False)
-        desk.emit(desk.wish)
+        state.emit(say.Chosen(item))
+    elif state.match.games and not state.match.is_over:
+        state.consent_request = say.ConsentRequest(state.game.side(seat.other), is_undo=False)
+        state.emit(state.consent_request)
     else:
-        starting.new_match(desk, desk.next_terms)
+        starting.new_match(state, state.next_terms)

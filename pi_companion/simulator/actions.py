@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pi_companion.orientation import Orientation
-from pi_companion.reading import Side
+from pi_companion.board.orientation import Orientation
 from pi_companion.rules import Position
+from pi_companion.rules.sides import Side
 
 
 class ActionKind(StrEnum):

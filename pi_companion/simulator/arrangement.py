@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from pi_companion.arrays import Rng
-from pi_companion.layout import BAR_PLACE, COLUMNS, FULL_ROW, column_x
+from pi_companion.board.layout import BAR_PLACE, COLUMNS, FULL_ROW, column_x
 from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.stage import TableLook
 

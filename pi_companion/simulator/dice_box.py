@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from pi_companion.arrays import Rng
-from pi_companion.reading import Side
+from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.props import Die
 from pi_companion.simulator.looks import DICE_MAKES
 from pi_companion.simulator.table import SimulatedTable

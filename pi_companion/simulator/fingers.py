@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from pi_companion.referee.events import Gesture, Press
-from pi_companion.referee.terms import Seat
-from pi_companion.settings import Pins
+from pi_companion.match.terms import Seat
+from pi_companion.messages.events import Gesture, Press
+from pi_companion.storage.settings import Pins
 
 PAUSE_SECONDS = 2.0
 TAP_SECONDS = 0.12

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pi_companion.arrays import Rng
-from pi_companion.layout import Layout
+from pi_companion.board.layout import Layout
 from pi_companion.simulator.arrangement import Habits
 from pi_companion.simulator.drawing.board import BoardLook, PointShape
 from pi_companion.simulator.drawing.canvas import Colour, heading

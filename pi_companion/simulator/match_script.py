@@ -4,10 +4,10 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from pi_companion.orientation import ORIENTATIONS, Orientation
-from pi_companion.reading import Side, seen_by_light
+from pi_companion.board.orientation import ORIENTATIONS, Orientation
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import CHECKERS, Counts, Dice
+from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.actions import Action, ActionKind, LyingCube, TableState
 from pi_companion.simulator.customs import Customs
 from pi_companion.simulator.strategy import is_closed_out, lead, points_to_concede

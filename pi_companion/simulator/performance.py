@@ -4,9 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.desk import TURN_PHASES
-from pi_companion.referee.referee import Status
+from pi_companion.messages.status import TURN_PHASES, Phase, Status
 from pi_companion.simulator.script import USUAL, Beat, Script
 from pi_companion.simulator.table import SimulatedTable
 

@@ -5,17 +5,16 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pi_companion.messages import Message
-from pi_companion.reading import Side, seen_by_light
-from pi_companion.referee import announcements as say
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.coaching import PI_SEAT
-from pi_companion.referee.events import Enter, Gesture, Press
-from pi_companion.referee.referee import Status
-from pi_companion.referee.stakes import bar_to_doubling, may_beaver
-from pi_companion.referee.terms import Seat
+from pi_companion.match.terms import Seat
+from pi_companion.messages import announcements as say
+from pi_companion.messages.coaching import PI_SEAT
+from pi_companion.messages.events import Enter, Gesture, Press
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Phase, Status
+from pi_companion.referee.cube import bar_to_doubling, may_beaver
 from pi_companion.rules import OFF, Fault, Position, find_violation
 from pi_companion.rules.moves import Dice
+from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.performance import Performance
 from pi_companion.simulator.strategy import appeal, lead
@@ -47,7 +46,7 @@ class Tally:
 
 
 class Players:
-    """An outlet. Call `move_checkers` for what their hands do, and `next_press` for what they would press."""
+    """An output. Call `move_checkers` for what their hands do, and `next_press` for what they would press."""
 
     def __init__(self, table: SimulatedTable, seed: int) -> None:
         self.tally = Tally()

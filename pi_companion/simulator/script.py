@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_companion.reading import Side, seen_by_light
 from pi_companion.rules import Fault, Play, Position
 from pi_companion.rules.moves import Dice, make
+from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.dice_box import DiceBox
 from pi_companion.simulator.drawing.props import Die
 from pi_companion.simulator.mistakes import break_rule

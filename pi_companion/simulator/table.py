@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from pi_companion.arrays import Picture
-from pi_companion.layout import BAR_PLACE, Layout
-from pi_companion.orientation import ORIENTATIONS
-from pi_companion.pictures import GLIMPSE_SIDE_PIXELS, shrunk
+from pi_companion.board.layout import BAR_PLACE, Layout
+from pi_companion.board.orientation import ORIENTATIONS
+from pi_companion.pictures import PREVIEW_SIDE_PIXELS, shrunk
 from pi_companion.rules import OFF, Position
 from pi_companion.rules.moves import Dice
 from pi_companion.simulator import looks
@@ -21,8 +21,8 @@ from pi_companion.simulator.drawing.stage import Stage
 
 
 class SimulatedCamera:
-    def __init__(self, photograph: Callable[[], Picture], glimpse: Callable[[], Picture]) -> None:
-        self.capture, self.glimpse = photograph, glimpse
+    def __init__(self, photograph: Callable[[], Picture], preview: Callable[[], Picture]) -> None:
+        self.capture, self.preview = photograph, preview
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -44,13 +44,13 @@ class SimulatedTable:
         self._covers: list[Cover] = []
         self.lying: Sequence[Die] = ()
         """Dice that stay where they are while checkers are moved."""
-        self._glimpsed: tuple[object, Picture] | None = None
+        self._last_preview: tuple[object, Picture] | None = None
         self.board = Position.opening()
         self.arrange(self.board)
 
     @property
     def camera(self) -> SimulatedCamera:
-        return SimulatedCamera(self.photograph, self._glimpse)
+        return SimulatedCamera(self.photograph, self._preview)
 
     @property
     def pieces(self) -> list[Piece]:
@@ -66,11 +66,11 @@ class SimulatedTable:
         with self._lock:
             return self.stage.photograph(self.pieces, [*self._dice, *self.lying], self._covers, self._sensor_rng)[0]
 
-    def _glimpse(self) -> Picture:
+    def _preview(self) -> Picture:
         scene = self.scene
-        if self._glimpsed is None or self._glimpsed[0] != scene:
-            self._glimpsed = scene, shrunk(self.photograph(), GLIMPSE_SIDE_PIXELS)
-        return self._glimpsed[1]
+        if self._last_preview is None or self._last_preview[0] != scene:
+            self._last_preview = scene, shrunk(self.photograph(), PREVIEW_SIDE_PIXELS)
+        return self._last_preview[1]
 
     def arrange(self, board: Position) -> None:
         """Move the checkers that must move, and leave the others as they lie."""

@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass, replace
 
-from pi_companion.reading import Side, seen_by_light
 from pi_companion.rules import Fault, Play, Position
 from pi_companion.rules.moves import Dice, make, shifted, transfers
+from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.actions import Action, ActionKind, Landing, LyingDie, TableState
 from pi_companion.simulator.customs import Customs
 from pi_companion.simulator.mistakes import break_rule

@@ -5,12 +5,11 @@ import threading
 from enum import StrEnum
 
 from pi_companion.arrays import Picture
-from pi_companion.layout import Layout
-from pi_companion.reading import Side, seen_by_light
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.referee import Status
+from pi_companion.board.layout import Layout
+from pi_companion.messages.status import Phase, Status
 from pi_companion.rules import BAR, OFF, Fault, Position
 from pi_companion.rules.moves import shifted
+from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.strategy import appeal
 from pi_companion.simulator.table import SimulatedTable
@@ -46,8 +45,8 @@ class Visitor:
     def capture(self) -> Picture:
         return self.table.camera.capture()
 
-    def glimpse(self) -> Picture:
-        return self.table.camera.glimpse()
+    def preview(self) -> Picture:
+        return self.table.camera.preview()
 
     def close(self) -> None:
         """There is nothing to release."""

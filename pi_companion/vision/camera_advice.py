@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture, quantile
+from pi_companion.board.layout import COLUMNS, Layout
 from pi_companion.language import N_
-from pi_companion.layout import COLUMNS, Layout
-from pi_companion.vision.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
-from pi_companion.vision.survey import Survey
+from pi_companion.vision.board.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
+from pi_companion.vision.checkers.detections import Detections
 
 MAX_TILT_DEGREES = 38
 MIN_PIXELS_A_CELL = 24
@@ -34,12 +34,12 @@ class Advice(Enum):
     OTHER_LAYOUT = N_("This is another kind of board than the one that was chosen, so it is read as the kind seen.")
 
 
-def advise(picture: Picture, survey: Survey, chosen: Layout | None = None) -> list[Advice]:
+def advise(picture: Picture, detections: Detections, chosen: Layout | None = None) -> list[Advice]:
     """`chosen` is the layout that the players gave, if any."""
-    geometry = survey.geometry
-    (left, top), (right, bottom) = survey.flattener.to_flat(UNIT_CORNERS[::2] * geometry.half_size).astype(int)
-    board = survey.flat[top:bottom, left:right]
-    glare_left, glare_right = _glare_cells(survey)
+    geometry = detections.geometry
+    (left, top), (right, bottom) = detections.flattener.to_flat(UNIT_CORNERS[::2] * geometry.half_size).astype(int)
+    board = detections.flat[top:bottom, left:right]
+    glare_left, glare_right = _glare_cells(detections)
     spare_pixels = min(geometry.corners.min(), (picture.shape[1::-1] - geometry.corners).min())
     found = {
         Advice.CUT_OFF: spare_pixels < MIN_SPARE_CELLS * geometry.pixels_a_cell,
@@ -49,7 +49,7 @@ def advise(picture: Picture, survey: Survey, chosen: Layout | None = None) -> li
         Advice.BLURRED: _sharpness(board) < MIN_SHARPNESS,
         Advice.GLARE_LEFT: glare_left > GLARE_CELLS,
         Advice.GLARE_RIGHT: glare_right > GLARE_CELLS,
-        Advice.SIDES_ALIKE: survey.placing.shares.sum(axis=1) @ (np.abs(survey.light - 0.5) < 0.45)
+        Advice.SIDES_ALIKE: detections.placing.shares.sum(axis=1) @ (np.abs(detections.light - 0.5) < 0.45)
         > MAX_UNCLEAR_CHECKERS,
         Advice.OTHER_LAYOUT: chosen not in (None, geometry.layout),
     }
@@ -73,17 +73,17 @@ def _sharpness(board: Picture) -> float:
     return float(1 - soft / (crisp + 1e-3))
 
 
-def _glare_cells(survey: Survey) -> tuple[float, float]:
+def _glare_cells(detections: Detections) -> tuple[float, float]:
     """The area on each half that is paler than its twins, every second column along. Even dark colours go pale."""
-    geometry, steps = survey.geometry, 4
+    geometry, steps = detections.geometry, 4
     across = (np.arange(COLUMNS * steps) + 0.5) / steps - COLUMNS / 2
     down = np.arange(0.3 - geometry.height / 2, geometry.height / 2 - 0.3, 1 / steps)
     spots = np.stack(np.meshgrid(across + np.sign(across) * geometry.bar_width / 2, down), axis=-1)
-    x, y = cv2.split(survey.flattener.to_flat(spots).astype(np.float32))
-    paleness = cv2.remap(cv2.blur(np.minimum.reduce(cv2.split(survey.flat)), (5, 5)), x, y, cv2.INTER_LINEAR).astype(
-        np.float32
-    )
-    checkers = survey.faces[survey.solid]
+    x, y = cv2.split(detections.flattener.to_flat(spots).astype(np.float32))
+    paleness = cv2.remap(
+        cv2.blur(np.minimum.reduce(cv2.split(detections.flat)), (5, 5)), x, y, cv2.INTER_LINEAR
+    ).astype(np.float32)
+    checkers = detections.faces[detections.solid]
     covered = np.linalg.norm(spots[..., None, :] - checkers, axis=-1).min(axis=-1, initial=np.inf) < 0.75
     twins = np.where(covered, np.nan, paleness).reshape(len(down), COLUMNS // 2, -1)
     ranked, seen = np.sort(twins, axis=1), np.isfinite(twins).sum(axis=1, keepdims=True)

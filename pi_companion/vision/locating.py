@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture, quantile
-from pi_companion.layout import Layout, load_layout
-from pi_companion.vision.detector import detect
-from pi_companion.vision.finder import four_corners, upright
-from pi_companion.vision.geometry import UNIT_CORNERS, Geometry, homography, transform
-from pi_companion.vision.placing import columns_x
-from pi_companion.vision.survey import Surveyor, flattener_for
+from pi_companion.board.layout import Layout
+from pi_companion.storage.layouts import load_layout
+from pi_companion.vision.board.finder import four_corners, upright
+from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry, homography, transform
+from pi_companion.vision.checkers.detections import Scanner, flattener_for
+from pi_companion.vision.checkers.detector import detect
+from pi_companion.vision.checkers.placing import columns_x
 
 SHAPES = ("classic", "joompex", "joompex-14x10", "joompex-12x12")
 """The built-in layouts that a picture can tell apart."""
@@ -28,9 +29,9 @@ def choices(layout: Layout | None) -> list[Layout]:
     return [layout] if layout else [load_layout(name) for name in SHAPES]
 
 
-def other_shape(surveyor: Surveyor, picture: Picture, layout: Layout, fitted: Geometry | None) -> Geometry | None:
+def other_shape(scanner: Scanner, picture: Picture, layout: Layout, fitted: Geometry | None) -> Geometry | None:
     """The board, if the picture shows it to be of another shape than `layout`, whose best outline is `fitted`."""
-    finder, shapes = surveyor.finder, choices(None)
+    finder, shapes = scanner.finder, choices(None)
     agreement = finder.agreement(picture, fitted) if fitted else 0.0
     if agreement >= CERTAIN_AGREEMENT:
         return None
@@ -47,13 +48,13 @@ def _shape(layout: Layout) -> tuple[int | None, float | None] | None:
     return (layout.rows, layout.bar_width) if layout.is_grid else None
 
 
-def at_corners(surveyor: Surveyor, picture: Picture, corners: Array, layouts: Sequence[Layout]) -> Geometry:
+def at_corners(scanner: Scanner, picture: Picture, corners: Array, layouts: Sequence[Layout]) -> Geometry:
     """For a board that the finder does not recognise: the corners are believed, and the checkers measure the bar."""
     geometry = Geometry.guess(layouts[0], corners, picture)
     if geometry.layout.bar_width is not None:
         return geometry
     flattener = flattener_for(geometry)
-    found = detect(surveyor.detector, flattener.flatten(picture))
+    found = detect(scanner.detector, flattener.flatten(picture))
     across = flattener.to_board(found.pixels[found.logits > 0])[:, :1] / geometry.half_size[0]
 
     def misfit(trial: Geometry) -> float:
@@ -64,13 +65,13 @@ def at_corners(surveyor: Surveyor, picture: Picture, corners: Array, layouts: Se
     return min(trials, key=misfit).in_proportion(picture)
 
 
-def round_opening(surveyor: Surveyor, picture: Picture, layouts: Sequence[Layout]) -> Iterator[Geometry]:
+def round_opening(scanner: Scanner, picture: Picture, layouts: Sequence[Layout]) -> Iterator[Geometry]:
     """Guesses from the checkers alone. In the opening position, one stands in each corner of the board."""
     for size in SEARCH_SIZES_PIXELS:
         zoom = size / max(picture.shape[:2])
         if min(picture.shape[:2]) * zoom < 64:
             continue
-        found = detect(surveyor.detector, cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
+        found = detect(scanner.detector, cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
         spots = found.pixels[(found.logits > 0) & ~found.piled] / zoom
         if len(spots) < MIN_OPENING_CHECKERS:
             continue
@@ -81,4 +82,4 @@ def round_opening(surveyor: Surveyor, picture: Picture, layouts: Sequence[Layout
         for turn in (0, 1):
             corners = transform(UNIT_CORNERS * (1.085, 1.095), homography(UNIT_CORNERS, np.roll(centres, turn, axis=0)))
             for layout in layouts:
-                yield upright(at_corners(surveyor, picture, corners, [layout]))
+                yield upright(at_corners(scanner, picture, corners, [layout]))

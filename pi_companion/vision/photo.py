@@ -8,12 +8,12 @@ import numpy as np
 from msgspec import field
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.layout import BAR_PLACE, FULL_ROW, Layout
+from pi_companion.board.layout import BAR_PLACE, FULL_ROW, Layout
 from pi_companion.rules.moves import CHECKERS
 from pi_companion.value import Value
-from pi_companion.vision import evidence
+from pi_companion.vision.checkers import evidence
+from pi_companion.vision.checkers.detections import BLOCKS_A_CELL, Detections, Scanner, flattener_for
 from pi_companion.vision.locating import at_corners, choices
-from pi_companion.vision.survey import BLOCKS_A_CELL, Survey, Surveyor, flattener_for
 
 SURE_NATS = 1.9
 """The lead that the best board needs over the next. It is just under the cost of one more checker in a neat pile."""
@@ -31,28 +31,28 @@ class Status(StrEnum):
 
 class PhotoReading(Value):
     status: Status
-    survey: Survey | None = None
+    detections: Detections | None = None
     counts: Array = field(default_factory=lambda: np.zeros((BAR_PLACE + 1, 2), int))
     """Light's and dark's checkers on each place."""
     doubtful: tuple[int, ...] = ()
     """The places that are hidden or unclear."""
 
 
-def read_photo(surveyor: Surveyor, picture: Picture, layout: Layout | None, corners: Array | None) -> PhotoReading:
+def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corners: Array | None) -> PhotoReading:
     layouts = choices(layout)
-    finder = surveyor.finder
+    finder = scanner.finder
     geometry = finder.find(picture, layouts) if corners is None else finder.refine(picture, corners, layouts)
     recognised = geometry is not None
     if geometry is None:
         if corners is None:
             return PhotoReading(Status.NO_BOARD)
-        geometry = at_corners(surveyor, picture, corners, layouts)
-    survey = surveyor.survey(picture, flattener_for(geometry))
-    if not recognised and survey.expected.sum() < 3:
+        geometry = at_corners(scanner, picture, corners, layouts)
+    detections = scanner.scan(picture, flattener_for(geometry))
+    if not recognised and detections.expected.sum() < 3:
         return PhotoReading(Status.NO_BOARD)
 
-    hidden = hidden_places(surveyor, picture, survey)
-    counts, leads = likeliest_counts(_one_side_a_point(survey), evidence.full_rows(survey))
+    hidden = hidden_places(scanner, picture, detections)
+    counts, leads = likeliest_counts(_one_side_a_point(detections), evidence.full_rows(detections))
     doubtful = hidden | (leads < SURE_NATS)
     if hidden.any():
         status = Status.OBSTRUCTED
@@ -60,7 +60,7 @@ def read_photo(surveyor: Surveyor, picture: Picture, layout: Layout | None, corn
         status = Status.UNSURE
     else:
         status = Status.OK
-    return PhotoReading(status, survey, counts, tuple(np.flatnonzero(doubtful).tolist()))
+    return PhotoReading(status, detections, counts, tuple(np.flatnonzero(doubtful).tolist()))
 
 
 def _one_short(counts: Array) -> bool:
@@ -69,20 +69,20 @@ def _one_short(counts: Array) -> bool:
     return bool((np.isin(CHECKERS - counts.sum(axis=0), (1, 2)) & (quarters > 1)).any())
 
 
-def hidden_places(surveyor: Surveyor, picture: Picture, survey: Survey) -> Array:
+def hidden_places(scanner: Scanner, picture: Picture, detections: Detections) -> Array:
     """With no earlier picture to compare, both networks are asked what is covered."""
-    wide_view = surveyor.finder.cover(picture, survey.flattener)
+    wide_view = scanner.finder.cover(picture, detections.flattener)
     cover = wide_view > 0.8
-    count, blobs = cv2.connectedComponents(survey.cover.astype(np.uint8))
+    count, blobs = cv2.connectedComponents(detections.cover.astype(np.uint8))
     for blob in (blobs == label for label in range(1, count)):
         if wide_view[blob].max() > 0.3 or blob.sum() > SURE_COVER_CHECKER_AREAS * BLOCKS_A_CELL**2:
             cover |= blob
-    return survey.hidden(survey.regions(np.full(BAR_PLACE + 1, FULL_ROW - 2)), cover)
+    return detections.hidden(detections.regions(np.full(BAR_PLACE + 1, FULL_ROW - 2)), cover)
 
 
-def likeliest_counts(doubts: Array, full_rows: Array) -> tuple[Array, Array]:
+def likeliest_counts(costs: Array, full_rows: Array) -> tuple[Array, Array]:
     """The best board with at most 15 a side, and each place's lead over its next best count."""
-    options = [_options(doubts[place]) for place in range(BAR_PLACE + 1)]
+    options = [_options(costs[place]) for place in range(BAR_PLACE + 1)]
     start = np.full((CHECKERS + 1, CHECKERS + 1), np.inf)
     start[0, 0] = 0
     before = [start]
@@ -107,17 +107,17 @@ def likeliest_counts(doubts: Array, full_rows: Array) -> tuple[Array, Array]:
     return best, leads
 
 
-def _one_side_a_point(survey: Survey) -> Array:
+def _one_side_a_point(detections: Detections) -> Array:
     """Doubts for a legal position. A row lies in one light, so its side is one judgement and not one a checker."""
-    doubts = evidence.doubts(survey)
-    totals = evidence.doubts(replace(survey, light=np.ones_like(survey.light)))[:BAR_PLACE, :, 0]
-    shares = survey.placing.shares[:, :BAR_PLACE]
-    logits = np.log(survey.light + 1e-6) - np.log(1 - survey.light + 1e-6)
+    costs = evidence.costs(detections)
+    totals = evidence.costs(replace(detections, light=np.ones_like(detections.light)))[:BAR_PLACE, :, 0]
+    shares = detections.placing.shares[:, :BAR_PLACE]
+    logits = np.log(detections.light + 1e-6) - np.log(1 - detections.light + 1e-6)
     light = (logits @ shares / (shares.sum(axis=0) + 1e-3))[:, None]
-    doubts[:BAR_PLACE] = np.inf
-    doubts[:BAR_PLACE, :, 0], doubts[:BAR_PLACE, 0, :] = totals + np.maximum(-light, 0), totals + np.maximum(light, 0)
-    doubts[:BAR_PLACE, 0, 0] = totals[:, 0]
-    return doubts
+    costs[:BAR_PLACE] = np.inf
+    costs[:BAR_PLACE, :, 0], costs[:BAR_PLACE, 0, :] = totals + np.maximum(-light, 0), totals + np.maximum(light, 0)
+    costs[:BAR_PLACE, 0, 0] = totals[:, 0]
+    return costs
 
 
 def _options(costs: Array) -> list[tuple[tuple[int, int], float]]:

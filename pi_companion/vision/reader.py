@@ -6,18 +6,19 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.layout import BAR_PLACE, FULL_ROW
-from pi_companion.orientation import Orientation
-from pi_companion.reading import Difference, Reading, Side
+from pi_companion.board.layout import BAR_PLACE, FULL_ROW
+from pi_companion.board.orientation import Orientation
+from pi_companion.board.reading import Difference, Reading
 from pi_companion.rules import BAR, Position
+from pi_companion.rules.sides import Side
 from pi_companion.value import Value
-from pi_companion.vision import change, evidence
-from pi_companion.vision.change import UNKNOWN, Reference
-from pi_companion.vision.detector import detect_again
-from pi_companion.vision.pixels import changed_blocks
-from pi_companion.vision.sides import Exemplars
-from pi_companion.vision.survey import Survey, Surveyor
-from pi_companion.vision.tracking import Tracker
+from pi_companion.vision.board.alignment import BoardAligner
+from pi_companion.vision.checkers import change, evidence
+from pi_companion.vision.checkers.change import UNKNOWN, Reference
+from pi_companion.vision.checkers.detections import Detections, Scanner
+from pi_companion.vision.checkers.detector import detect_again
+from pi_companion.vision.checkers.pixels import changed_blocks
+from pi_companion.vision.checkers.sides import Exemplars
 
 WARY_TURNS = 10
 MISMATCH_CHECKERS = 0.9
@@ -32,7 +33,7 @@ NO_PLACES = np.zeros(BAR_PLACE + 1, bool)
 
 class _Memory(Value):
     reference: Reference
-    tracker: Tracker
+    aligner: BoardAligner
     exemplars: Exemplars | None
     recorded: Array
     """The counts last accepted. The reference has older ones if the picture did not show these."""
@@ -43,44 +44,44 @@ class _Memory(Value):
 class Impression(Value):
     """What one picture showed, kept until it is accepted."""
 
-    survey: Survey
+    detections: Detections
     hidden: Array
-    tracker_aged: bool
+    aligner_aged: bool
 
 
 class Reader:
-    def __init__(self, surveyor: Surveyor, opening: Survey, orientation: Orientation, board: Position) -> None:
+    def __init__(self, scanner: Scanner, opening: Detections, orientation: Orientation, board: Position) -> None:
         """`opening` is a survey of `board`, which has light on roll."""
-        self._surveyor, self.orientation = surveyor, orientation
+        self._scanner, self.orientation = scanner, orientation
         reference = Reference(opening, orientation.counts(board))
         exemplars = opening.exemplars(opening.labels(reference.counts))
-        self._memories = [_Memory(reference, Tracker(opening.view), exemplars, reference.counts, NO_PLACES)]
+        self._memories = [_Memory(reference, BoardAligner(opening.view), exemplars, reference.counts, NO_PLACES)]
         self.latest: Impression | None = None
         """What `accept` learns from. An earlier look since the last acceptance may be put back."""
 
     def read(self, picture: Picture | None) -> Reading | None:
         """None if there is no picture, or the board is not to be seen in it."""
         memory, self.latest = self._memories[-1], None
-        if picture is None or (followed := memory.tracker.follow(picture, self._surveyor.finder)) is None:
+        if picture is None or (followed := memory.aligner.follow(picture, self._scanner.finder)) is None:
             return None
-        view, tracker_aged = followed
-        before = memory.reference.survey
+        view, aligner_aged = followed
+        before = memory.reference.detections
         changed, stirred = changed_blocks(before.flat, view.flat)
         found = None
         # A detector that has missed a checker gets another chance at it in each picture.
         if view.flattener is before.flattener and not memory.reference.wary_turns:
-            found = detect_again(self._surveyor.detector, view.flat, before.found, stirred)
-        survey = self._surveyor.examine(view, memory.exemplars, found)
-        if change.is_half_turned(survey, memory.reference.counts, memory.recorded):
-            view, tracker_aged = memory.tracker.half_turned(picture, view), True
+            found = detect_again(self._scanner.detector, view.flat, before.found, stirred)
+        detections = self._scanner.examine(view, memory.exemplars, found)
+        if change.is_half_turned(detections, memory.reference.counts, memory.recorded):
+            view, aligner_aged = memory.aligner.half_turned(picture, view), True
             changed, _ = changed_blocks(before.flat, view.flat)
-            survey = self._surveyor.examine(view, memory.exemplars)
-        wide_cover = partial(self._surveyor.finder.cover, picture, view.flattener)
-        doubts, hidden = change.weigh(survey, memory.reference, changed, wide_cover)
-        self.latest = Impression(survey, hidden, tracker_aged)
+            detections = self._scanner.examine(view, memory.exemplars)
+        wide_cover = partial(self._scanner.finder.cover, picture, view.flattener)
+        costs, hidden = change.weigh(detections, memory.reference, changed, wide_cover)
+        self.latest = Impression(detections, hidden, aligner_aged)
         places = {point: self.orientation.place(point) for point in range(1, BAR + 1)}
         return Reading(
-            {point: doubts[place].tolist() for point, place in places.items()},
+            {point: costs[place].tolist() for point, place in places.items()},
             frozenset(point for point, place in places.items() if hidden[place]),
             frozenset(point for point, place in places.items() if memory.disputed[place]),
         )
@@ -89,8 +90,8 @@ class Reader:
         """Where the picture last read plainly does not show this position, which has light on roll."""
         if self.latest is None:
             return ()
-        counts, survey = self.orientation.counts(board), self.latest.survey
-        differs, seen = self._differing(self.latest, counts), evidence.likeliest(evidence.doubts(survey))
+        counts, detections = self.orientation.counts(board), self.latest.detections
+        differs, seen = self._differing(self.latest, counts), evidence.likeliest(evidence.costs(detections))
         return tuple(
             Difference(side, point, int(seen[place, column]), int(counts[place, column]))
             for column, (side, places) in enumerate(zip(Side, self.orientation.places(), strict=True))
@@ -123,28 +124,28 @@ class Reader:
 
     def _differing(self, look: Impression, counts: Array) -> Array:
         """The places in view that hold other counts, but for a misreading that has been overruled."""
-        survey, reference = look.survey, self._memories[-1].reference
-        looks_the_same = np.abs(survey.expected - reference.survey.expected) < SAME_COUNT_CHECKERS
+        detections, reference = look.detections, self._memories[-1].reference
+        looks_the_same = np.abs(detections.expected - reference.detections.expected) < SAME_COUNT_CHECKERS
         overruled = (looks_the_same & (reference.counts == counts)).all(axis=1)
-        nats = np.where(look.hidden | overruled, 0, evidence.against(evidence.with_any_piles(survey), counts))
+        nats = np.where(look.hidden | overruled, 0, evidence.against(evidence.with_any_piles(detections), counts))
         # A checker that is plainly missing lies somewhere else, though it may show less plainly there.
-        return np.asarray(nats > LIKELY_NATS) if nats.max() > evidence.MAX_DOUBT_NATS else NO_PLACES
+        return np.asarray(nats > LIKELY_NATS) if nats.max() > evidence.MAX_COST_NATS else NO_PLACES
 
     @staticmethod
     def _learned(memory: _Memory, look: Impression, counts: Array, disputed: Array) -> _Memory | None:
         """None if the picture is too far from these counts, or shows too little of them, to learn from."""
-        survey, hidden = look.survey, look.hidden
-        mismatched = (np.abs(survey.expected - counts).max(axis=1) > MISMATCH_CHECKERS) & ~hidden
-        mismatched &= ~evidence.full_rows(survey)
+        detections, hidden = look.detections, look.hidden
+        mismatched = (np.abs(detections.expected - counts).max(axis=1) > MISMATCH_CHECKERS) & ~hidden
+        mismatched &= ~evidence.full_rows(detections)
         if mismatched.sum() > MAX_MISMATCHED_PLACES or hidden.sum() > MAX_MISMATCHED_PLACES:
             return None
         unknown = hidden | disputed
-        missed = (survey.expected.sum(axis=1) < np.minimum(counts.sum(axis=1), FULL_ROW) - 0.6) & ~unknown
+        missed = (detections.expected.sum(axis=1) < np.minimum(counts.sum(axis=1), FULL_ROW) - 0.6) & ~unknown
         wary_turns = WARY_TURNS if missed[:BAR_PLACE].any() else max(0, memory.reference.wary_turns - 1)
         return _Memory(
-            Reference(survey, np.where(unknown[:, None], UNKNOWN, counts), wary_turns),
-            Tracker(survey.view) if look.tracker_aged else memory.tracker,
-            survey.exemplars(survey.labels(counts * ~(mismatched | unknown)[:, None])) or memory.exemplars,
+            Reference(detections, np.where(unknown[:, None], UNKNOWN, counts), wary_turns),
+            BoardAligner(detections.view) if look.aligner_aged else memory.aligner,
+            detections.exemplars(detections.labels(counts * ~(mismatched | unknown)[:, None])) or memory.exemplars,
             counts,
             disputed,
         )

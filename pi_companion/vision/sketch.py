@@ -7,23 +7,23 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.layout import BAR_PLACE, COLUMNS
-from pi_companion.vision.geometry import UNIT_CORNERS
-from pi_companion.vision.placing import columns_x
-from pi_companion.vision.survey import Survey
+from pi_companion.board.layout import BAR_PLACE, COLUMNS
+from pi_companion.vision.board.geometry import UNIT_CORNERS
+from pi_companion.vision.checkers.detections import Detections
+from pi_companion.vision.checkers.placing import columns_x
 
 MIN_PIXELS_A_CELL = 45
 BLACK, WHITE, GREEN, AMBER, MAGENTA = (0, 0, 0), (255, 255, 255), (90, 230, 90), (0, 180, 255), (255, 0, 255)
 
 
 def sketch(
-    picture: Picture, survey: Survey, counts: Array, doubtful: Collection[int] = (), side: float = inf
+    picture: Picture, detections: Detections, counts: Array, doubtful: Collection[int] = (), side: float = inf
 ) -> Picture:
     """Light's checkers get a ring and dark's a cross. Each place gets its count, with a `?` if it is in doubt.
 
     The drawing is no longer than `side`.
     """
-    geometry = survey.geometry
+    geometry = detections.geometry
     zoom = min(max(1.0, MIN_PIXELS_A_CELL / geometry.pixels_a_cell), side / max(picture.shape[:2]))
     canvas = cv2.resize(picture, None, fx=zoom, fy=zoom)
     cell = geometry.pixels_a_cell * zoom
@@ -39,11 +39,13 @@ def sketch(
     for side in (-1, 1):
         corners = (UNIT_CORNERS * (3, geometry.height / 2) + (side * (3 + geometry.bar_width / 2), 0))[[0, 1, 2, 3, 0]]
         line(np.concatenate([np.linspace(corners[edge], corners[edge + 1], 8) for edge in range(4)]), GREEN)
-    for spot in survey.flattener.lattice(4)[::2, ::2][survey.cover[::2, ::2]]:
+    for spot in detections.flattener.lattice(4)[::2, ::2][detections.cover[::2, ::2]]:
         cv2.circle(canvas, pixels(spot).tolist(), pen, MAGENTA, cv2.FILLED)
     angles = np.linspace(0, 2 * np.pi, 24)
-    ring = np.column_stack([np.cos(angles), np.sin(angles)]) * survey.diameter * 0.28
-    for face, share, light in zip(survey.faces, survey.placing.shares.sum(axis=1), survey.light, strict=True):
+    ring = np.column_stack([np.cos(angles), np.sin(angles)]) * detections.diameter * 0.28
+    for face, share, light in zip(
+        detections.faces, detections.placing.shares.sum(axis=1), detections.light, strict=True
+    ):
         if share > 0.15:
             for stroke in [ring] if light > 0.5 else [UNIT_CORNERS[::2] * 0.17, UNIT_CORNERS[1::2] * 0.17]:
                 line(face + stroke, WHITE if share > 0.85 else AMBER)

@@ -1,13 +1,11 @@
 """The page's labelled buttons: whatever the panel's buttons mean just now."""
 
-from pi_companion.language import N_, _
-from pi_companion.records.tagged import Json, dump_statement
-from pi_companion.referee.buttons import Action, Phase
-from pi_companion.referee.events import Gesture
-from pi_companion.referee.referee import Status
-from pi_companion.referee.stakes import bar_to_doubling, may_beaver
-from pi_companion.referee.terms import Seat, Terms
-from pi_companion.wording import coach_states
+from pi_companion.language import N_, _, coach_states
+from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages.codec import Json, dump_statement
+from pi_companion.messages.events import Gesture
+from pi_companion.messages.status import Action, Phase, Status
+from pi_companion.referee.cube import bar_to_doubling, may_beaver
 
 LABELS = {
     Action.ROLL: N_("Roll"),

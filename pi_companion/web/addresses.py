@@ -7,7 +7,9 @@ from ipaddress import ip_address
 from msgspec.structs import replace
 
 from pi_companion.errors import InputError
-from pi_companion.settings import Page
+from pi_companion.language import N_
+from pi_companion.messages.notices import DeviceNews
+from pi_companion.storage.settings import Page
 from pi_companion.value import Value
 
 HTTP_PORT = 80
@@ -15,6 +17,7 @@ USUAL_PORT = 8150
 CONTAINER_NETWORKS = ("docker", "br-", "veth", "virbr", "podman", "cni", "lxc", "lxd")
 """Network interfaces whose names begin so cannot be reached from outside this machine."""
 WIRELESS, WIRED = "wl", ("eth", "en")
+PAGE_MOVED = N_("The page is not at its usual address.")
 
 
 def listen(settings: Page) -> socket.socket:
@@ -89,3 +92,17 @@ def _own_ips() -> list[str]:
         key=lambda each: (each[1].is_link_local, not each[0].startswith(WIRELESS), not each[0].startswith(WIRED))
     )
     return [str(address) for _, address in found if not address.is_loopback]
+
+
+def listen_anywhere(settings: Page) -> tuple[socket.socket, DeviceNews | None]:
+    """A device with no keyboard cannot be given another port, so it takes one, and tells the players which and why."""
+    try:
+        return listen(settings), None
+    except InputError as error:
+        try:
+            listener = listen(replace(settings, port=None))
+        except InputError:
+            listener = listen(Page())
+        bound, port = listener.getsockname()[:2]
+        address = Addresses(bound, port, settings.names).urls[0]
+        return listener, DeviceNews(PAGE_MOVED, working=False, detail=f"{address} {error}")

@@ -4,30 +4,28 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from pi_companion import advice, wording
-from pi_companion.advice import Engine, Option, Stage
+from pi_companion.board.orientation import Orientation
 from pi_companion.coach import course
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
-from pi_companion.language import _
-from pi_companion.messages import Message
-from pi_companion.notices import BoardFound, SetUpProblem
-from pi_companion.orientation import Orientation
-from pi_companion.reading import Side
-from pi_companion.records.tagged import Json
-from pi_companion.referee import events
-from pi_companion.referee.announcements import Undone
-from pi_companion.referee.buttons import Action, Phase
-from pi_companion.referee.coaching import Coach, Hint, Study
-from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Manner
+from pi_companion.language import _, wording
+from pi_companion.language.coach import engine_name, grounds, percent
+from pi_companion.language.coach_set_up import next_place
+from pi_companion.match.terms import Manner
+from pi_companion.messages import advice, events
+from pi_companion.messages.advice import Engine, Option, Stage
+from pi_companion.messages.announcements import Undone
+from pi_companion.messages.coaching import Coach, Hint, Study
+from pi_companion.messages.codec import Json
+from pi_companion.messages.notices import BoardFound, SetUpProblem
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Action, Phase, Status
 from pi_companion.rules import Play
+from pi_companion.rules.sides import Side
 from pi_companion.value import Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.web.scoreboard import phrasing_for
-from pi_companion.wording.coach import engine_name, grounds, percent
-from pi_companion.wording.coach_set_up import next_place
 
 
 class _Lesson(Value):
@@ -130,12 +128,14 @@ class CoachPart(Part):
         }
 
     def _lessons(self, request: Request) -> Response:
-        done = self._coach.notebook.lessons_done()
+        done = self._coach.progress_store.lessons_done()
         lessons = course.lessons().items()
         return JSONResponse([{"name": name, "title": each.text.title, "done": name in done} for name, each in lessons])
 
     def _study(self, form: _Lesson) -> None:
-        is_exercise = self._coach.notebook.exercise(form.name) is not None if form.name.startswith("XGID") else False
+        is_exercise = (
+            self._coach.progress_store.exercise(form.name) is not None if form.name.startswith("XGID") else False
+        )
         self._host.post(Study(form.name) if is_exercise else course.study(form.name))
 
     def _stop(self, form: Value) -> None:

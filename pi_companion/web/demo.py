@@ -7,13 +7,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from pi_companion.messages import Message
+from pi_companion.messages import events
+from pi_companion.messages.codec import Json
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
 from pi_companion.pictures import to_jpeg
-from pi_companion.reading import Side
-from pi_companion.records.tagged import Json
-from pi_companion.referee import events
-from pi_companion.referee.referee import Status
 from pi_companion.rules import BAR, OFF
+from pi_companion.rules.sides import Side
 from pi_companion.simulator.visitor import Deed, Visitor
 from pi_companion.value import Value
 from pi_companion.web import drawing

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from pi_companion.reading import Side
-from pi_companion.records.tagged import Json
-from pi_companion.referee.game import Game
-from pi_companion.referee.terms import Seat
+from pi_companion.match.game import Game
+from pi_companion.match.terms import Seat
+from pi_companion.messages.codec import Json
 from pi_companion.rules import Correction, Play, Position
 from pi_companion.rules.moves import renumbered
 from pi_companion.rules.notation import paths
 from pi_companion.rules.scoring import Cube
+from pi_companion.rules.sides import Side
 
 
 def checkers(position: Position, on_roll: Side = Side.LIGHT) -> Json:

@@ -12,22 +12,20 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from pi_companion import wording
-from pi_companion.language import _
-from pi_companion.records.journal import Journal, StoredMatch
-from pi_companion.records.mat_writer import write_mat
-from pi_companion.records.tagged import Json
-from pi_companion.referee import announcements as say
-from pi_companion.referee.game import CubeAction, Edit, Game, Turn
-from pi_companion.referee.match import Match
+from pi_companion.language import _, faults, wording
+from pi_companion.language.phrases import capital
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.states import kind_of_match
+from pi_companion.match.game import CubeAction, Edit, Game, Turn
+from pi_companion.match.match import Match
+from pi_companion.messages import announcements as say
+from pi_companion.messages.codec import Json
 from pi_companion.rules import Position
+from pi_companion.storage.journal import Journal, StoredMatch
+from pi_companion.storage.match_files.mat_writer import write_mat
 from pi_companion.value import Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Part, jpeg, posted
-from pi_companion.wording import faults
-from pi_companion.wording.phrases import capital
-from pi_companion.wording.phrasing import Phrasing
-from pi_companion.wording.states import kind_of_match
 
 MATCHES_A_PAGE = 20
 MAX_NUMBER = 10**12

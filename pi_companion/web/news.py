@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pi_companion import advice, notices, wording
-from pi_companion.messages import Message
-from pi_companion.reading import Side
-from pi_companion.records.tagged import Json
-from pi_companion.referee import announcements as say
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.referee import Status
+from pi_companion.language import wording
+from pi_companion.language.faults import broken_rule
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.messages import advice, notices
+from pi_companion.messages import announcements as say
+from pi_companion.messages.codec import Json
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Phase, Status
 from pi_companion.rules import OFF, Correction
+from pi_companion.rules.sides import Side
 from pi_companion.web import drawing
 from pi_companion.web.scoreboard import phrasing_for
-from pi_companion.wording.faults import broken_rule
-from pi_companion.wording.phrasing import Phrasing
 
 KEPT_MESSAGES = 12
 TONES: dict[type, str] = {

@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Meta
 
 from pi_companion.errors import InputError
-from pi_companion.files import write_whole
-from pi_companion.schema import load_json
+from pi_companion.storage.files import write_whole
+from pi_companion.storage.typed_files import load_json
 from pi_companion.value import Value
 
 PAIRING_FILE = "pairing.json"

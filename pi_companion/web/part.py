@@ -10,14 +10,14 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from pi_companion.arrays import Picture
-from pi_companion.lookout import BoardHint
-from pi_companion.messages import Message
-from pi_companion.notices import Notice
-from pi_companion.records.tagged import Json
-from pi_companion.referee.events import Statement
-from pi_companion.referee.referee import Status
-from pi_companion.schema import check, parse_json
-from pi_companion.vision.survey import Surveyor
+from pi_companion.board.hint import BoardHint
+from pi_companion.messages.codec import Json
+from pi_companion.messages.events import Statement
+from pi_companion.messages.notices import Notice
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
+from pi_companion.messages.validation import check, parse_json
+from pi_companion.vision.checkers.detections import Scanner
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ class Host(Protocol):
 
     board_hint: BoardHint
     picture: Picture | None
-    surveyor: Surveyor
+    scanner: Scanner
 
     @property
     def status(self) -> Status: ...

@@ -10,7 +10,6 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from pi_companion.advice import Engine, Option
 from pi_companion.coach.reports import mistake_fields, progress_fields, review_fields
 from pi_companion.coach.review import Judged, Review
 from pi_companion.coach.reviewer import Reviewer
@@ -18,17 +17,18 @@ from pi_companion.coach.sources import Record, from_journal, from_mat
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
 from pi_companion.language import _
-from pi_companion.reading import Side
-from pi_companion.records.journal import Journal, JournalError
-from pi_companion.records.mat_reader import MAX_MEGABYTES
-from pi_companion.records.tagged import Json
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.terms import Manner
+from pi_companion.language.coach import engine_name
+from pi_companion.match.terms import Manner
+from pi_companion.messages.advice import Engine, Option
+from pi_companion.messages.codec import Json
+from pi_companion.messages.status import Phase
 from pi_companion.rules import Play
+from pi_companion.rules.sides import Side
+from pi_companion.storage.journal import Journal, JournalError
+from pi_companion.storage.match_files.mat_reader import MAX_MEGABYTES
 from pi_companion.value import Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
-from pi_companion.wording.coach import engine_name
 
 MAX_UPLOAD_BYTES = MAX_MEGABYTES * 2**20 * 3 // 2
 """Base64 adds a third."""
@@ -57,7 +57,7 @@ class ReviewPart(Part):
         upload = posted("/review/file", _Upload, self._review_file)
         return [
             Route("/review", self._result),
-            Route("/review/progress", lambda request: JSONResponse(progress_fields(self._coach.notebook))),
+            Route("/review/progress", lambda request: JSONResponse(progress_fields(self._coach.progress_store))),
             posted("/review/match", _Stored, self._review_match),
             posted("/review/recent", Value, lambda form: self._reviewer.start(self._unreviewed())),
             posted("/review/cancel", Value, lambda form: self._reviewer.cancel()),
@@ -79,7 +79,7 @@ class ReviewPart(Part):
         self._reviewer.start([from_mat(Path(form.name), form.content)])
 
     def _unreviewed(self) -> Iterator[Record]:
-        reviewed = self._coach.notebook.reviewed()
+        reviewed = self._coach.progress_store.reviewed()
         with closing(Journal(self._journal)) as journal:
             for number in reversed(journal.numbers(RECENT_MATCHES)):
                 with suppress(JournalError):

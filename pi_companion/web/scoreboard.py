@@ -1,23 +1,22 @@
 """What anyone may see: the drawn board, the dice, the cube, the score and the clocks."""
 
-from pi_companion import wording
-from pi_companion.messages import Message
-from pi_companion.notices import BoardFound
-from pi_companion.orientation import Orientation
-from pi_companion.reading import Side
-from pi_companion.records.tagged import Json
-from pi_companion.referee.announcements import LegalPlay
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.game import Turn
-from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Level
+from pi_companion.board.orientation import Orientation
+from pi_companion.language import wording
+from pi_companion.language.phrases import capital
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.states import headline, kind_of_match, whole_board
+from pi_companion.match.game import Turn
+from pi_companion.match.terms import Level
+from pi_companion.messages.announcements import LegalPlay
+from pi_companion.messages.codec import Json
+from pi_companion.messages.notices import BoardFound
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Phase, Status
 from pi_companion.rules import Position
 from pi_companion.rules.moves import pips
+from pi_companion.rules.sides import Side
 from pi_companion.web import drawing
 from pi_companion.web.part import Part
-from pi_companion.wording.phrases import capital
-from pi_companion.wording.phrasing import Phrasing
-from pi_companion.wording.states import headline, kind_of_match, whole_board
 
 
 def phrasing_for(status: Status) -> Phrasing:

@@ -1,4 +1,4 @@
-"""Serves the page. To the app it is one more outlet."""
+"""Serves the page. To the app it is one more output."""
 
 import asyncio
 import logging
@@ -16,13 +16,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pi_companion import language, notices
+from pi_companion import language
 from pi_companion.errors import InputError
 from pi_companion.language import _
-from pi_companion.messages import Message
-from pi_companion.referee.announcements import Chosen, MenuItem
-from pi_companion.referee.referee import Status
-from pi_companion.schema import check, parse_json
+from pi_companion.messages import notices
+from pi_companion.messages.announcements import Chosen, MenuItem
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
+from pi_companion.messages.validation import check, parse_json
 from pi_companion.value import Value
 from pi_companion.web.addresses import Addresses
 from pi_companion.web.connections import IDLE_SECONDS, Connection

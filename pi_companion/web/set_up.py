@@ -9,20 +9,20 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from pi_companion import language
+from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
 from pi_companion.hardware.speaker import Speaker
 from pi_companion.language import LANGUAGES, Language, _
-from pi_companion.layout import layout_files, load_layout
-from pi_companion.lookout import BoardHint
-from pi_companion.messages import Message
-from pi_companion.records.tagged import Json
-from pi_companion.referee import events
-from pi_companion.referee.referee import Status
-from pi_companion.referee.terms import Terms
-from pi_companion.saved_boards import Corner, SavedBoard, save_board
-from pi_companion.settings import Speech
+from pi_companion.match.terms import Terms
+from pi_companion.messages import events
+from pi_companion.messages.codec import Json
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
+from pi_companion.storage.layouts import layout_files, load_layout
+from pi_companion.storage.saved_boards import Corner, SavedBoard, save_board
+from pi_companion.storage.settings import Speech
 from pi_companion.value import Value
-from pi_companion.vision.geometry import checked_corners
+from pi_companion.vision.board.geometry import checked_corners
 from pi_companion.vision.locating import SHAPES
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.web.viewfinder import Viewfinder

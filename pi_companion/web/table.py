@@ -11,16 +11,14 @@ from starlette.routing import Route
 from pi_companion.errors import InputError
 from pi_companion.hardware.panel import LIGHTS, Panel
 from pi_companion.language import _
-from pi_companion.messages import Message
+from pi_companion.messages import events
+from pi_companion.messages.codec import Json, load_statement
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import TURN_PHASES, Phase, Status
 from pi_companion.pictures import to_jpeg
-from pi_companion.reading import Side, seen_by_light
-from pi_companion.records.tagged import Json, load_statement
-from pi_companion.referee import events
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.desk import TURN_PHASES
-from pi_companion.referee.referee import Status
 from pi_companion.rules import BAR, Position
 from pi_companion.rules.moves import CHECKERS
+from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.rules.situation import Situation
 from pi_companion.value import Value
 from pi_companion.web.actions import actions

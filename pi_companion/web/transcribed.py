@@ -11,24 +11,23 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from pi_companion import wording
 from pi_companion.errors import InputError
-from pi_companion.language import _
-from pi_companion.reading import Side
-from pi_companion.records.tagged import Json
-from pi_companion.referee import announcements as say
-from pi_companion.referee import facts
-from pi_companion.referee.game import Turn
+from pi_companion.language import _, wording
+from pi_companion.language.phrases import roll
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.watching import clock_time
+from pi_companion.match import facts
+from pi_companion.match.game import Turn
+from pi_companion.messages import announcements as say
+from pi_companion.messages.codec import Json
 from pi_companion.rules.moves import ALL_ROLLS
+from pi_companion.rules.sides import Side
+from pi_companion.storage import transcript_edits, transcripts
+from pi_companion.storage.transcripts import Scene, Transcript
 from pi_companion.value import Value
-from pi_companion.watching import settling, transcripts
-from pi_companion.watching.transcripts import Scene, Transcript
 from pi_companion.web import drawing
 from pi_companion.web.history import turn_fields
 from pi_companion.web.part import Part, jpeg, posted
-from pi_companion.wording.phrases import roll
-from pi_companion.wording.phrasing import Phrasing
-from pi_companion.wording.watching import clock_time
 
 Die = Annotated[int, Meta(ge=1, le=6)]
 ENDINGS = [facts.ResignationOffered(side, level) for side in Side for level in (1, 2, 3)]
@@ -72,16 +71,16 @@ class Transcribed(Part):
         dice = max(form.dice), min(form.dice)
         self._change(
             form.transcript,
-            lambda old: settling.settle_turn(old, form.game, form.turn, dice, form.play, illegal=form.illegal),
+            lambda old: transcript_edits.settle_turn(old, form.game, form.turn, dice, form.play, illegal=form.illegal),
         )
 
     def _settle_result(self, form: _ResultForm) -> None:
         ending = None if form.ending is None else ENDINGS[form.ending]
-        self._change(form.transcript, lambda old: settling.settle_result(old, form.game, ending))
+        self._change(form.transcript, lambda old: transcript_edits.settle_result(old, form.game, ending))
 
     def _change(self, number: int, change: Callable[[Transcript], Transcript]) -> None:
         with self._lock:
-            settling.store(number, change(transcripts.load(number)))
+            transcript_edits.store(number, change(transcripts.load(number)))
             self._changes += 1
 
 

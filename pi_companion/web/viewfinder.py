@@ -6,18 +6,17 @@ import time
 
 import numpy as np
 
-from pi_companion import wording
 from pi_companion.arrays import Picture
+from pi_companion.board.layout import Layout
 from pi_companion.hardware.cameras import CameraError
-from pi_companion.language import _
-from pi_companion.layout import Layout
-from pi_companion.notices import BoardFound
+from pi_companion.language import _, wording
+from pi_companion.messages.codec import Json
+from pi_companion.messages.notices import BoardFound
 from pi_companion.pictures import shrunk, size_of, to_jpeg
-from pi_companion.records.tagged import Json
 from pi_companion.rules import Position
+from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.locating import choices
-from pi_companion.vision.opening import calibrate
 from pi_companion.vision.sketch import sketch
 from pi_companion.web.part import Host
 
@@ -42,7 +41,7 @@ class Viewfinder:
             if self._picture is None:
                 return None
             pixels = np.multiply(corners, size_of(self._picture))
-            found = self._host.surveyor.finder.refine(self._picture, pixels, choices(None))
+            found = self._host.scanner.finder.refine(self._picture, pixels, choices(None))
             return found.layout if found else None
 
     def view(self, board: Position) -> Json:
@@ -61,18 +60,18 @@ class Viewfinder:
         hint = self._host.board_hint
         self._picture, size = picture, size_of(picture)
         corners = hint.corners_in(picture)
-        found = calibrate(self._host.surveyor, picture, hint.layout, corners, (board,))
-        survey, wrong = found.survey, [each.place for each in found.problem.misplaced] if found.problem else []
+        found = calibrate(self._host.scanner, picture, hint.layout, corners, (board,))
+        detections, wrong = found.detections, [each.place for each in found.problem.misplaced] if found.problem else []
         drawn = (
-            sketch(picture, survey, survey.expected.round().astype(int), wrong, SHOWN_SIDE_PIXELS)
-            if survey
+            sketch(picture, detections, detections.expected.round().astype(int), wrong, SHOWN_SIDE_PIXELS)
+            if detections
             else picture
         )
         content = to_jpeg(shrunk(drawn, SHOWN_SIDE_PIXELS))
         return {
             "picture": f"data:image/jpeg;base64,{base64.b64encode(content).decode()}",
-            "corners": (survey.geometry.corners / size).round(4).tolist() if survey else None,
+            "corners": (detections.geometry.corners / size).round(4).tolist() if detections else None,
             "ready": found.problem is None,
             "message": wording.sentence(found.problem or BoardFound(found.orientation, ())),
-            "advice": [_(each.value) for each in advise(picture, survey, hint.layout)] if survey else [],
+            "advice": [_(each.value) for each in advise(picture, detections, hint.layout)] if detections else [],
         }

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from pi_companion.cli.tables.scripted import play_headless
-from pi_companion.layout import load_layout
-from pi_companion.records.recording import Recorder
-from pi_companion.referee.terms import Terms
+from pi_companion.match.terms import Terms
+from pi_companion.session.scripted import play_headless
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.recording import Recorder
 
 main = click.Group()
 

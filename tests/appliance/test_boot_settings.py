@@ -1,7 +1,7 @@
 import pytest
 
 from pi_companion.appliance.boot_settings import usable_settings
-from pi_companion.settings import Settings, change_settings, load_settings, usual_settings_file
+from pi_companion.storage.settings import Settings, change_settings, load_settings, usual_settings_file
 from tests.appliance.shipped import SYSTEMD
 
 TEMPLATE = (SYSTEMD / "pi-companion.toml").read_text()

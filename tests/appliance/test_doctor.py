@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 from pi_companion.appliance import doctor, wiring
 from pi_companion.cli.doctor import doctor as doctor_command
 from pi_companion.hardware.panel import LIGHTS, Panel, mock_pins
-from pi_companion.layout import load_layout
-from pi_companion.settings import Pins
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.settings import Pins
 from tests.appliance.shipped import program
 
 

@@ -5,7 +5,7 @@ from docs.drawings import card, wiring
 from docs.drawings.__main__ import DRAWINGS
 from pi_companion.hardware import signals
 from pi_companion.hardware.header import header_pin
-from pi_companion.settings import Pins
+from pi_companion.storage.settings import Pins
 
 
 @pytest.mark.parametrize("file", DRAWINGS, ids=lambda file: file.name)

@@ -16,10 +16,10 @@ import httpx
 import numpy as np
 import pytest
 
-from pi_companion.app import App
 from pi_companion.appliance import service
-from pi_companion.referee import announcements as say
-from pi_companion.referee.events import Offer
+from pi_companion.messages import announcements as say
+from pi_companion.messages.events import Offer
+from pi_companion.session.session import App
 from tests.appliance.shipped import SYSTEMD, program
 
 

@@ -14,15 +14,15 @@ from pathlib import Path
 
 import click
 
-from pi_companion import wording
 from pi_companion.coach import hints
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild, find_gnubg
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.sources import from_mat
-from pi_companion.reading import Side
-from pi_companion.referee.coaching import HintStep
+from pi_companion.language import wording
+from pi_companion.messages.coaching import HintStep
 from pi_companion.rules import Play
+from pi_companion.rules.sides import Side
 from tests.coach.command_line import command_line_hints
 
 EQUITY_DIGITS = 0.001

@@ -14,9 +14,9 @@ import time
 
 import click
 
-from pi_companion.referee import events
-from pi_companion.referee.announcements import LegalPlay
-from pi_companion.referee.buttons import Phase
+from pi_companion.messages import events
+from pi_companion.messages.announcements import LegalPlay
+from pi_companion.messages.status import Phase
 from pi_companion.simulator.visitor import Deed
 from tests.web.serving import Served
 
@@ -54,7 +54,7 @@ def main(clients, turns):
     arrivals, sender = context.Pipe(duplex=False)
     with tempfile.TemporaryDirectory() as os.environ["PI_COMPANION_HOME"], Served() as served:
         app, stopwatch, delays = served.app, Stopwatch(), []
-        app.outlets.insert(0, stopwatch)
+        app.outputs.insert(0, stopwatch)
         served.begin()
         served.enter_context(socket.create_connection(("127.0.0.1", served.port))).sendall(REQUEST)
         readers = context.Process(target=read_feeds, args=(served.port, clients, sender), daemon=True)

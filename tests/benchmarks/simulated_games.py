@@ -12,9 +12,9 @@ from dataclasses import asdict
 import click
 import cv2
 
-from pi_companion.cli.tables.scripted import play_headless
-from pi_companion.layout import load_layout
-from pi_companion.referee.terms import Terms
+from pi_companion.match.terms import Terms
+from pi_companion.session.scripted import play_headless
+from pi_companion.storage.layouts import load_layout
 
 
 def play(game):

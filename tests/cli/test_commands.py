@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from pi_companion.layout import load_layout
-from pi_companion.reading import Side
 from pi_companion.rules import Position
-from pi_companion.saved_boards import load_board
+from pi_companion.rules.sides import Side
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.saved_boards import load_board
 from pi_companion.vision.picture_files import load_picture, save_picture
 from tests.helpers import position
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from pi_companion.layout import load_layout
 from pi_companion.rules import Position
-from pi_companion.saved_boards import board_file
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.saved_boards import board_file
 from pi_companion.vision.picture_files import load_picture, save_picture
 
 

@@ -32,5 +32,5 @@ def sit():
         return sittings[-1]
 
     yield sit
-    for sitting in sittings:
-        sitting.coach.close()
+    for table in sittings:
+        table.coach.close()

@@ -1,20 +1,20 @@
 """A referee and a real coach, with no camera."""
 
 from pi_companion.coach.table import TableCoach
-from pi_companion.notices import CoachNews
-from pi_companion.referee import events
-from pi_companion.referee.coaching import Consult
-from pi_companion.referee.terms import Seat
-from pi_companion.wording import sentence
-from tests.desk import Sitting
+from pi_companion.language.wording import sentence
+from pi_companion.match.terms import Seat
+from pi_companion.messages import events
+from pi_companion.messages.coaching import Consult
+from pi_companion.messages.notices import CoachNews
+from tests.referee.scripted_game import ScriptedGame
 
 
-class CoachedSitting(Sitting):
+class CoachedSitting(ScriptedGame):
     """The coach answers at once, unless it is `slow`. Then it does so on `hear_coach`."""
 
     def __init__(self, *rolls, **terms):
-        self.slow, self.news, self._counsel, self._consulted = False, [], [], 0
-        self.coach = TableCoach(self._counsel.append)
+        self.slow, self.news, self._reply, self._consulted = False, [], [], 0
+        self.coach = TableCoach(self._reply.append)
         super().__init__(*rolls, **terms)
 
     def send(self, event):
@@ -29,13 +29,13 @@ class CoachedSitting(Sitting):
     def hear_coach(self):
         self.coach.finish()
         heard = []
-        while self._counsel:
-            counsel = self._counsel.pop(0)
-            if isinstance(counsel, CoachNews):
-                self.news.append(counsel.message)
-            elif counsel.holds(self.referee.status):
-                assert all(sentence(each) for each in counsel.advice)
-                heard += [*counsel.advice, *(self.send(counsel.event) if counsel.event else ())]
+        while self._reply:
+            reply = self._reply.pop(0)
+            if isinstance(reply, CoachNews):
+                self.news.append(reply.message)
+            elif reply.holds(self.referee.status):
+                assert all(sentence(each) for each in reply.advice)
+                heard += [*reply.advice, *(self.send(reply.event) if reply.event else ())]
         return heard
 
     def set_up(self):

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from pi_companion.advice import CubeChoice
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.spot import Spot
+from pi_companion.messages.advice import CubeChoice
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import Cube
 from tests.coach.command_line import command_line_hints

@@ -1,21 +1,22 @@
 import pytest
 
-from pi_companion import advice, language
-from pi_companion.advice import CubeChoice, Stage
+from pi_companion import language
 from pi_companion.coach import course
 from pi_companion.coach.decisions import weigh
 from pi_companion.coach.spot import Spot
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
-from pi_companion.notices import Misplacement, SetUpProblem
-from pi_companion.referee import announcements as say
-from pi_companion.referee import facts
-from pi_companion.referee.buttons import Action, Phase
-from pi_companion.referee.events import Gesture
-from pi_companion.referee.terms import Seat
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.wording import sentence
+from pi_companion.match import facts
+from pi_companion.match.terms import Seat
+from pi_companion.messages import advice
+from pi_companion.messages import announcements as say
+from pi_companion.messages.advice import CubeChoice, Stage
+from pi_companion.messages.events import Gesture
+from pi_companion.messages.notices import Misplacement, SetUpProblem
+from pi_companion.messages.status import Action, Phase
 from pi_companion.rules.moves import pips
-from pi_companion.wording import sentence
-from pi_companion.wording.phrasing import Phrasing
 from tests.coach.sitting import kinds
 
 GESTURES = {CubeChoice.DOUBLE: Gesture.SIDE_HOLD, CubeChoice.TAKE: Gesture.MAIN_HOLD}
@@ -48,7 +49,7 @@ def test_the_whole_course_by_buttons_leaves_nothing_in_the_journal(sit, no_gnubg
         assert stages(heard) == [Stage.RIGHT]
         heard = table.press(Seat.B)
     assert stages(heard) == [Stage.FINISHED] and table.facts == [] and say.MatchLeft not in kinds(heard)
-    assert len(table.coach.notebook.lessons_done()) == len(course.lessons()) >= 12
+    assert len(table.coach.progress_store.lessons_done()) == len(course.lessons()) >= 12
     table.begin()
     assert table.facts[0].terms.length == 5
 

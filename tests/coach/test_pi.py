@@ -4,21 +4,20 @@ import random
 
 import pytest
 
-from pi_companion import advice
-from pi_companion.advice import Engine
+from pi_companion.board.orientation import Orientation
 from pi_companion.coach.spot import Spot
-from pi_companion.orientation import Orientation
-from pi_companion.reading import Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee import events
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.coaching import Coach, Hint, Study
-from pi_companion.referee.events import Gesture
-from pi_companion.referee.game import CubeAction, CubeWord
-from pi_companion.referee.match import Match
-from pi_companion.referee.terms import Level, Seat, Strength, Terms
-from pi_companion.wording import sentence
-from pi_companion.wording.phrasing import Phrasing
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.wording import sentence
+from pi_companion.match.game import CubeAction, CubeWord
+from pi_companion.match.match import Match
+from pi_companion.match.terms import Level, Seat, Strength, Terms
+from pi_companion.messages import advice, events
+from pi_companion.messages import announcements as say
+from pi_companion.messages.advice import Engine
+from pi_companion.messages.coaching import Coach, Hint, Study
+from pi_companion.messages.events import Gesture
+from pi_companion.messages.status import Phase
+from pi_companion.rules.sides import Side
 from tests.coach.sitting import kinds
 from tests.helpers import position, reading_of
 from tests.referee.test_any_events import any_event, any_terms

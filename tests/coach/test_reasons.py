@@ -6,17 +6,17 @@ from itertools import product
 
 import pytest
 
-from pi_companion.advice import BestPlay, Engine, Mistake, Motive, Option
 from pi_companion.coach import features
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.hints import first_moves
 from pi_companion.coach.reasons import explain, reasons
 from pi_companion.coach.spot import Spot
-from pi_companion.reading import Side
+from pi_companion.language.coach_reasons import why
+from pi_companion.language.phrasing import WRITTEN
+from pi_companion.language.wording import sentence
+from pi_companion.messages.advice import BestPlay, Engine, Mistake, Motive, Option
 from pi_companion.rules import BAR, Move, Position
-from pi_companion.wording import sentence
-from pi_companion.wording.coach_reasons import why
-from pi_companion.wording.phrasing import WRITTEN
+from pi_companion.rules.sides import Side
 from tests.helpers import played_into, position
 
 

@@ -4,34 +4,34 @@ from contextlib import closing
 
 import pytest
 
-from pi_companion.advice import CubeChoice, Stage
 from pi_companion.coach import review
 from pi_companion.coach.engines import Engines
-from pi_companion.coach.notebook import Notebook
+from pi_companion.coach.progress_store import ProgressStore
 from pi_companion.coach.reports import progress_fields, review_fields
 from pi_companion.coach.reviewer import Job, Reviewer
 from pi_companion.coach.sources import from_journal, from_mat
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
-from pi_companion.records.journal import StoredMatch, journal_file
-from pi_companion.records.mat_writer import write_mat
-from pi_companion.records.scribe import Scribe
-from pi_companion.referee import events
-from pi_companion.referee.coaching import Study
-from pi_companion.referee.terms import Seat
-from pi_companion.wording import sentence
-from tests.desk import Sitting, played_match
+from pi_companion.language.wording import sentence
+from pi_companion.match.terms import Seat
+from pi_companion.messages import events
+from pi_companion.messages.advice import CubeChoice, Stage
+from pi_companion.messages.coaching import Study
+from pi_companion.storage.journal import StoredMatch, journal_file
+from pi_companion.storage.journal_writer import JournalWriter
+from pi_companion.storage.match_files.mat_writer import write_mat
+from tests.referee.scripted_game import ScriptedGame, played_match
 from tests.transcripts import stored_transcript
 
 
-def record_of(sitting):
-    return from_journal(StoredMatch(1, "key", "2026-01-01", False, tuple(sitting.facts), sitting.match))
+def record_of(table):
+    return from_journal(StoredMatch(1, "key", "2026-01-01", False, tuple(table.facts), table.match))
 
 
 @pytest.fixture
 def short_match():
     """Ann throws away a 3-1, Bob misses a hit, and then she doubles for no reason and he passes."""
-    table = Sitting((3, 1), (3, 1), length=0, names=("Ann", "Bob"))
+    table = ScriptedGame((3, 1), (3, 1), length=0, names=("Ann", "Bob"))
     table.begin()
     table.play("6/3 6/5")
     table.roll()
@@ -48,8 +48,8 @@ def reviewed(record):
 
 @pytest.mark.parametrize("terms", [{"length": 3}, {"length": 0, "jacoby": True}, {"length": None}])
 def test_a_mat_file_gives_the_same_decisions_as_the_journal(tmp_path, terms):
-    sitting = played_match(2, doubling=0.2, **terms)
-    (file := tmp_path / "match.mat").write_text(write_mat(sitting.match))
+    table = played_match(2, doubling=0.2, **terms)
+    (file := tmp_path / "match.mat").write_text(write_mat(table.match))
 
     def told(record):
         games = [
@@ -61,7 +61,7 @@ def test_a_mat_file_gives_the_same_decisions_as_the_journal(tmp_path, terms):
         ]
         return games, record.winners
 
-    assert told(from_mat(file)) == told(record_of(sitting))
+    assert told(from_mat(file)) == told(record_of(table))
 
 
 def test_the_costliest_decisions_come_first(short_match, program):
@@ -78,14 +78,14 @@ def test_the_costliest_decisions_come_first(short_match, program):
 
 def test_without_gnubg_there_are_chances_and_luck_but_no_mistakes(short_match, no_gnubg):
     found = reviewed(record_of(short_match))
-    review.remember(found, Notebook())
-    assert (len(found.chances[1]), found.judged, progress_fields(Notebook())) == (3, [], {"players": []})
+    review.remember(found, ProgressStore())
+    assert (len(found.chances[1]), found.judged, progress_fields(ProgressStore())) == (3, [], {"players": []})
 
 
 def test_mistakes_come_back_as_exercises_until_they_are_solved(short_match, program, sit):
     for _ in range(2):
-        review.remember(reviewed(record_of(short_match)), Notebook())
-    ann = next(each for each in progress_fields(Notebook())["players"] if each["name"] == "Ann")
+        review.remember(reviewed(record_of(short_match)), ProgressStore())
+    ann = next(each for each in progress_fields(ProgressStore())["players"] if each["name"] == "Ann")
     assert (len(ann["matches"]), len(ann["exercises"])) == (1, 2)
     table = sit()
     table.send(Study(ann["exercises"][0]))
@@ -96,7 +96,7 @@ def test_mistakes_come_back_as_exercises_until_they_are_solved(short_match, prog
     assert table.play("24/20")[1].stage is Stage.WRONG
     assert "Right! It makes the 5-point" in sentence(table.play("8/5 6/5")[1])
     assert table.press(Seat.A)[0].stage is Stage.FINISHED
-    assert {each.name for each in Notebook().exercises()} == {"Bob"}
+    assert {each.name for each in ProgressStore().exercises()} == {"Bob"}
 
 
 def test_a_review_waits_for_a_verdict_and_can_be_cancelled(short_match, no_gnubg):
@@ -113,18 +113,18 @@ def test_a_review_waits_for_a_verdict_and_can_be_cancelled(short_match, no_gnubg
 
 
 def test_the_command_reviews_the_latest_match_and_plots_progress(command, short_match, program):
-    with closing(Scribe(journal_file())) as scribe:
-        scribe.write(short_match.facts)
+    with closing(JournalWriter(journal_file())) as journal_writer:
+        journal_writer.write(short_match.facts)
     printed = command("review").stdout
     assert all(part in printed for part in ("Ann's chance of winning", "Bob (O) to take or pass", "GNU Backgammon"))
     assert "Exercises waiting on the page for Ann: 2" in command("review", "--progress").stdout
     assert "no game 2" in command.refusal("review", "1", "--game", "2")
 
 
-def test_a_damaged_notebook_is_named_and_left_alone(tmp_path):
+def test_a_damaged_progress_store_is_named_and_left_alone(tmp_path):
     (file := tmp_path / "coach.sqlite").write_text("not a database " * 20)
     with pytest.raises(InputError, match=r"coach\.sqlite cannot be used"):
-        Notebook(tmp_path).results()
+        ProgressStore(tmp_path).results()
     assert file.read_text().startswith("not a database")
 
 
@@ -172,17 +172,17 @@ def test_hint_takes_an_id_that_is_pasted_with_its_labels_and_no_quotes(command, 
 
 
 def test_a_match_reviewed_before_its_end_is_still_new(short_match, program):
-    review.remember(reviewed(record_of(short_match)), Notebook())
-    assert Notebook().results() and not Notebook().reviewed()
+    review.remember(reviewed(record_of(short_match)), ProgressStore())
+    assert ProgressStore().results() and not ProgressStore().reviewed()
     short_match.send(events.NewMatch(short_match.match.terms))
-    review.remember(reviewed(record_of(short_match)), Notebook())
-    assert (Notebook().reviewed(), len(Notebook().results())) == ({"key"}, 2)
+    review.remember(reviewed(record_of(short_match)), ProgressStore())
+    assert (ProgressStore().reviewed(), len(ProgressStore().results())) == ({"key"}, 2)
 
 
-def test_a_notebook_of_the_first_format_keeps_its_results(tmp_path):
+def test_a_progress_store_of_the_first_format_keeps_its_results(tmp_path):
     with closing(sqlite3.connect(tmp_path / "coach.sqlite")) as database:
         database.executescript(
             "CREATE TABLE results (match, name, began, decisions, lost);"
             "INSERT INTO results VALUES ('key', 'Ann', '2026', 2, 0.1); PRAGMA user_version = 1"
         )
-    assert Notebook(tmp_path).reviewed() == {"key"}
+    assert ProgressStore(tmp_path).reviewed() == {"key"}

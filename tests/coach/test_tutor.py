@@ -1,17 +1,17 @@
 """Hints and the tutor, at the table."""
 
-from pi_companion import advice
-from pi_companion.advice import CubeChoice, Engine, Motive
 from pi_companion.coach import engines
 from pi_companion.coach.spot import Spot
-from pi_companion.reading import Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.coaching import Coach, Hint, HintStep
-from pi_companion.referee.events import Answer, Gesture, Undo
-from pi_companion.referee.match import Match
-from pi_companion.referee.terms import Level, Manner, Seat
+from pi_companion.match.match import Match
+from pi_companion.match.terms import Level, Manner, Seat
+from pi_companion.messages import advice
+from pi_companion.messages import announcements as say
+from pi_companion.messages.advice import CubeChoice, Engine, Motive
+from pi_companion.messages.coaching import Coach, Hint, HintStep
+from pi_companion.messages.events import Answer, Gesture, Undo
+from pi_companion.messages.status import Phase
 from pi_companion.rules import Move
+from pi_companion.rules.sides import Side
 from tests.coach.sitting import kinds
 from tests.helpers import position
 

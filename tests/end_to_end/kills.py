@@ -18,9 +18,9 @@ from pathlib import Path
 
 import httpx
 
-from pi_companion.records.journal import Journal, journal_file
-from pi_companion.referee import facts
-from pi_companion.referee.match import Match
+from pi_companion.match import facts
+from pi_companion.match.match import Match
+from pi_companion.storage.journal import Journal, journal_file
 from tests.end_to_end.running import Run, recorded, shown
 
 TERMS = ("--length", 3, "--clock", "--names", "Ann", "Bob")

@@ -1,14 +1,14 @@
 from contextlib import closing
 
-from pi_companion.app import App
-from pi_companion.cli.tables.recorded import RecordedSession
-from pi_companion.fair_dice import Dealer
-from pi_companion.layout import load_layout
-from pi_companion.records.recording import EVENTS_FILE, Recorder
-from pi_companion.referee.terms import Terms
+from pi_companion.match.terms import Terms
+from pi_companion.session.dice_source import Dealer
+from pi_companion.session.replay import RecordedSession
+from pi_companion.session.session import App
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.performance import Performance
 from pi_companion.simulator.table import SimulatedCamera, SimulatedTable
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.recording import EVENTS_FILE, Recorder
 
 TURNS = 3
 
@@ -16,7 +16,7 @@ TURNS = 3
 def test_a_live_game_needs_no_button_costs_no_look_while_still_and_replays_the_same(tmp_path):
     table, time, captures = SimulatedTable(load_layout("classic"), 4), Fingers(None, None), []
     players = Performance(table, 4, time.clock)
-    camera = SimulatedCamera(lambda: captures.append(time.clock()) or table.photograph(), table.camera.glimpse)
+    camera = SimulatedCamera(lambda: captures.append(time.clock()) or table.photograph(), table.camera.preview)
 
     def step():
         time.wait(0.25)

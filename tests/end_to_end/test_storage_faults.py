@@ -7,12 +7,12 @@ from contextlib import closing
 import pytest
 
 from pi_companion.coach import course
-from pi_companion.records.journal import Journal, journal_file
-from pi_companion.records.scribe import Scribe
+from pi_companion.storage.journal import Journal, journal_file
+from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.web.pairing import stored_token
-from tests.desk import played_match
 from tests.end_to_end.running import Run, recorded, shown
-from tests.records.released import killed_release
+from tests.referee.scripted_game import played_match
+from tests.storage.released import killed_release
 
 
 def stored(number=1, file=None):
@@ -32,15 +32,15 @@ def change(statement):
 
 @pytest.fixture(scope="module")
 def first_turns():
-    sitting = played_match(2, length=7, names=("Ann", "Bob"), doubling=0)
-    return sitting.facts[:40], {sitting.match.seals[0].hash: sitting.match.seals[0].seed}
+    table = played_match(2, length=7, names=("Ann", "Bob"), doubling=0)
+    return table.facts[:40], {table.match.seals[0].hash: table.match.seals[0].seed}
 
 
 @pytest.fixture
 def unfinished(first_turns):
-    with closing(Scribe(journal_file())) as scribe:
-        scribe.seeds |= first_turns[1]
-        scribe.write(first_turns[0])
+    with closing(JournalWriter(journal_file())) as journal_writer:
+        journal_writer.seeds |= first_turns[1]
+        journal_writer.write(first_turns[0])
     return stored()
 
 

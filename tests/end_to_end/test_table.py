@@ -6,29 +6,30 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from pi_companion import notices
-from pi_companion.app import App
+from pi_companion.board.reading import Difference
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.hardware.signals import Rhythm
-from pi_companion.layout import load_layout
-from pi_companion.reading import Difference, Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Answer, Edit, Enter, Gesture, Press, Sealed, Thrown, Undo
-from pi_companion.referee.requests import Throw
-from pi_companion.referee.terms import Seat, Terms
+from pi_companion.language.wording import sentence
+from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages import announcements as say
+from pi_companion.messages import notices
+from pi_companion.messages.events import Answer, Edit, Enter, Gesture, Press, Sealed, Thrown, Undo
+from pi_companion.messages.requests import Throw
+from pi_companion.messages.status import Phase
 from pi_companion.rules import Fault, Position
-from pi_companion.settings import Pins
+from pi_companion.rules.sides import Side
+from pi_companion.session.session import App
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.table import SimulatedTable
-from pi_companion.wording import sentence
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.settings import Pins
 from tests.helpers import ON_THE_BAR, position
 
 
-class BrokenOutlet:
+class BrokenOutput:
     def show(self, messages, status):
         raise OSError(os.strerror(5))
 
@@ -41,7 +42,7 @@ class Table:
         self.camera, self.heard, self.rolls = self.board.camera, [], []
         self.fingers = Fingers(Pins(), factory)
         self.panel = Panel(Pins(), factory, self.fingers.clock)
-        self.app = App(self.camera, [BrokenOutlet(), self.panel, self], self, self.fingers.clock)
+        self.app = App(self.camera, [BrokenOutput(), self.panel, self], self, self.fingers.clock)
         self.panel.on_press = self.app.post
 
     def answer(self, request):

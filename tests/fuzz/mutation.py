@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import atheris
 
-from pi_companion.records.tagged import FACTS, STATEMENTS
-from pi_companion.referee.events import Gesture
+from pi_companion.messages.codec import FACTS, STATEMENTS
+from pi_companion.messages.events import Gesture
 from tests.fuzz.seeds import seeds
 
 ODD_VALUES = [None, True, False, 0, 1, 2, 3, 7, -1, 10**30, 0.5, float("nan"), "", "\ud800", [], {}, [1], [6, 6]]

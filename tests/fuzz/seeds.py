@@ -2,10 +2,10 @@
 
 import json
 
-from pi_companion.records.mat_writer import write_mat
-from pi_companion.records.tagged import STATEMENTS, dump_fact
-from tests.desk import played_match
-from tests.records.test_mat import CLEAN
+from pi_companion.messages.codec import STATEMENTS, dump_fact
+from pi_companion.storage.match_files.mat_writer import write_mat
+from tests.referee.scripted_game import played_match
+from tests.storage.test_mat import CLEAN
 
 XGID = "XGID=-b----E-C---eE---c-e----B-:1:1:1:52:2:3:0:7:10"
 WITHOUT_A_CAMERA = [{"event": "press", "seat": "a", "gesture": gesture} for gesture in ("main tap", "main hold")]

@@ -6,19 +6,19 @@ from functools import cache
 from pathlib import Path
 from unittest import TestCase, mock
 
-from pi_companion.cli.tables.recorded import RecordedSession
 from pi_companion.coach.sources import from_mat
 from pi_companion.coach.spot import Spot
 from pi_companion.errors import InputError
-from pi_companion.reading import Side
-from pi_companion.records.mat_check import check_file
-from pi_companion.records.mat_writer import write_mat
+from pi_companion.language.faults import broken_rule
+from pi_companion.language.phrasing import Phrasing
 from pi_companion.rules import Position, find_violation
 from pi_companion.rules.moves import ALL_ROLLS
+from pi_companion.rules.sides import Side
 from pi_companion.rules.situation import Situation
-from pi_companion.vision.survey import Surveyor
-from pi_companion.wording.faults import broken_rule
-from pi_companion.wording.phrasing import Phrasing
+from pi_companion.session.replay import RecordedSession
+from pi_companion.storage.match_files.mat_check import check_file
+from pi_companion.storage.match_files.mat_writer import write_mat
+from pi_companion.vision.checkers.detections import Scanner
 
 POSITIONS = [
     Position.from_id(each) for each in ("4HPwATDgc/ABMA", "tAY8hQD4HDwAGg", "4AMAJk1uAAAAAA", "4AEAAgIAAAAAAA")
@@ -69,7 +69,7 @@ def notation(data):
         assert position.play(str(play), dice).result == play.result
 
 
-@mock.patch("pi_companion.app.Surveyor", cache(Surveyor))
+@mock.patch("pi_companion.session.session.Surveyor", cache(Scanner))
 def events(data):
     with TestCase().assertNoLogs(level="WARNING"), closing(RecordedSession(NO_PICTURES)) as session:
         for line in filter(bytes.strip, data.split(b"\n")):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from pi_companion.coach.notebook import Notebook
-from pi_companion.saved_boards import load_board
-from pi_companion.settings import load_settings
-from pi_companion.watching import transcripts
+from pi_companion.coach.progress_store import ProgressStore
+from pi_companion.storage import transcripts
+from pi_companion.storage.saved_boards import load_board
+from pi_companion.storage.settings import load_settings
 from pi_companion.web.pairing import Pairing
 
 HERE = Path(__file__).parent
@@ -78,7 +78,7 @@ def test_the_transcript_opens_with_its_turns_and_doubts():
 
 
 def test_a_lesson_that_was_done_stays_done():
-    assert Notebook().lessons_done() == {"moving"}
+    assert ProgressStore().lessons_done() == {"moving"}
 
 
 def test_a_paired_phone_stays_paired(home):

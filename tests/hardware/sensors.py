@@ -28,5 +28,5 @@ class FileSensor:
         (self._folder / "captured").touch()
         return np.full((72, 128, 3), self._hold is True, np.uint8)
 
-    def glimpse(self):
+    def preview(self):
         return np.full((18, 32, 3), self._hold is True, np.uint8)

@@ -16,7 +16,7 @@ from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError, GuardedCamera, SensorChild, guarded, open_camera
 from pi_companion.hardware.cameras.interface import BROKEN_PICAMERA2
 from pi_companion.hardware.cameras.video_file import VideoFile
-from pi_companion.watching.footage import Footage
+from pi_companion.session.video_playback import VideoPlayback
 from tests.hardware.sensors import FileSensor
 from tests.hardware.waiting import eventually
 
@@ -30,11 +30,11 @@ def test_a_video_plays_by_the_clock_and_stays_on_its_last_frame(tmp_path):
     with closing(VideoFile(tmp_path / "game.avi", lambda: now[0])) as camera:
         for now[0] in (50, 50.95, 99, 100):
             frames.append(round(camera.capture().mean() / 10))
-        assert camera.glimpse().shape == (48, 64, 3)
+        assert camera.preview().shape == (48, 64, 3)
     assert frames == [0, 10, 19, 19]
 
 
-@pytest.mark.parametrize("opened", [VideoFile, Footage])
+@pytest.mark.parametrize("opened", [VideoFile, VideoPlayback])
 @pytest.mark.parametrize("name", ["game.avi", "game.mkv", "game.mp4"])
 def test_a_video_whose_tags_are_not_utf_8_is_read(tmp_path, opened, name):
     file = tmp_path / name
@@ -46,7 +46,7 @@ def test_a_video_whose_tags_are_not_utf_8_is_read(tmp_path, opened, name):
     assert b"Jarvenpaa" in file.read_bytes()
     file.write_bytes(file.read_bytes().replace(b"Jarvenpaa", "Järvenpää".encode("latin-1")))
     with closing(opened(file)) as camera:
-        if opened is Footage:
+        if opened is VideoPlayback:
             next(camera.play())
         assert camera.capture().mean() == pytest.approx(200, abs=3)
 
@@ -55,7 +55,7 @@ def test_a_video_whose_tags_are_not_utf_8_is_read(tmp_path, opened, name):
 def test_a_still_picture_serves_as_a_camera(tmp_path, name):
     Image.new("RGB", (3200, 1800), (200, 90, 20)).save(tmp_path / name)
     with closing(open_camera(str(tmp_path / name))) as camera:
-        assert (camera.capture().shape, camera.glimpse().shape) == ((900, 1600, 3), (180, 320, 3))
+        assert (camera.capture().shape, camera.preview().shape) == ((900, 1600, 3), (180, 320, 3))
         assert np.allclose(camera.capture(), (20, 90, 200), atol=3)
 
 
@@ -79,7 +79,7 @@ def test_a_file_that_is_no_video_is_refused(tmp_path):
         open_camera(str(tmp_path / "notes.mp4"))
 
 
-@pytest.mark.parametrize("opened", [VideoFile, Footage])
+@pytest.mark.parametrize("opened", [VideoFile, VideoPlayback])
 def test_a_playlist_is_not_followed(tmp_path, opened):
     writer = cv2.VideoWriter(str(tmp_path / "other.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (64, 48))
     writer.write(np.zeros((48, 64, 3), np.uint8))
@@ -90,7 +90,7 @@ def test_a_playlist_is_not_followed(tmp_path, opened):
         opened(tmp_path / "game.mp4")
 
 
-@pytest.mark.parametrize("opened", [VideoFile, Footage])
+@pytest.mark.parametrize("opened", [VideoFile, VideoPlayback])
 def test_a_video_beyond_8k_is_refused(tmp_path, opened):
     Image.new("L", (7000, 6000)).save(tmp_path / "frame.jpg")
     with av.open(tmp_path / "frame.jpg") as still, av.open(tmp_path / "huge.avi", "w") as video:
@@ -124,7 +124,7 @@ def test_a_hung_camera_is_killed_and_reopened_with_nobody_looking(camera, tmp_pa
     os.kill(pid, signal.SIGSTOP)
     assert eventually(lambda: camera.changes == [guarded.LOST, None])
     assert not is_running(pid)
-    assert (camera.capture().shape, camera.glimpse().shape) == ((72, 128, 3), (18, 32, 3))
+    assert (camera.capture().shape, camera.preview().shape) == ((72, 128, 3), (18, 32, 3))
 
 
 def test_a_camera_that_was_in_use_is_checked_again_when_it_is_left_alone(camera, tmp_path):

@@ -9,18 +9,20 @@ from luma.core.device import dummy
 from luma.oled.device import ssd1306
 from msgspec.structs import replace
 
-from pi_companion import advice, language, notices, wording
+from pi_companion import language
 from pi_companion.hardware import frames
 from pi_companion.hardware.display import PAGE_SECONDS, PAIRING_SECONDS, SLEEP_SECONDS, Display
-from pi_companion.reading import Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.facts import ClocksRead
-from pi_companion.referee.game import Game
-from pi_companion.referee.match import Match
+from pi_companion.language import wording
+from pi_companion.match.facts import ClocksRead
+from pi_companion.match.game import Game
+from pi_companion.match.match import Match
+from pi_companion.match.terms import Level, Terms
+from pi_companion.messages import advice, notices
+from pi_companion.messages import announcements as say
+from pi_companion.messages.status import Phase
 from pi_companion.referee.referee import Referee
-from pi_companion.referee.terms import Level, Terms
 from pi_companion.rules.scoring import Cube
+from pi_companion.rules.sides import Side
 from tests.hardware import eyes
 from tests.hardware.waiting import eventually
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_companion.settings import Pins
+from pi_companion.storage.settings import Pins
 from tests.hardware.waiting import eventually
 
 pytestmark = pytest.mark.skipif(
@@ -126,7 +126,7 @@ def test_the_buzzer_is_left_low_after_every_sound(pi):
         import sys
         from pi_companion.hardware.gpio import real_pins
         from pi_companion.hardware.panel import Panel
-        from pi_companion.settings import Pins
+        from pi_companion.storage.settings import Pins
         panel = Panel(Pins(), real_pins())
         for tune in sys.stdin:
             panel.play(tune)

@@ -5,13 +5,13 @@ from gpiozero import LED
 
 from pi_companion.hardware import panel, signals
 from pi_companion.hardware.panel import Panel, mock_pins
-from pi_companion.reading import Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee.events import Gesture, Press
+from pi_companion.match.terms import Seat
+from pi_companion.messages import announcements as say
+from pi_companion.messages.events import Gesture, Press
 from pi_companion.referee.referee import Referee
-from pi_companion.referee.terms import Seat
-from pi_companion.settings import Pins
+from pi_companion.rules.sides import Side
 from pi_companion.simulator.fingers import Fingers
+from pi_companion.storage.settings import Pins
 from tests.hardware.waiting import eventually
 
 TAP = Press(Seat.A, Gesture.MAIN_TAP)

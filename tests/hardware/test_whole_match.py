@@ -7,19 +7,19 @@ from unittest.mock import Mock
 import pytest
 from luma.core.device import dummy
 
-from pi_companion.app import App
-from pi_companion.cli.tables.scripted import seeded_dealer
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.display import PAGE_SECONDS, Display
 from pi_companion.hardware.panel import Panel, mock_pins
-from pi_companion.layout import load_layout
-from pi_companion.referee.events import Gesture, Press
-from pi_companion.referee.terms import Seat, Terms
+from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages.events import Gesture, Press
 from pi_companion.rules import Position
-from pi_companion.settings import Pins
+from pi_companion.session.scripted import seeded_dealer
+from pi_companion.session.session import App
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.strategy import appeal
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.settings import Pins
 from tests.hardware import eyes
 
 ANN, BOB = Seat

@@ -5,20 +5,20 @@ import random
 
 import pytest
 
-from pi_companion.reading import Side
-from pi_companion.records.dice_audit import Finding, audit
-from pi_companion.records.mat_check import check_match
-from pi_companion.records.mat_reader import parse_mat
-from pi_companion.records.mat_writer import write_mat
-from pi_companion.records.tagged import dump_fact, load_fact
-from pi_companion.referee import events
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Gesture, Press
-from pi_companion.referee.match import Match
-from pi_companion.referee.terms import Manner, Seat, Terms
-from pi_companion.wording import sentence
-from tests.desk import Sitting
+from pi_companion.language.wording import sentence
+from pi_companion.match.dice_audit import Finding, audit
+from pi_companion.match.match import Match
+from pi_companion.match.terms import Manner, Seat, Terms
+from pi_companion.messages import events
+from pi_companion.messages.codec import dump_fact, load_fact
+from pi_companion.messages.events import Gesture, Press
+from pi_companion.messages.status import Phase
+from pi_companion.rules.sides import Side
+from pi_companion.storage.match_files.mat_check import check_match
+from pi_companion.storage.match_files.mat_reader import parse_mat
+from pi_companion.storage.match_files.mat_writer import write_mat
 from tests.helpers import played_into, reading_of
+from tests.referee.scripted_game import ScriptedGame
 
 
 def any_terms(rng):
@@ -70,7 +70,7 @@ def step_forward(table):
 @pytest.mark.parametrize("seed", range(12))
 def test_random_events(seed):
     rng = random.Random(seed)
-    table = Sitting(seed=seed, **any_terms(rng))
+    table = ScriptedGame(seed=seed, **any_terms(rng))
     replayed, stored = Match.of([]), 0
     for step in range(400):
         table.now += rng.choice([0, 500, 3_000, 20_000])

@@ -2,16 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from pi_companion.layout import load_layout
-from pi_companion.reading import Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee import events
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Gesture
-from pi_companion.referee.terms import Manner, Seat
+from pi_companion.match.terms import Manner, Seat
+from pi_companion.messages import announcements as say
+from pi_companion.messages import events
+from pi_companion.messages.events import Gesture
+from pi_companion.messages.status import Phase
 from pi_companion.rules import Fault, Position
+from pi_companion.rules.sides import Side
 from pi_companion.simulator.script import USUAL, Script
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
 from tests.films import lines_of, truth_of
 from tests.helpers import position, reading_of
 from tests.watched_table import WatchedTable, die

@@ -2,13 +2,13 @@
 
 import pytest
 
-from pi_companion import fair_dice
-from pi_companion.reading import Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee import facts
-from pi_companion.referee.announcements import Reason
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import (
+from pi_companion.match import facts, fair_dice
+from pi_companion.match.game import Ending
+from pi_companion.match.match import Match
+from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages import announcements as say
+from pi_companion.messages.announcements import Reason
+from pi_companion.messages.events import (
     BoardSetUp,
     Done,
     Double,
@@ -22,12 +22,11 @@ from pi_companion.referee.events import (
     Tick,
     Undo,
 )
-from pi_companion.referee.game import Ending
-from pi_companion.referee.match import Match
-from pi_companion.referee.terms import Seat, Terms
+from pi_companion.messages.status import Phase
 from pi_companion.rules.scoring import Cube
-from tests.desk import Sitting
+from pi_companion.rules.sides import Side
 from tests.helpers import position
+from tests.referee.scripted_game import ScriptedGame
 from tests.referee.test_referee import SPLIT, opened, reason
 
 
@@ -75,7 +74,7 @@ def start_at(cube, owner, score, length):
     ids=["cube wins the match", "one point short", "leader after Crawford", "trailer after Crawford", "money"],
 )
 def test_a_dead_cube_cannot_be_turned(start, is_dead, light):
-    table = Sitting(start=start)
+    table = ScriptedGame(start=start)
     table.begin(light)
     heard = table.send(Double(Side.LIGHT))
     assert (say.Refused(Reason.DEAD_CUBE, "light") in heard, table.game.doubled) == (is_dead, not is_dead)
@@ -105,7 +104,7 @@ def test_a_raccoon_turns_the_cube_again_and_leaves_it_with_the_player_who_took()
     ],
 )
 def test_the_reserve_is_a_minute_for_each_point_that_the_players_still_need(terms, minutes):
-    table = Sitting(clock=True, **terms)
+    table = ScriptedGame(clock=True, **terms)
     table.begin()
     assert table.match.clocks.reserves_ms == (minutes * 60_000,) * 2
 
@@ -130,7 +129,7 @@ def test_a_name_may_hold_a_no_break_space_or_a_joiner_but_no_control():
     ],
 )
 def test_an_id_may_be_pasted_with_its_labels_and_diagram(pasted):
-    table = Sitting(start=pasted)
+    table = ScriptedGame(start=pasted)
     table.begin()
     start = table.match.start
     assert (start.position.id, start.dice, start.score, start.length) == ("0OfgAyDgc/ABUA", (5, 2), (2, 4), 7)
@@ -148,7 +147,7 @@ def test_cube_actions_are_undone_one_at_a_time():
 
 
 def test_there_is_one_crawford_game_and_scores_follow_people_who_change_colour():
-    table, crawfords = Sitting(length=3), []
+    table, crawfords = ScriptedGame(length=3), []
     for light, loser, level in ((Seat.A, Side.DARK, 2), (Seat.B, Side.DARK, 2), (Seat.B, Side.LIGHT, 1)):
         table.rolls = [(3, 1)]
         table.begin(light)
@@ -199,7 +198,7 @@ def test_resigning_from_the_menu_needs_the_opponents_consent():
     "start", ["XGID=-a----E-C---eE---c-ea---AA:1:-1:1:52:2:4:0:7:10", "0OfgAyDgc/ABUA:QYnqAEAAEAAE"]
 )
 def test_a_match_starts_from_an_id(start):
-    table = Sitting(start=start)
+    table = ScriptedGame(start=start)
     table.begin(light=Seat.B)
     game = table.game
     assert (game.position.id, game.dice, game.cube) == ("0OfgAyDgc/ABUA", (5, 2), Cube(2, Seat.A.number))
@@ -240,7 +239,7 @@ def test_running_out_of_time_loses_the_match():
 
 
 def test_the_hash_comes_before_the_phrases_and_the_seed_after_the_game():
-    table = Sitting(length=3)
+    table = ScriptedGame(length=3)
     assert reason(table.send(Phrase(Seat.A, "too early"))) is Reason.PHRASE_NOT_NOW
     heard = table.send(BoardSetUp(table.referee.first_board)) + table.send(Phrase(Seat.B, "hyvää onnea"))
     heard += table.press(Seat.A)
@@ -265,7 +264,7 @@ def test_leaving_an_unfinished_match_needs_both_players():
     table.resign(Side.DARK)
     for answer, closed in ((Gesture.SIDE_TAP, False), (Gesture.MAIN_HOLD, True)):
         table.press(Seat.A, Gesture.BOTH_SIDES)
-        assert table.press(Seat.A, Gesture.MAIN_HOLD) == [say.Wish(Side.DARK, is_undo=False)]
+        assert table.press(Seat.A, Gesture.MAIN_HOLD) == [say.ConsentRequest(Side.DARK, is_undo=False)]
         assert table.press(Seat.A, Gesture.MAIN_HOLD) == []
         table.press(Seat.B, answer)
         assert table.match.closed is closed

@@ -2,17 +2,17 @@
 
 import pytest
 
-from pi_companion.reading import Side
-from pi_companion.referee import announcements as say
-from pi_companion.referee import requests
-from pi_companion.referee.announcements import Reason
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import BoardSetUp, Done, Double, Edit, Enter, Gesture, Resume, Roll, Seen, Undo
-from pi_companion.referee.game import Rewind
-from pi_companion.referee.terms import Manner, Seat
+from pi_companion.match.game import Rewind
+from pi_companion.match.terms import Manner, Seat
+from pi_companion.messages import announcements as say
+from pi_companion.messages import requests
+from pi_companion.messages.announcements import Reason
+from pi_companion.messages.events import BoardSetUp, Done, Double, Edit, Enter, Gesture, Resume, Roll, Seen, Undo
+from pi_companion.messages.status import Phase
 from pi_companion.rules import Correction, Fault, Position
-from tests.desk import Sitting
+from pi_companion.rules.sides import Side
 from tests.helpers import ON_THE_BAR, position, reading_of
+from tests.referee.scripted_game import ScriptedGame
 
 OPENING = Position.opening()
 SPLIT = {24: {1: 0, 2: 0}, 23: {0: 0, 1: 0}, 6: {4: 0, 5: 0.5}, 5: {1: 0, 2: 0}}
@@ -20,7 +20,7 @@ SPLIT = {24: {1: 0, 2: 0}, 23: {0: 0, 1: 0}, 6: {4: 0, 5: 0.5}, 5: {1: 0, 2: 0}}
 
 def opened(*rolls, **terms):
     """Seat A plays light, and has 3-1 to play."""
-    table = Sitting((3, 1), *rolls, **terms)
+    table = ScriptedGame((3, 1), *rolls, **terms)
     table.begin()
     return table
 
@@ -31,7 +31,7 @@ def reason(heard):
 
 
 def test_a_tie_is_thrown_again_and_the_higher_die_starts():
-    table = Sitting((4, 4), (2, 5))
+    table = ScriptedGame((4, 4), (2, 5))
     heard = table.begin(light=Seat.B)
     assert heard[-3:] == [say.OpeningThrow(4, 4), say.OpeningThrow(2, 5), say.Rolled(Side.DARK, (2, 5), can_move=True)]
     assert table.referee.status.active_seat is Seat.A
@@ -52,7 +52,7 @@ def test_going_back_past_a_roll_needs_both_keeps_the_rolls_and_bars_doubling():
     table = opened((2, 1), length=7)
     table.play("8/5 6/5")
     table.roll()
-    assert table.press(Seat.B, Gesture.SIDE_HOLD) == [say.Wish(Side.LIGHT, is_undo=True)]
+    assert table.press(Seat.B, Gesture.SIDE_HOLD) == [say.ConsentRequest(Side.LIGHT, is_undo=True)]
     assert table.press(Seat.B, Gesture.MAIN_HOLD) == []
     (undone,) = table.press(Seat.A, Gesture.MAIN_HOLD)
     assert set(undone.way_back) == {Correction(True, 5, 8), Correction(True, 5, 6)}
@@ -178,7 +178,7 @@ def test_an_entered_play_is_still_judged():
 
 
 def test_real_dice_can_be_corrected_but_not_thrown_out_of_turn():
-    table = Sitting(own_dice=True)
+    table = ScriptedGame(own_dice=True)
     assert reason(table.send(Roll(Side.DARK, (3, 1)))) is Reason.NO_GAME
     table.begin()
     assert reason(table.send(Roll(Side.DARK, (3, 3)))) is Reason.OPENING_DOUBLE
@@ -190,7 +190,7 @@ def test_real_dice_can_be_corrected_but_not_thrown_out_of_turn():
 
 @pytest.mark.parametrize("presser", Seat)
 def test_with_own_dice_the_board_says_who_opened_and_with_what(presser):
-    table = Sitting(own_dice=True)
+    table = ScriptedGame(own_dice=True)
     table.begin()
     table.press(presser)
     (played,) = table.send(Seen(reading_of(OPENING.play("13/7 8/7").result, Side.DARK)))
@@ -213,7 +213,7 @@ def test_a_win_can_be_undone_even_after_the_board_is_set_up_again():
 
 @pytest.mark.parametrize(("length", "is_told"), [(5, False), (7, True)])
 def test_players_hear_when_a_resumed_match_overrules_their_terms(length, is_told):
-    first = Sitting(length=length).send(Resume(tuple(opened(length=5).facts)))[0]
+    first = ScriptedGame(length=length).send(Resume(tuple(opened(length=5).facts)))[0]
     assert first == say.Resumed(in_play=True, on_other_terms=is_told)
 
 
@@ -222,7 +222,7 @@ def test_a_resumed_game_checks_the_board_and_offers_a_new_game_on_the_opening_po
     table.play("8/5 6/5")
     table.roll()
     for board, phase in ((table.game.board, Phase.MOVING), (OPENING, Phase.NEW_GAME_OFFERED)):
-        later = Sitting()
+        later = ScriptedGame()
         later.send(Resume(tuple(table.facts)))
         assert (later.phase, later.press(Seat.B)) == (Phase.CHECKING, [])
         later.send(BoardSetUp(board))

@@ -6,7 +6,6 @@ import av
 import numpy as np
 import pytest
 
-from pi_companion.layout import load_layout
 from pi_companion.rules import OFF, Position
 from pi_companion.simulator.actions import ActionKind, Landing
 from pi_companion.simulator.customs import Customs, random_customs
@@ -16,6 +15,7 @@ from pi_companion.simulator.match_script import MatchScript
 from pi_companion.simulator.strategy import is_closed_out, points_to_concede
 from pi_companion.simulator.video import Conditions, MatchVideo
 from pi_companion.simulator.video.still import Still
+from pi_companion.storage.layouts import load_layout
 from tests.helpers import position
 
 CLASSIC = load_layout("classic")

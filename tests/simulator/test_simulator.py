@@ -3,10 +3,10 @@ import random
 import numpy as np
 import pytest
 
-from pi_companion.layout import load_layout
 from pi_companion.rules import Fault, find_violation
 from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
 from tests.helpers import played_into, position
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from calibration.training.dice import samples, throws
 from calibration.training.scenes import draw_scene
-from pi_companion.vision.dice_networks import CROP_PIXELS, Face
+from pi_companion.vision.dice.networks import CROP_PIXELS, Face
 from pi_companion.vision.networks import Network
 
 

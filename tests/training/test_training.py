@@ -6,9 +6,9 @@ import pytest
 from calibration.training import samples, scenes
 from calibration.training.evaluate import evaluate
 from calibration.training.labelled import draw_examples, spoil_copies
+from pi_companion.vision.checkers.sides import PAIR_SIZE, SEATS
 from pi_companion.vision.networks import Detector, Finder, Network, sigmoid
 from pi_companion.vision.picture_files import load_picture
-from pi_companion.vision.sides import PAIR_SIZE, SEATS
 
 
 @pytest.mark.parametrize(

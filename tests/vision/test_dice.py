@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_companion.simulator.drawing.props import Die
-from pi_companion.vision.dice import DiceReader, Doubt, SeenDie, roll_of
-from pi_companion.vision.dice_view import BoardView
+from pi_companion.vision.dice.reader import DiceReader, Doubt, SeenDie, roll_of
+from pi_companion.vision.dice.view import BoardView
 from tests.thrown import part_hide, table_with, view_of
 
 WHITE = (240, 240, 240)
@@ -37,7 +37,7 @@ def test_every_face_is_read(reader, layout, make):
     spots = (-4.7, -3.4, -2.1, 2.1, 3.4, 4.7)
     dice = [Die(x, 0.0, value, value * 0.7, **make) for value, x in enumerate(spots, 1)]
     seen = reader.read(*view_of(table_with(dice, layout)))
-    assert [(die.value, die.doubt, die.on_board) for die in seen] == [(value, None, True) for value in range(1, 7)]
+    assert [(die.value, die.cost, die.on_board) for die in seen] == [(value, None, True) for value in range(1, 7)]
 
 
 @pytest.mark.parametrize("layout", ["classic", "joompex"])
@@ -70,7 +70,7 @@ def test_a_tiny_picture_has_no_dice(reader, shape):
 
 def test_a_cocked_die_is_a_question(reader):
     seen = reader.read(*view_of(table_with([replace(PAIR[0], tip=0.65), PAIR[1]])))
-    assert [die.doubt for die in seen] == [Doubt.COCKED, None]
+    assert [die.cost for die in seen] == [Doubt.COCKED, None]
     assert roll_of(seen) is None
 
 
@@ -78,7 +78,7 @@ def test_a_partly_hidden_die_is_a_question(reader):
     table = table_with(PAIR)
     part_hide(table, PAIR[0])
     seen = reader.read(*view_of(table))
-    assert [die.doubt for die in seen] == [Doubt.HIDDEN, None]
+    assert [die.cost for die in seen] == [Doubt.HIDDEN, None]
     assert roll_of(seen) is None
 
 
@@ -93,8 +93,8 @@ def test_the_corners_tell_how_a_level_face_leans(seed):
     assert BoardView(geometry, picture).tip(foot, lean) < 0.12
 
 
-def seen_die(x, value, doubt=None, *, on_board=True):
-    return SeenDie(x, 50, 20, tuple(np.eye(6)[value - 1]), doubt, on_board)
+def seen_die(x, value, cost=None, *, on_board=True):
+    return SeenDie(x, 50, 20, tuple(np.eye(6)[value - 1]), cost, on_board)
 
 
 def test_dice_that_stay_put_are_not_the_roll():
@@ -116,5 +116,5 @@ def test_spare_dice_beside_the_board_count_only_if_none_is_on_it():
 @given(st.lists(st.tuples(st.integers(1, 6), st.none() | st.sampled_from(Doubt)), max_size=4))
 def test_a_roll_is_two_clear_dice_and_nothing_else(faces):
     roll = roll_of([seen_die(40 * index, *face) for index, face in enumerate(faces)])
-    assert (roll is not None) == ([doubt for _, doubt in faces] == [None, None])
+    assert (roll is not None) == ([cost for _, cost in faces] == [None, None])
     assert roll is None or sorted(roll) == sorted(value for value, _ in faces)

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from pi_companion.layout import layout_files, load_layout
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.stage import Stage
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import layout_files, load_layout
+from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.locating import at_corners, round_opening
-from pi_companion.vision.opening import calibrate
 from pi_companion.vision.photo import Status, likeliest_counts, read_photo
 from tests.helpers import position
 
@@ -33,74 +33,74 @@ def slip_in_cells(geometry, corners):
 
 
 @pytest.mark.parametrize("name", sorted(layout_files()))
-def test_every_layout_is_read_with_its_bar(surveyor, name):
+def test_every_layout_is_read_with_its_bar(scanner, name):
     table = SimulatedTable(load_layout(name), seed=3)
     table.arrange(MIDDLE_GAME)
     table.leave_dice((5, 1))
-    seen = read_photo(surveyor, table.photograph(), load_layout(name), None)
+    seen = read_photo(scanner, table.photograph(), load_layout(name), None)
     assert seen.counts.tolist() == table.orientation.counts(MIDDLE_GAME).tolist()
 
 
 @pytest.mark.parametrize("name", ["classic", "joompex", "joompex-14x10", "joompex-12x12"])
 @pytest.mark.parametrize("degrees", [0, 50, 90, 205])
-def test_the_board_and_its_kind_are_found_at_any_rotation(surveyor, name, degrees):
+def test_the_board_and_its_kind_are_found_at_any_rotation(scanner, name, degrees):
     table = SimulatedTable(load_layout(name), seed=degrees)
     restage(table, roll=np.radians(degrees), tilt=np.radians(38), focal=table.stage.view.focal * 0.7, barrel=0.08)
-    geometry = read_photo(surveyor, table.photograph(), None, None).survey.geometry
+    geometry = read_photo(scanner, table.photograph(), None, None).detections.geometry
     assert geometry.layout == load_layout(name)
     assert slip_in_cells(geometry, true_corners(table)) < 0.5
 
 
-def test_an_empty_board_is_found(surveyor):
+def test_an_empty_board_is_found(scanner):
     table = SimulatedTable(CLASSIC, seed=4)
     table.arrange(position({}, {}))
-    seen = read_photo(surveyor, table.photograph(), None, None)
+    seen = read_photo(scanner, table.photograph(), None, None)
     assert (seen.status, seen.counts.sum()) == (Status.OK, 0)
 
 
-def test_sloppy_corners_are_put_right_and_keep_their_order(surveyor):
+def test_sloppy_corners_are_put_right_and_keep_their_order(scanner):
     table = SimulatedTable(CLASSIC, seed=5)
     table.arrange(MIDDLE_GAME)
     sloppy = np.roll(true_corners(table) + np.array([[22, -15], [18, 20], [-20, 14], [-17, -21]]), 2, axis=0)
-    seen = read_photo(surveyor, table.photograph(), None, sloppy)
+    seen = read_photo(scanner, table.photograph(), None, sloppy)
     assert seen.counts[:24].tolist() == table.orientation.counts(MIDDLE_GAME)[23::-1].tolist()
 
 
 @pytest.mark.parametrize("corners", [None, np.array([[100, 100], [500, 100], [500, 400], [100, 400]], float)])
-def test_a_bare_table_is_no_board(surveyor, corners):
+def test_a_bare_table_is_no_board(scanner, corners):
     table_top = Material((60, 100, 150), "wood", 0.2).swatch(np.random.default_rng(0), (480, 640), 40)
-    assert read_photo(surveyor, table_top, None, corners).status is Status.NO_BOARD
+    assert read_photo(scanner, table_top, None, corners).status is Status.NO_BOARD
 
 
-def test_a_resting_hand_is_noticed(surveyor):
+def test_a_resting_hand_is_noticed(scanner):
     table = SimulatedTable(CLASSIC, seed=6)
     table.rest_hand(4)
-    seen = read_photo(surveyor, table.photograph(), None, None)
+    seen = read_photo(scanner, table.photograph(), None, None)
     assert seen.status is Status.OBSTRUCTED
     assert 4 in seen.doubtful
 
 
 def test_no_side_gets_more_than_15():
     light, dark = np.indices((16, 16))
-    doubts = np.array([8.0 * (abs(light - count) + dark) for count in [5, 5, 5, 1] + [0] * 21])
-    doubts[3, 0, 1] = 2.0
-    counts, _ = likeliest_counts(doubts, np.zeros(25, bool))
+    costs = np.array([8.0 * (abs(light - count) + dark) for count in [5, 5, 5, 1] + [0] * 21])
+    costs[3, 0, 1] = 2.0
+    counts, _ = likeliest_counts(costs, np.zeros(25, bool))
     assert counts[:4].tolist() == [[5, 0], [5, 0], [5, 0], [0, 1]]
 
 
 @pytest.mark.parametrize("name", ["classic", "joompex"])
 @pytest.mark.parametrize("seed", range(6))
-def test_calibration_learns_which_way_each_side_moves(surveyor, name, seed):
+def test_calibration_learns_which_way_each_side_moves(scanner, name, seed):
     table = SimulatedTable(load_layout(name), seed)
-    found = calibrate(surveyor, table.photograph(), None, None)
+    found = calibrate(scanner, table.photograph(), None, None)
     assert (found.problem, found.orientation) == (None, table.orientation)
-    assert found.survey.geometry.bar_width == pytest.approx(table.stage.look.board.bar_width, abs=0.25)
+    assert found.detections.geometry.bar_width == pytest.approx(table.stage.look.board.bar_width, abs=0.25)
 
 
-def test_a_wrong_set_up_is_pointed_out_point_by_point(surveyor):
+def test_a_wrong_set_up_is_pointed_out_point_by_point(scanner):
     table = SimulatedTable(CLASSIC, seed=1)
     table.arrange(position({24: 2, 13: 5, 7: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5}))
-    problem = calibrate(surveyor, table.photograph(), None, None).problem
+    problem = calibrate(scanner, table.photograph(), None, None).problem
     assert {(each.place, each.seen, each.wanted) for each in problem.misplaced} == {
         (table.orientation.place(7), (3, 0), (0, 0)),
         (table.orientation.place(8), (0, 0), (3, 0)),
@@ -109,13 +109,13 @@ def test_a_wrong_set_up_is_pointed_out_point_by_point(surveyor):
 
 @pytest.mark.parametrize("name", ["classic", "joompex"])
 @pytest.mark.parametrize("seed", range(3))
-def test_thirty_checkers_are_not_a_set_up_of_six(surveyor, name, seed):
+def test_thirty_checkers_are_not_a_set_up_of_six(scanner, name, seed):
     table, six = SimulatedTable(load_layout(name), seed), position({24: 1, 23: 1, 22: 1}, {24: 1, 23: 1, 22: 1})
-    assert calibrate(surveyor, table.photograph(), None, None, (six,)).problem.misplaced
+    assert calibrate(scanner, table.photograph(), None, None, (six,)).problem.misplaced
     sideways = np.roll(true_corners(table), 1, axis=0)
-    assert calibrate(surveyor, table.photograph(), None, sideways, (six,)).problem.misplaced
+    assert calibrate(scanner, table.photograph(), None, sideways, (six,)).problem.misplaced
     table.arrange(six)
-    assert calibrate(surveyor, table.photograph(), None, None, (six,)).problem is None
+    assert calibrate(scanner, table.photograph(), None, None, (six,)).problem is None
 
 
 @pytest.mark.parametrize(
@@ -123,30 +123,30 @@ def test_thirty_checkers_are_not_a_set_up_of_six(surveyor, name, seed):
     [("joompex", "classic"), ("joompex-14x10", "classic"), ("classic", "joompex"), ("joompex-12x12", "joompex")],
 )
 @pytest.mark.parametrize("with_corners", [False, True])
-def test_a_layout_that_the_picture_contradicts_gives_way(surveyor, name, chosen, with_corners):
+def test_a_layout_that_the_picture_contradicts_gives_way(scanner, name, chosen, with_corners):
     table, chosen = SimulatedTable(load_layout(name), seed=4), load_layout(chosen)
     picture = table.photograph()
-    found = calibrate(surveyor, picture, chosen, true_corners(table) if with_corners else None)
-    assert (found.problem, found.survey.geometry.layout) == (None, load_layout(name))
-    assert Advice.OTHER_LAYOUT in advise(picture, found.survey, chosen)
+    found = calibrate(scanner, picture, chosen, true_corners(table) if with_corners else None)
+    assert (found.problem, found.detections.geometry.layout) == (None, load_layout(name))
+    assert Advice.OTHER_LAYOUT in advise(picture, found.detections, chosen)
 
 
-def test_a_layout_that_no_picture_can_tell_from_another_is_kept(surveyor):
+def test_a_layout_that_no_picture_can_tell_from_another_is_kept(scanner):
     spot = load_layout("joompex-spot")
     blurred = cv2.GaussianBlur(SimulatedTable(spot, seed=4).photograph(), (0, 0), 3)
-    assert calibrate(surveyor, blurred, spot, None).survey.geometry.layout == spot
+    assert calibrate(scanner, blurred, spot, None).detections.geometry.layout == spot
 
 
-def test_without_the_finder_the_checkers_show_the_board_and_its_bar(surveyor):
+def test_without_the_finder_the_checkers_show_the_board_and_its_bar(scanner):
     table = SimulatedTable(CLASSIC, seed=2)
     picture, corners = table.photograph(), true_corners(table)
-    assert min(slip_in_cells(guess, corners) for guess in round_opening(surveyor, picture, [CLASSIC])) < 0.6
-    measured = at_corners(surveyor, picture, corners, [CLASSIC]).bar_width
+    assert min(slip_in_cells(guess, corners) for guess in round_opening(scanner, picture, [CLASSIC])) < 0.6
+    measured = at_corners(scanner, picture, corners, [CLASSIC]).bar_width
     assert measured == pytest.approx(table.stage.look.board.bar_width, abs=0.3)
 
 
 @pytest.mark.parametrize("advice", [None, *(each for each in Advice if each is not Advice.SIDES_ALIKE)])
-def test_advice_names_what_is_wrong_with_the_picture(surveyor, advice):
+def test_advice_names_what_is_wrong_with_the_picture(scanner, advice):
     table = SimulatedTable(CLASSIC, seed=7)
     look = replace(table.stage.look, board=replace(table.stage.look.board, gloss=1.0))
     glare = {Advice.GLARE_LEFT: -3.5, Advice.GLARE_RIGHT: 3.5}.get(advice, 0)
@@ -163,11 +163,11 @@ def test_advice_names_what_is_wrong_with_the_picture(surveyor, advice):
     }
     picture = spoil.get(advice, lambda: picture)()
     chosen = load_layout("joompex") if advice is Advice.OTHER_LAYOUT else CLASSIC
-    given = advise(picture, read_photo(surveyor, picture, CLASSIC, None).survey, chosen)
+    given = advise(picture, read_photo(scanner, picture, CLASSIC, None).detections, chosen)
     assert advice in given if advice else given == []
 
 
-def test_a_side_that_is_one_short_far_from_home_is_in_doubt(surveyor):
+def test_a_side_that_is_one_short_far_from_home_is_in_doubt(scanner):
     table = SimulatedTable(CLASSIC, seed=8)
     table.arrange(position({24: 2, 13: 4, 8: 4, 6: 4}, {6: 4, 5: 4}))
-    assert read_photo(surveyor, table.photograph(), None, None).status is Status.UNSURE
+    assert read_photo(scanner, table.photograph(), None, None).status is Status.UNSURE

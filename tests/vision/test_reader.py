@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pi_companion.layout import load_layout
-from pi_companion.reading import Side
-from pi_companion.referee.judge import Kind, judge
 from pi_companion.rules import Position
+from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.stage import Stage
 from pi_companion.simulator.table import SimulatedTable
-from pi_companion.vision import detector
-from pi_companion.vision.detector import detect
-from pi_companion.vision.opening import calibrate
-from pi_companion.vision.pixels import handled
+from pi_companion.storage.layouts import load_layout
+from pi_companion.tracking.judge import Kind, judge
+from pi_companion.vision.calibration import calibrate
+from pi_companion.vision.checkers import detector
+from pi_companion.vision.checkers.detector import detect
+from pi_companion.vision.checkers.pixels import handled
 from pi_companion.vision.reader import Reader
 from tests.helpers import position
 
@@ -23,13 +23,13 @@ ONE_PILE = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 6, 5: 5, 4: 4})
 
 
 class Game:
-    def __init__(self, surveyor, name, seed, board):
+    def __init__(self, scanner, name, seed, board):
         self.table = table = SimulatedTable(load_layout(name), seed)
         table.stage = Stage(table.stage.look, replace(table.stage.view, tilt=np.radians(4)), table.stage.light)
-        found = calibrate(surveyor, table.photograph(), load_layout(name), None)
-        self.reader, self.board = Reader(surveyor, found.survey, found.orientation, found.board), board
+        found = calibrate(scanner, table.photograph(), load_layout(name), None)
+        self.reader, self.board = Reader(scanner, found.detections, found.orientation, found.board), board
         self.read(board)
-        self.before = self.reader.latest.survey
+        self.before = self.reader.latest.detections
         self.reader.accept(board)
 
     def read(self, board):
@@ -41,28 +41,28 @@ class Game:
 
 
 @pytest.mark.parametrize(("name", "seed"), [("classic", 102), ("joompex", 105), ("joompex", 15)])
-def test_a_checker_laid_on_a_full_row_shows_which_row_was_handled(surveyor, name, seed):
-    game = Game(surveyor, name, seed, FULL_ROWS)
+def test_a_checker_laid_on_a_full_row_shows_which_row_was_handled(scanner, name, seed):
+    game = Game(scanner, name, seed, FULL_ROWS)
     verdict = game.verdict((4, 3), FULL_ROWS.play("13/6").result.turned)
     assert (verdict.kind, str(verdict.candidates[0].play)) == (Kind.LEGAL, "13/6")
-    nats, place = handled(game.before, game.reader.latest.survey), game.table.orientation.place
+    nats, place = handled(game.before, game.reader.latest.detections), game.table.orientation.place
     assert nats[place(6)] > 2
     assert nats[place(5)] < -2
 
 
 @pytest.mark.parametrize(("name", "seed"), [("classic", 122), ("joompex", 105)])
-def test_moving_an_opposing_checker_from_pile_to_pile_is_not_recorded_as_legal(surveyor, name, seed):
-    game = Game(surveyor, name, seed, ONE_PILE)
+def test_moving_an_opposing_checker_from_pile_to_pile_is_not_recorded_as_legal(scanner, name, seed):
+    game = Game(scanner, name, seed, ONE_PILE)
     verdict = game.verdict((4, 2), position({11: 1, 9: 4, 6: 5, 5: 5}, {6: 5, 5: 6, 4: 4}))
     assert verdict.kind in (Kind.UNSURE, Kind.ILLEGAL)
 
 
 @pytest.mark.parametrize(("name", "seed"), [("classic", 1), ("classic", 3), ("joompex", 1), ("joompex", 2)])
-def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(surveyor, monkeypatch, name, seed):
-    game, after = Game(surveyor, name, seed, Position.opening()), Position.opening().play("13/3").result.turned
+def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(scanner, monkeypatch, name, seed):
+    game, after = Game(scanner, name, seed, Position.opening()), Position.opening().play("13/3").result.turned
     game.read(after)
-    survey, peaks = game.reader.latest.survey, detector._peaks
-    lone = survey.found.pixels[survey.placing.shares[:, game.table.orientation.place(3)].argmax()]
+    detections, peaks = game.reader.latest.detections, detector._peaks
+    lone = detections.found.pixels[detections.placing.shares[:, game.table.orientation.place(3)].argmax()]
 
     def blinded(maps, layer):
         found = peaks(maps, layer)
@@ -75,11 +75,13 @@ def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(surveyor, 
 
 
 @pytest.mark.parametrize("name", ["classic", "joompex"])
-def test_looking_only_where_the_picture_changed_finds_what_a_whole_look_does(surveyor, name):
-    game = Game(surveyor, name, 3, Position.opening())
+def test_looking_only_where_the_picture_changed_finds_what_a_whole_look_does(scanner, name):
+    game = Game(scanner, name, 3, Position.opening())
     game.read(Position.opening().play("24/18 13/10").result.turned)
-    survey = game.reader.latest.survey
-    assert (survey.found.maps == game.before.found.maps).mean() > 0.6
-    quick, whole = (each.pixels[each.logits > 1] for each in (survey.found, detect(surveyor.detector, survey.flat)))
+    detections = game.reader.latest.detections
+    assert (detections.found.maps == game.before.found.maps).mean() > 0.6
+    quick, whole = (
+        each.pixels[each.logits > 1] for each in (detections.found, detect(scanner.detector, detections.flat))
+    )
     assert len(quick) == len(whole) == 30
     assert np.linalg.norm(quick[:, None] - whole, axis=2).min(axis=1).max() < 1

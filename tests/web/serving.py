@@ -6,19 +6,19 @@ from functools import partial
 
 import httpx
 
-from pi_companion.cli.tables.assembly import assemble
-from pi_companion.cli.tables.scripted import seeded_dealer
-from pi_companion.cli.tables.serving import serve
-from pi_companion.files import home
+from pi_companion.board.hint import BoardHint
 from pi_companion.hardware.panel import mock_pins
-from pi_companion.layout import load_layout
-from pi_companion.lookout import BoardHint
-from pi_companion.records.journal import journal_file
-from pi_companion.records.scribe import Scribe
-from pi_companion.referee.events import Gesture, Press
-from pi_companion.referee.terms import Seat, Terms
-from pi_companion.settings import Settings, change_settings
+from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages.events import Gesture, Press
+from pi_companion.session.assembly import assemble
+from pi_companion.session.scripted import seeded_dealer
+from pi_companion.session.serving import serve
 from pi_companion.simulator.visitor import Visitor
+from pi_companion.storage.files import home
+from pi_companion.storage.journal import journal_file
+from pi_companion.storage.journal_writer import JournalWriter
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.settings import Settings, change_settings
 from pi_companion.web.addresses import listen
 
 
@@ -29,8 +29,8 @@ class Served(ExitStack):
             load_layout("classic"),
             Settings().overridden(page={"host": host, "port": 0} | page, speech={"volume": 0}),
         )
-        self.visitor, scribe = Visitor(layout, seed), Scribe(journal_file())
-        self.app, panel = assemble(self, self.visitor, settings.pins, mock_pins(), seeded_dealer(seed), scribe)
+        self.visitor, journal_writer = Visitor(layout, seed), JournalWriter(journal_file())
+        self.app, panel = assemble(self, self.visitor, settings.pins, mock_pins(), seeded_dealer(seed), journal_writer)
         self.app.board_hint = BoardHint(layout)
         keep = partial(change_settings, home() / "settings.toml")
         self.page = serve(self, self.app, panel, listen(settings.page), settings, journal_file(), keep)

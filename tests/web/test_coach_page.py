@@ -3,8 +3,8 @@
 import pytest
 
 from pi_companion.coach.gnubg_child import find_gnubg
-from pi_companion.records.mat_writer import write_mat
-from tests.desk import Sitting
+from pi_companion.storage.match_files.mat_writer import write_mat
+from tests.referee.scripted_game import ScriptedGame
 
 
 @pytest.mark.skipif(not find_gnubg(), reason="GNU Backgammon is not installed")
@@ -48,7 +48,7 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice.open("Coach")
     novice.sees("Practise 1 mistake")
 
-    table = Sitting((3, 1), names=("Åsa", "Bob"))
+    table = ScriptedGame((3, 1), names=("Åsa", "Bob"))
     table.begin()
     table.play("6/3 6/5")
     (file := tmp_path / "match.mat").write_bytes(

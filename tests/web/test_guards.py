@@ -7,12 +7,12 @@ from http.client import HTTPConnection
 import httpx
 import pytest
 
-from pi_companion import notices
-from pi_companion.referee.announcements import MenuItem
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Gesture, Press
-from pi_companion.referee.terms import Seat
-from pi_companion.settings import Page
+from pi_companion.match.terms import Seat
+from pi_companion.messages import notices
+from pi_companion.messages.announcements import MenuItem
+from pi_companion.messages.events import Gesture, Press
+from pi_companion.messages.status import Phase
+from pi_companion.storage.settings import Page
 from pi_companion.web import connections, guard, server
 from pi_companion.web.addresses import listen
 from pi_companion.web.guard import Allowances
@@ -77,7 +77,7 @@ def test_the_token_pairs_and_outlasts_a_restart(networked, home):
 
 def test_the_menu_lets_one_phone_pair_without_the_token(networked):
     heard = []
-    networked.app.outlets.append(type("Ear", (), {"show": lambda self, messages, status: heard.extend(messages)})())
+    networked.app.outputs.append(type("Ear", (), {"show": lambda self, messages, status: heard.extend(messages)})())
     assert networked.post("pair").status_code == 403
     while getattr(heard and heard[-1], "item", None) is not MenuItem.PAIR:
         networked.do(Press(Seat.A, Gesture.BOTH_SIDES))

@@ -5,15 +5,15 @@ import pytest
 from starlette.responses import Response
 from starlette.routing import Route
 
-from pi_companion import settings
-from pi_companion.layout import load_layout
-from pi_companion.records.mat_check import check_file
-from pi_companion.referee import events
-from pi_companion.referee.buttons import Phase
-from pi_companion.saved_boards import load_board
-from pi_companion.settings import load_settings
+from pi_companion.messages import events
+from pi_companion.messages.status import Phase
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.simulator.visitor import Deed
+from pi_companion.storage import settings
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.match_files.mat_check import check_file
+from pi_companion.storage.saved_boards import load_board
+from pi_companion.storage.settings import load_settings
 from pi_companion.web.addresses import listen
 from pi_companion.web.part import Part
 from pi_companion.web.server import Page

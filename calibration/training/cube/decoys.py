@@ -12,11 +12,11 @@ import numpy as np
 from calibration.training import clutter
 from calibration.training.looks import any_colour, deep, pale, pick, unlike, wild_light, wild_look, wild_view
 from pi_companion.arrays import Array, Rng
-from pi_companion.layout import load_layout
 from pi_companion.simulator.drawing.canvas import Canvas, heading, polygon, rectangle, shaded
 from pi_companion.simulator.drawing.checkers import CheckerPainter, Piece
 from pi_companion.simulator.drawing.cube_faces import draw_logo
 from pi_companion.simulator.drawing.materials import Material
+from pi_companion.storage.layouts import load_layout
 
 DECOY_PIXELS_A_CELL = 28
 DECOY_CELLS = 3
@@ -86,8 +86,8 @@ def _panel(canvas: Canvas, rng: Rng) -> None:
 
 def _litter(canvas: Canvas, rng: Rng) -> None:
     """The litter of a whole desk, drawn small and cut to a ragged patch."""
-    desk = Canvas(np.full_like(canvas.pixels, any_colour(rng)), (0, 0), canvas.scale / rng.uniform(2, 5))
-    clutter.litter(desk, int(rng.integers(15, 50)), rng)
+    state = Canvas(np.full_like(canvas.pixels, any_colour(rng)), (0, 0), canvas.scale / rng.uniform(2, 5))
+    clutter.litter(state, int(rng.integers(15, 50)), rng)
     patch = canvas.blank_mask()
     patch.fill(polygon((0, 0), 1, 9) * rng.uniform(0.3, 1.4, (9, 1)), (255, 255, 255))
-    cv2.copyTo(desk.pixels, patch.pixels, canvas.pixels)
+    cv2.copyTo(state.pixels, patch.pixels, canvas.pixels)

@@ -13,7 +13,6 @@ from calibration.training.dice.looks import wild_die
 from calibration.training.looks import any_colour, deep, pale, pick, unlike, wild_light, wild_look, wild_view
 from calibration.training.scenes import LAYOUTS, arrange
 from pi_companion.arrays import Array, Picture, Rng
-from pi_companion.layout import load_layout
 from pi_companion.simulator.drawing.board import BoardLook
 from pi_companion.simulator.drawing.canvas import Canvas, heading, rectangle, shaded
 from pi_companion.simulator.drawing.clock import GameClock, paint_clock
@@ -21,8 +20,9 @@ from pi_companion.simulator.drawing.cube_faces import draw_logo
 from pi_companion.simulator.drawing.dice import trace
 from pi_companion.simulator.drawing.optics import Light
 from pi_companion.simulator.drawing.stage import Stage, TableLook
-from pi_companion.vision.cube_network import MARGIN_CELLS, PIXELS_A_CELL
-from pi_companion.vision.geometry import Flattener, Geometry
+from pi_companion.storage.layouts import load_layout
+from pi_companion.vision.board.geometry import Flattener, Geometry
+from pi_companion.vision.cube.network import MARGIN_CELLS, PIXELS_A_CELL
 
 SHARD_TABLES = 100
 SHARD_SPRITES = 500

@@ -9,7 +9,7 @@ from calibration.training.cube.decoys import DECOY_PIXELS_A_CELL
 from calibration.training.cube.pictures import SPRITE_SIDE_PIXELS, Block
 from calibration.training.looks import pick
 from pi_companion.arrays import Array, Picture, Rng
-from pi_companion.vision.cube_network import PIXELS_A_CELL, USUAL_SIDE_CELLS, CubeMap
+from pi_companion.vision.cube.network import PIXELS_A_CELL, USUAL_SIDE_CELLS, CubeMap
 from pi_companion.vision.networks import STRIDE, as_input, white_level
 
 CROP_PIXELS = 96

@@ -9,7 +9,7 @@ from torch.nn import functional
 from calibration.training.cube import pictures, samples
 from calibration.training.models import Hourglass
 from calibration.training.train import fit
-from pi_companion.vision.cube_network import CubeMap
+from pi_companion.vision.cube.network import CubeMap
 
 STEPS = 12_000
 

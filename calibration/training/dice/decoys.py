@@ -10,7 +10,7 @@ from calibration.training.dice.throws import Throw, decoded
 from calibration.training.looks import pick
 from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
-from pi_companion.vision.dice_networks import CROP_PIXELS, CROPPED_SIDE_PIXELS, Face, ask, cut, spot
+from pi_companion.vision.dice.networks import CROP_PIXELS, CROPPED_SIDE_PIXELS, Face, ask, cut, spot
 from pi_companion.vision.networks import Network
 
 DECOY_PIXELS = 60

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.training.models import Hourglass, Residual, convolution
-from pi_companion.vision.dice_networks import CROP_PIXELS, Face, Spot
+from pi_companion.vision.dice.networks import CROP_PIXELS, Face, Spot
 
 
 def spotter() -> nn.Module:

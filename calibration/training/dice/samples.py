@@ -10,7 +10,7 @@ from calibration.training.dice.throws import Throw, decoded
 from calibration.training.looks import pick
 from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
-from pi_companion.vision.dice_networks import (
+from pi_companion.vision.dice.networks import (
     CROP_PIXELS,
     CROPPED_SIDE_PIXELS,
     SPOTTED_SIDE_PIXELS,

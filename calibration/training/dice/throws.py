@@ -18,7 +18,7 @@ from pi_companion.simulator.drawing.dice import trace
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.optics import Light
 from pi_companion.simulator.drawing.props import Cover, Die, paint_cover
-from pi_companion.vision.dice_networks import Face
+from pi_companion.vision.dice.networks import Face
 
 SHARD_BOARDS = 100
 SHARD_THROWS = 1000

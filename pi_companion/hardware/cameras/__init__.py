@@ -41,7 +41,7 @@ def is_device(source: str) -> bool:
 
 
 def _open_sensor(source: str | None, mains_hz: int) -> Sensor:
-    from pi_companion.hardware.cameras.ribbon import PiCamera
+    from pi_companion.hardware.cameras.pi_camera import PiCamera
     from pi_companion.hardware.cameras.video import UsbCamera
 
     if source == "pi":

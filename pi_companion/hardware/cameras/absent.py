@@ -19,7 +19,7 @@ class NoCamera:
     def capture(self) -> Picture:
         raise CameraError(NO_CAMERA)
 
-    def glimpse(self) -> Picture:
+    def preview(self) -> Picture:
         raise CameraError(NO_CAMERA)
 
     def close(self) -> None:

@@ -113,7 +113,7 @@ class GuardedCamera:
                 return picture
         return self._ask("capture")
 
-    def glimpse(self) -> Picture:
+    def preview(self) -> Picture:
         return self._ask("glimpse")
 
     def close(self) -> None:
@@ -139,7 +139,7 @@ class GuardedCamera:
         while not self._closed.wait(pause):
             try:
                 if self.fault or not self._answered:
-                    self.glimpse()
+                    self.preview()
             except CameraError:
                 # With no memory or descriptor to spare, a process cannot start until later.
                 with suppress(OSError):

@@ -22,8 +22,8 @@ class Camera(Protocol):
     def capture(self) -> Picture:
         """The table as it is now, never a frame that was waiting in a queue. Its size is at most a frame's."""
 
-    def glimpse(self) -> Picture:
-        """The same view at a glimpse's size, and cheap enough to take several times a second."""
+    def preview(self) -> Picture:
+        """The same view at a preview's size, and cheap enough to take several times a second."""
 
     def close(self) -> None: ...
 
@@ -36,4 +36,4 @@ class Sensor(Protocol):
 
     def capture(self) -> Picture: ...
 
-    def glimpse(self) -> Picture: ...
+    def preview(self) -> Picture: ...

@@ -26,7 +26,7 @@ def serve(pipe: Connection) -> None:
     open_sensor: Callable[[], Sensor] = pipe.recv()
     try:
         sensor, hold = open_sensor(), True
-        sensor.glimpse()
+        sensor.preview()
     except CameraError as error:
         pipe.send(str(error))
         return

@@ -9,7 +9,7 @@ import cv2
 
 from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import CameraError
-from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS, from_jpeg, shrunk
+from pi_companion.pictures import FRAME_SIDE_PIXELS, PREVIEW_SIDE_PIXELS, from_jpeg, shrunk
 
 NO_PICTURE = "The USB camera gives no picture. Check its cable."
 USB_SIZE = (1280, 720)
@@ -52,8 +52,8 @@ class UsbCamera:
         # Frames are passed all the time, so the next is the one that is being exposed.
         return self._next_frame(FRAME_SIDE_PIXELS)
 
-    def glimpse(self) -> Picture:
-        return self._next_frame(GLIMPSE_SIDE_PIXELS)
+    def preview(self) -> Picture:
+        return self._next_frame(PREVIEW_SIDE_PIXELS)
 
     def _next_frame(self, side: int) -> Picture:
         for _ in range(DAMAGED_FRAMES):

@@ -7,7 +7,7 @@ from pathlib import Path
 from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import CameraError
 from pi_companion.hardware.cameras.video_reader import NOT_A_VIDEO, STILL_FORMATS, VIDEO_FORMATS, VideoReader
-from pi_companion.pictures import FRAME_SIDE_PIXELS, GLIMPSE_SIDE_PIXELS
+from pi_companion.pictures import FRAME_SIDE_PIXELS, PREVIEW_SIDE_PIXELS
 
 
 class VideoFile:
@@ -28,8 +28,8 @@ class VideoFile:
     def capture(self) -> Picture:
         return self._picture(FRAME_SIDE_PIXELS)
 
-    def glimpse(self) -> Picture:
-        return self._picture(GLIMPSE_SIDE_PIXELS)
+    def preview(self) -> Picture:
+        return self._picture(PREVIEW_SIDE_PIXELS)
 
     def close(self) -> None:
         self._reader.close()

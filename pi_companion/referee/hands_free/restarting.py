@@ -1,15 +1,15 @@
 """Hands-free games begin with no press, and may be given up with none."""
 
-from pi_companion.reading import Reading
-from pi_companion.referee import announcements as say
+from pi_companion.board.reading import Reading
+from pi_companion.match.terms import Seat
+from pi_companion.messages import announcements as say
+from pi_companion.messages.status import TURN_PHASES, Phase
 from pi_companion.referee import starting
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.desk import TURN_PHASES, Desk
-from pi_companion.referee.hands_free.trail import Restart, Trail
-from pi_companion.referee.judge import ACCUSE_NATS, MAX_UNEXPLAINED_NATS
-from pi_companion.referee.terms import Seat
-from pi_companion.referee.weighing import doubt
+from pi_companion.referee.state import RefereeState
 from pi_companion.rules import BAR, Position
+from pi_companion.tracking.costs import cost
+from pi_companion.tracking.judge import ACCUSE_NATS, MAX_UNEXPLAINED_NATS
+from pi_companion.tracking.tracker_state import Restart, TrackerState
 
 MIN_TURNS = 2
 """Until then, the opening position may be a play that was taken back."""
@@ -26,32 +26,32 @@ def _openings() -> list[Position]:
 OPENINGS = _openings()
 
 
-def boards_wanted(desk: Desk) -> tuple[Position, ...]:
-    suspected = desk.trail.restart is Restart.SUSPECTED and desk.phase in TURN_PHASES
-    return (Position.opening(),) if suspected else starting.boards_wanted(desk)
+def boards_wanted(state: RefereeState) -> tuple[Position, ...]:
+    suspected = state.tracker.restart is Restart.SUSPECTED and state.phase in TURN_PHASES
+    return (Position.opening(),) if suspected else starting.boards_wanted(state)
 
 
-def board_set_up(desk: Desk, board: Position) -> None:
-    restarted, desk.trail = desk.trail.restart and desk.phase in TURN_PHASES, Trail()
+def board_set_up(state: RefereeState, board: Position) -> None:
+    restarted, state.tracker = state.tracker.restart and state.phase in TURN_PHASES, TrackerState()
     if not restarted:
-        starting.board_set_up(desk, board)
-    if restarted or desk.phase is Phase.SEATING:
-        desk.trail.begin_turn(len(desk.match.games), desk.game)
+        starting.board_set_up(state, board)
+    if restarted or state.phase is Phase.SEATING:
+        state.tracker.begin_turn(len(state.match.games), state.game)
     if restarted:
         # The old game stays open until the new one begins, so that it can still be resigned.
-        desk.trail.restart, desk.interlude = Restart.CONFIRMED, None
-        desk.emit(say.GameStopped())
+        state.tracker.restart, state.interlude = Restart.CONFIRMED, None
+        state.emit(say.GameStopped())
 
 
-def watched(desk: Desk, reading: Reading) -> None:
-    trail, games = desk.trail, desk.match.games
-    if desk.phase is Phase.SEATING or (trail.restart is Restart.CONFIRMED and desk.phase in TURN_PHASES):
-        board = Position.opening() if trail.restart else starting.first_board(desk)
-        moved = not reading.hidden and doubt(reading, board) > ACCUSE_NATS
-        if moved or any(throw.is_firm for throw in trail.dice.throws):
-            starting.take_light(desk, games[-1].light if games else Seat.A)
-            trail.begin_turn(len(desk.match.games), desk.game)
-    elif desk.phase in TURN_PHASES and len(desk.game.turns) >= MIN_TURNS and not reading.hidden:
-        nats = min(doubt(reading, opening) for opening in OPENINGS)
-        if nats < MAX_UNEXPLAINED_NATS and nats + MAX_UNEXPLAINED_NATS < doubt(reading, desk.game.board):
-            trail.restart = Restart.SUSPECTED
+def watched(state: RefereeState, reading: Reading) -> None:
+    tracker, games = state.tracker, state.match.games
+    if state.phase is Phase.SEATING or (tracker.restart is Restart.CONFIRMED and state.phase in TURN_PHASES):
+        board = Position.opening() if tracker.restart else starting.first_board(state)
+        moved = not reading.hidden and cost(reading, board) > ACCUSE_NATS
+        if moved or any(throw.is_firm for throw in tracker.dice.throws):
+            starting.take_light(state, games[-1].light if games else Seat.A)
+            tracker.begin_turn(len(state.match.games), state.game)
+    elif state.phase in TURN_PHASES and len(state.game.turns) >= MIN_TURNS and not reading.hidden:
+        nats = min(cost(reading, opening) for opening in OPENINGS)
+        if nats < MAX_UNEXPLAINED_NATS and nats + MAX_UNEXPLAINED_NATS < cost(reading, state.game.board):
+            tracker.restart = Restart.SUSPECTED

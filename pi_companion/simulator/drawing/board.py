@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Rng
-from pi_companion.layout import COLUMNS, FULL_ROW, Layout, column_x
+from pi_companion.board.layout import COLUMNS, FULL_ROW, Layout, column_x
 from pi_companion.simulator.drawing.canvas import Canvas, Colour, polygon, rectangle, shaded
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.optics import Light, Viewpoint

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.layout import Layout
+from pi_companion.board.layout import Layout
 from pi_companion.simulator import looks
 from pi_companion.simulator.actions import Action, ActionKind
 from pi_companion.simulator.customs import Customs, random_customs

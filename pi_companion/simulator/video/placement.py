@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from pi_companion.arrays import Array, Rng
-from pi_companion.layout import BAR_PLACE
+from pi_companion.board.layout import BAR_PLACE
 from pi_companion.rules import OFF
 from pi_companion.simulator import looks
 from pi_companion.simulator.actions import Action, ActionKind, Landing, LyingCube, LyingDie, TableState

@@ -53,5 +53,5 @@ def test_a_usb_camera_may_be_unplugged_and_plugged_in_again():
         until(lambda: camera.fault, seconds=6)
         (driver / "bind").write_text("vivid.0")
         until(lambda: camera.fault is None)
-        assert camera.glimpse().std() > 20
+        assert camera.preview().std() > 20
     run("modprobe", "--remove", "vivid")

@@ -6,12 +6,12 @@ from contextlib import closing
 from functools import partial
 from statistics import median
 
-from pi_companion.cli.tables.scripted import play_headless
-from pi_companion.layout import load_layout
-from pi_companion.records.journal import Journal
-from pi_companion.records.mat_writer import write_mat
-from pi_companion.records.scribe import Scribe
-from pi_companion.referee.terms import Terms
+from pi_companion.match.terms import Terms
+from pi_companion.session.scripted import play_headless
+from pi_companion.storage.journal import Journal
+from pi_companion.storage.journal_writer import JournalWriter
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.match_files.mat_writer import write_mat
 from tests.benchmarks.speed.figure import Figure
 
 FEW, MANY = 10, 10_000
@@ -25,7 +25,7 @@ COPY = """
 
 def measure(folder):
     one, few, many = (folder / f"{count}.sqlite" for count in (1, FEW, MANY))
-    play_headless(load_layout("classic"), 1, Terms(length=3), scribe=Scribe(one))
+    play_headless(load_layout("classic"), 1, Terms(length=3), journal_writer=JournalWriter(one))
     for file, count in ((few, FEW), (many, MANY)):
         file.write_bytes(one.read_bytes())
         with closing(sqlite3.connect(file)) as database:
@@ -39,8 +39,8 @@ def measure(folder):
 
 
 def resume(file):
-    with closing(Scribe(file)) as scribe:
-        assert scribe.resume()
+    with closing(JournalWriter(file)) as journal_writer:
+        assert journal_writer.resume()
 
 
 def list_latest(file):

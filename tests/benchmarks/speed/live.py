@@ -15,7 +15,7 @@ from statistics import median
 import httpx
 
 from pi_companion.rules import Position
-from pi_companion.settings import Pins
+from pi_companion.storage.settings import Pins
 from tests.benchmarks.speed.figure import Figure
 from tests.benchmarks.speed.running import READY, Running, Studio
 

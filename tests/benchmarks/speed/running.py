@@ -12,10 +12,10 @@ import cv2
 import httpx
 import psutil
 
-from pi_companion.layout import load_layout
 from pi_companion.pictures import to_jpeg
 from pi_companion.rules import Position
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
 
 COMMAND = [sys.executable, "-m", "pi_companion"]
 READY = "Light's home is"

@@ -13,17 +13,17 @@ from time import perf_counter
 
 import cv2
 
-from pi_companion.cli.tables.assembly import assemble
-from pi_companion.cli.tables.scripted import seeded_dealer, take_step
 from pi_companion.hardware.panel import mock_pins
-from pi_companion.layout import load_layout
-from pi_companion.records.recording import EVENTS_FILE, Recorder
-from pi_companion.referee.terms import Terms
+from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
-from pi_companion.settings import Pins
+from pi_companion.session.assembly import assemble
+from pi_companion.session.scripted import seeded_dealer, take_step
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.recording import EVENTS_FILE, Recorder
+from pi_companion.storage.settings import Pins
 from tests.benchmarks.speed.figure import Figure
 
 GAMES = [("classic", 1), ("joompex", 2), ("classic", 3), ("joompex", 4)]
@@ -60,7 +60,7 @@ def record(folder, layout, seed):
         app, _ = assemble(
             stack, table.camera, Pins(), factory, seeded_dealer(seed), None, Recorder(folder), fingers.clock
         )
-        app.outlets.append(players)
+        app.outputs.append(players)
         app.start(Terms())
         while take_step(app, players, fingers):
             pass

@@ -10,7 +10,7 @@ from statistics import median
 
 import click
 
-from pi_companion.heap import share_one_heap
+from pi_companion.session.heap import share_one_heap
 from tests.end_to_end.endurance.course import play, stored_records
 from tests.end_to_end.endurance.evening import Evening
 from tests.end_to_end.endurance.mishaps import MISHAPS

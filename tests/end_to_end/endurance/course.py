@@ -4,10 +4,10 @@ from collections import deque
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from pi_companion.records.journal import Journal
-from pi_companion.records.mat_check import check_match
-from pi_companion.records.mat_reader import parse_mat
-from pi_companion.records.mat_writer import write_mat
+from pi_companion.storage.journal import Journal
+from pi_companion.storage.match_files.mat_check import check_match
+from pi_companion.storage.match_files.mat_reader import parse_mat
+from pi_companion.storage.match_files.mat_writer import write_mat
 
 QUIET_STEPS = 6
 

@@ -14,24 +14,24 @@ from unittest import mock
 import httpx
 import psutil
 
-from pi_companion.cli.tables.assembly import assemble
-from pi_companion.cli.tables.scripted import seeded_dealer, take_step
-from pi_companion.cli.tables.serving import serve
-from pi_companion.cli.terminal.plain_log import PlainLog
 from pi_companion.coach.gnubg_child import find_gnubg
 from pi_companion.hardware.cameras import GuardedCamera
 from pi_companion.hardware.panel import mock_pins
-from pi_companion.layout import load_layout
-from pi_companion.records.journal import journal_file
-from pi_companion.records.scribe import Scribe
-from pi_companion.records.tagged import dump_statement
-from pi_companion.referee.buttons import Phase
-from pi_companion.referee.events import Gesture, Press
-from pi_companion.referee.terms import Level, Terms
-from pi_companion.settings import Settings
+from pi_companion.match.terms import Level, Terms
+from pi_companion.messages.codec import dump_statement
+from pi_companion.messages.events import Gesture, Press
+from pi_companion.messages.status import Phase
+from pi_companion.session.assembly import assemble
+from pi_companion.session.scripted import seeded_dealer, take_step
+from pi_companion.session.serving import serve
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.journal import journal_file
+from pi_companion.storage.journal_writer import JournalWriter
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.settings import Settings
+from pi_companion.terminal.plain_log import PlainLog
 from pi_companion.web.addresses import listen
 from tests.end_to_end.endurance.relay import Relay, RelayedSensor
 
@@ -73,9 +73,15 @@ class Evening(ExitStack):
         self._camera = self.enter_context(closing(GuardedCamera(partial(RelayedSensor, self.relay.address))))
         self.journal, dealer = journal_file(), seeded_dealer(seed)
         self.app, self.panel = assemble(
-            self, self._camera, self.settings.pins, self.pins, dealer, Scribe(self.journal), clock=self.hands.clock
+            self,
+            self._camera,
+            self.settings.pins,
+            self.pins,
+            dealer,
+            JournalWriter(self.journal),
+            clock=self.hands.clock,
         )
-        self.app.outlets += [self.players, PlainLog(self.said.append)]
+        self.app.outputs += [self.players, PlainLog(self.said.append)]
         self._hear_the_log()
         self._open_the_page()
         self.app.start(Terms(length=length, clock=True, coaching=(Level.BEGINNER, Level.HINTS)))

@@ -19,7 +19,7 @@ class RelayedSensor:
         self._relay.send("capture")
         return self._relay.recv()
 
-    def glimpse(self):
+    def preview(self):
         self._relay.send("glimpse")
         return self._relay.recv()
 
@@ -49,6 +49,6 @@ class Relay:
     def _picture(self, method):
         picture = getattr(self._camera, method)()
         if method == "glimpse":
-            # The simulator keeps a glimpse for as long as nothing moves, and a real one has noise.
+            # The simulator keeps a preview for as long as nothing moves, and a real one has noise.
             picture = picture ^ self._rng.integers(2, size=picture.shape, dtype=np.uint8)
         return np.zeros_like(picture) if self.is_black else picture

@@ -1,0 +1,19 @@
+"""The coach's answer to the table."""
+
+from pi_companion.messages.advice import Advice
+from pi_companion.messages.events import Statement
+from pi_companion.messages.status import Status
+from pi_companion.value import Value
+
+
+class CoachReply(Value):
+    """What to tell the players, and then the referee."""
+
+    advice: tuple[Advice, ...] = ()
+    event: Statement | None = None
+    about: Status | None = None
+    """If given, the counsel is void once the table has moved on from it."""
+
+    def holds(self, status: Status) -> bool:
+        about = self.about
+        return about is None or (about.game, about.coaching.study) == (status.game, status.coaching.study)

@@ -1,0 +1,177 @@
+"""What the coach says."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from pi_companion.language import N_, _
+from pi_companion.language.coach_reasons import NUDGES, race, why
+from pi_companion.language.phrases import capital, either, joined, listed
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.messages import advice
+from pi_companion.messages.advice import Advice, CubeChoice, CubeOption, Engine, Option, Stage
+from pi_companion.rules import BAR, Correction
+from pi_companion.rules.moves import renumbered
+from pi_companion.rules.notation import paths
+from pi_companion.rules.sides import Side
+
+ENGINES = {Engine.GNUBG: N_("GNU Backgammon"), Engine.BUILT_IN: N_("the built-in engine")}
+CUBE_CHOICES = {
+    CubeChoice.ROLL: N_("no double"),
+    CubeChoice.DOUBLE: N_("double"),
+    CubeChoice.TAKE: N_("take"),
+    CubeChoice.PASS: N_("pass"),
+}
+
+
+def advice_news(message: Advice, phrasing: Phrasing) -> str:
+    return capital(joined(_statement(message, phrasing), phrasing.buttons and _prompt(message)))
+
+
+def engine_name(engine: Engine) -> str:
+    return _(ENGINES[engine])
+
+
+def percent(chance: float) -> str:
+    return _("{number}%", number=round(chance * 100))
+
+
+def choice(best: Option | CubeOption, player: Side, phrasing: Phrasing) -> str:
+    return phrasing.play(best.play, player) if isinstance(best, Option) else _(CUBE_CHOICES[best.choice])
+
+
+def grounds(best: Option | CubeOption, player: Side, phrasing: Phrasing, rival: str = "") -> str:
+    """Unless `rival` names it, the play compared with is spelt out."""
+    if isinstance(best, CubeOption):
+        return joined(_("You win about {chance} of games from here.", chance=percent(best.wins)), race(*best.pips))
+    if best.rival and not rival:
+        rival = _("the play {play}", play=phrasing.play(best.rival, player))
+    return why(best.reasons, player, phrasing, rival)
+
+
+def is_for_page(phrasing: Phrasing) -> bool:
+    """There a sentence stands beside a drawn board."""
+    return not (phrasing.spoken or phrasing.buttons)
+
+
+def _statement(message: Advice, phrasing: Phrasing) -> str:
+    if isinstance(message, advice.HintNews):
+        return _hint(message, phrasing)
+    match message:
+        case advice.CoachingOn(names, tutored, engine):
+            return joined(
+                _("Coaching is on for {names}, with {engine}.", names=listed(names), engine=engine_name(engine)),
+                tutored and engine is Engine.BUILT_IN and _("Only GNU Backgammon can point out mistakes."),
+            )
+        case advice.NotCoached(strict):
+            return _("There is no coaching in a strict match.") if strict else _("Coaching is off for this player.")
+        case advice.Mistake(player, best, loss):
+            return joined(
+                _("GNU Backgammon finds that a mistake."),
+                _("Better: {choice}.", choice=choice(best, player, _in_words(phrasing))),
+                grounds(best, player, phrasing, _("your play")),
+                not phrasing.spoken
+                and _(
+                    "Repeated in 100 games, the mistake would cost about {points} points of score.",
+                    points=round(loss * 100),
+                ),
+            )
+        case advice.TakeBackOffer(player, to_double):
+            name = phrasing.who(player)
+            return _("{name}, double after all?", name=name) if to_double else _("{name}, take it back?", name=name)
+        case advice.PiSeated(engine):
+            return _("The Pi plays dark, with {engine}. You move its checkers.", engine=engine_name(engine))
+        case advice.PiPlay(player, play):
+            own = [Correction(True, move.start, move.end) for path in paths(play.moves) for move in path]
+            hit = [Correction(False, move.end, BAR) for move in play.moves if move.hits]
+            return _("Please move for the Pi: {steps}.", steps=_from_across(own + hit, player, phrasing))
+        case advice.OtherPlay(player, way_there):
+            steps = _from_across(way_there, player, phrasing)
+            return _("That is not quite the play that the Pi asked for. Please move {steps}.", steps=steps)
+        case advice.LessonNews():
+            return _lesson(message, phrasing)
+        case _:
+            assert_never(message)
+
+
+def _in_words(phrasing: Phrasing) -> Phrasing:
+    """A novice cannot read 13/8."""
+    return replace(phrasing, spoken=True)
+
+
+def _from_across(steps: Iterable[Correction], player: Side, phrasing: Phrasing) -> str:
+    """The person sits opposite the Pi, and places by sight must be as they see them."""
+    if phrasing.by_sight is None:
+        return phrasing.steps(steps, player)
+    return phrasing.steps(
+        (Correction(not each.own, renumbered(each.start), renumbered(each.end)) for each in steps), player.other
+    )
+
+
+def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
+    player = hint.player
+    match hint:
+        case advice.Movable(moves=()):
+            return _("No checker can move.")
+        case advice.Movable(moves=moves):
+            ways = (
+                f"{phrasing.source(start, player)} {either(phrasing.target(move.end, player) for move in alike)}"
+                for start, alike in groupby(moves, lambda move: move.start)
+            )
+            return _("A checker can move {ways}.", ways="; ".join(ways))
+        case advice.Nudge(motive=motive, engine=engine):
+            text = _(NUDGES[motive]) if motive else _("Nothing plain sets the best play apart here.")
+        case advice.BestPlay(best=best, forced=True):
+            return _("There is only one legal play: {play}.", play=choice(best, player, _in_words(phrasing)))
+        case advice.BestPlay(best=best, engine=engine) | advice.CubeHint(best=best, engine=engine):
+            text = joined(
+                _("Best: {choice}.", choice=choice(best, player, _in_words(phrasing))), grounds(best, player, phrasing)
+            )
+        case advice.TopPlays(engine=engine) if is_for_page(phrasing):
+            text = _("The top plays are drawn below, the best first.")
+        case advice.TopPlays(options=options, engine=engine):
+            lines = (
+                _("{play}: wins {chance}.", play=capital(phrasing.play(each.play, player)), chance=percent(each.wins))
+                for each in options
+            )
+            text = joined(*lines)
+        case _:
+            assert_never(hint)
+    return joined(_("Hint from {engine}.", engine=engine_name(engine)), text)
+
+
+def _lesson(news: advice.LessonNews, phrasing: Phrasing) -> str:
+    match news.stage:
+        case Stage.SET_UP:
+            return joined(news.text or _("Here is a position from one of your games."), _("Set up the position."))
+        case Stage.TASK if news.dice:
+            return joined(_("You play light."), news.text or _("Find the best play."))
+        case Stage.TASK if news.doubled:
+            return joined(_("You play dark this time, and light has doubled."), news.text)
+        case Stage.TASK:
+            return joined(_("You play light, and have not rolled yet."), news.text or _("Would you double?"))
+        case Stage.WRONG:
+            return _("That was allowed, but it is not the answer. Try again.")
+        case Stage.RIGHT:
+            return joined(_("Right!"), news.text, news.solution and grounds(news.solution, Side.LIGHT, phrasing))
+        case Stage.FINISHED:
+            return _("That was the last one. Well done! Set up the board for a game.")
+
+
+def _prompt(message: Advice) -> str:
+    match message:
+        case advice.TakeBackOffer():
+            return _("Hold main for yes, or tap side to play on.")
+        case advice.PiPlay() | advice.OtherPlay():
+            return _("Then tap main.")
+        case advice.CoachingOn():
+            return _("Tap side on your turn for a hint.")
+        case advice.LessonNews(Stage.TASK, dice=dice) if dice:
+            return _("Move, then tap main. Tap side for a hint.")
+        case advice.LessonNews(Stage.TASK, doubled=False):
+            return _("Hold side to double, or tap main to roll.")
+        case advice.LessonNews(Stage.RIGHT):
+            return _("Tap main for the next one.")
+    return ""

@@ -1,0 +1,194 @@
+"""One game, as its facts have left it."""
+
+from enum import StrEnum
+from typing import TypeAlias, assert_never
+
+from msgspec import field
+from msgspec.structs import replace
+
+from pi_companion.match import facts
+from pi_companion.match.terms import Seat
+from pi_companion.rules import Fault, Move, Play, Position
+from pi_companion.rules.moves import Dice, transfers
+from pi_companion.rules.scoring import Cube
+from pi_companion.rules.sides import Side, seen_by_light
+from pi_companion.value import Value
+
+
+class Turn(Value):
+    player: Side
+    position: Position
+    rolls: tuple[Dice, ...]
+    play: Play
+    inferred: bool = False
+    fault: Fault | None = None
+    doubtful: bool = False
+
+    @property
+    def is_legal(self) -> bool:
+        """It may still have a fault: that of a board which the record could not hold."""
+        return any(play.result == self.play.result for play in self.position.allowed_plays(self.rolls[0]))
+
+
+class CubeWord(StrEnum):
+    DOUBLE = "double"
+    TAKE = "take"
+    BEAVER = "beaver"
+    RACCOON = "raccoon"
+    PASS = "pass"
+
+
+class CubeAction(Value):
+    player: Side
+    word: CubeWord
+    value: int
+
+
+class Edit(Value):
+    player: Side
+    position: Position
+    cube: Cube
+
+
+class Rewind(Value):
+    """The players went back to here from beyond a roll that they had seen."""
+
+
+Entry: TypeAlias = Turn | CubeAction | Edit | Rewind
+
+
+class Ending(StrEnum):
+    BORNE_OFF = "borne off"
+    PASSED = "passed"
+    RESIGNED = "resigned"
+    TIME = "time"
+
+
+class Result(Value):
+    winner: Side
+    level: int
+    ending: Ending
+
+
+class Game(Value):
+    """One game of backgammon. `after` gives the game that one more fact leaves."""
+
+    position: Position = field(default_factory=Position.opening)
+    """Seen by `player`."""
+    light: Seat = Seat.A
+    score: tuple[int, int] = (0, 0)
+    """Each seat's points before this game."""
+    crawford: bool = False
+    player: Side = Side.LIGHT
+    dice: Dice | None = None
+    cube: Cube = field(default_factory=Cube)
+    """Its owner is a seat's number."""
+    doubled: bool = False
+    resignation: facts.ResignationOffered | None = None
+    result: Result | None = None
+    entries: tuple[Entry, ...] = ()
+    shown: tuple[Dice, ...] = ()
+    """Rolls that were undone, next first. They are played again before any fresh one."""
+    history: tuple["Game", ...] = ()
+    """What each undo goes back to."""
+
+    @property
+    def board(self) -> Position:
+        """The position as light sees it."""
+        return seen_by_light(self.position, self.player)
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [entry for entry in self.entries if isinstance(entry, Turn)]
+
+    @property
+    def is_opening(self) -> bool:
+        return all(isinstance(entry, Rewind) for entry in self.entries)
+
+    @property
+    def undo_passes_a_roll(self) -> bool:
+        return self.dice is not None and not (self.result and self.history and self.history[-1].entries == self.entries)
+
+    def seat(self, side: Side) -> Seat:
+        return self.light if side is Side.LIGHT else self.light.other
+
+    def side(self, seat: Seat) -> Side:
+        return Side.LIGHT if seat is self.light else Side.DARK
+
+    def points(self, *, jacoby: bool) -> int:
+        """What the winner gets with the cube as it lies, or 0 while the game goes on."""
+        return self.cube.worth(self.result.level, jacoby=jacoby) if self.result else 0
+
+    def after(self, fact: facts.GameFact) -> "Game":
+        waiting = self.player.other
+        match fact:
+            case facts.Rolled(player, dice):
+                return replace(self, player=player, dice=dice, shown=self.shown if self.dice else self.shown[1:])
+            case facts.Played(player, text, rolls, fault, doubtful):
+                return self.after_play(player, Position.from_id(text), rolls, fault, doubtful=doubtful)
+            case facts.Doubled():
+                return replace(self._step(CubeAction(self.player, CubeWord.DOUBLE, self.cube.value * 2)), doubled=True)
+            case facts.Taken():
+                return self._cube_turned(waiting, CubeWord.TAKE)
+            case facts.Beavered():
+                return self._cube_turned(waiting, CubeWord.BEAVER)
+            case facts.Raccooned():
+                return self._cube_turned(self.player, CubeWord.RACCOON)
+            case facts.Passed():
+                passed = self._step(CubeAction(waiting, CubeWord.PASS, self.cube.value))
+                return replace(passed, doubled=False, result=Result(self.player, 1, Ending.PASSED))
+            case facts.ResignationOffered():
+                return replace(self, resignation=fact)
+            case facts.ResignationAnswered(accepted):
+                offer, game = self.resignation, replace(self, resignation=None)
+                assert offer
+                result = Result(offer.player.other, offer.level, Ending.RESIGNED)
+                return replace(game._step(), result=result) if accepted else game
+            case facts.TimeRanOut(player):
+                return replace(self._step(), result=Result(player.other, 1, Ending.TIME))
+            case facts.Edited(player, text):
+                return self._edited(player, Position.from_id(text))
+            case facts.Undone():
+                return self._undone()
+            case _:
+                assert_never(fact)
+
+    def after_play(
+        self, player: Side, result: Position, rolls: tuple[Dice, ...], fault: Fault | None, *, doubtful: bool
+    ) -> "Game":
+        """The game after a play. Unlike a fact, it may leave both sides on one point, as match files sometimes do."""
+        play = next((play for play in self.position.allowed_plays(rolls[0]) if play.result == result), None)
+        play = play or Play(tuple(Move(*step) for step in transfers(self.position.mover, result.opponent)), result)
+        inferred = [sorted(roll) for roll in rolls] != [sorted(self.dice or ())]
+        turn = Turn(player, self.position, rolls, play, inferred, fault, doubtful)
+        won = Result(player, result.points_lost, Ending.BORNE_OFF) if result.points_lost else None
+        shown = self.shown if self.dice else self.shown[1:]
+        return replace(self._step(turn), position=result, player=player.other, dice=None, shown=shown, result=won)
+
+    def _step(self, *entries: Entry) -> "Game":
+        return replace(self, entries=self.entries + entries, history=(*self.history, replace(self, history=())))
+
+    def _cube_turned(self, player: Side, word: CubeWord) -> "Game":
+        """A take and each redouble after it turn the cube once, and leave it with the player who is not on roll."""
+        cube = self.cube.taken_by(self.seat(self.player.other).number)
+        return replace(self._step(CubeAction(player, word, cube.value)), cube=cube, doubled=False)
+
+    def _edited(self, player: Side, position: Position) -> "Game":
+        """A roll that was shown stands, so an edit is no way to a fresh one."""
+        edited = replace(self._step(Edit(player, position, self.cube)), position=position, player=player)
+        if player is self.player or self.dice is None:
+            return edited
+        return replace(edited, dice=None, shown=(self.dice, *self.shown))
+
+    def _undone(self) -> "Game":
+        earlier = replace(self.history[-1], history=self.history[:-1])
+        last = self.entries[len(earlier.entries) :]
+        rolled_since = self.undo_passes_a_roll
+        if any(isinstance(entry, Edit) for entry in last) and earlier.dice:
+            # The roll that the edit kept or set aside is the earlier game's own.
+            later = (*([self.dice] if self.dice else []), *self.shown)[1:]
+            return replace(earlier, shown=later)
+        shown = (self.dice, *self.shown) if rolled_since and self.dice else self.shown
+        marked = rolled_since or any(isinstance(entry, Rewind) for entry in last)
+        needs_mark = marked and earlier.entries[-1:] != (Rewind(),)
+        return replace(earlier, shown=shown, entries=earlier.entries + (Rewind(),) * needs_mark)

@@ -1,0 +1,247 @@
+"""What the referee tells the players, as data. Each output words it in its own way."""
+
+from enum import StrEnum
+from typing import TypeAlias
+
+from pi_companion.match.candidates import Candidate
+from pi_companion.match.game import CubeAction, Ending, Entry
+from pi_companion.match.terms import Seat
+from pi_companion.messages.advice import Advice
+from pi_companion.rules import Correction, Fault, Play, Violation
+from pi_companion.rules.moves import Dice
+from pi_companion.rules.sides import Side
+from pi_companion.value import Value
+
+
+class Score(Value):
+    """By seat."""
+
+    names: tuple[str, str]
+    points: tuple[int, int]
+    length: int | None
+
+
+class Resumed(Value):
+    """A stored match is taken up. If a game was in play, the board is checked against it first."""
+
+    in_play: bool
+    on_other_terms: bool = False
+    """Than a new match would have."""
+
+
+class NewGameOffered(Value):
+    """The board shows the opening position, and the record a game in play."""
+
+
+class BoardAgrees(Value):
+    """The board is as recorded, and play goes on."""
+
+
+class MatchLeft(Value):
+    """The referee waits for the next one's set-up."""
+
+
+class GameReady(Value):
+    """The board is set up, and the player of light should press."""
+
+    crawford: bool = False
+    hands_free: bool = False
+
+
+class Seated(Value):
+    light: str
+
+
+class DiceSealed(Value):
+    hash: str
+
+
+class PhraseTaken(Value):
+    name: str
+
+
+class SeedShown(Value):
+    seed: str
+
+
+class OpeningThrow(Value):
+    light: int
+    dark: int
+
+
+class Rolled(Value):
+    player: Side
+    dice: Dice
+    can_move: bool
+    hands_free: bool = False
+
+
+class DiceUnclear(Value):
+    """A die is cocked, hidden or hard to read."""
+
+
+class GameStopped(Value):
+    """The board was set up again in mid-game. The next throw begins a new game, and leaves that one with no result."""
+
+
+class LegalPlay(Value):
+    """The turn is recorded. With a fault it stands by the players' wish, or because the referee is silent."""
+
+    player: Side
+    play: Play
+    fault: Fault | None = None
+    doubtful: bool = False
+    inferred: tuple[Dice, ...] = ()
+
+
+class IllegalPlay(Value):
+    player: Side
+    violation: Violation
+
+
+class Unchanged(Value):
+    player: Side
+    dice: Dice | None
+
+
+class Obstructed(Value):
+    """The referee looks again by itself."""
+
+
+class Question(Value):
+    """`asked` is to say whether `player` left the board as in `candidates[index]`."""
+
+    player: Side
+    asked: Side
+    candidates: tuple[Candidate, ...]
+    index: int
+
+
+class NoneFitted(Value):
+    """Every candidate was turned down, and the mover is to straighten the checkers or enter the play."""
+
+    player: Side
+
+
+class ConsentRequest(Value):
+    """`asked` must agree to an undo that passes a shown roll, or else to leaving an unfinished match."""
+
+    asked: Side
+    is_undo: bool
+
+
+class Undone(Value):
+    """`entry` is None for a resignation or a loss on time. `way_back` is numbered from `player`'s side."""
+
+    entry: Entry | None
+    player: Side
+    dice: Dice | None
+    way_back: tuple[Correction, ...]
+    covers_earlier: bool = False
+    """The way back starts from the board as it stood before an earlier undo."""
+
+
+class Edited(Value):
+    player: Side
+
+
+class ResignationOffered(Value):
+    player: Side
+    level: int
+
+
+class PlayOn(Value):
+    """An offer, a wish, the menu or a pause has come to nothing more."""
+
+    player: Side
+
+
+class Paused(Value):
+    pass
+
+
+class MenuItem(StrEnum):
+    PAUSE = "pause"
+    RESIGN_SINGLE = "resign a single game"
+    RESIGN_GAMMON = "resign a gammon"
+    RESIGN_BACKGAMMON = "resign a backgammon"
+    NEW_MATCH = "start a new match"
+    PAIR = "pair a phone"
+    SHUT_DOWN = "shut down"
+
+
+class Menu(Value):
+    item: MenuItem
+
+
+class Chosen(Value):
+    """A menu item that is not the referee's business. The output that offers it carries it out."""
+
+    item: MenuItem
+
+
+class GameWon(Value):
+    winner: Side
+    points: int
+    level: int
+    ending: Ending
+
+
+class MatchWon(Value):
+    seat: Seat
+    name: str
+
+
+class Reason(StrEnum):
+    NO_GAME = "no game"
+    GAME_OVER = "game over"
+    BUSY = "busy"
+    NOT_ROLLED = "not rolled"
+    OUT_OF_TURN = "out of turn"
+    OPENING_DOUBLE = "opening double"
+    ELECTRONIC_DICE = "electronic dice"
+    NOTHING_TO_UNDO = "nothing to undo"
+    NOTHING_TO_ANSWER = "nothing to answer"
+    BAD_INPUT = "bad input"
+    SHARED_POINT = "shared point"
+    STRICT = "strict"
+    NO_CUBE = "no cube"
+    CRAWFORD = "crawford"
+    NOT_OWNER = "not owner"
+    DEAD_CUBE = "dead cube"
+    ALREADY_ROLLED = "already rolled"
+    ROLLS_KNOWN = "rolls known"
+    NO_BEAVERS = "no beavers"
+    PHRASE_NOT_NOW = "phrase not now"
+
+
+class Refused(Value):
+    """An event made no sense, and changed nothing."""
+
+    reason: Reason
+    detail: str = ""
+
+
+MatchNews: TypeAlias = (
+    Score
+    | Resumed
+    | NewGameOffered
+    | BoardAgrees
+    | MatchLeft
+    | GameReady
+    | Seated
+    | GameWon
+    | MatchWon
+    | Paused
+    | Menu
+    | Chosen
+    | PlayOn
+)
+DiceNews: TypeAlias = DiceSealed | PhraseTaken | SeedShown | OpeningThrow | Rolled
+TurnNews: TypeAlias = (
+    LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | ConsentRequest | Undone | Edited
+)
+WatchNews: TypeAlias = DiceUnclear | GameStopped
+Announcement: TypeAlias = (
+    MatchNews | DiceNews | TurnNews | WatchNews | CubeAction | ResignationOffered | Refused | Advice
+)

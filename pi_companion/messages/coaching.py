@@ -1,0 +1,98 @@
+"""What the referee and the coach say to each other, and what the referee remembers of it.
+
+A recording holds the events by their names and fields.
+"""
+
+from enum import Enum, StrEnum, auto
+from typing import TypeAlias
+
+from pi_companion.match.game import Game
+from pi_companion.match.terms import Level, Seat, Terms
+from pi_companion.rules import Play
+from pi_companion.value import Value
+
+PI_SEAT = Seat.B
+
+
+class HintStep(StrEnum):
+    MOVES = "moves"
+    NUDGE = "nudge"
+    BEST = "best"
+    TOP = "top"
+
+
+class Hint(Value):
+    """For the player who is to decide. By default it is the next step."""
+
+    step: HintStep | None = None
+
+
+class Coach(Value):
+    """Set each seat's coaching, for this match and the next."""
+
+    levels: tuple[Level, Level]
+
+
+class Study(Value):
+    """Leave any match, for a lesson that starts from this ID. An exercise has no name."""
+
+    start: str
+    lesson: str | None = None
+
+    def terms(self) -> Terms:
+        """Nothing is thrown in a lesson, so no dice are sealed. The sides go by their colours."""
+        return Terms(own_dice=True, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
+
+
+class Weighed(Value):
+    """The coach's answer about a decision."""
+
+    mistake: bool
+
+
+class Decided(Value):
+    """The Pi's answer: the Position ID that its play leaves, or else whether it doubles, takes or accepts."""
+
+    position: str | None = None
+    yes: bool = False
+
+
+CoachingEvent: TypeAlias = Hint | Coach | Study | Weighed | Decided
+
+
+class Matter(Enum):
+    GREETING = auto()
+    HINT = auto()
+    LAST_DECISION = auto()
+    NOT_DOUBLING = auto()
+    PI = auto()
+    LESSON_SET_UP = auto()
+    LESSON_TASK = auto()
+    NEXT_LESSON = auto()
+
+
+class Consult(Value):
+    """A request to the coach."""
+
+    matter: Matter
+    step: HintStep | None = None
+
+
+class Pending(Value):
+    """A matter that is open for as long as the game stays as it was."""
+
+    matter: Matter
+    game: Game
+
+
+class Coaching(Value):
+    """No fact tells of any of this. After a power cut the Pi thinks again, and a lesson is over."""
+
+    study: Study | None = None
+    solved: bool = False
+    asked: Pending | None = None
+    """What the coach has yet to answer."""
+    offered: Matter | None = None
+    """The decision that its player may take back."""
+    order: Play | None = None
+    """The play that the Pi has asked for."""

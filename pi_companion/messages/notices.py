@@ -1,0 +1,90 @@
+"""News of the camera, the journal, other devices and pairing, for the same outputs that hear the referee."""
+
+from typing import TypeAlias
+
+from pi_companion.board.layout import Layout
+from pi_companion.board.orientation import Orientation
+from pi_companion.board.reading import Difference
+from pi_companion.value import Value
+
+
+class Misplacement(Value):
+    """Counts are of light and of dark."""
+
+    place: int
+    seen: tuple[int, int]
+    wanted: tuple[int, int]
+
+
+class SetUpProblem(Value):
+    """Why a picture does not show the opening position or, if not `is_opening`, the recorded one."""
+
+    board_found: bool
+    covered: bool = False
+    misplaced: tuple[Misplacement, ...] = ()
+    is_opening: bool = True
+    guided: bool = False
+    """Only the next step is to be told."""
+    black: bool = False
+
+
+class BoardFound(Value):
+    orientation: Orientation
+    corners: tuple[tuple[float, float], ...]
+    layout: Layout | None = None
+
+
+class BoardDiffers(Value):
+    """After an edit, an entry or an undo, the camera sees another position than the record has. The record stands."""
+
+    differences: tuple[Difference, ...]
+
+
+class CameraTrouble(Value):
+    message: str
+    """Here and below, a message is an entry of the catalogues."""
+
+
+class CameraAdvice(Value):
+    message: str
+
+
+class JournalNews(Value):
+    message: str
+    working: bool
+    detail: str = ""
+
+
+class DeviceNews(Value):
+    message: str
+    working: bool
+    detail: str = ""
+
+
+class CoachNews(Value):
+    message: str
+
+
+class PairingOpen(Value):
+    """For a while, the first phone that asks at `address` is paired. Opening `link` pairs one at any time."""
+
+    address: str
+    link: str
+
+
+class Paired(Value):
+    pass
+
+
+Notice: TypeAlias = (
+    SetUpProblem
+    | BoardFound
+    | BoardDiffers
+    | CameraTrouble
+    | CameraAdvice
+    | JournalNews
+    | DeviceNews
+    | CoachNews
+    | PairingOpen
+    | Paired
+)

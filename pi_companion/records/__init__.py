@@ -1,1 +1,0 @@
-"""What is kept of a match: the journal in SQLite, recordings for `replay`, and .mat files."""

@@ -1,0 +1,66 @@
+"""Undo, and editing the position."""
+
+from pi_companion.match import facts
+from pi_companion.match.game import Edit, Rewind, Turn
+from pi_companion.match.terms import Seat
+from pi_companion.messages import announcements as say
+from pi_companion.messages import requests
+from pi_companion.messages.announcements import Reason
+from pi_companion.messages.status import TURN_PHASES, Phase
+from pi_companion.referee import starting
+from pi_companion.referee.state import RefereeState, RefusalError
+from pi_companion.rules.faults import corrections
+from pi_companion.rules.sides import Side, seen_by_light
+from pi_companion.rules.situation import Situation
+
+
+def undo(state: RefereeState, seat: Seat | None) -> None:
+    if not state.game.history:
+        raise RefusalError(Reason.NOTHING_TO_UNDO)
+    state.require(*TURN_PHASES, Phase.DOUBLED, Phase.GAME_OVER, Phase.SEATING)
+    if seat and state.game.undo_passes_a_roll:
+        state.consent_request = say.ConsentRequest(state.game.side(seat.other), is_undo=True)
+        state.emit(state.consent_request)
+    else:
+        _go_back(state)
+
+
+def consent(state: RefereeState, yes: bool) -> None:
+    consent_request, state.consent_request = state.consent_request, None
+    if not (consent_request and yes):
+        starting.remind(state)
+    elif consent_request.is_undo:
+        _go_back(state)
+    else:
+        starting.new_match(state, state.next_terms)
+
+
+def _go_back(state: RefereeState) -> None:
+    if state.phase is Phase.SEATING:
+        state.emit(requests.Reverted(set_up=True))
+    before = state.game
+    entry = next((each for each in before.entries[len(before.history[-1].entries) :] if each != Rewind()), None)
+    state.record(facts.Undone())
+    state.interlude, game = None, state.game
+    if isinstance(entry, Turn | Edit):
+        state.emit(requests.Reverted())
+    left = state.board_before_undo = state.board_before_undo or before.board
+    way_back = corrections(seen_by_light(left, game.player), game.position)
+    state.emit(say.Undone(entry, game.player, game.dice, way_back, covers_earlier=left != before.board))
+    state.emit(requests.Compare(game.board, presumed=left))
+    if state.phase is Phase.DOUBLED:
+        starting.remind(state)
+
+
+def edit(state: RefereeState, text: str, player: Side) -> None:
+    state.require(*TURN_PHASES, Phase.CHECKING)
+    try:
+        position = Situation.from_id(text).position
+    except ValueError as error:
+        raise RefusalError(Reason.BAD_INPUT, str(error)) from None
+    if state.settled_phase not in TURN_PHASES:
+        raise RefusalError(Reason.BUSY, state.settled_phase.name)
+    state.record(facts.Edited(player, position.id))
+    state.emit(requests.Accepted(state.game.board, stated=True), say.Edited(player))
+    if state.interlude is not Phase.CHECKING:
+        state.interlude = None

@@ -1,0 +1,172 @@
+"""Feeds recorded events to the same `App` that runs a live table, and turns what it announces into JSON."""
+
+from pathlib import Path
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from pi_companion.arrays import Picture
+from pi_companion.board.hint import BoardHint
+from pi_companion.errors import InputError
+from pi_companion.hardware.cameras import CameraError
+from pi_companion.language import wording
+from pi_companion.match.candidates import Candidate
+from pi_companion.match.game import CubeAction
+from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages import announcements as say
+from pi_companion.messages import events, notices
+from pi_companion.messages.codec import Json
+from pi_companion.messages.events import Statement
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Phase, Status
+from pi_companion.pictures import PREVIEW_SIDE_PIXELS, shrunk
+from pi_companion.rules.sides import Side
+from pi_companion.session import replay_events as recorded
+from pi_companion.session.replay_dice import RecordedDice
+from pi_companion.session.session import App
+from pi_companion.session.vision_worker import UNREADABLE
+from pi_companion.storage.layouts import load_layout
+from pi_companion.tracking.judge import Kind
+from pi_companion.vision.board.geometry import corner_shares
+from pi_companion.vision.picture_files import load_frame
+
+NO_PICTURE = "This event has no picture."
+NEED_NO_GAME = (events.Press, events.NewMatch, events.Resume, events.Undo, events.Tick, events.Phrase)
+
+
+class RecordedSession:
+    """It is the app's camera, its clock and its only output."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._live, self._time = folder, False, 0.0
+        self._picture: Picture | None = None
+        self._size = (0, 0)
+        """That of the picture's file. The picture itself may be smaller."""
+        self._heard: list[Message] = []
+        self._dice: RecordedDice | None = None
+        self.app = App(self, [self], None, lambda: self._time)
+        self.app.start(Terms(length=0, own_dice=True))
+        self.app.finish()
+
+    def capture(self) -> Picture:
+        if self._picture is None:
+            raise CameraError(NO_PICTURE)
+        return self._picture
+
+    def preview(self) -> Picture:
+        return shrunk(self.capture(), PREVIEW_SIDE_PIXELS)
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        self._heard += messages
+        for message in messages:
+            if isinstance(message, notices.BoardFound):
+                self._dice = RecordedDice(self.capture(), message)
+            elif isinstance(message, say.LegalPlay) and self._dice:
+                self._dice.turn_ended(self._picture)
+            elif isinstance(message, say.Undone) and self._dice and message.dice:
+                self._dice.undo()
+
+    def close(self) -> None:
+        self.app.close()
+
+    def answer(self, text: bytes) -> Json:
+        self._heard = []
+        try:
+            answer = self._feed(recorded.parse_line(text))
+        except InputError as error:
+            return {"error": str(error)}
+        self.app.finish()
+        heard = [message for message in self._heard if not (self._live and isinstance(message, notices.CameraTrouble))]
+        for message in heard:
+            if isinstance(message, say.Refused) or message in (notices.CameraTrouble(NO_PICTURE), UNREADABLE):
+                return {"error": wording.sentence(message)}
+            if isinstance(message, notices.BoardFound):
+                zoom = self._size[0] / self.capture().shape[1]
+                answer["corners"] = [(round(x * zoom, 1), round(y * zoom, 1)) for x, y in message.corners]
+            answer |= _fields(message)
+        told = {"message": " ".join(map(wording.sentence, heard))} if heard else {}
+        return ({} if "verdict" in answer else {"status": "ok"}) | answer | told
+
+    def _feed(self, line: recorded.Line) -> Json:
+        self._picture = None
+        if line.image is not None:
+            self._picture, self._size = load_frame(self._folder / line.image)
+        self._time = self._time if line.time is None else line.time
+        match event := line.event:
+            case recorded.Version(live=live):
+                self._live = live
+            case recorded.Calibrate():
+                self.app.board_hint = self._hint(event)
+                self.app.set_up()
+            case recorded.Look():
+                self.app.look()
+            case recorded.RollInPicture(player=player):
+                return self._roll(player)
+            case recorded.Watch():
+                self.app.view()
+            case _ if isinstance(event, Statement):
+                self._state(event)
+        return {}
+
+    def _roll(self, player: Side) -> Json:
+        if self._dice is None:
+            raise InputError("No board is known yet. Send a calibrate event first.")
+        dice = self._dice.roll(self.capture())
+        if dice is None:
+            return {"status": "unsure", "message": "The picture does not show two clear, newly thrown dice. Give them."}
+        self._state(events.Roll(player, dice))
+        return {"dice": dice}
+
+    def _hint(self, event: recorded.Calibrate) -> BoardHint:
+        layout = event.whole_layout
+        if isinstance(event.layout, str):
+            layout = load_layout(str(self._folder / event.layout) if event.layout.endswith(".toml") else event.layout)
+        return BoardHint(layout, corner_shares(event.corners, self._size) if event.corners else None)
+
+    def _state(self, event: Statement) -> None:
+        """A session that was not recorded live has real dice, and nobody presses to take a colour."""
+        if not self._live:
+            if isinstance(event, events.NewMatch):
+                event = events.NewMatch(replace(event.terms, own_dice=True))
+            if self.app.status.phase is Phase.SEATING and not isinstance(event, NEED_NO_GAME):
+                self.app.post(events.Press(Seat.A, events.Gesture.MAIN_TAP))
+                self.app.finish()
+                self._heard = []
+        self.app.post(event)
+        self.app.finish()
+        if self._picture is not None and self.app.status.phase is Phase.LOOKING:
+            self.app.look()
+
+
+def _candidate(candidate: Candidate) -> Json:
+    detail = {"fault": candidate.violation.fault} if candidate.violation else {"play": str(candidate.play)}
+    return detail | {"position": candidate.result.id}
+
+
+def _fields(message: Message) -> Json:
+    match message:
+        case notices.SetUpProblem(board_found=found):
+            return {"status": "wrong_setup" if found else "no_board"}
+        case notices.BoardDiffers(differences):
+            return {"differences": to_builtins(differences)}
+        case say.LegalPlay(_, play, fault, doubtful, inferred):
+            marks = {"fault": fault, "doubtful": doubtful, "inferred_dice": inferred}
+            played = {"verdict": Kind.LEGAL, "play": str(play), "position": play.result.id}
+            return played | {name: mark for name, mark in marks.items() if mark}
+        case say.IllegalPlay(violation=violation):
+            return {"verdict": Kind.ILLEGAL, "fault": violation.fault, "points": violation.points}
+        case say.Unchanged():
+            return {"verdict": Kind.UNCHANGED}
+        case say.Obstructed():
+            return {"verdict": Kind.OBSTRUCTED}
+        case say.Question(candidates=candidates):
+            return {"verdict": Kind.UNSURE, "candidates": [_candidate(each) for each in candidates]}
+        case CubeAction(value=value):
+            return {"cube": value}
+        case say.GameWon(winner, points):
+            return {"result": {"winner": winner, "points": points}}
+        case say.Score(points=points):
+            return {"score": points}
+        case say.MatchWon(seat):
+            return {"match_winner": seat}
+    return {}

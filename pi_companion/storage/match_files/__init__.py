@@ -1,0 +1,1 @@
+"""Reads, checks and writes the match files that other backgammon programs use."""

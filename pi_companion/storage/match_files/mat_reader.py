@@ -1,0 +1,226 @@
+"""Reads the text of a .mat file, in the dialects of the usual programs, into games of actions."""
+
+import re
+from dataclasses import dataclass, field
+
+from charset_normalizer import from_bytes
+
+from pi_companion.errors import InputError
+from pi_companion.match.terms import without_controls
+from pi_companion.rules import Fault
+from pi_companion.rules.moves import Dice
+
+MAX_MEGABYTES = 2
+MAX_LINE_CHARACTERS = 1000
+MAX_ACTIONS_A_GAME = 1000
+RIGHT_COLUMN = 20
+"""A left entry starts by character 12 in every dialect, and a right one from 29."""
+
+LENGTH = re.compile(r"(\d{1,4})[ -]points? match", re.IGNORECASE)
+GAME = re.compile(r"game\s*#?\s*\d+(?: of \d+)?\s*[:.]?\s*(?:\([^)/]*\))?\s*[:.]?", re.IGNORECASE)
+SCORES = re.compile(r"(.*?)\s*:\s*(\d{1,6})\s+(.*?)\s*:\s*(\d{1,6})")
+NUMBER = re.compile(r"\s*(\d{1,6})[).]")
+JOINED_ROW = re.compile(r"(?<=[^(\s])(?=\s+\d{1,6}\)\s)")
+"""Backgammon Galaxy may begin its last numbered row on the line of the row before."""
+MOVE = re.compile(r"\b(?:bar|\d\d?)/(?:off|\d\d?)\b", re.IGNORECASE)
+NOTE = re.compile(r"In game (\d{1,6}), turn (\d{1,6}): (.*)")
+"""What `write_mat` says of a turn that the columns cannot."""
+TAG = re.compile(
+    r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford|cubelimit)\s*[":]\s*([^"\]]*)', re.IGNORECASE
+)
+SET_POSITION = re.compile(r"set pos\s*=\s*(\S*)", re.IGNORECASE)
+ENTRY = re.compile(
+    r"""
+      (?P<roll> (?<!\S)\d-?\d\s?: (?: \s*illegal\ play\s*\([^)]*\) )? )
+    | (?P<double> \bdoubles?\b ) | (?P<beaver> \b(?:beavers?|raccoons?|otters?)\b )
+    | (?P<take> \b(?:takes?|accepts?)\b ) | (?P<drop> \b(?:drops?|pass(?:es)?|rejects?)\b )
+    | (?P<win> \bwins?\b ) | (?P<resign> \b(?:resigns?|loss?es)\b )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class MatError(InputError):
+    """A match file cannot be followed past this line."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One entry of a game as it is written: a roll and its play, a cube action, a result or a set position."""
+
+    line: int
+    kind: str
+    """The name of a group in ENTRY, or `position`."""
+    player: int | None
+    """The column, or None where the spacing does not tell."""
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a file that this program wrote says of one turn in a comment."""
+
+    inferred_rolls: tuple[Dice, ...] = ()
+    doubtful: bool = False
+    fault: Fault | None = None
+    """The fault of an illegal board, for which the written play only stands in."""
+
+
+@dataclass(slots=True)
+class MatGame:
+    """One game of a match file. Names and scores are by column."""
+
+    line: int
+    names: tuple[str, str] | None = None
+    score: tuple[int, int] = (0, 0)
+    actions: list[Action] = field(default_factory=list)
+    last_move: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class MatFile:
+    """The rules and games of a match file."""
+
+    length: int | None = None
+    jacoby: bool = False
+    crawford: bool = True
+    has_cube: bool = True
+    games: list[MatGame] = field(default_factory=list)
+    notes: dict[tuple[int, int], Note] = field(default_factory=dict)
+    """By game and turn, both counted from 1."""
+    open_line: int | None = None
+    """The last line, if no line break ends it."""
+
+
+def decode_mat(content: bytes) -> MatFile:
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise InputError(f"is over {MAX_MEGABYTES} MB, which no match is. Check that it is the right file.")
+    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=99).best() or "")
+    if "\0" in text:
+        raise MatError(
+            text.count("\n", 0, text.index("\0")) + 1, "this is not text. Export the match as a .mat text file."
+        )
+    if text.startswith("{\\rtf"):
+        raise MatError(1, "this is rich text. Save it as plain text.")
+    return parse_mat(text)
+
+
+def parse_mat(text: str) -> MatFile:
+    mat = MatFile()
+    lines = re.split(r"\r\n|\r|\n", text.rstrip("\x1a"))
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise MatError(number, f"is over {MAX_LINE_CHARACTERS} characters. Export the match as a .mat text file.")
+        _read_line(mat, number, line.replace("\ufeff", "").replace("\xa0", " "))
+    last = max((number for number, line in enumerate(lines, 1) if line.strip()), default=1)
+    if mat.length is None:
+        raise MatError(last, "the file ends with no 'N point match' line. Export the match as a .mat text file.")
+    if not mat.games or mat.games[-1].names is None:
+        raise MatError(last, "the file is cut off before a game's players and score. Export or copy it again.")
+    mat.open_line = last if last == len(lines) else None
+    return mat
+
+
+def _read_line(mat: MatFile, number: int, line: str) -> None:
+    words = " ".join(line.split())
+    game = mat.games[-1] if mat.games else None
+    if game and game.names is None and (scores := SCORES.fullmatch(words)):
+        game.names = without_controls(scores[1]), without_controls(scores[3])
+        game.score = int(scores[2]), int(scores[4])
+    elif words.startswith((";", "#")):
+        _read_comment(mat, number, words[1:].strip())
+    elif not words:
+        return
+    elif length := LENGTH.fullmatch(words.partition(";")[0].strip()):
+        if game:
+            raise MatError(number, "a second match begins here. Put each match in a file of its own.")
+        mat.length = int(length[1])
+    elif game and game.names is None:
+        raise MatError(number, "the players and score are missing or cut off. Write them like 'Ann : 0    Bob : 0'.")
+    elif GAME.fullmatch(words.partition(";")[0]):
+        if mat.length is None:
+            raise MatError(number, "a game begins before any 'N point match' line. Add one, with 0 for money play.")
+        mat.games.append(MatGame(number))
+    elif game:
+        uncommented = re.sub(r"(\([^)]*\))|;.*", lambda found: found[1] or "", line).replace("\u2013", "-")
+        for row in JOINED_ROW.split(uncommented):
+            _read_row(game, number, row)
+    elif _looks_like_play(words):
+        raise MatError(number, "play begins before any game. Put a line like 'Game 1' above the players and score.")
+
+
+def _looks_like_play(words: str) -> bool:
+    """Whether a line above the first game is part of one, and not a title or a remark."""
+    numbered = NUMBER.match(words)
+    rest = words[numbered.end() :].lstrip() if numbered else words
+    entry = ENTRY.match(rest)
+    if numbered:
+        return bool(entry or len(MOVE.findall(rest)) > 1)
+    return bool(entry and entry["roll"] and MOVE.match(rest[entry.end() :].lstrip()))
+
+
+def _read_row(game: MatGame, number: int, row: str) -> None:
+    game.actions += _actions(number, row)
+    if len(game.actions) > MAX_ACTIONS_A_GAME:
+        raise MatError(number, f"this game has over {MAX_ACTIONS_A_GAME} turns. Check that it is the right file.")
+    if move := NUMBER.match(row):
+        if int(move[1]) > game.last_move + 1:
+            game.warnings.append(
+                f"line {number}: move {move[1]} follows move {game.last_move}, so a line may be missing"
+            )
+        game.last_move = int(move[1])
+
+
+def _note(text: str) -> Note:
+    rolls = tuple((int(first), int(second)) for first, second in re.findall(r"([1-6])-([1-6])", text))
+    fault = next((fault for fault in Fault if f"illegal board ({fault})" in text), None)
+    return Note(rolls, "doubtful" in text, fault)
+
+
+def _read_comment(mat: MatFile, number: int, comment: str) -> None:
+    if (position := SET_POSITION.match(comment)) and mat.games:
+        mat.games[-1].actions.append(Action(number, "position", None, position[1]))
+    elif note := NOTE.fullmatch(comment):
+        mat.notes[int(note[1]), int(note[2])] = _note(note[3])
+    elif tag := TAG.match(comment):
+        name, value = tag[1].lower(), tag[2].strip()
+        is_on = value.lower() in ("on", "true", "yes", "1")
+        if name.startswith("jacob"):
+            mat.jacoby = is_on
+        elif name == "cubelimit":
+            mat.has_cube = value != "1"
+        elif name == "crawford":
+            mat.crawford = is_on
+        elif value.lower() not in ("backgammon", "standard", "normal", ""):
+            raise MatError(number, f"this is a game of {value!r:.40}. Only standard backgammon can be checked.")
+
+
+def _actions(number: int, line: str) -> list[Action]:
+    numbered = NUMBER.match(line)
+    start = numbered.end() if numbered else 0
+    entries = list(ENTRY.finditer(line, start))
+    if stray := line[start : entries[0].start() if entries else None].strip():
+        raise _not_understood(number, stray)
+    actions = []
+    for index, entry in enumerate(entries):
+        text = line[entry.start() : entries[index + 1].start() if index + 1 < len(entries) else None]
+        text = re.sub(r"^(\d)-", r"\1", text)
+        if not entry["roll"] and MOVE.search(text):
+            raise _not_understood(number, " ".join(text.split()))
+        before = line[: entry.start()]
+        is_right = index > 0 or len(before.expandtabs()) >= RIGHT_COLUMN
+        player = 1 if is_right else 0 if len(entries) > 1 or "\t" not in before else None
+        actions.append(Action(number, entry.lastgroup or "", player, " ".join(text.split())))
+    return actions
+
+
+def _not_understood(number: int, text: str) -> MatError:
+    return MatError(
+        number,
+        f"{text!r:.40} is not a roll, a cube action or a result. Is the file cut off? "
+        "Write a turn like '1) 31: 8/5 6/5'.",
+    )

@@ -1,0 +1,125 @@
+"""Writes a match as a .mat file that GNU Backgammon imports without a warning."""
+
+import re
+from collections.abc import Iterator
+
+from pi_companion.language.turns import marks
+from pi_companion.match.game import CubeAction, CubeWord, Edit, Ending, Game, Rewind, Turn
+from pi_companion.match.match import Match
+from pi_companion.match.terms import Seat
+from pi_companion.rules import BAR
+from pi_companion.rules.moves import facing
+from pi_companion.rules.situation import xg_board
+
+LEFT_WIDTH = 33
+MIN_LINE_WIDTH = 20
+"""GNU Backgammon 1.07 reads on past the end of a shorter line, into what is left of the one before."""
+MAX_NAME_BYTES = 31
+CUBE_WORDS = {
+    CubeWord.DOUBLE: " Doubles => {}",
+    CubeWord.TAKE: " Takes",
+    CubeWord.PASS: " Drops",
+    CubeWord.BEAVER: " Beavers => {}",
+    CubeWord.RACCOON: " Raccoons => {}",
+}
+REDOUBLES = (CubeWord.BEAVER, CubeWord.RACCOON)
+
+
+def write_mat(match: Match, began: str | None = None) -> str:
+    """`began` is an ISO date and time. Seat A is the left column."""
+    terms, names = match.terms, _names(match.terms.names)
+    tags = {"Site": "pi-companion", "Variation": "Backgammon"}
+    tags |= {"EventDate": began[:10].replace("-", ".")} if began else {}
+    switches = {"Crawford": True} if terms.length else {"Jacoby": terms.jacoby, "Beaver": terms.beavers}
+    tags |= {name: "On" if is_on else "Off" for name, is_on in switches.items()}
+    tags |= {} if terms.has_cube else {"CubeLimit": "1"}
+    lines = [f'; [{name} "{value}"]' for name, value in tags.items()]
+    # GNU Backgammon warns of any comment inside a game, so the notes all come first.
+    lines += [f"; In game {number}, {note}" for number, game in enumerate(match.games, 1) for note in notes(game)]
+    lines += ["", f" {terms.length or 0} point match"]
+    for index, (game, score) in enumerate(zip(match.games, match.scores(), strict=False)):
+        lines += ["", f" Game {index + 1}", f" {f'{names[0]} : {score[0]}':{LEFT_WIDTH + 2}}  {names[1]} : {score[1]}"]
+        lines += _game_lines(game)
+        if game.result:
+            points, ends_match = match.points(index), terms.length and match.winner and game is match.games[-1]
+            text = f" Wins {points} point{'s' * (points != 1)}{' and the match' if ends_match else ''}"
+            lines.append(" " * (5 + (LEFT_WIDTH + 1) * game.seat(game.result.winner).number) + text)
+    return "\n".join(lines) + "\n"
+
+
+def notes(game: Game) -> Iterator[str]:
+    """What the columns cannot say."""
+    turn = 0
+    for entry in game.entries:
+        if isinstance(entry, Turn):
+            turn += 1
+            if found := marks(entry):
+                yield f"turn {turn}: {', '.join(found)}"
+        elif isinstance(entry, Edit | Rewind):
+            what = (
+                "the position was set by hand"
+                if isinstance(entry, Edit)
+                else "play went back past a roll already shown"
+            )
+            yield f"before turn {turn + 1}: {what}"
+    if game.result and game.result.ending is Ending.TIME:
+        yield "the loser ran out of time"
+
+
+def _names(names: tuple[str, str]) -> list[str]:
+    """Colons, semicolons and a comma before a number all mean something on the line of names."""
+    plain = (" ".join(re.sub(r"[:;#,]", " ", name).split()) for name in names)
+    cut = [name.encode()[: MAX_NAME_BYTES - 2].decode(errors="ignore").strip() for name in plain]
+    distinct = cut[0].lower() != cut[1].lower() and all(cut)
+    return cut if distinct else [f"{name} {seat.name}".strip() for name, seat in zip(cut, Seat, strict=True)]
+
+
+def _game_lines(game: Game) -> list[str]:
+    lines: list[str] = []
+    number, left_is_open = 0, False
+    for column, text in _cells(game):
+        if column is None:
+            lines.append(text)
+        elif column and left_is_open:
+            lines[-1] = f"{lines[-1]:{LEFT_WIDTH + 4}}  {text}"
+        else:
+            number += 1
+            lines.append(f"{number:3}) {' ' * (LEFT_WIDTH + 1) * column}{text}")
+        left_is_open = column == 0 and "Illegal" not in text
+    return [line.ljust(MIN_LINE_WIDTH) for line in lines]
+
+
+def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
+    """Each entry's column and text. A line of its own has no column."""
+    entries = [entry for entry in game.entries if not isinstance(entry, Rewind)]
+    begun = edited = False
+    for entry, following in zip(entries, [*entries[1:], None], strict=False):
+        begun |= not isinstance(entry, Edit)
+        column = game.seat(entry.player).number
+        match entry:
+            case Turn():
+                yield column, _turn_text(entry, column, as_position=edited)
+                edited = False
+            case CubeAction():
+                is_redoubled = isinstance(following, CubeAction) and following.word in REDOUBLES
+                if not (entry.word is CubeWord.TAKE and is_redoubled):
+                    yield column, CUBE_WORDS[entry.word].format(entry.value)
+                if entry.word in REDOUBLES and not is_redoubled:
+                    yield 1 - column, CUBE_WORDS[CubeWord.TAKE]
+            case Edit() if begun:
+                # In mid-game GNU Backgammon may give a `Set Pos` to the wrong side, so the next play carries the edit.
+                edited = True
+            case Edit(player, position, cube):
+                from_left = position if game.side(Seat.A) is player else position.turned
+                yield None, f"; Set Pos={xg_board(from_left)}/{-cube.pips if cube.owner == 0 else cube.pips}"
+
+
+def _turn_text(turn: Turn, column: int, *, as_position: bool) -> str:
+    dice, result = turn.rolls[0], turn.play.result
+    if as_position or not turn.is_legal:
+        points = [result.mover[point] - result.opponent[facing(point)] for point in range(1, BAR)]
+        fields = [0, 0, 0, 0, column, "A", "B", 0, 0, 0, 1, 0, -result.opponent[BAR], *points, result.mover[BAR], 0, 0]
+        return f"{max(dice)}{min(dice)}: Illegal play ({';'.join(map(str, fields))};)"
+    return " ".join(
+        [f"{max(dice)}{min(dice)}:", *(f"{move.start}/{move.end}{'*' * move.hits}" for move in turn.play.moves)]
+    )

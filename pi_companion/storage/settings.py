@@ -1,0 +1,124 @@
+"""The settings file: `settings.toml` in the home folder. Every key is optional."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, to_builtins
+
+from pi_companion.errors import InputError
+from pi_companion.language import Language, _
+from pi_companion.match.terms import Terms
+from pi_companion.messages.validation import check
+from pi_companion.storage.files import home, write_whole
+from pi_companion.storage.typed_files import read_toml
+from pi_companion.value import Value
+
+Pin = Annotated[int, Meta(ge=0, le=27)]
+
+
+class Pins(Value):
+    """BCM numbers. Buttons go to ground, and each LED through 330 ohms to ground."""
+
+    main_a: Pin = 5
+    main_b: Pin = 6
+    side_a: Pin = 16
+    side_b: Pin = 26
+    turn_a: Pin = 23
+    turn_b: Pin = 24
+    green: Pin = 17
+    amber: Pin = 27
+    red: Pin = 22
+    cube: Pin = 25
+    buzzer: Pin = 12
+
+    def __post_init__(self) -> None:
+        pin, uses = Counter(to_builtins(self).values()).most_common(1)[0]
+        if uses > 1:
+            names = " and ".join(name for name, each in to_builtins(self).items() if each == pin)
+            raise ValueError(f"Pin {pin} is given to {names}. Give each part a pin of its own")
+
+
+class Page(Value):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535)] | None = None
+    """By default the usual one or, if that is taken, any that is free."""
+    names: tuple[str, ...] = ()
+    """Further host names that phones reach this machine by."""
+
+
+class Speech(Value):
+    volume: Annotated[int, Meta(ge=0, le=100)] = 80
+    detail: Literal["brief", "normal", "full"] = "normal"
+    by_sight: bool = False
+
+
+class Settings(Value):
+    version: Literal[1] = 1
+    language: Language = "en"
+    camera: str | None = None
+    layout: str | None = None
+    board: str | None = None
+    mains_hz: Literal[50, 60] = 50
+    pins: Pins = Pins()
+    page: Page = Page()
+    speech: Speech = Speech()
+    match: Terms = Terms()
+
+    def overridden(self, **flags: Any) -> "Settings":
+        """With the command line's choices. A flag that is None was not given, and a dict is a table's keys."""
+        given = to_builtins(self)
+        for key, value in flags.items():
+            if isinstance(value, dict):
+                given[key] |= {name: each for name, each in value.items() if each is not None}
+            elif value is not None:
+                given[key] = value
+        return check(given, Settings)
+
+
+def usual_settings_file() -> Path:
+    return home() / "settings.toml"
+
+
+def load_settings(file: Path | None = None) -> Settings:
+    usual = usual_settings_file()
+    return as_settings(read_toml(file or usual), file or usual) if file or usual.exists() else Settings()
+
+
+def as_settings(typed: dict[str, Any], file: Path) -> Settings:
+    """A language may be in capitals, and a pin written as a wiring diagram has it."""
+
+    def pin(value: object) -> object:
+        return re.sub(r"(?i)^\s*(gpio|bcm)?", "", value).strip() if isinstance(value, str) else value
+
+    plain = dict(typed)
+    if isinstance(language := typed.get("language"), str):
+        plain["language"] = language.strip().lower()
+    if isinstance(pins := typed.get("pins"), dict):
+        plain["pins"] = {name: pin(value) for name, value in pins.items()}
+    return check(plain, Settings, file)
+
+
+def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
+    """Comments and all other keys stay as they are. None removes a key."""
+    import tomlkit
+
+    try:
+        document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
+        _merge(document, changes)
+        write_whole(file, tomlkit.dumps(document).encode())
+    except (OSError, ValueError) as error:
+        raise InputError(_("It holds for now, but could not be saved: {cause}", cause=error)) from None
+
+
+def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
+    for key, value in changes.items():
+        if value is None:
+            table.pop(key, None)
+        elif isinstance(value, Mapping):
+            table.setdefault(key, {})
+            _merge(table[key], value)
+        else:
+            table[key] = value

@@ -1,0 +1,1 @@
+"""Finds the doubling cube in a picture, and says where it lies."""

@@ -1,0 +1,1 @@
+"""Finds the dice in a picture, and reads their top faces."""

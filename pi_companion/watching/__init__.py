@@ -1,1 +1,0 @@
-"""Watches a table or a recording: notices when things come to rest, and keeps what was transcribed."""

@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pi_companion.rules import Fault, Position
+from pi_companion.rules.moves import ALL_ROLLS
+from pi_companion.rules.sides import Side
+from pi_companion.tracking.judge import Kind, judge
+from tests.helpers import ON_THE_BAR, played_into, position, reading_of
+
+OPENING = Position.opening()
+ANYTHING = dict.fromkeys(range(16), 0.0)
+
+
+def verdict_on(start, dice, play, **unclear):
+    return judge(start, [dice], Side.LIGHT, reading_of(start.play(play).result, **unclear))
+
+
+@given(st.integers(0, 10_000), st.integers(0, 120), st.integers(1, 6), st.integers(1, 6), st.sampled_from(Side))
+def test_any_legal_play_in_clear_view_is_accepted(seed, turns, first, second, mover):
+    start = played_into(seed, turns)
+    plays = start.legal_plays((first, second))
+    play = plays[seed % len(plays)]
+    verdict = judge(start, [(first, second)], mover, reading_of(play.result, mover))
+    assert (verdict.kind, verdict.candidates[0].play) == (Kind.LEGAL, play)
+
+
+def test_an_illegal_play_does_not_snap_to_the_nearest_legal_one():
+    verdict = verdict_on(OPENING, (3, 1), "8/5 6/4")
+    assert (verdict.kind, verdict.candidates[0].violation.fault) == (Kind.ILLEGAL, Fault.WRONG_DISTANCE)
+
+
+def test_an_untouched_board_is_a_reminder_or_a_pass():
+    assert verdict_on(OPENING, (3, 1), "").kind is Kind.UNCHANGED
+    assert verdict_on(ON_THE_BAR, (6, 6), "").kind is Kind.LEGAL
+
+
+def test_a_checker_between_two_points_goes_where_the_dice_allow():
+    verdict = verdict_on(OPENING, (3, 1), "8/5 6/5", own={5: {1: 0, 2: 0}, 4: {0: 0, 1: 0}})
+    assert (verdict.kind, str(verdict.candidates[0].play)) == (Kind.LEGAL, "8/5 6/5")
+
+
+def test_split_evidence_is_a_question_with_both_plays():
+    unclear = {24: {1: 0, 2: 0}, 23: {0: 0, 1: 0}, 6: {4: 0, 5: 0}, 5: {1: 0, 2: 0}}
+    verdict = verdict_on(OPENING, (3, 1), "8/5 6/5", own=unclear)
+    assert verdict.kind is Kind.UNSURE
+    assert {str(each.play) for each in verdict.candidates[:2]} == {"8/5 6/5", "24/23 8/5"}
+
+
+@pytest.mark.parametrize("whose", ["mover", "opponent"])
+def test_one_missed_checker_is_never_an_accusation(whose):
+    result = OPENING.play("8/5 6/5").result
+    missed = {"own" if whose == "mover" else "other": {13: {4: 0, 5: 7.5}}}
+    assert judge(OPENING, [(3, 1)], Side.LIGHT, reading_of(result, **missed)).kind is Kind.UNSURE
+
+
+def test_a_missing_checker_is_sought_in_a_pile_before_it_is_taken_as_borne_off():
+    verdict = verdict_on(OPENING, (5, 2), "13/6", own={6: {5: 0, 6: 2, 7: 4}})
+    assert (verdict.kind, str(verdict.candidates[0].play)) == (Kind.LEGAL, "13/6")
+
+
+def test_a_cover_matters_only_if_a_checker_may_be_under_it():
+    assert verdict_on(OPENING, (3, 1), "8/5 6/5", own={5: ANYTHING}, hidden=[5]).kind is Kind.OBSTRUCTED
+    assert verdict_on(OPENING, (3, 1), "8/5 6/5", own={16: ANYTHING}, hidden=[16]).kind is Kind.LEGAL
+    assert verdict_on(OPENING, (3, 1), "8/5 6/4", own={16: ANYTHING}, hidden=[16]).kind is Kind.OBSTRUCTED
+
+
+def test_a_checker_under_a_cover_is_not_taken_as_borne_off():
+    start = position({6: 2, 5: 2}, {1: 2})
+    assert verdict_on(start, (6, 5), "6/off 5/off", own={1: ANYTHING}, hidden=[1]).kind is Kind.OBSTRUCTED
+
+
+def test_with_no_roll_given_the_play_names_the_rolls_that_fit():
+    def unrolled(play):
+        return judge(OPENING, ALL_ROLLS, Side.LIGHT, reading_of(OPENING.play(play).result)).candidates[0]
+
+    assert unrolled("13/7 8/7").rolls == ((6, 1),)
+    assert set(unrolled("24/18").rolls) == {(4, 2), (5, 1)}
+    assert unrolled("8/11 6/5").violation.fault is Fault.WRONG_DIRECTION
+
+
+def test_a_row_that_vanishes_is_never_an_accusation():
+    assert verdict_on(OPENING, (3, 1), "8/5 6/5 13/off(4)").kind is Kind.UNSURE
