@@ -114,7 +114,7 @@ class GuardedCamera:
         return self._ask("capture")
 
     def preview(self) -> Picture:
-        return self._ask("glimpse")
+        return self._ask("preview")
 
     def close(self) -> None:
         self._closed.set()

@@ -23,7 +23,7 @@ def camera():
         yield camera
 
 
-@pytest.mark.parametrize(("method", "size"), [("capture", (1280, 960)), ("glimpse", (320, 240))])
+@pytest.mark.parametrize(("method", "size"), [("capture", (1280, 960)), ("preview", (320, 240))])
 def test_both_streams_show_the_whole_table_in_the_right_colours(camera, method, size):
     picture, truth = getattr(camera, method)(), cv2.resize(cv2.imread(PHOTO), size, interpolation=cv2.INTER_AREA)
     error, error_if_swapped = (cv2.absdiff(picture.copy(), each).mean() for each in (truth, truth[..., ::-1].copy()))

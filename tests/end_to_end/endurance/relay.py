@@ -20,7 +20,7 @@ class RelayedSensor:
         return self._relay.recv()
 
     def preview(self):
-        self._relay.send("glimpse")
+        self._relay.send("preview")
         return self._relay.recv()
 
 
@@ -48,7 +48,7 @@ class Relay:
 
     def _picture(self, method):
         picture = getattr(self._camera, method)()
-        if method == "glimpse":
+        if method == "preview":
             # The simulator keeps a preview for as long as nothing moves, and a real one has noise.
             picture = picture ^ self._rng.integers(2, size=picture.shape, dtype=np.uint8)
         return np.zeros_like(picture) if self.is_black else picture
