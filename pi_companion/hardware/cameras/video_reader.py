@@ -48,7 +48,8 @@ class VideoReader:
             if not self._container.streams.video:
                 raise CameraError(f"{file} holds no pictures. Give a video.")
             for video in self._container.streams.video:
-                if video.codec_context and video.width * video.height > MAX_MEGAPIXELS * 1e6:
+                codec = video.codec_context
+                if codec and codec.width * codec.height > MAX_MEGAPIXELS * 1e6:
                     raise CameraError(
                         f"{file} has frames of over {MAX_MEGAPIXELS} megapixels. Save a copy at 1920x1080."
                     )
@@ -66,7 +67,7 @@ class VideoReader:
         assert isinstance(stream, av.VideoStream)
         if stream.codec_context is None:
             return
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         if (stream.average_rate or 0) >= DENSE_FRAMES_A_SECOND:
             stream.codec_context.skip_frame = "NONREF"
         step, seconds, last = 1 / float(stream.guessed_rate or 30), 0.0, None
