@@ -1,4 +1,4 @@
-"""The base of the table's messages, of all that is read from files and requests, and of other frozen records."""
+"""The base classes of facts, messages, and all that is read from files and requests."""
 
 from typing import dataclass_transform
 
@@ -7,7 +7,11 @@ from msgspec import Struct, field
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Value(Struct, frozen=True, forbid_unknown_fields=True):
-    """Like a frozen dataclass. There are some 200, and as dataclasses they would take longer to load than OpenCV.
+    """A frozen record that msgspec can turn into JSON and back.
 
     A key that is not a field is refused, so that a misspelling is never ignored.
     """
+
+
+class TaggedEvent(Value, tag_field="event"):
+    """An event that a recording can hold. Each names its own tag, which its JSON holds under the key "event"."""

@@ -1,15 +1,15 @@
 """One stored game, for a person or a script."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from pi_companion.language.phrases import counted, roll
 from pi_companion.language.turns import marks
 from pi_companion.match.game import CubeAction, Edit, Entry, Game, Turn
 from pi_companion.match.match import Match
+from pi_companion.messages.codec import Json, dump_turn
 
 
-def game_fields(match: Match, index: int) -> dict[str, Any]:
+def game_fields(match: Match, index: int) -> Json:
     game = match.games[index]
     return {
         "light": game.light.number,
@@ -21,11 +21,10 @@ def game_fields(match: Match, index: int) -> dict[str, Any]:
     }
 
 
-def _entry_fields(game: Game, entry: Entry) -> dict[str, Any]:
+def _entry_fields(game: Game, entry: Entry) -> Json:
     match entry:
-        case Turn(player, _, rolls, play, inferred, fault, doubtful):
-            played = {"player": game.seat(player).number, "rolls": rolls, "play": str(play), "position": play.result.id}
-            return {"kind": "play"} | played | {"inferred": inferred, "fault": fault, "doubtful": doubtful}
+        case Turn(player):
+            return {"kind": "play"} | dump_turn(entry) | {"player": game.seat(player).number}
         case CubeAction(player, word, value):
             return {"kind": word, "player": game.seat(player).number, "cube": value}
         case Edit(player, position):
@@ -35,8 +34,9 @@ def _entry_fields(game: Game, entry: Entry) -> dict[str, Any]:
 
 def game_lines(match: Match, index: int) -> Iterator[str]:
     game, names = match.games[index], match.terms.names
-    width, turn = max(map(len, names)), 0
-    yield f"\nGame {index + 1}{' (Crawford)' * game.crawford}: {names[game.light.number]} plays light"
+    width = max(map(len, names))
+    turn = 0
+    yield f"\nGame {index + 1}{' (Crawford)' if game.crawford else ''}: {names[game.light.number]} plays light"
     for entry in game.entries:
         if isinstance(entry, Turn):
             turn += 1

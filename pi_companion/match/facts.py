@@ -1,4 +1,4 @@
-"""What was decided. The journal stores these by their names and fields, so neither may change."""
+"""Facts are what was decided. The journal stores each by its tag and its fields, so neither may change."""
 
 from typing import Annotated, TypeAlias
 
@@ -14,51 +14,69 @@ _Dice: TypeAlias = tuple[_Die, _Die]
 _Milliseconds: TypeAlias = Annotated[int, Meta(ge=-(10**15), le=10**15)]
 
 
-class MatchBegan(Value):
+class _Fact(Value, tag_field="fact"):
+    """Each fact names its own tag, which its JSON holds under the key "fact"."""
+
+
+class MatchBegan(_Fact, tag="match_began"):
+    """A match began on these terms."""
+
     terms: Terms
 
 
-class MatchClosed(Value):
-    """The players left it for a new one."""
+class MatchClosed(_Fact, tag="match_closed"):
+    """The players left the match for a new one."""
 
 
-class MatchReopened(Value):
+class MatchReopened(_Fact, tag="match_reopened"):
     """The players came back to a match that they had left."""
 
 
-class GameBegan(Value):
+class GameBegan(_Fact, tag="game_began"):
+    """A game began, in which this seat plays the light checkers."""
+
     light: Seat
 
 
-class GameAbandoned(Value):
+class GameAbandoned(_Fact, tag="game_abandoned"):
     """The unfinished game does not count."""
 
 
-class DiceSealed(Value):
+class DiceSealed(_Fact, tag="dice_sealed"):
+    """The seed of the electronic dice was fixed, and its hash was shown."""
+
     hash: str
 
 
-class PhraseGiven(Value):
+class PhraseGiven(_Fact, tag="phrase_given"):
+    """A player gave a phrase to be mixed into the electronic dice."""
+
     seat: Seat
     text: str
 
 
-class DiceThrown(Value):
-    """Every electronic throw, in order. Undo never takes one away."""
+class DiceThrown(_Fact, tag="dice_thrown"):
+    """The electronic dice were thrown. Undo never takes a throw away."""
 
     dice: _Dice
 
 
-class SeedRevealed(Value):
+class SeedRevealed(_Fact, tag="seed_revealed"):
+    """The seed of the electronic dice was shown, so that the throws can be checked. None means that it is lost."""
+
     seed: str | None
 
 
-class Rolled(Value):
+class Rolled(_Fact, tag="rolled"):
+    """A player got this roll to play."""
+
     player: Side
     dice: _Dice
 
 
-class Played(Value):
+class Played(_Fact, tag="played"):
+    """A player finished a turn."""
+
     player: Side
     position: str
     """The Position ID, with the opponent on roll."""
@@ -68,46 +86,54 @@ class Played(Value):
     doubtful: bool = False
 
 
-class Doubled(Value):
-    pass
+class Doubled(_Fact, tag="doubled"):
+    """The player on roll offered a double."""
 
 
-class Taken(Value):
-    pass
+class Taken(_Fact, tag="taken"):
+    """The double was taken."""
 
 
-class Beavered(Value):
+class Beavered(_Fact, tag="beavered"):
     """The player who has just taken redoubles at once, and keeps the cube."""
 
 
-class Raccooned(Value):
+class Raccooned(_Fact, tag="raccooned"):
     """The doubler answers a beaver by redoubling at once. The cube stays with the player who took it."""
 
 
-class Passed(Value):
-    pass
+class Passed(_Fact, tag="passed"):
+    """The double was passed, which ends the game."""
 
 
-class ResignationOffered(Value):
+class ResignationOffered(_Fact, tag="resignation_offered"):
+    """A player offered to resign: at level 1 a single game, at 2 a gammon and at 3 a backgammon."""
+
     player: Side
     level: Annotated[int, Meta(ge=1, le=3)]
 
 
-class ResignationAnswered(Value):
+class ResignationAnswered(_Fact, tag="resignation_answered"):
+    """The opponent accepted or refused the offer to resign."""
+
     accepted: bool
 
 
-class Edited(Value):
+class Edited(_Fact, tag="edited"):
+    """The players stated a position, from which the game goes on."""
+
     player: Side
     position: str
     """The Position ID, with `player` on roll."""
 
 
-class Undone(Value):
-    pass
+class Undone(_Fact, tag="undone"):
+    """The last play, cube action, edit or ending was taken back."""
 
 
-class ClocksRead(Value):
+class ClocksRead(_Fact, tag="clocks_read"):
+    """The game clocks showed these times."""
+
     reserves_ms: tuple[_Milliseconds, _Milliseconds]
     delay_ms: _Milliseconds
 
@@ -117,15 +143,21 @@ class ClocksRead(Value):
         return [each // 1000 for each in (*self.reserves_ms, self.delay_ms)]
 
 
-class Paused(Value):
+class Paused(_Fact, tag="paused"):
+    """The match was paused, or went on after a pause."""
+
     on: bool
 
 
-class Coached(Value):
+class Coached(_Fact, tag="coached"):
+    """The players chose how each seat is coached."""
+
     levels: tuple[Level, Level]
 
 
-class TimeRanOut(Value):
+class TimeRanOut(_Fact, tag="time_ran_out"):
+    """A player's clock ran out."""
+
     player: Side
 
 

@@ -1,6 +1,6 @@
 """What the referee and the coach say to each other, and what the referee remembers of it.
 
-A recording holds the events by their names and fields.
+A recording holds the events by their tags and fields.
 """
 
 from enum import Enum, StrEnum, auto
@@ -9,31 +9,33 @@ from typing import TypeAlias
 from pi_companion.match.game import Game
 from pi_companion.match.terms import Level, Seat, Terms
 from pi_companion.rules import Play
-from pi_companion.value import Value
+from pi_companion.value import TaggedEvent, Value
 
 PI_SEAT = Seat.B
 
 
 class HintStep(StrEnum):
+    """How much a hint gives away, from the least to the most."""
+
     MOVES = "moves"
     NUDGE = "nudge"
     BEST = "best"
     TOP = "top"
 
 
-class Hint(Value):
-    """For the player who is to decide. By default it is the next step."""
+class Hint(TaggedEvent, tag="hint"):
+    """The player who is to decide asks for a hint. By default it is the next step."""
 
     step: HintStep | None = None
 
 
-class Coach(Value):
+class Coach(TaggedEvent, tag="coach"):
     """Set each seat's coaching, for this match and the next."""
 
     levels: tuple[Level, Level]
 
 
-class Study(Value):
+class Study(TaggedEvent, tag="study"):
     """Leave any match, for a lesson that starts from this ID. An exercise has no name."""
 
     start: str
@@ -44,13 +46,13 @@ class Study(Value):
         return Terms(own_dice=True, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
 
 
-class Weighed(Value):
-    """The coach's answer about a decision."""
+class Weighed(TaggedEvent, tag="weighed"):
+    """The coach says whether the decision that it was asked about is a mistake."""
 
     mistake: bool
 
 
-class Decided(Value):
+class Decided(TaggedEvent, tag="decided"):
     """The Pi's answer: the Position ID that its play leaves, or else whether it doubles, takes or accepts."""
 
     position: str | None = None
@@ -61,6 +63,8 @@ CoachingEvent: TypeAlias = Hint | Coach | Study | Weighed | Decided
 
 
 class Matter(Enum):
+    """What the referee can ask the coach about."""
+
     GREETING = auto()
     HINT = auto()
     LAST_DECISION = auto()
@@ -86,7 +90,7 @@ class Pending(Value):
 
 
 class Coaching(Value):
-    """No fact tells of any of this. After a power cut the Pi thinks again, and a lesson is over."""
+    """What the referee remembers of the coach. It is not stored, so a power cut ends a lesson."""
 
     study: Study | None = None
     solved: bool = False

@@ -1,48 +1,56 @@
-"""Facts and events as JSON objects, each tagged with its kind."""
+"""Facts, events and turns as JSON objects. Each fact and event names its own tag, where its class is defined."""
 
-import re
 from typing import Any, TypeAlias, get_args
 
 from msgspec import to_builtins
 
-from pi_companion.errors import InputError
 from pi_companion.match.facts import Fact
+from pi_companion.match.game import Turn
 from pi_companion.match.terms import Terms
-from pi_companion.messages import events
-from pi_companion.messages.events import Statement
+from pi_companion.messages.events import NewMatch, Statement
 from pi_companion.messages.validation import check
 
 Json: TypeAlias = dict[str, Any]
 
 
-def tag(kind: type) -> str:
-    return "match" if kind is events.NewMatch else re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
+def tags(union: Any) -> dict[str, Any]:
+    """The classes of a tagged union, by their tags."""
+    return {kind.__struct_config__.tag: kind for kind in get_args(union)}
 
 
-FACTS: dict[str, type[Fact]] = {tag(kind): kind for kind in get_args(Fact)}
-STATEMENTS: dict[str, type[Statement]] = {tag(kind): kind for kind in get_args(Statement)}
+FACTS = tags(Fact)
+STATEMENTS = tags(Statement)
 
 
 def dump_fact(fact: Fact) -> Json:
-    return {"fact": tag(type(fact))} | to_builtins(fact)
+    return to_builtins(fact)
 
 
 def load_fact(fields: Any) -> Fact:
-    if not isinstance(fields, dict) or str(fields.get("fact")) not in FACTS:
-        raise InputError(f"{fields!r:.60} is not a fact that this release knows.")
-    return check({key: value for key, value in fields.items() if key != "fact"}, FACTS[fields["fact"]])
+    return check(fields, Fact)
 
 
 def dump_statement(event: Statement) -> Json:
-    if isinstance(event, events.Resume):
-        return {"event": "resume", "facts": [dump_fact(fact) for fact in event.facts]}
-    return {"event": tag(type(event))} | to_builtins(event.terms if isinstance(event, events.NewMatch) else event)
+    """The terms of a new match stand beside its tag, as users type them."""
+    if isinstance(event, NewMatch):
+        return {"event": "match"} | to_builtins(event.terms)
+    return to_builtins(event)
 
 
 def load_statement(name: str, fields: Json) -> Statement:
     if name == "match":
-        return events.NewMatch(check(fields, Terms))
-    if name == "resume":
-        facts = fields.get("facts", [])
-        return events.Resume(tuple(map(load_fact, facts if isinstance(facts, list) else [facts])))
-    return check(fields, STATEMENTS[name])
+        return NewMatch(check(fields, Terms))
+    return check(fields | {"event": name}, Statement)
+
+
+def dump_turn(turn: Turn) -> Json:
+    """The one JSON form of a turn. Commands and the page add their own fields to it."""
+    return {
+        "player": turn.player,
+        "rolls": turn.rolls,
+        "play": str(turn.play),
+        "position": turn.play.result.id,
+        "inferred": turn.inferred,
+        "fault": turn.fault,
+        "doubtful": turn.doubtful,
+    }

@@ -1,6 +1,6 @@
 """What happens to the referee: presses, statements by the players, and the answers to its requests.
 
-All but `Seen`, `Watched` and `BoardSetUp` are plain data, and a recording holds them by their names and fields.
+All but `Seen`, `Watched` and `BoardSetUp` are plain data, and a recording holds them by their tags and fields.
 """
 
 from enum import StrEnum
@@ -15,10 +15,12 @@ from pi_companion.messages.coaching import CoachingEvent
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side
-from pi_companion.value import Value
+from pi_companion.value import TaggedEvent, Value
 
 
 class Gesture(StrEnum):
+    """The ways to press a seat's two buttons."""
+
     MAIN_TAP = "main tap"
     MAIN_HOLD = "main hold"
     SIDE_TAP = "side tap"
@@ -26,21 +28,23 @@ class Gesture(StrEnum):
     BOTH_SIDES = "side hold, both"
 
 
-class Press(Value):
+class Press(TaggedEvent, tag="press"):
+    """A player tapped or held a button."""
+
     seat: Seat
     gesture: Gesture
 
 
-class NewMatch(Value):
+class NewMatch(TaggedEvent, tag="match"):
     """Leave any match in progress. The next is played on these terms."""
 
     terms: Terms
 
 
-class Resume(Value):
+class Resume(TaggedEvent, tag="resume"):
     """Take up the match that these facts tell of, if it is unfinished."""
 
-    facts: tuple[Fact, ...]
+    facts: tuple[Fact, ...] = ()
 
 
 class BoardSetUp(Value):
@@ -63,41 +67,43 @@ class Watched(Value):
     last: bool = False
 
 
-class Sealed(Value):
-    """The answer to `Seal`."""
+class Sealed(TaggedEvent, tag="sealed"):
+    """The seed of the electronic dice is fixed, as the request `Seal` asked."""
 
     hash: str
 
 
-class Thrown(Value):
-    """The answer to `Throw`. In the opening throw the first die is light's."""
+class Thrown(TaggedEvent, tag="thrown"):
+    """The electronic dice fell, as the request `Throw` asked. In the opening throw the first die is light's."""
 
     dice: Dice
 
 
-class Revealed(Value):
-    """The answer to `Reveal`, or to a `Throw` whose seed is lost."""
+class Revealed(TaggedEvent, tag="revealed"):
+    """The dice's seed, in answer to the request `Reveal`, or to a `Throw` whose seed is lost."""
 
     seed: str | None
 
 
-class Phrase(Value):
+class Phrase(TaggedEvent, tag="phrase"):
+    """A player gives a phrase to be mixed into the electronic dice."""
+
     seat: Seat
     text: str
 
 
-class Roll(Value):
-    """Real dice. Another roll in the same turn corrects them."""
+class Roll(TaggedEvent, tag="roll"):
+    """A player rolled real dice. Another roll in the same turn corrects them."""
 
     player: Side
     dice: Dice
 
 
-class Done(Value):
+class Done(TaggedEvent, tag="done"):
     """The mover says that the play is made."""
 
 
-class Enter(Value):
+class Enter(TaggedEvent, tag="enter"):
     """The players state the result of this roll: a Position ID with the opponent on roll, or a play in notation."""
 
     position: str | None = None
@@ -105,68 +111,84 @@ class Enter(Value):
     force: bool = False
 
 
-class Edit(Value):
+class Edit(TaggedEvent, tag="edit"):
     """The board is as in this ID, with `player` on roll."""
 
     position: str
     player: Side
 
 
-class Undo(Value):
+class Undo(TaggedEvent, tag="undo"):
     """Take back the last play, cube action, edit or ending. With no seat, both players wish it."""
 
     seat: Seat | None = None
 
 
-class Answer(Value):
-    """To a question about the board, or to a wish to undo."""
+class Answer(TaggedEvent, tag="answer"):
+    """The players answer a question about the board, or a request to undo."""
 
     yes: bool
     candidate: int | None = None
     """Which of a question's candidates is meant, from 0. By default, the one that was last asked about."""
 
 
-class Offer(Value):
+class Offer(TaggedEvent, tag="offer"):
     """The menu has these further items."""
 
     items: tuple[MenuItem, ...]
 
 
-class Double(Value):
+class Double(TaggedEvent, tag="double"):
+    """A player offers a double."""
+
     player: Side
 
 
-class Take(Value):
+class Take(TaggedEvent, tag="take"):
+    """A player takes the double."""
+
     player: Side
 
 
-class Beaver(Value):
+class Beaver(TaggedEvent, tag="beaver"):
+    """A player takes the double and redoubles at once, keeping the cube."""
+
     player: Side
 
 
-class Pass(Value):
+class Pass(TaggedEvent, tag="pass"):
+    """A player passes the double."""
+
     player: Side
 
 
-class Resign(Value):
+class Resign(TaggedEvent, tag="resign"):
+    """A player offers to resign."""
+
     player: Side
     level: int = 1
     """1 for a single game, 2 for a gammon and 3 for a backgammon."""
 
 
-class Accept(Value):
+class Accept(TaggedEvent, tag="accept"):
+    """A player accepts the offer to resign."""
+
     player: Side
 
 
-class Refuse(Value):
+class Refuse(TaggedEvent, tag="refuse"):
+    """A player refuses the offer to resign."""
+
     player: Side
 
 
-class Pause(Value):
+class Pause(TaggedEvent, tag="pause"):
+    """The players pause the match, or go on with it."""
+
     on: bool = True
 
 
-class Tick(Value):
+class Tick(TaggedEvent, tag="tick"):
     """Only time has passed."""
 
 

@@ -1,29 +1,26 @@
-"""Checks what users type into files against a `Value`'s fields, and words the first mistake."""
+"""Checks data from files and requests against a type, and words the first mistake: its key, its cause and its cure.
 
+msgspec decides what fits. Only when it refuses is the data walked beside the type, to find the value at fault.
+"""
+
+import difflib
 import json
-import re
+from functools import reduce
 from importlib.resources.abc import Traversable
-from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from operator import or_
+from typing import Any, TypeVar, overload
 
 import msgspec
+from msgspec import inspect
 
 from pi_companion.errors import InputError
-
-KINDS = {
-    "int": "a whole number",
-    "float": "a number",
-    "bool": "true or false",
-    "str": "text, in quotes",
-    "array": "a list, in square brackets",
-    "object": "a table of keys and values",
-}
-BOUNDS = {"<=": "at most", ">=": "at least", "<": "under", ">": "over", "": "exactly"}
 
 T = TypeVar("T")
 
 
 class FileError(InputError):
+    """A mistake in a file, with the file and the cause kept apart."""
+
     def __init__(self, file: Traversable, cause: str) -> None:
         super().__init__(f"{file}: {cause}")
         self.file, self.cause = file, cause
@@ -36,58 +33,138 @@ def parse_json(content: bytes | str) -> Any:
         raise InputError(f"This is not valid JSON: {error}. Check its quotes, commas and brackets.") from None
 
 
-def check(data: Any, schema: type[T], file: Traversable | None = None) -> T:
+@overload
+def check(data: Any, schema: type[T], file: Traversable | None = None) -> T: ...
+@overload
+def check(data: Any, schema: object, file: Traversable | None = None) -> Any: ...
+def check(data: Any, schema: Any, file: Traversable | None = None) -> Any:
+    """Converts the data to the schema, which is a class or a tagged union, or raises InputError."""
     try:
         return msgspec.convert(data, schema, strict=False)
-    except UnicodeEncodeError:
-        cause = "A key or a value holds half of a character. Type it again."
-    except msgspec.ValidationError as error:
-        cause = _mistake(str(error), data, schema)
+    except (msgspec.ValidationError, UnicodeEncodeError):
+        cause = _mistake(data, schema, [], inspect.type_info(schema))
     raise FileError(file, cause) if file else InputError(cause)
 
 
-def _mistake(complaint: str, value: Any, schema: Any) -> str:
-    """msgspec gives only text, which ends with the way to the value if that lies within another."""
-    found = re.fullmatch(r"(?s)(.*?)(?: - at `\$((?:\.\w+|\[\d+\])+)`)?", complaint)
-    assert found
-    problem, keys, whole = found[1], list[str](), schema
-    for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", found[2] or ""):
-        value, schema = value[key or int(index)], _keys(schema)[key] if key else get_args(schema)[0]
-        schema = get_args(schema)[0] if get_origin(schema) is UnionType else schema
-        keys += [key] if key else []
-    if named := re.fullmatch(r"(?s)Object (missing required|contains unknown) field `(.*)`", problem):
-        name = ".".join([*keys, named[2]])
-        return f"{name!r} is missing. Add it." if "missing" in named[1] else _unknown_key(name, named[2], schema, whole)
-    if keys[-1:] == ["version"] and isinstance(value, int) and value > max(get_args(schema)):
+def _fits(value: Any, schema: Any) -> bool:
+    try:
+        msgspec.convert(value, schema, strict=False)
+    except (msgspec.ValidationError, UnicodeEncodeError):
+        return False
+    return True
+
+
+def _mistake(value: Any, schema: Any, path: list[str], top: inspect.Type) -> str:
+    """What is wrong with a value that does not fit its schema. `path` holds the keys that lead to it from `top`."""
+    kind = inspect.type_info(schema)
+    structs = _structs(kind)
+    if structs and isinstance(value, dict):
+        return _mistake_in_object(value, structs, path, top)
+    if isinstance(kind, inspect.CollectionType) and isinstance(value, list) and _structs(kind.item_type):
+        item_schema = reduce(or_, [struct.cls for struct in _structs(kind.item_type)])
+        for item in value:
+            if not _fits(item, item_schema):
+                return _mistake(item, item_schema, path, top)
+    if path[-1:] == ["version"] and isinstance(kind, inspect.LiteralType) and _is_later(value, kind.values):
         return f"version {value!r:.20} is not one that this release reads. Upgrade pi-companion."
-    reason = _reason(problem, schema)
-    is_single = keys and not (isinstance(value, dict) and _keys(schema))
-    return f"{'.'.join(keys)!r} cannot be {value!r:.60}. {reason}." if is_single else f"{reason}."
+    if not path:
+        return f"It must be {_description(kind)}."
+    return f"{'.'.join(path)!r} cannot be {value!r:.60}. It must be {_description(kind)}."
 
 
-def _unknown_key(name: str, key: str, schema: Any, whole: Any) -> str:
-    import difflib
-
-    known = _keys(schema)
-    if key in _keys(whole):
-        return f"{key!r} belongs at the top. Move it above the first [table]."
-    if table := next((table for table, inner in _keys(whole).items() if key in _keys(inner)), None):
-        return f"{key!r} belongs in [{table}]. Move it below that line."
-    close = difflib.get_close_matches(key.lower(), known, n=1)
-    cure = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}." if known else "Remove it."
-    return f"{name!r:.60} is not a known key. {cure}"
+def _is_later(version: Any, known: tuple[Any, ...]) -> bool:
+    return isinstance(version, int) and version > max(known)
 
 
-def _reason(problem: str, schema: Any) -> str:
-    if problem.startswith("Invalid enum value"):
-        *others, last = map(repr, get_args(schema) or map(str, schema))
-        return f"It must be {', '.join(others)} or {last}" if others else f"It must be {last}"
-    if bound := re.match(r"Expected `(\w+)[^`]*` (of length )?([<>]?=?) ?(-?[\d.e+]+)", problem):
-        verb, unit = ("have", " characters" if bound[1] == "str" else " values") if bound[2] else ("be", "")
-        return f"It must {verb} {BOUNDS[bound[3]]} {bound[4].removesuffix('.0')}{unit}"
-    expected = re.match(r"Expected `(\w+)[^`]*`, got", problem)
-    return f"It must be {KINDS[expected[1]]}" if expected and expected[1] in KINDS else problem.rstrip(".")
+def _mistake_in_object(
+    value: dict[str, Any], structs: list[inspect.StructType], path: list[str], top: inspect.Type
+) -> str:
+    struct = structs[0]
+    if struct.tag_field and (struct.tag_field in value or len(structs) > 1):
+        tagged = [each for each in structs if each.tag == value.get(struct.tag_field)]
+        if not tagged:
+            return f"{value!r:.60} is not a {struct.tag_field} that this release knows."
+        struct = tagged[0]
+    fields = {field.name: field for field in msgspec.structs.fields(struct.cls)}
+    for key, item in value.items():
+        if key in fields and not _fits(item, fields[key].type):
+            return _mistake(item, fields[key].type, [*path, key], top)
+        if key not in fields and key != struct.tag_field and struct.forbid_unknown_fields:
+            return _unknown_key(key, list(fields), path, top)
+    for key, field in fields.items():
+        if field.required and key not in value:
+            return f"{'.'.join([*path, key])!r} is missing. Add it."
+    return _refusal(value, struct.cls)
 
 
-def _keys(schema: Any) -> dict[str, Any]:
-    return get_type_hints(schema) if hasattr(schema, "__struct_fields__") else {}
+def _refusal(value: dict[str, Any], schema: Any) -> str:
+    """Each value is sound, so the class itself refuses them, and its `__post_init__` says why."""
+    try:
+        msgspec.convert(value, schema, strict=False)
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        return f"{str(error).rstrip('.')}."
+    raise AssertionError(f"{schema} was refused, and then accepted.")
+
+
+def _unknown_key(key: str, known: list[str], path: list[str], top: inspect.Type) -> str:
+    top_fields = top.fields if isinstance(top, inspect.StructType) else ()
+    for field in top_fields:
+        if field.name == key:
+            return f"{key!r} belongs at the top. Move it above the first [table]."
+        if isinstance(field.type, inspect.StructType) and key in field.type.cls.__struct_fields__:
+            return f"{key!r} belongs in [{field.name}]. Move it below that line."
+    if close := difflib.get_close_matches(key.lower(), known, n=1):
+        cure = f"Did you mean {close[0]!r}?"
+    else:
+        cure = f"Use one of: {', '.join(known)}." if known else "Remove it."
+    return f"{'.'.join([*path, key])!r:.60} is not a known key. {cure}"
+
+
+def _structs(kind: inspect.Type) -> list[inspect.StructType]:
+    members = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
+    return [each for each in members if isinstance(each, inspect.StructType)]
+
+
+def _description(kind: inspect.Type) -> str:
+    """The values that a type allows, in words that follow "It must be"."""
+    match kind:
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.IntType():
+            return f"a whole number{_bounds(kind)}"
+        case inspect.FloatType():
+            return f"a number{_bounds(kind)}"
+        case inspect.StrType(max_length=int(most)):
+            return f"text of at most {most} characters, in quotes"
+        case inspect.StrType():
+            return "text, in quotes"
+        case inspect.LiteralType():
+            return _either([repr(each) for each in kind.values])
+        case inspect.EnumType():
+            return _either([repr(each.value) for each in kind.cls])
+        case inspect.UnionType():
+            return _either([_description(each) for each in kind.types if not isinstance(each, inspect.NoneType)])
+        case inspect.TupleType():
+            return _list_of(len(kind.item_types), len(kind.item_types), kind.item_types[0])
+        case inspect.CollectionType():
+            return _list_of(kind.min_length, kind.max_length, kind.item_type)
+    return "a table of keys and values"
+
+
+def _bounds(kind: inspect.IntType | inspect.FloatType) -> str:
+    bounds = {"at least": kind.ge, "over": kind.gt, "at most": kind.le, "under": kind.lt}
+    given = [f"{words} {bound:.15g}" for words, bound in bounds.items() if bound is not None]
+    return f", {' and '.join(given)}" if given else ""
+
+
+def _either(choices: list[str]) -> str:
+    *others, last = dict.fromkeys(choices)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _list_of(least: int | None, most: int | None, item: inspect.Type) -> str:
+    if least == most:
+        count = "" if most is None else f" of {most} values"
+    else:
+        count = f" of {least or 0} or more values" if most is None else f" of {least or 0} to {most} values"
+    return f"a list{count} in square brackets, each {_description(item)}"

@@ -19,7 +19,7 @@ from pi_companion.language.states import kind_of_match
 from pi_companion.match.game import CubeAction, Edit, Game, Turn
 from pi_companion.match.match import Match
 from pi_companion.messages import announcements as say
-from pi_companion.messages.codec import Json
+from pi_companion.messages.codec import Json, dump_turn
 from pi_companion.rules import Position
 from pi_companion.storage.journal import Journal, StoredMatch
 from pi_companion.storage.match_files.mat_writer import write_mat
@@ -127,9 +127,8 @@ def turn_fields(turn: Turn, phrasing: Phrasing) -> Json:
     marks = [_("The dice were inferred from the play.")] * turn.inferred + [_("The camera was unsure.")] * turn.doubtful
     if turn.fault:
         marks.append(capital(_("illegal: {fault}.", fault=_(faults.NAMES[turn.fault]))))
-    return {
+    return dump_turn(turn) | {
         "text": wording.sentence(say.LegalPlay(turn.player, turn.play), phrasing),
-        "player": turn.player,
         "dice": turn.rolls[0],
         "arrows": drawing.play_arrows(turn.play, turn.player),
         "marks": marks,

@@ -144,7 +144,6 @@ def _turn(turn: Turn, phrasing: Phrasing) -> Json:
     return turn_fields(turn, phrasing) | {
         "checkers": drawing.checkers(turn.play.result, turn.player.other),
         "roll": roll(turn.rolls[0]),
-        "play": str(turn.play),
         "plays": {roll(dice): [str(play) for play in turn.position.legal_plays(dice)] for dice in ALL_ROLLS},
     }
 

@@ -69,7 +69,7 @@ def notation(data):
         assert position.play(str(play), dice).result == play.result
 
 
-@mock.patch("pi_companion.session.session.Surveyor", cache(Scanner))
+@mock.patch("pi_companion.session.session.Scanner", cache(Scanner))
 def events(data):
     with TestCase().assertNoLogs(level="WARNING"), closing(RecordedSession(NO_PICTURES)) as session:
         for line in filter(bytes.strip, data.split(b"\n")):
