@@ -47,8 +47,8 @@ def costs(
     chances = np.exp(-missed[:, :1, None] * COUNTS[:, None] - missed[:, 1:, None] * COUNTS)
     shares = detections.placing.shares
     surest_first = np.argsort(-shares, axis=0)[: (shares > 1e-4).sum(axis=0).max()]
-    for detections, row in zip(surest_first, np.take_along_axis(shares, surest_first, axis=0), strict=True):
-        share, light, before = row[:, None, None], detections.light[detections, None, None], chances
+    for indexes, row in zip(surest_first, np.take_along_axis(shares, surest_first, axis=0), strict=True):
+        share, light, before = row[:, None, None], detections.light[indexes, None, None], chances
         chances = before * (1 - share)
         chances[:, 1:] += before[:, :-1] * (share * light)
         chances[:, :, 1:] += before[:, :, :-1] * (share * (1 - light))
