@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pi_companion.match.terms import Level, Seat
 from pi_companion.messages.status import Phase, Status
-from pi_companion.referee.clocks import ON_THE_CLOCK
+from pi_companion.referee.phases import ON_THE_CLOCK
 from pi_companion.rules.moves import Dice
 
 WIDTH, HEIGHT = 128, 64

@@ -108,7 +108,7 @@ class Match(Value):
             case facts.MatchReopened():
                 return replace(self, closed=False)
             case facts.GameBegan(light):
-                return replace(self, games=(*self.games, self._new_game(light)))
+                return replace(self, games=(*self.games, self._new_game(light)), paused=False)
             case facts.GameAbandoned():
                 seals = tuple(replace(seal, game=0) if seal.game == len(self.games) else seal for seal in self.seals)
                 return replace(self, games=self.games[:-1], seals=seals, paused=False)

@@ -5,6 +5,7 @@ from pi_companion.messages import announcements as say
 from pi_companion.messages import requests
 from pi_companion.messages.status import Phase
 from pi_companion.referee import starting
+from pi_companion.referee.phases import Trigger
 from pi_companion.referee.state import RefereeState, RefusalError
 
 
@@ -19,8 +20,8 @@ def go_on(state: RefereeState) -> None:
 
 def ask_instead_of_looking(state: RefereeState) -> None:
     """The camera does not know this board, so waiting would never bring a clear view of it."""
-    if state.interlude in (Phase.LOOKING, Phase.OBSTRUCTED):
-        state.interlude = None
+    if state.phases.play in (Phase.LOOKING, Phase.OBSTRUCTED):
+        state.advance(Trigger.NO_PLAY_FOUND)
         _offer_plays(state)
 
 
@@ -30,5 +31,6 @@ def _offer_plays(state: RefereeState) -> None:
         raise RefusalError(say.Reason.NOT_ROLLED)
     plays = game.position.legal_plays(game.dice)
     boards = tuple(candidate(game.position, (game.dice,), play.result) for play in plays)
-    state.interlude, state.question = Phase.QUESTION, say.Question(state.player, state.player, boards, 0)
+    state.advance(Trigger.QUESTION_ASKED)
+    state.question = say.Question(state.player, state.player, boards, 0)
     state.emit(state.question)

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from pi_companion.match import facts
 from pi_companion.match.facts import Fact
-from pi_companion.messages.status import Phase
+from pi_companion.referee.phases import (
+    ON_THE_CLOCK,
+)
 from pi_companion.referee.state import RefereeState
 
-ON_THE_CLOCK = (Phase.BEFORE_ROLL, Phase.MOVING, Phase.ILLEGAL, Phase.DOUBLED)
-"""Looks, questions, offers and the menu are nobody's time, so a refused play costs the opponent nothing."""
 NEW_DECISION = (facts.GameBegan, facts.Played, facts.Doubled, facts.Taken, facts.Beavered, facts.Undone, facts.Edited)
 GRACE_MS = 30_000
 """What a player has once a loss on time is taken back."""

@@ -42,7 +42,7 @@ def handle(state: RefereeState, event: CoachingEvent) -> None:
         case Weighed(mistake):
             tutoring.weighed(state, mistake)
             held, state.held = state.held, None
-            if held and not (mistake or state.menu) and not intercept(state, held):
+            if held and not mistake and state.phase is not Phase.MENU and not intercept(state, held):
                 pressing.press(state, held)
         case Decided():
             pi_seat.decided(state, event)
@@ -67,7 +67,12 @@ def follow_up(state: RefereeState, before: Coaching) -> None:
         state.emit(Consult(Matter.LESSON_TASK))
     elif _is_coached(state.match.terms) and any(isinstance(effect, GREETED) for effect in state.effects):
         state.emit(Consult(Matter.GREETING))
-    if state.match.terms.pi and state.consent_request and state.game.seat(state.consent_request.asked) is PI_SEAT:
+    if (
+        state.match.terms.pi
+        and state.phase is Phase.CONSENT
+        and state.consent_request
+        and state.game.seat(state.consent_request.asked) is PI_SEAT
+    ):
         state.effects = [effect for effect in state.effects if effect != state.consent_request]
         undo.consent(state, True)
         _forget_the_past(state)
@@ -96,7 +101,7 @@ def _forget_the_past(state: RefereeState) -> None:
         isinstance(effect, facts.Played | facts.Undone | facts.Edited | facts.GameBegan) for effect in state.effects
     ):
         coaching = replace(coaching, order=None)
-    state.coaching = coaching if state.consent_request else replace(coaching, offered=None)
+    state.coaching = coaching if state.phase is Phase.CONSENT else replace(coaching, offered=None)
 
 
 def _ask(state: RefereeState, matter: Matter) -> None:
@@ -106,7 +111,7 @@ def _ask(state: RefereeState, matter: Matter) -> None:
 
 def _intercept_press(state: RefereeState, press: Press) -> bool:
     action, coaching = action_of(state, press), state.coaching
-    if coaching.solved and action is Action.PLAY_ON and not state.menu:
+    if coaching.solved and action is Action.PLAY_ON and state.phase is not Phase.MENU:
         state.emit(Consult(Matter.NEXT_LESSON))
     elif coaching.offered and action in (Action.YES, Action.NO):
         tutoring.answer(state, action is Action.YES)

@@ -6,6 +6,7 @@ from pi_companion.match.match import Match
 from pi_companion.messages import announcements as say
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.status import TURN_PHASES, Phase
+from pi_companion.referee.phases import JUDGING, Trigger
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules.scoring import MAX_CUBE
 from pi_companion.rules.sides import Side
@@ -31,14 +32,17 @@ def double(state: RefereeState, player: Side) -> None:
     state.require(*TURN_PHASES)
     if reason := bar_to_doubling(state.match, player):
         raise RefusalError(reason, state.game.player)
-    if state.interlude:
+    if state.phase in JUDGING:
         raise RefusalError(Reason.ALREADY_ROLLED)
-    _cube_action(state, facts.Doubled())
+    _cube_action(state, facts.Doubled(), Trigger.DOUBLED)
 
 
 def reply(state: RefereeState, player: Side, *, take: bool) -> None:
     _require_asked(state, Phase.DOUBLED, player)
-    _cube_action(state, facts.Taken() if take else facts.Passed())
+    if take:
+        _cube_action(state, facts.Taken(), Trigger.TAKEN)
+    else:
+        _cube_action(state, facts.Passed(), Trigger.PASSED)
 
 
 def may_beaver(match: Match, player: Side) -> bool:
@@ -55,24 +59,25 @@ def beaver(state: RefereeState, player: Side) -> None:
         raise RefusalError(Reason.NO_BEAVERS)
     if state.game.doubled:
         state.record(facts.Taken())
-    _cube_action(state, facts.Beavered())
+    _cube_action(state, facts.Beavered(), Trigger.TAKEN)
 
 
 def resign(state: RefereeState, player: Side, level: int) -> None:
     state.require(*TURN_PHASES)
     if level not in (1, 2, 3):
         raise RefusalError(Reason.BAD_INPUT, "The level is 1 for a single game, 2 for a gammon or 3 for a backgammon.")
-    state.interlude = None
     state.record(facts.ResignationOffered(player, level))
+    state.advance(Trigger.RESIGNATION_OFFERED)
     state.emit(say.ResignationOffered(player, level))
 
 
 def answer_resignation(state: RefereeState, player: Side, *, accept: bool) -> None:
     _require_asked(state, Phase.RESIGNING, player)
     state.record(facts.ResignationAnswered(accept))
+    state.advance(Trigger.RESIGNATION_ACCEPTED if accept else Trigger.RESIGNATION_REFUSED)
     if not accept:
         state.emit(say.PlayOn(state.game.player))
-    state.conclude()
+    state.announce_result()
 
 
 def _require_asked(state: RefereeState, phase: Phase, player: Side) -> None:
@@ -80,9 +85,10 @@ def _require_asked(state: RefereeState, phase: Phase, player: Side) -> None:
         raise RefusalError(Reason.NOTHING_TO_ANSWER)
 
 
-def _cube_action(state: RefereeState, fact: facts.GameFact) -> None:
+def _cube_action(state: RefereeState, fact: facts.GameFact, trigger: Trigger) -> None:
     state.record(fact)
+    state.advance(trigger)
     action = state.game.entries[-1]
     assert isinstance(action, CubeAction)
     state.emit(action)
-    state.conclude()
+    state.announce_result()

@@ -7,6 +7,9 @@ from pi_companion.messages.announcements import Reason
 from pi_companion.messages.coaching import PI_SEAT, Decided, Matter
 from pi_companion.messages.status import Phase
 from pi_companion.referee import cube, rolling
+from pi_companion.referee.phases import (
+    Trigger,
+)
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules import Position
 from pi_companion.rules.faults import corrections
@@ -59,7 +62,7 @@ def objects(state: RefereeState, result: Position) -> bool:
     order = state.coaching.order
     if not is_on_roll(state) or (order and order.result == result):
         return False
-    state.interlude = None
+    state.advance(Trigger.NO_PLAY_FOUND)
     if order:
         state.emit(advice.OtherPlay(state.game.player, corrections(result.turned, order.result.turned)))
     return True

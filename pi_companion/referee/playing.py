@@ -11,6 +11,11 @@ from pi_companion.messages import events, requests
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.status import TURN_PHASES, Phase
 from pi_companion.referee import pi_seat
+from pi_companion.referee.phases import (
+    JUDGING,
+    Trigger,
+    recorded_phase,
+)
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import ALL_ROLLS, Dice
@@ -23,22 +28,22 @@ OPENING_ROLLS = tuple(roll for roll in ALL_ROLLS if roll[0] != roll[1])
 def done(state: RefereeState, player: Side | None = None) -> None:
     """`player` is who pressed. It matters for an opening play with no roll given."""
     _require_roll(state)
-    state.mover = player if state.settled_phase is Phase.OPENING else None
-    state.interlude = Phase.LOOKING
+    state.mover = player if recorded_phase(state.match) is Phase.OPENING else None
+    state.advance(Trigger.DONE)
     state.emit(requests.Look())
 
 
 def seen(state: RefereeState, reading: Reading | None) -> None:
-    if state.interlude not in (Phase.LOOKING, Phase.OBSTRUCTED):
+    if state.phases.play not in (Phase.LOOKING, Phase.OBSTRUCTED):
         return
     state.is_blind = reading is None
     verdict = _judged(state, reading) if reading else Verdict(Kind.OBSTRUCTED)
     silent = state.match.terms.manner is Manner.SILENT
     match verdict.kind:
         case Kind.OBSTRUCTED:
-            if state.interlude is Phase.LOOKING:
+            if state.phases.play is Phase.LOOKING:
                 state.emit(say.Obstructed())
-            state.interlude = Phase.OBSTRUCTED
+            state.advance(Trigger.VIEW_BLOCKED)
             state.emit(requests.Look(again=True))
         case Kind.UNCHANGED:
             _remind(state)
@@ -62,7 +67,7 @@ def answer(state: RefereeState, yes: bool) -> None:
         settle(state, state.findings[0], state.findings)
     else:
         state.emit(say.NoneFitted(state.player))
-        state.interlude = None
+        state.advance(Trigger.NO_PLAY_FOUND)
 
 
 def overrule(state: RefereeState) -> None:
@@ -75,7 +80,7 @@ def overrule(state: RefereeState) -> None:
 def enter(state: RefereeState, entry: events.Enter) -> None:
     _require_roll(state)
     game = state.game
-    if state.settled_phase is Phase.OPENING and not (state.interlude and state.mover):
+    if recorded_phase(state.match) is Phase.OPENING and not (state.phase in JUDGING and state.mover):
         raise RefusalError(Reason.NOT_ROLLED)
     try:
         if (entry.position is None) == (entry.play is None):
@@ -108,7 +113,7 @@ def _rolls(state: RefereeState) -> tuple[Dice, ...]:
 
 
 def _judged(state: RefereeState, reading: Reading) -> Verdict:
-    if state.settled_phase is not Phase.OPENING:
+    if recorded_phase(state.match) is not Phase.OPENING:
         return judge(state.game.position, _rolls(state), state.player, reading)
 
     def unlikely(side: Side) -> bool:
@@ -122,13 +127,15 @@ def _judged(state: RefereeState, reading: Reading) -> Verdict:
 
 
 def ask(state: RefereeState, question: say.Question) -> None:
-    state.interlude, state.question = Phase.QUESTION, question
+    state.advance(Trigger.QUESTION_ASKED)
+    state.question = question
     state.emit(question)
 
 
 def _remind(state: RefereeState) -> None:
     state.emit(say.Unchanged(state.player, state.game.dice))
-    state.interlude = state.board_before_undo = None
+    state.advance(Trigger.NO_PLAY_FOUND)
+    state.board_before_undo = None
 
 
 def _with_legal(state: RefereeState, boards: tuple[Candidate, ...]) -> list[Candidate]:
@@ -151,7 +158,8 @@ def settle(
         _remind(state)
     else:
         state.emit(say.IllegalPlay(state.player, board.violation))
-        state.mover, state.interlude, state.findings = state.player, Phase.ILLEGAL, findings(state, board, others)
+        state.mover, state.findings = state.player, findings(state, board, others)
+        state.advance(Trigger.ILLEGAL_PLAY)
 
 
 def findings(state: RefereeState, board: Candidate, others: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
@@ -180,10 +188,11 @@ def accept(
 ) -> None:
     player = player or state.player
     state.record(facts.Played(player, board.result.id, board.rolls, fault, doubtful))
+    state.advance(Trigger.PLAYED)
     state.tracker.pass_turn(len(state.match.games), state.game)
     turn = state.game.turns[-1]
     state.emit(
         requests.Accepted(state.game.board, stated),
         say.LegalPlay(player, turn.play, fault, doubtful, turn.rolls if turn.inferred else ()),
     )
-    state.conclude()
+    state.announce_result()

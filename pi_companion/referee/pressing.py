@@ -9,11 +9,14 @@ from pi_companion.messages.announcements import MenuItem, Reason
 from pi_companion.messages.events import Press
 from pi_companion.messages.status import TURN_PHASES, Action, Phase
 from pi_companion.referee import by_hand, cube, hinting, playing, rolling, starting, undo
+from pi_companion.referee.phases import (
+    PAUSABLE,
+    Trigger,
+)
 from pi_companion.referee.seats import action_of, side_of
 from pi_companion.referee.state import RefereeState, RefusalError
 
 RESIGNATIONS = {MenuItem.RESIGN_SINGLE: 1, MenuItem.RESIGN_GAMMON: 2, MenuItem.RESIGN_BACKGAMMON: 3}
-PAUSABLE = (*TURN_PHASES, Phase.DOUBLED, Phase.RESIGNING)
 
 
 def press(state: RefereeState, event: Press) -> None:
@@ -54,8 +57,8 @@ def press(state: RefereeState, event: Press) -> None:
             _next_item(state)
         case Action.CHOOSE:
             _choose(state, seat)
-        case Action.PLAY_ON if state.menu:
-            state.menu = None
+        case Action.PLAY_ON if state.phase is Phase.MENU:
+            state.advance(Trigger.MENU_CLOSED)
             starting.remind(state)
         case Action.PLAY_ON:
             pause(state, on=False)
@@ -74,21 +77,24 @@ def answer(state: RefereeState, yes: bool, candidate: int | None = None) -> None
 
 def pause(state: RefereeState, *, on: bool) -> None:
     state.require(*PAUSABLE, Phase.PAUSED)
-    state.interlude = None
     state.record(facts.Paused(on))
+    state.advance(Trigger.PAUSED if on else Trigger.PAUSE_ENDED)
     starting.remind(state)
 
 
 def _next_item(state: RefereeState) -> None:
-    beneath = state.interlude or state.settled_phase
+    beneath = state.phases.play
     items = [MenuItem.PAUSE] * (beneath in PAUSABLE) + list(RESIGNATIONS) * (beneath in TURN_PHASES)
     items += [MenuItem.NEW_MATCH, *(item for item in MenuItem if item in state.offered)]
-    state.menu = items[(items.index(state.menu) + 1) % len(items) if state.menu in items else 0]
-    state.emit(say.Menu(state.menu))
+    shown = state.menu_item if state.phase is Phase.MENU else None
+    state.menu_item = items[(items.index(shown) + 1) % len(items) if shown in items else 0]
+    state.advance(Trigger.MENU_ITEM_SHOWN)
+    state.emit(say.Menu(state.menu_item))
 
 
 def _choose(state: RefereeState, seat: Seat) -> None:
-    item, state.menu = state.menu, None
+    item = state.menu_item
+    state.advance(Trigger.MENU_CLOSED)
     if item is MenuItem.PAUSE:
         pause(state, on=True)
     elif item in RESIGNATIONS:
@@ -96,7 +102,6 @@ def _choose(state: RefereeState, seat: Seat) -> None:
     elif item and item is not MenuItem.NEW_MATCH:
         state.emit(say.Chosen(item))
     elif state.match.games and not state.match.is_over:
-        state.consent_request = say.ConsentRequest(state.game.side(seat.other), is_undo=False)
-        state.emit(state.consent_request)
+        undo.ask_consent(state, seat.other, is_undo=False)
     else:
         starting.new_match(state, state.next_terms)

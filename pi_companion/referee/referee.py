@@ -11,6 +11,9 @@ from pi_companion.messages.status import Status
 from pi_companion.referee import by_hand, coached, cube, playing, pressing, rolling, starting, undo
 from pi_companion.referee.clocks import Clocks
 from pi_companion.referee.hands_free import following, restarting
+from pi_companion.referee.phases import (
+    Trigger,
+)
 from pi_companion.referee.seats import action_of
 from pi_companion.referee.state import Effect, RefereeState, RefusalError
 from pi_companion.rules import Position
@@ -42,7 +45,8 @@ class Referee:
         try:
             if self._clocks.run_until(now_ms, state):
                 state.record(facts.TimeRanOut(state.active))
-                state.conclude()
+                state.advance(Trigger.TIME_RAN_OUT)
+                state.announce_result()
             elif not coached.intercept(state, event):
                 self._dispatch(event)
         except RefusalError as refusal:

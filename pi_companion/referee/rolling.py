@@ -6,6 +6,7 @@ from pi_companion.messages import announcements as say
 from pi_companion.messages import requests
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.status import TURN_PHASES, Phase
+from pi_companion.referee.phases import Trigger
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules.moves import Dice, die_orders
 from pi_companion.rules.sides import Side
@@ -17,7 +18,7 @@ def throw(state: RefereeState) -> None:
     if state.game.shown:
         rolled(state, state.game.player, state.game.shown[0])
         return
-    state.interlude = Phase.THROWING
+    state.advance(Trigger.THROW_REQUESTED)
     state.emit(requests.Throw(seal) if (seal := state.match.open_seal) else requests.Seal())
 
 
@@ -97,5 +98,5 @@ def _check(dice: Dice) -> None:
 
 def rolled(state: RefereeState, player: Side, dice: Dice) -> None:
     state.record(facts.Rolled(player, dice))
-    state.interlude = None
+    state.advance(Trigger.ROLLED)
     announce(state)

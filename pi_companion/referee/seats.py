@@ -34,7 +34,7 @@ def has_choice(state: RefereeState) -> bool:
 
 
 def action_of(state: RefereeState, press: Press) -> Action | None:
-    if state.coaching.solved and not state.menu:
+    if state.coaching.solved and not state.phases.dialog:
         # A lesson may end with the game, and still waits only to go on.
         return meaning(Phase.PAUSED, Who.ACTIVE, press.gesture)
     # The Pi cannot overrule, so its opponent may. In a lesson nobody may: the question would give the answer away.

@@ -12,6 +12,10 @@ from pi_companion.messages import requests
 from pi_companion.messages.coaching import Coaching
 from pi_companion.messages.status import Phase
 from pi_companion.referee import rolling
+from pi_companion.referee.phases import (
+    RESUMING,
+    Trigger,
+)
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules import Position
 
@@ -33,11 +37,11 @@ def first_board(state: RefereeState) -> Position:
 
 def new_match(state: RefereeState, terms: Terms) -> None:
     state.next_terms, state.coaching = terms.as_started(), Coaching()
-    state.interlude = state.menu = state.consent_request = None
     if not state.match.closed:
         state.reveal_seed()
         state.record(facts.MatchClosed())
         state.emit(say.MatchLeft())
+    state.advance(Trigger.MATCH_LEFT)
 
 
 def resume(state: RefereeState, history: tuple[Fact, ...]) -> None:
@@ -52,21 +56,23 @@ def resume(state: RefereeState, history: tuple[Fact, ...]) -> None:
         return
     state.emit(say.Resumed(match.in_play, state.next_terms.as_played() != match.terms), state.score())
     if match.in_play:
-        state.interlude = Phase.CHECKING
-    elif match.open_seal and match.open_seal.throws:
+        state.advance(Trigger.RESUMED_IN_A_GAME)
+        return
+    state.advance(Trigger.RESUMED_BETWEEN_GAMES)
+    if match.open_seal and match.open_seal.throws:
         state.reveal_seed()
 
 
 def board_set_up(state: RefereeState, board: Position) -> None:
-    state.menu = state.consent_request = None
-    if state.phase not in (Phase.CHECKING, Phase.NEW_GAME_OFFERED):
+    state.advance(Trigger.BOARD_SET_UP)
+    if state.phase not in RESUMING:
         prepare_game(state)
     elif board == state.game.board:
-        state.interlude = None
+        state.advance(Trigger.BOARD_AGREES)
         state.emit(say.BoardAgrees())
         remind(state)
     elif state.phase is Phase.CHECKING:
-        state.interlude = Phase.NEW_GAME_OFFERED
+        state.advance(Trigger.OPENING_POSITION_SEEN)
         state.emit(say.NewGameOffered())
 
 
@@ -76,7 +82,7 @@ def prepare_game(state: RefereeState) -> None:
     if state.match.is_over:
         state.record(facts.MatchBegan(state.upcoming))
         state.next_terms = replace(state.next_terms, start=None)
-    state.interlude = Phase.SEATING
+    state.advance(Trigger.GAME_PREPARED)
     state.emit(say.GameReady(state.match.crawford_is_next, state.match.terms.hands_free))
     seal = state.match.open_seal
     if seal and seal.throws:
@@ -89,7 +95,7 @@ def prepare_game(state: RefereeState) -> None:
 
 def take_light(state: RefereeState, seat: Seat) -> None:
     state.record(facts.GameBegan(seat))
-    state.interlude = None
+    state.advance(Trigger.GAME_BEGAN)
     state.emit(say.Seated(state.match.terms.names[seat.number]))
     if state.game.is_opening and not state.match.terms.own_dice:
         rolling.throw(state)

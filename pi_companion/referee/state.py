@@ -15,6 +15,11 @@ from pi_companion.messages.coaching import Coaching
 from pi_companion.messages.events import Press
 from pi_companion.messages.requests import Request
 from pi_companion.messages.status import Phase
+from pi_companion.referee.phases import (
+    JUDGING,
+    Phases,
+    Trigger,
+)
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.tracker_state import TrackerState
@@ -33,8 +38,8 @@ class RefusalError(Exception):
 class RefereeState:
     next_terms: Terms
     match: Match = field(default_factory=lambda: Match(closed=True))
-    interlude: Phase | None = None
-    """A phase that no fact tells of, such as a question. It is lost in a power cut, and no harm is done."""
+    phases: Phases = field(default_factory=Phases)
+    """Only `advance` changes them."""
     mover: Side | None = None
     """Who made the opening play, while it is judged."""
     question: say.Question | None = None
@@ -43,8 +48,9 @@ class RefereeState:
     is_blind: bool = False
     """The last look showed no board at all."""
     consent_request: say.ConsentRequest | None = None
-    """Like the menu, it lies over whatever else was going on."""
-    menu: say.MenuItem | None = None
+    """The latest one. It is open in the phase `CONSENT`."""
+    menu_item: say.MenuItem | None = None
+    """The latest one shown. The menu is open in the phase `MENU`."""
     offered: tuple[say.MenuItem, ...] = ()
     coaching: Coaching = field(default_factory=Coaching)
     held: Press | None = None
@@ -66,28 +72,11 @@ class RefereeState:
 
     @property
     def player(self) -> Side:
-        return self.mover if self.mover and self.interlude else self.game.player
+        return self.mover if self.mover and self.phases.play in JUDGING else self.game.player
 
     @property
     def phase(self) -> Phase:
-        if self.menu:
-            return Phase.MENU
-        return Phase.CONSENT if self.consent_request else self.interlude or self.settled_phase
-
-    @property
-    def settled_phase(self) -> Phase:
-        game = self.game
-        if self.match.closed or not self.match.games:
-            return Phase.SETTING_UP
-        phases = [
-            (game.result, Phase.GAME_OVER),
-            (self.match.paused, Phase.PAUSED),
-            (game.resignation, Phase.RESIGNING),
-            (game.doubled, Phase.DOUBLED),
-            (game.dice, Phase.MOVING),
-            (game.is_opening and self.match.terms.own_dice, Phase.OPENING),
-        ]
-        return next((phase for holds, phase in phases if holds), Phase.BEFORE_ROLL)
+        return self.phases.dialog or self.phases.play
 
     @property
     def active(self) -> Side:
@@ -102,6 +91,10 @@ class RefereeState:
             case Phase.DOUBLED:
                 return self.game.player.other
         return self.player
+
+    def advance(self, trigger: Trigger) -> None:
+        """Say what has happened, so that the tables in `phases` can change the phase."""
+        self.phases = self.phases.after(trigger, self.match)
 
     def record(self, fact: Fact) -> None:
         self.match = self.match.after(fact)
@@ -126,9 +119,8 @@ class RefereeState:
         if seal := self.match.open_seal:
             self.emit(requests.Reveal(seal))
 
-    def conclude(self) -> None:
-        """After a fact that may have ended the game."""
-        self.interlude = None
+    def announce_result(self) -> None:
+        """Announce how the game and the match ended, if they have."""
         if result := self.game.result:
             self.emit(say.GameWon(result.winner, self.match.points(-1), result.level, result.ending))
             if self.match.terms.length is not None:

@@ -9,6 +9,10 @@ from pi_companion.messages import announcements as say
 from pi_companion.messages.coaching import Matter
 from pi_companion.messages.status import Phase
 from pi_companion.referee import cube, rolling, starting, undo
+from pi_companion.referee.phases import (
+    Trigger,
+    recorded_phase,
+)
 from pi_companion.referee.state import RefereeState
 
 DECISIONS = (facts.Played, facts.Doubled, facts.Taken, facts.Passed)
@@ -44,20 +48,20 @@ def weighed(state: RefereeState, mistake: bool) -> None:
         return
     state.coaching, to_double = replace(state.coaching, asked=None), asked.matter is Matter.NOT_DOUBLING
     entry = last_decision(state)
-    if state.interlude or state.menu or state.consent_request or state.match.paused:
+    if state.phase is not recorded_phase(state.match) or state.match.paused:
         return
     if state.coaching.study and not mistake:
         state.coaching = replace(state.coaching, solved=True)
         state.record(facts.Paused(True))
+        state.advance(Trigger.LESSON_SOLVED)
     elif state.coaching.study:
         if not to_double:
             undo.undo(state, None)
     elif mistake:
         player = entry.player if entry and not to_double else state.game.player
-        state.consent_request, state.coaching = (
-            say.ConsentRequest(player, is_undo=True),
-            replace(state.coaching, offered=asked.matter),
-        )
+        state.consent_request = say.ConsentRequest(player, is_undo=True)
+        state.coaching = replace(state.coaching, offered=asked.matter)
+        state.advance(Trigger.CONSENT_ASKED)
         state.emit(advice.TakeBackOffer(player, to_double))
     elif to_double:
         rolling.throw(state)
@@ -66,7 +70,8 @@ def weighed(state: RefereeState, mistake: bool) -> None:
 def answer(state: RefereeState, yes: bool) -> None:
     """To the offer."""
     to_double = state.coaching.offered is Matter.NOT_DOUBLING
-    state.consent_request, state.coaching = None, replace(state.coaching, offered=None)
+    state.coaching = replace(state.coaching, offered=None)
+    state.advance(Trigger.CONSENT_ANSWERED)
     if to_double and yes:
         cube.double(state, state.game.player)
     elif to_double:

@@ -8,6 +8,7 @@ from pi_companion.messages import requests
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.status import TURN_PHASES, Phase
 from pi_companion.referee import starting
+from pi_companion.referee.phases import UNDOABLE, Trigger, recorded_phase
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules.faults import corrections
 from pi_companion.rules.sides import Side, seen_by_light
@@ -17,16 +18,22 @@ from pi_companion.rules.situation import Situation
 def undo(state: RefereeState, seat: Seat | None) -> None:
     if not state.game.history:
         raise RefusalError(Reason.NOTHING_TO_UNDO)
-    state.require(*TURN_PHASES, Phase.DOUBLED, Phase.GAME_OVER, Phase.SEATING)
+    state.require(*UNDOABLE)
     if seat and state.game.undo_passes_a_roll:
-        state.consent_request = say.ConsentRequest(state.game.side(seat.other), is_undo=True)
-        state.emit(state.consent_request)
+        ask_consent(state, seat.other, is_undo=True)
     else:
         _go_back(state)
 
 
+def ask_consent(state: RefereeState, asked: Seat, *, is_undo: bool) -> None:
+    state.consent_request = say.ConsentRequest(state.game.side(asked), is_undo)
+    state.advance(Trigger.CONSENT_ASKED)
+    state.emit(state.consent_request)
+
+
 def consent(state: RefereeState, yes: bool) -> None:
-    consent_request, state.consent_request = state.consent_request, None
+    consent_request = state.consent_request
+    state.advance(Trigger.CONSENT_ANSWERED)
     if not (consent_request and yes):
         starting.remind(state)
     elif consent_request.is_undo:
@@ -41,7 +48,8 @@ def _go_back(state: RefereeState) -> None:
     before = state.game
     entry = next((each for each in before.entries[len(before.history[-1].entries) :] if each != Rewind()), None)
     state.record(facts.Undone())
-    state.interlude, game = None, state.game
+    state.advance(Trigger.UNDONE)
+    game = state.game
     if isinstance(entry, Turn | Edit):
         state.emit(requests.Reverted())
     left = state.board_before_undo = state.board_before_undo or before.board
@@ -58,9 +66,9 @@ def edit(state: RefereeState, text: str, player: Side) -> None:
         position = Situation.from_id(text).position
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
-    if state.settled_phase not in TURN_PHASES:
-        raise RefusalError(Reason.BUSY, state.settled_phase.name)
+    if recorded_phase(state.match) not in TURN_PHASES:
+        raise RefusalError(Reason.BUSY, recorded_phase(state.match).name)
     state.record(facts.Edited(player, position.id))
     state.emit(requests.Accepted(state.game.board, stated=True), say.Edited(player))
-    if state.interlude is not Phase.CHECKING:
-        state.interlude = None
+    if state.phase is not Phase.CHECKING:
+        state.advance(Trigger.EDITED)

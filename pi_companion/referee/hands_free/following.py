@@ -12,6 +12,9 @@ from pi_companion.messages.status import Phase
 from pi_companion.referee import playing
 from pi_companion.referee.hands_free import restarting, watched_rolls
 from pi_companion.referee.hands_free.watched_rolls import Ending
+from pi_companion.referee.phases import (
+    Trigger,
+)
 from pi_companion.referee.state import RefereeState
 from pi_companion.rules import BAR, Position
 from pi_companion.rules.moves import ALL_ROLLS
@@ -154,7 +157,8 @@ def _object(state: RefereeState, player: Side, verdict: Verdict, *, thrown_since
     elif state.phase is Phase.ILLEGAL:
         state.findings = playing.findings(state, boards[0], boards)
     elif state.phase is not Phase.QUESTION or boards[0] not in state.findings:
-        state.mover, state.interlude = player, Phase.ILLEGAL
+        state.mover = player
+        state.advance(Trigger.ILLEGAL_PLAY)
         playing.settle(state, boards[0], boards)
 
 
