@@ -22,7 +22,6 @@ from pi_companion.cli import (
     transcribe,
 )
 from pi_companion.errors import InputError
-from pi_companion.session.heap import share_one_heap
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -57,7 +56,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # OpenCV would print its own complaints about a camera beside ours. It reads this once, as it loads.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    share_one_heap()
     try:
         sys.exit(commands.main(prog_name="pi-companion", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

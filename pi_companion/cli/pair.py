@@ -17,7 +17,7 @@ def pair(port: int | None, settings_file: Path | None) -> None:
     from pi_companion.errors import InputError
     from pi_companion.storage.files import home
     from pi_companion.storage.settings import load_settings
-    from pi_companion.terminal.qr_code import qr_code
+    from pi_companion.terminal.invitation import qr_code
     from pi_companion.web.addresses import USUAL_PORT, Addresses
     from pi_companion.web.pairing import PAIRING_FILE, stored_token
 

@@ -1,6 +1,5 @@
 """`pi-companion replay`"""
 
-import gc
 import json
 from contextlib import closing
 from pathlib import Path
@@ -17,14 +16,13 @@ MAX_LINE_BYTES = 1024 * 1024
 @click.argument("file", type=options.FILE)
 def replay(file: Path) -> None:
     """Referee a recorded session: one JSON event a line in FILE, or in standard input for -."""
-    from pi_companion.session.replay import RecordedSession
+    from pi_companion.session.replay import Replay
 
     try:
         stream = click.open_file(str(file), "rb")
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}. Check the path.") from None
-    with stream, closing(RecordedSession(file.parent)) as session:
-        gc.freeze()  # Searching all that is loaded for garbage would take as long as a verdict.
+    with stream, closing(Replay(file.parent)) as recording:
         while line := stream.readline(MAX_LINE_BYTES + 1):
             if len(line) > MAX_LINE_BYTES:
                 while line and not line.endswith(b"\n"):
@@ -35,4 +33,4 @@ def replay(file: Path) -> None:
             elif b"\0" in line and file != Path("-"):
                 raise InputError(f"{file} is not UTF-8 text. Give a file with one JSON event a line.")
             elif line.strip(b"\xef\xbb\xbf \t\r\n"):
-                click.echo(json.dumps(session.answer(line)))
+                click.echo(json.dumps(recording.answer(line)))

@@ -1,7 +1,5 @@
 """`pi-companion run`"""
 
-import gc
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +23,11 @@ from pi_companion.cli import options
 @click.option("--beavers/--no-beavers", default=None, help="Beavers, in a money session.")
 @click.option("--own-dice/--electronic-dice", default=None, help="Whose dice. By default electronic.")
 @click.option("--hands-free/--no-hands-free", default=None, help="Follow real dice and turns with no button.")
-@click.option("--clock/--no-clock", default=None, help="A 12 s delay, and 2 minutes a point in reserve.")
+@click.option(
+    "--clock/--no-clock",
+    default=None,
+    help="A 12 s delay, and a minute in reserve for each point that is still needed.",
+)
 @click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
 @click.option("--coaching", nargs=2, metavar="A B", help="For each seat: off, hints, beginner, improver or advanced.")
 @click.option("--pi", metavar="STRENGTH", help="The Pi plays seat B: easy, casual, strong or expert.")
@@ -58,45 +60,39 @@ def run(
 
     An unfinished match is taken up where it stopped, on its own terms. --new leaves it, and --resume returns to it.
     """
-    # Loading leaves no garbage, and looking for some would take a tenth of the time. `live` switches it on again.
-    gc.disable()
-    from pi_companion.hardware.cameras import SensorChild, is_device, open_camera
-    from pi_companion.session.signals import until_stopped
+    from pi_companion.appliance.boot_settings import usable_settings
+    from pi_companion.coach import course
+    from pi_companion.language import choose
+    from pi_companion.session.live import LiveOptions, referee_live
+    from pi_companion.session.session import LastMatch
     from pi_companion.storage.files import owning_home
+    from pi_companion.storage.settings import load_settings, usual_settings_file
 
     if appliance and settings_file:
         raise click.UsageError("--appliance takes its settings from the boot partition. Leave out --settings.")
     if resume and (new or lesson or agreed["start"]):
         raise click.UsageError("--resume goes on with a stored match. Leave out --new, --start and --lesson.")
-    with until_stopped() as stack:
-        stack.enter_context(owning_home())
-        # The camera's process starts while all the rest loads.
-        child = stack.enter_context(closing(SensorChild()))
-        from pi_companion.appliance.boot_settings import usable_settings
-        from pi_companion.language import choose
-        from pi_companion.storage.settings import load_settings, usual_settings_file
-
+    last_match = LastMatch.RESUME
+    if new or agreed["start"]:
+        last_match = LastMatch.LEAVE
+    elif lesson or resume:
+        last_match = LastMatch.KEEP
+    with owning_home():
         stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
         settings = stored.overridden(
             camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
         )
         choose(settings.language)
-        if settings.camera is not None and not is_device(settings.camera):
-            child.close()
-        source = None
-        if settings.camera != "simulated":
-            source = stack.enter_context(closing(open_camera(settings.camera, settings.mains_hz, child)))
-
-        from pi_companion.coach import course
-        from pi_companion.session import live
-        from pi_companion.session.session import LastMatch
-
-        first = [each for each in (mistake, course.study(lesson) if lesson else None) if each]
-        last_match = LastMatch.RESUME
-        if new or agreed["start"]:
-            last_match = LastMatch.LEAVE
-        elif lesson or resume:
-            last_match = LastMatch.KEEP
-        file = settings_file or usual_settings_file()
-        plan = live.Plan(settings, file, layout, corners, record, appliance, last_match, resume, first)
-        live.run_table(stack, plan, source)
+        study = course.study(lesson) if lesson else None
+        given = LiveOptions(
+            settings=settings,
+            settings_file=settings_file or usual_settings_file(),
+            layout=layout,
+            corners=corners,
+            record=record,
+            is_appliance=appliance,
+            last_match=last_match,
+            resume=resume,
+            first=[each for each in (mistake, study) if each],
+        )
+        referee_live(given)

@@ -17,9 +17,9 @@ from pi_companion.errors import InputError
 def settle(host: str | None, port: int | None, settings_file: Path | None) -> None:
     """Serve the page on which the doubtful turns of transcribed videos are settled. Ctrl-C ends it."""
     from pi_companion import language
-    from pi_companion.session.serving import invitation
     from pi_companion.storage import transcripts
     from pi_companion.storage.settings import load_settings
+    from pi_companion.terminal.invitation import invitation
     from pi_companion.web.addresses import listen
     from pi_companion.web.server import Page
     from pi_companion.web.transcribed import Transcribed
@@ -29,5 +29,5 @@ def settle(host: str | None, port: int | None, settings_file: Path | None) -> No
     settings = load_settings(settings_file).overridden(page={"host": host, "port": port})
     language.choose(settings.language)
     with closing(Page([Transcribed()], listen(settings.page), settings.page.names)) as page:
-        click.echo(invitation(page))
+        click.echo(invitation(page.addresses.urls, on_network=page.addresses.on_network))
         signal.pause()

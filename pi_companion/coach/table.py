@@ -35,9 +35,13 @@ log = logging.getLogger(__name__)
 
 class TableCoach:
     def __init__(
-        self, deliver: Callable[[CoachReply | Notice], None], clock: Callable[[], float] = time.monotonic
+        self,
+        deliver: Callable[[CoachReply | Notice], None],
+        progress_store: ProgressStore | None = None,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.engines, self.progress_store = Engines(lambda text: deliver(CoachNews(text)), clock), ProgressStore()
+        self.engines = Engines(lambda text: deliver(CoachNews(text)), clock)
+        self.progress_store = progress_store or ProgressStore()
         self._deliver = deliver
         self._worker = ThreadPoolExecutor(1, "coach")
         self._latest: list[Future[None]] = []

@@ -1,1 +1,5 @@
-"""The one place that wires the parts together: the event loop, the vision worker, and the ways to run them."""
+"""The one place that wires the parts together.
+
+`Session` is the event loop, with the vision worker and its scheduler. `live`, `demo`, `scripted`, `replay` and
+`transcribe` are its uses, and differ in the camera, the clock and the outputs that they give it.
+"""

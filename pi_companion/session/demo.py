@@ -1,6 +1,6 @@
 """The simulated table for a visitor, on the page or in the terminal, until Ctrl-C."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,38 +10,44 @@ from pi_companion.board.hint import BoardHint
 from pi_companion.board.layout import Layout
 from pi_companion.hardware.panel import mock_pins
 from pi_companion.match.match import Match
-from pi_companion.session.assembly import assemble
-from pi_companion.session.scripted import seeded_dealer
-from pi_companion.session.serving import invitation, serve, terminal_for
-from pi_companion.session.signals import stop_gently, until_stopped
+from pi_companion.session.dice_source import FairDice
+from pi_companion.session.outputs import add_page, add_panel, add_terminal
+from pi_companion.session.session import Session
+from pi_companion.session.signals import stop_on_signals
+from pi_companion.session.storage import Storage
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.visitor import Visitor
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.settings import Settings
 from pi_companion.terminal import is_interactive
+from pi_companion.terminal.invitation import invitation
 from pi_companion.terminal.plain_log import PlainLog
 from pi_companion.web.addresses import listen
 from pi_companion.web.demo import Demo
 
 
 def demonstrate(layout: Layout, seed: int, settings: Settings, *, in_terminal: bool) -> Match:
-    with until_stopped() as stack:
-        journal, visitor = Path(stack.enter_context(TemporaryDirectory()), "journal.sqlite"), Visitor(layout, seed)
-        journal_writer = JournalWriter(journal, simulated=True)
-        app, panel = assemble(stack, visitor, settings.pins, mock_pins(), seeded_dealer(seed), journal_writer)
-        stop_gently(app.interrupt)
-        app.board_hint, hands = BoardHint(layout), [] if in_terminal else [Demo(app, visitor)]
-        page = serve(stack, app, panel, listen(settings.page), settings, journal, further_parts=hands)
-        click.echo(f"{invitation(page)}\nSimulated table, seed {seed}. Ctrl-C ends it.")
-        app.start(settings.match)
+    visitor = Visitor(layout, seed)
+    with ExitStack() as stack:
+        journal = Path(stack.enter_context(TemporaryDirectory()), "journal.sqlite")
+        storage = Storage(JournalWriter(journal, simulated=True))
+        session = Session(visitor, dice=FairDice.seeded(seed), storage=storage, board_hint=BoardHint(layout))
+        stack.enter_context(session)
+        stop_on_signals(session.interrupt)
+        panel = add_panel(session, settings.pins, mock_pins())
+        hands = [] if in_terminal else [Demo(session, visitor)]
+        page = add_page(session, panel, listen(settings.page), settings, journal, further_parts=hands)
+        click.echo(invitation(page.addresses.urls, on_network=page.addresses.on_network))
+        click.echo(f"Simulated table, seed {seed}. Ctrl-C ends it.")
+        session.start(settings.match)
         with suppress(KeyboardInterrupt):
             if in_terminal:
-                app.outputs.append(players := Players(visitor.table, seed))
+                session.add_output(players := Players(visitor.table, seed))
                 note = f"Seed {seed}. It plays by itself until you press a button's key."
-                terminal_for(app, panel, page, players, note).run(autoplay=True)
+                add_terminal(session, panel, page, players, note).run(autoplay=True)
             else:
                 if is_interactive():
                     click.launch(page.code_link)
-                app.outputs.append(PlainLog(click.echo))
-                app.run()
-        return app.status.match
+                session.add_output(PlainLog(click.echo))
+                session.run()
+        return session.status.match

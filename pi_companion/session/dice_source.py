@@ -1,17 +1,33 @@
-"""The source of electronic dice. It holds each game's seed until that is revealed."""
+"""Where a session's electronic dice come from."""
 
+import random
 from collections.abc import Callable, MutableMapping
+from typing import Protocol
 
-from pi_companion.match.fair_dice import derive, new_seed, seal
+from pi_companion.match.fair_dice import SEED_BYTES, derive, new_seed, seal
 from pi_companion.messages import events, requests
 
 
-class Dealer:
-    """Answers the referee's requests for dice. The referee never holds a seed that is still secret."""
+class DiceSource(Protocol):
+    """Answers the referee's requests to seal a seed, to throw, and to reveal the seed."""
+
+    def answer(self, request: requests.DiceRequest) -> events.Statement | None:
+        """None if the answer will be posted later."""
+
+
+class FairDice:
+    """Dice that players can check afterwards. They keep each seed, so the referee never holds one that is secret."""
 
     def __init__(self, seeds: MutableMapping[str, str] | None = None, draw: Callable[[], str] = new_seed) -> None:
         """`seeds` keeps each seed by its hash."""
-        self._seeds, self._draw = {} if seeds is None else seeds, draw
+        self._seeds = {} if seeds is None else seeds
+        self._draw = draw
+
+    @classmethod
+    def seeded(cls, seed: int) -> "FairDice":
+        """The same dice every time, for the simulated table. Live play never takes a seed."""
+        rng = random.Random(f"dice {seed}")
+        return cls(draw=lambda: rng.randbytes(SEED_BYTES).hex())
 
     def answer(self, request: requests.DiceRequest) -> events.Statement:
         if isinstance(request, requests.Seal):

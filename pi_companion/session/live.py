@@ -1,56 +1,46 @@
-"""Referees a real table until Ctrl-C.
+"""Referees a real table until Ctrl-C."""
 
-The buttons, the lights and the camera come first. The page, the voice and the display take as long again to load, so
-they do that while the game is already being refereed, and are then told what they missed.
-"""
-
-import gc
 import secrets
-import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from importlib import import_module
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from pi_companion.appliance.service import Service
 from pi_companion.board.hint import BoardHint
-from pi_companion.hardware.cameras import Camera, GuardedCamera
+from pi_companion.hardware.cameras import Camera, open_camera
+from pi_companion.hardware.display import Display, find_screen
 from pi_companion.hardware.gpio import PinsError, has_pins, real_pins
-from pi_companion.hardware.panel import PINS_OUT_OF_USE, mock_pins
+from pi_companion.hardware.panel import PINS_OUT_OF_USE, Panel, mock_pins
 from pi_companion.messages.events import Statement
 from pi_companion.messages.notices import DeviceNews, Notice
-from pi_companion.messages.output import Message
-from pi_companion.messages.status import Status
 from pi_companion.pictures import size_of
-from pi_companion.session.assembly import assemble
-from pi_companion.session.dice_source import Dealer
-from pi_companion.session.session import App, LastMatch
-from pi_companion.session.signals import stop_gently
+from pi_companion.session.outputs import add_camera_health, add_page, add_panel, add_terminal
+from pi_companion.session.session import LastMatch, Session
+from pi_companion.session.signals import stop_on_signals
+from pi_companion.session.storage import Storage
+from pi_companion.simulator.players import Players
+from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.journal import journal_file
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.recording import Recorder
 from pi_companion.storage.saved_boards import load_board
-from pi_companion.storage.settings import Settings
+from pi_companion.storage.settings import Pins, Settings, change_settings
 from pi_companion.terminal import is_interactive
+from pi_companion.terminal.invitation import invitation
 from pi_companion.terminal.plain_log import PlainLog
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import corner_shares
 from pi_companion.web.addresses import listen, listen_anywhere
-
-if TYPE_CHECKING:
-    from pi_companion.simulator.players import Players
-
-HEAD_START_SECONDS = 2.0
-"""For the first look at the board. Without one in view, the page is needed to aim the camera."""
-LOADING_TICK_SECONDS = 0.01
+from pi_companion.web.transcribed import Transcribed
 
 
-class Plan(Value):
+class LiveOptions(Value, kw_only=True):
+    """All that `pi-companion run` was given."""
+
     settings: Settings
     settings_file: Path
     layout: str | None
@@ -62,95 +52,84 @@ class Plan(Value):
     resume: int | None
     """The number of a stored match to go on with."""
     first: Sequence[Statement | Notice]
-    """To be posted once the match is taken up."""
+    """To be posted once the match is resumed."""
 
 
-class _Minutes(list[tuple[list[Message], Status]]):
-    """An output that keeps what it hears for those that come late."""
+def referee_live(options: LiveOptions) -> None:
+    settings, hint, players = options.settings, _board_hint(options), None
+    with ExitStack() as stack:
+        if settings.camera == "simulated":
+            seed = secrets.randbelow(10_000)
+            players = Players(SimulatedTable(hint.layout or load_layout("classic"), seed), seed)
+            camera: Camera = players.table.camera
+        else:
+            # A device with no keyboard starts all the same, because its camera may be plugged in later.
+            camera = open_camera(settings.camera, settings.mains_hz, required=not options.is_appliance)
+            stack.callback(camera.close)
+        if options.corners:
+            hint = BoardHint(hint.layout, corner_shares(options.corners, size_of(camera.capture())))
+        listener, page_news = listen_anywhere(settings.page) if options.is_appliance else (listen(settings.page), None)
+        stack.enter_context(listener)
 
-    def show(self, messages: list[Message], status: Status) -> None:
-        self.append((messages, status))
+        storage = _storage(options, simulated=players is not None)
+        session = stack.enter_context(Session(camera, storage=storage, board_hint=hint))
+        stop_on_signals(session.interrupt)
+        session.start(settings.match, options.last_match)
+        if options.resume:
+            session.resume(options.resume)
+        for item in [*options.first, *filter(None, [page_news])]:
+            session.post(item)
 
+        panel = _add_hardware(session, settings.pins)
+        add_camera_health(session, camera)
+        if options.is_appliance:
+            session.add_output(service := Service(session.post, session.vision.seconds_waited))
+            session.every_tick(service.beat)
+        if players:
+            session.add_output(players)
+        save_settings = partial(change_settings, options.settings_file)
+        page = add_page(session, panel, listener, settings, journal_file(), save_settings, [Transcribed()])
+        click.echo(invitation(page.addresses.urls, on_network=page.addresses.on_network))
 
-def run_table(stack: ExitStack, plan: Plan, camera: Camera | None) -> None:
-    """Given None for a camera, scripted hands play on a simulated table."""
-    settings, hint, players = plan.settings, _hint(plan), None
-    pins, pins_news = _pins()
-    if camera is None:
-        players = _players(hint)
-        camera = players.table.camera
-    elif isinstance(camera, GuardedCamera) and not plan.is_appliance:
-        camera.require()
-    if plan.corners:
-        hint = BoardHint(hint.layout, corner_shares(plan.corners, size_of(camera.capture())))
-    listener, page_news = listen_anywhere(settings.page) if plan.is_appliance else (listen(settings.page), None)
-    stack.enter_context(listener)
-    journal_writer = JournalWriter(journal_file(), simulated=players is not None)
-    if plan.resume:
-        journal_writer.find(plan.resume)
-    recorder = Recorder(plan.record) if plan.record else None
-    app, panel = assemble(stack, camera, settings.pins, pins, Dealer(journal_writer.seeds), journal_writer, recorder)
-    stop_gently(app.interrupt)
-    app.board_hint, minutes = hint, _Minutes()
-    app.outputs.append(minutes)
-    if not is_interactive():
-        app.outputs.append(PlainLog(click.echo))
-    if players:
-        app.outputs.append(players)
-    app.start(settings.match, plan.last_match)
-    if plan.resume:
-        app.take_up(plan.resume)
-    if plan.is_appliance:
-        app.outputs.append(service := Service(app.post, app.vision_waited))
-        app.chores.append(service.beat)
-    for item in [*plan.first, *filter(None, [pins_news, panel.trouble, page_news])]:
-        app.post(item)
-    _play_while_loading(app, "pi_companion.session.latecomers")
-
-    from pi_companion.session.latecomers import join
-
-    app.outputs.remove(minutes)
-    early = len(app.outputs)
-    run = join(stack, app, panel, listener, settings, plan.settings_file, players, has_pins=has_pins())
-    for messages, status in minutes:
-        app.tell(app.outputs[early:], messages, status)
-    # What is loaded by now lasts as long as the program, and searching it for garbage would hold up a press.
-    # The `run` command switched the search off for the loading.
-    gc.freeze()
-    gc.enable()
-    run()
+        if is_interactive():
+            add_terminal(session, panel, page, players).run()
+            return
+        session.add_output(PlainLog(click.echo))
+        if players:
+            session.every_tick(partial(_move_checkers, players, session))
+        session.run()
 
 
-def _play_while_loading(app: App, module: str) -> None:
-    deadline = time.monotonic() + HEAD_START_SECONDS
-    while app.busy and time.monotonic() < deadline:
-        app.step(LOADING_TICK_SECONDS)
-        app.tick()
-    with ThreadPoolExecutor(1, "loading") as loader:
-        loading = loader.submit(import_module, module)
-        while not loading.done():
-            app.tick()
-            app.step(LOADING_TICK_SECONDS)
+def _board_hint(options: LiveOptions) -> BoardHint:
+    if options.settings.board:
+        saved = load_board(options.settings.board)
+        return BoardHint(load_layout(options.layout) if options.layout else saved.layout, saved.corners)
+    name = options.layout or options.settings.layout
+    return BoardHint(load_layout(name) if name else None)
 
 
-def _pins() -> tuple[Any, DeviceNews | None]:
+def _storage(options: LiveOptions, *, simulated: bool) -> Storage:
+    journal = JournalWriter(journal_file(), simulated=simulated)
+    if options.resume:
+        # A number that cannot be resumed is bad input, and is refused before anything starts.
+        journal.find(options.resume)
+    return Storage(journal, Recorder(options.record) if options.record else None)
+
+
+def _add_hardware(session: Session, pins: Pins) -> Panel:
     """Mock pins stand in where there are no real ones. On a Pi, the players are told why."""
     try:
-        return real_pins() or mock_pins(), None
+        factory = real_pins() or mock_pins()
     except PinsError as error:
-        return mock_pins(), DeviceNews(PINS_OUT_OF_USE, working=False, detail=str(error))
+        factory = mock_pins()
+        session.post(DeviceNews(PINS_OUT_OF_USE, working=False, detail=str(error)))
+    # On a computer with no pins, the I2C bus belongs to its own chips.
+    if has_pins() and (screen := find_screen()):
+        session.add_output(session.enter_context(closing(Display(screen))))
+    return add_panel(session, pins, factory)
 
 
-def _hint(plan: Plan) -> BoardHint:
-    saved = load_board(plan.settings.board) if plan.settings.board else None
-    if saved:
-        return BoardHint(load_layout(plan.layout) if plan.layout else saved.layout, saved.corners)
-    return BoardHint(load_layout(name) if (name := plan.layout or plan.settings.layout) else None)
-
-
-def _players(hint: BoardHint) -> "Players":
-    from pi_companion.simulator.players import Players
-    from pi_companion.simulator.table import SimulatedTable
-
-    seed = secrets.randbelow(10_000)
-    return Players(SimulatedTable(hint.layout or load_layout("classic"), seed), seed)
+def _move_checkers(players: Players, session: Session) -> None:
+    if not session.busy:
+        players.move_checkers(session.status)
+        players.set_up(session.status)

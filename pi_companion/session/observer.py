@@ -4,14 +4,16 @@ from collections import deque
 from collections.abc import Sequence
 from math import inf
 
+import cv2
+import numpy as np
 from msgspec.structs import replace
 
-from pi_companion.arrays import Picture
+from pi_companion.arrays import Array, Picture
 from pi_companion.board.hint import BoardHint
 from pi_companion.board.reading import Reading
 from pi_companion.hardware.cameras import Camera, CameraError
 from pi_companion.language.set_up import BLACK_PICTURE
-from pi_companion.messages import events, notices
+from pi_companion.messages import events, notices, requests
 from pi_companion.messages.events import Event
 from pi_companion.messages.notices import Notice
 from pi_companion.pictures import from_jpeg, to_jpeg
@@ -19,20 +21,25 @@ from pi_companion.rules import Position
 from pi_companion.tracking.costs import cost
 from pi_companion.tracking.judge import ACCUSE_NATS
 from pi_companion.value import Value
-from pi_companion.vision.board.geometry import Geometry
+from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.dice.observer import DiceObserver
 from pi_companion.vision.networks import white_level
 from pi_companion.vision.reader import Impression, Reader
 
 REMEMBERED_LOOKS = 6
 SAME_BOARD_NATS = 0.3
 BLACK_LEVEL = 16
+NEAR_CELLS = (4.5, 0.8)
+"""How far beside the board dice may land. The players sit along the other two edges, and never keep still."""
+LOST_VIEWS = 3
+"""After so many in a row with no board in them, the players are told."""
 
 
 class VisionResult(Value):
-    """What came of one job."""
+    """What came of one job of the vision worker."""
 
     event: Event | None = None
     notice: Notice | None = None
@@ -46,11 +53,14 @@ class VisionResult(Value):
 
 
 class Observer:
+    """Takes pictures, and turns them into events for the referee."""
+
     def __init__(self, camera: Camera, scanner: Scanner, *, through_jpeg: bool = False) -> None:
         """`through_jpeg` reads each picture as a recording will hold it, so that a replay sees the same pixels."""
         self._camera, self._through_jpeg, self._scanner = camera, through_jpeg, scanner
         self._readers: list[Reader | None] = [None]
         self._recent: deque[tuple[Reading, Impression]] = deque(maxlen=REMEMBERED_LOOKS)
+        self._dice, self._lost_views = DiceObserver(), 0
 
     @property
     def knows_board(self) -> bool:
@@ -104,7 +114,44 @@ class Observer:
             self._recent.appendleft((reading, reader.latest))
         return replace(taken, event=events.Seen(reading))
 
-    def glance(self, event: Event) -> VisionResult:
+    def watch(self, *, last: bool = False) -> VisionResult:
+        """Reads the checkers and the dice of a hands-free game."""
+        result = self.look(remember=True)
+        assert isinstance(result.event, events.Seen)
+        reading, picture, geometry = result.event.reading, result.picture, self.geometry
+        if reading is None or picture is None or geometry is None:
+            self._lost_views += 1
+            lost = notices.SetUpProblem(board_found=False) if self._lost_views == LOST_VIEWS else None
+            return VisionResult(notice=result.notice or lost)
+        self._lost_views = 0
+        return replace(result, event=events.Watched(reading, self._dice.read(picture, geometry), last))
+
+    def motion_masks(self, result: VisionResult, preview: Picture) -> tuple[Array | None, Array | None]:
+        """Where the playing surface lies in a preview, and all where dice may land."""
+        if result.picture is None or (geometry := self.geometry) is None:
+            return None, None
+        zoom = preview.shape[1] / result.picture.shape[1]
+
+        def mask(margin: tuple[float, float]) -> Array:
+            outline = geometry.to_picture(UNIT_CORNERS * (geometry.half_size + margin)) * zoom
+            return cv2.fillConvexPoly(np.zeros(preview.shape[:2], np.uint8), outline.astype(np.int32), (255,))
+
+        return mask((0, 0)), mask(NEAR_CELLS)
+
+    def hear(self, request: requests.VisionNews) -> VisionResult | None:
+        """Keeps the reference picture in step with the record."""
+        match request:
+            case requests.Accepted(board, stated):
+                return self.accept(board, stated=stated)
+            case requests.Compare(recorded, presumed):
+                return self.compare(recorded, presumed)
+            case requests.Reverted(set_up):
+                self.revert(set_up=set_up)
+            case requests.Unseen():
+                self.adopt(None)
+        return None
+
+    def look_before(self, event: Event) -> VisionResult:
         """Look at the board that the players state by hand, to learn from it. A camera that fails is no obstacle."""
         return replace(self.look(), event=event, notice=None)
 

@@ -1,4 +1,4 @@
-"""Feeds recorded events to the same `App` that runs a live table, and turns what it announces into JSON."""
+"""Feeds recorded events to the same `Session` that runs a live table, and turns what it announces into JSON."""
 
 from pathlib import Path
 
@@ -18,12 +18,13 @@ from pi_companion.messages import events, notices
 from pi_companion.messages.codec import Json
 from pi_companion.messages.events import Statement
 from pi_companion.messages.output import Message
+from pi_companion.messages.requests import DiceRequest
 from pi_companion.messages.status import Phase, Status
 from pi_companion.pictures import PREVIEW_SIDE_PIXELS, shrunk
 from pi_companion.rules.sides import Side
 from pi_companion.session import replay_events as recorded
 from pi_companion.session.replay_dice import RecordedDice
-from pi_companion.session.session import App
+from pi_companion.session.session import Session, Trigger
 from pi_companion.session.vision_worker import UNREADABLE
 from pi_companion.storage.layouts import load_layout
 from pi_companion.tracking.judge import Kind
@@ -34,8 +35,15 @@ NO_PICTURE = "This event has no picture."
 NEED_NO_GAME = (events.Press, events.NewMatch, events.Resume, events.Undo, events.Tick, events.Phrase)
 
 
-class RecordedSession:
-    """It is the app's camera, its clock and its only output."""
+class _RecordedThrows:
+    """A dice source that throws nothing, because the recording holds each throw as an event."""
+
+    def answer(self, request: DiceRequest) -> None:
+        return None
+
+
+class Replay:
+    """Answers the lines of a recording. It is its session's camera, clock and only output."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._live, self._time = folder, False, 0.0
@@ -44,9 +52,17 @@ class RecordedSession:
         """That of the picture's file. The picture itself may be smaller."""
         self._heard: list[Message] = []
         self._dice: RecordedDice | None = None
-        self.app = App(self, [self], None, lambda: self._time)
-        self.app.start(Terms(length=0, own_dice=True))
-        self.app.finish()
+        # The recording also holds each look and each of the coach's answers.
+        self.session = Session(
+            self,
+            clock=lambda: self._time,
+            dice=_RecordedThrows(),
+            outputs=[self],
+            trigger=Trigger.CALLER,
+            coached=False,
+        )
+        self.session.start(Terms(length=0, own_dice=True))
+        self.session.finish()
 
     def capture(self) -> Picture:
         if self._picture is None:
@@ -67,7 +83,7 @@ class RecordedSession:
                 self._dice.undo()
 
     def close(self) -> None:
-        self.app.close()
+        self.session.close()
 
     def answer(self, text: bytes) -> Json:
         self._heard = []
@@ -75,7 +91,7 @@ class RecordedSession:
             answer = self._feed(recorded.parse_line(text))
         except InputError as error:
             return {"error": str(error)}
-        self.app.finish()
+        self.session.finish()
         heard = [message for message in self._heard if not (self._live and isinstance(message, notices.CameraTrouble))]
         for message in heard:
             if isinstance(message, say.Refused) or message in (notices.CameraTrouble(NO_PICTURE), UNREADABLE):
@@ -96,14 +112,15 @@ class RecordedSession:
             case recorded.Version(live=live):
                 self._live = live
             case recorded.Calibrate():
-                self.app.board_hint = self._hint(event)
-                self.app.set_up()
+                self.session.aim(self._hint(event))
+                self.session.finish()
+                self.session.set_up()
             case recorded.Look():
-                self.app.look()
+                self.session.look()
             case recorded.RollInPicture(player=player):
                 return self._roll(player)
             case recorded.Watch():
-                self.app.view()
+                self.session.watch()
             case _ if isinstance(event, Statement):
                 self._state(event)
         return {}
@@ -128,14 +145,14 @@ class RecordedSession:
         if not self._live:
             if isinstance(event, events.NewMatch):
                 event = events.NewMatch(replace(event.terms, own_dice=True))
-            if self.app.status.phase is Phase.SEATING and not isinstance(event, NEED_NO_GAME):
-                self.app.post(events.Press(Seat.A, events.Gesture.MAIN_TAP))
-                self.app.finish()
+            if self.session.status.phase is Phase.SEATING and not isinstance(event, NEED_NO_GAME):
+                self.session.post(events.Press(Seat.A, events.Gesture.MAIN_TAP))
+                self.session.finish()
                 self._heard = []
-        self.app.post(event)
-        self.app.finish()
-        if self._picture is not None and self.app.status.phase is Phase.LOOKING:
-            self.app.look()
+        self.session.post(event)
+        self.session.finish()
+        if self._picture is not None and self.session.status.phase is Phase.LOOKING:
+            self.session.look()
 
 
 def _candidate(candidate: Candidate) -> Json:

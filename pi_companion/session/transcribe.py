@@ -1,8 +1,7 @@
-"""Plays a video to the same `App` that watches a live table, and notes when each turn happened."""
+"""Plays a video to the same `Session` that watches a live table, and notes when each turn happened."""
 
 from collections import deque
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
 from pi_companion.arrays import Picture
@@ -15,7 +14,7 @@ from pi_companion.messages import announcements as say
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.pictures import to_jpeg
-from pi_companion.session.session import App
+from pi_companion.session.session import Session
 from pi_companion.session.video_playback import VideoPlayback
 from pi_companion.storage.files import write_whole
 from pi_companion.storage.transcripts import FilmedGame, FilmedTurn, Scene
@@ -25,30 +24,29 @@ MAX_PICTURES = 6
 
 
 class Transcription:
-    """It is the app's only output. The pictures of doubtful turns go into `folder`."""
+    """Turns a video into games, as its session's only output. The pictures of doubtful turns go into `folder`."""
 
     def __init__(self, playback: VideoPlayback, hint: BoardHint, folder: Path) -> None:
         self._playback, self._folder = playback, folder
-        self._app = App(playback, [self], None, lambda: playback.seconds)
-        self._app.board_hint = hint
+        self._session = Session(playback, clock=lambda: playback.seconds, outputs=[self], board_hint=hint)
         self._views: deque[tuple[float, Picture]] = deque(maxlen=MAX_PICTURES)
         self._turn_began = 0.0
         self._scenes: dict[tuple[int, int | None], Scene] = {}
         self._is_over = False
 
     def run(self, on_step: Callable[[], None]) -> tuple[FilmedGame, ...]:
-        with closing(self._app) as app:
-            app.start(TERMS)
-            app.finish()
+        with self._session as session:
+            session.start(TERMS)
+            session.finish()
             for _ in self._playback.play():
-                app.tick()
-                app.finish()
+                session.tick()
+                session.finish()
                 on_step()
-            if app.status.match.in_play and not app.status.boards_wanted:
+            if session.status.match.in_play and not session.status.boards_wanted:
                 self._is_over = True
-                app.view(last=True)
-                app.finish()
-            games = app.status.match.games
+                session.watch(last=True)
+                session.finish()
+            games = session.status.match.games
         if games and (len(games), None) not in self._scenes and not games[-1].result:
             self._note(len(games), None, in_doubt=True)
         if not any(game.turns for game in games):
@@ -56,7 +54,7 @@ class Transcription:
         return tuple(self._filmed(number, game) for number, game in enumerate(games, 1) if game.turns)
 
     def show(self, messages: list[Message], status: Status) -> None:
-        picture, now = self._app.picture, self._playback.seconds
+        picture, now = self._session.picture, self._playback.seconds
         if picture is not None and not (self._views and self._views[-1][1] is picture):
             self._views.append((now, picture))
         game, played = len(status.match.games), [each for each in messages if isinstance(each, say.LegalPlay)]

@@ -1,140 +1,83 @@
-"""Runs the camera's jobs on a worker thread: decides when one is due, and whether its answer still counts."""
+"""The thread on which pictures are taken and read, so that the event loop never waits for one."""
 
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from typing import TypeVar
 
-from pi_companion.arrays import Picture
-from pi_companion.board.hint import BoardHint
-from pi_companion.hardware.cameras import Camera
 from pi_companion.language import N_
-from pi_companion.messages import events, notices, requests
+from pi_companion.messages import notices
 from pi_companion.messages.events import Event
-from pi_companion.messages.notices import Notice
-from pi_companion.messages.status import Phase, Status
-from pi_companion.session.observer import Observer, VisionResult
-from pi_companion.session.retries import Retries
-from pi_companion.session.watcher import Watcher
+from pi_companion.session.observer import VisionResult
 from pi_companion.value import Value
 
-PREVIEW_SECONDS = 0.4
-"""While something is waited for, and the table stays as it was."""
-LOOK_AGAIN_SECONDS = 0.7
-SET_UP_POLL_SECONDS = 1.5
-NEARLY_SET_UP_PLACES = 4
 UNREADABLE = notices.CameraTrouble(N_("The picture could not be read. Trying again."))
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class Report(Value):
+class Job(Value):
+    """A piece of camera work for the vision worker."""
+
+    run: Callable[[], VisionResult | None]
+    lapses: bool = False
+    """Whether its result is void if the referee's phase changes before it comes."""
+    on_failure: Event | None = None
+    """What the referee hears if the job raises an error."""
+
+
+class FinishedJob(Value):
+    """A job on its way back to the event loop."""
+
+    job: Job
     future: "Future[VisionResult | None]"
-    errand: int | None
-    """A look is void once the referee has moved on to another errand. Other jobs have none."""
-    on_failure: Event | None
+    generation: int
 
 
-class Errands:
-    """For the referee's thread. Each job ends in a call of `deliver`, whose report must come back to `take`."""
+class VisionWorker:
+    """Runs jobs in order. Each ends in a call of `deliver`, and the event loop must then pass it to `collect`."""
 
-    def __init__(
-        self, camera: Camera, observer: Observer, deliver: Callable[[Report], None], clock: Callable[[], float]
-    ) -> None:
-        self.pending = 0
-        self._camera, self._observer, self._deliver, self._clock = camera, observer, deliver, clock
-        self._watcher, self._retries = Watcher(camera, observer), Retries(camera)
-        self._worker = ThreadPoolExecutor(1, "vision")
-        self._errand, self._next_look = 0, clock()
-        self._last_notice: Notice | None = None
-        self._advised: list[Notice] = []
+    def __init__(self, deliver: Callable[[FinishedJob], None], clock: Callable[[], float]) -> None:
+        self._deliver, self._clock = deliver, clock
+        self._thread = ThreadPoolExecutor(1, "vision")
+        self._pending = self._generation = 0
+        self._busy_since = clock()
 
-    def photograph(self) -> "Future[Picture]":
-        return self._worker.submit(self._camera.capture)
+    @property
+    def busy(self) -> bool:
+        return self._pending > 0
 
-    def set_up(self, hint: BoardHint, status: Status) -> None:
-        self._submit(partial(self._observer.set_up, hint, status.boards_wanted or (status.first_board,)), self._errand)
+    def seconds_waited(self) -> float:
+        """For how long it has had work and finished none."""
+        return self._clock() - self._busy_since if self.busy else 0.0
 
-    def look(self) -> None:
-        self._submit(self._observer.look, self._errand, events.Seen(None))
+    def submit(self, job: Job) -> None:
+        if not self.busy:
+            self._busy_since = self._clock()
+        self._pending += 1
+        generation = self._generation
+        self._thread.submit(job.run).add_done_callback(lambda done: self._deliver(FinishedJob(job, done, generation)))
 
-    def view(self, *, last: bool) -> None:
-        self._submit(partial(self._watcher.view, last=last))
+    def call(self, work: Callable[[], T]) -> T:
+        """Does some work between jobs, and waits for it. It is for threads other than the event loop's."""
+        return self._thread.submit(work).result()
 
-    def glance(self, event: Event) -> None:
-        self._submit(partial(self._observer.glance, event), on_failure=event)
+    def let_jobs_lapse(self) -> None:
+        self._generation += 1
 
-    def start_what_is_due(self, hint: BoardHint, status: Status) -> None:
-        now, observer, wanted = self._clock(), self._observer, status.boards_wanted
-        awaits_a_look = status.phase in (Phase.OBSTRUCTED, Phase.LOOKING)
-        if status.hands_free and (wanted or observer.knows_board) and not awaits_a_look:
-            if self._watcher.wakes(now):
-                errand = self._errand if wanted else None
-                self._submit(partial(self._watcher.watch, now, hint, wanted, errand), errand)
-        elif now < self._next_look:
-            return
-        elif wanted:
-            self._try_again(partial(observer.set_up, hint, wanted), (hint, wanted))
-        elif awaits_a_look:
-            self._try_again(observer.look, None, events.Seen(None))
-        elif status.phase in (Phase.BEFORE_ROLL, Phase.MOVING) and not observer.knows_board:
-            self._try_again(partial(observer.catch_up, hint, status.game.board), (hint, status.game.board))
-
-    def remember(self, request: requests.VisionNews) -> None:
-        match request:
-            case requests.Accepted(board, stated):
-                self._submit(partial(self._observer.accept, board, stated=stated))
-            case requests.Compare(recorded, presumed):
-                self._submit(partial(self._observer.compare, recorded, presumed))
-            case requests.Reverted(set_up):
-                self._submit(partial(self._observer.revert, set_up=set_up))
-            case requests.Unseen():
-                self._submit(partial(self._observer.adopt, None))
-
-    def move_on(self) -> None:
-        self._errand, self._last_notice = self._errand + 1, None
-
-    def take(self, report: Report, status: Status) -> VisionResult | None:
-        self.pending -= 1
-        try:
-            sighting = report.future.result()
-        except Exception:
-            # The game must outlive one picture that the reader chokes on.
-            log.debug("The reader failed", exc_info=True)
-            sighting = VisionResult(report.on_failure, UNREADABLE)
-        if sighting is None or report.errand not in (None, self._errand):
+    def collect(self, finished: FinishedJob) -> VisionResult | None:
+        """The job's result, unless it has none or has lapsed."""
+        self._pending -= 1
+        self._busy_since = self._clock()
+        if finished.job.lapses and finished.generation != self._generation:
             return None
-        self._next_look = self._clock() + (SET_UP_POLL_SECONDS if status.boards_wanted else LOOK_AGAIN_SECONDS)
-        if sighting.reader:
-            self._submit(partial(self._observer.adopt, sighting.reader))
-        return sighting
-
-    def news(self, sighting: VisionResult, status: Status) -> list[Notice]:
-        """What the players have not heard yet. Advice is given once in a run, or it would nag before every game."""
-        fresh: list[Notice] = [each for each in sighting.advice if each not in self._advised]
-        self._advised += fresh
-        if sighting.notice and self._is_news(sighting.notice, status):
-            self._last_notice = sighting.notice
-            fresh.insert(0, sighting.notice)
-        return fresh
+        try:
+            return finished.future.result()
+        except Exception:
+            # The game must outlive one picture that the reader fails on.
+            log.debug("The reader failed", exc_info=True)
+            return VisionResult(finished.job.on_failure, UNREADABLE)
 
     def close(self) -> None:
-        self._worker.shutdown(cancel_futures=True)
-
-    def _is_news(self, notice: Notice, status: Status) -> bool:
-        if status.phase is Phase.GAME_OVER and isinstance(notice, notices.SetUpProblem):
-            # Nobody needs telling that a finished game is not the opening position.
-            return 0 < len(notice.misplaced) <= NEARLY_SET_UP_PLACES and notice != self._last_notice
-        if isinstance(notice, notices.BoardFound) and isinstance(self._last_notice, notices.BoardFound):
-            return notice.orientation != self._last_notice.orientation
-        return isinstance(notice, notices.BoardDiffers) or notice != self._last_notice
-
-    def _try_again(self, job: Callable[[], VisionResult], task: object, on_failure: Event | None = None) -> None:
-        self._next_look = self._clock() + PREVIEW_SECONDS
-        self._submit(partial(self._retries.run, job, (task, self._errand), self._clock()), self._errand, on_failure)
-
-    def _submit(
-        self, job: Callable[[], VisionResult | None], errand: int | None = None, on_failure: Event | None = None
-    ) -> None:
-        self.pending += 1
-        self._worker.submit(job).add_done_callback(lambda future: self._deliver(Report(future, errand, on_failure)))
+        self._thread.shutdown(cancel_futures=True)

@@ -28,7 +28,7 @@ class JournalWriter:
     """The journal's one writer. It also says which match the table is to go on with."""
 
     def __init__(self, file: Path, *, simulated: bool = False) -> None:
-        self._file, self._simulated = file, simulated
+        self.file, self._simulated = file, simulated
         self._journal: Journal | None = None
         self._waiting: list[Change] = []
         self._whole_match: list[Change] = []
@@ -72,7 +72,7 @@ class JournalWriter:
         if self._waiting:
             raise JournalError(_("The journal must be saved first."))
         self._flush()
-        with closing(Journal(self._file)) as reader:
+        with closing(Journal(self.file)) as reader:
             stored = reader.readable_part(number)
             self._fetch_seed(reader, stored)
         if not stored.can_go_on:
@@ -117,7 +117,7 @@ class JournalWriter:
         self._retry_at = seconds + RETRY_SECONDS
         return True
 
-    def mind(self, seconds: float) -> list[JournalNews]:
+    def tick(self, seconds: float) -> list[JournalNews]:
         """Call it often, so that what is waiting is written even if nothing more is played."""
         if not self.is_unread and self.is_time_to_retry(seconds):
             self._flush()
@@ -137,10 +137,10 @@ class JournalWriter:
             self._flush()
         self._close_journal()
         lost = N_("The last of this match could not be saved. What was saved before is kept.")
-        return [JournalNews(lost, False, str(self._file))] if self._waiting else []
+        return [JournalNews(lost, False, str(self.file))] if self._waiting else []
 
     def _latest(self) -> StoredMatch | None:
-        with closing(Journal(self._file)) as reader:
+        with closing(Journal(self.file)) as reader:
             if stored := reader.latest(simulated=self._simulated):
                 self._fetch_seed(reader, stored)
         return stored
@@ -195,11 +195,11 @@ class JournalWriter:
         self._waiting, self._failing = [], False
 
     def _opened(self) -> Journal:
-        if not self._is_checked and (aside := rescue_if_damaged(self._file, thorough=self._suspects_damage)):
+        if not self._is_checked and (aside := rescue_if_damaged(self.file, thorough=self._suspects_damage)):
             self._news.append(JournalNews(RESCUED, False, str(aside)))
             self._may_have_lost = True
         self._is_checked = True
-        return Journal(self._file, writable=True)
+        return Journal(self.file, writable=True)
 
     def _fail(self, error: JournalError) -> None:
         if not self._failing:
@@ -209,7 +209,7 @@ class JournalWriter:
             self._is_checked, self._suspects_damage = False, True
         with suppress(OSError):
             # The file was moved or deleted while it was open, and the earlier matches with it.
-            self._may_have_lost |= self._journal is not None and not self._file.exists()
+            self._may_have_lost |= self._journal is not None and not self.file.exists()
         self._close_journal()
 
     def _close_journal(self) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from rich.console import Console
 from rich.live import Live
@@ -11,16 +11,13 @@ from rich.text import Text
 from pi_companion.hardware.panel import Panel
 from pi_companion.language import N_, _
 from pi_companion.match.terms import Seat
-from pi_companion.messages.events import Enter, Gesture, Press, Undo
-from pi_companion.messages.status import Phase
+from pi_companion.messages.events import Enter, Gesture, Press, Statement, Undo
+from pi_companion.messages.status import Phase, Status
 from pi_companion.rules.notation import MAX_LENGTH
-from pi_companion.session.session import App
+from pi_companion.simulator.players import Players
 from pi_companion.terminal.keyboard import typed, unbuffered_keys
 from pi_companion.terminal.prompts import PROMPTS
 from pi_companion.terminal.screen import Screen
-
-if TYPE_CHECKING:
-    from pi_companion.simulator.players import Players
 
 FRAME_SECONDS = 0.08
 LINGER_SECONDS = {Phase.ILLEGAL: 5.0, Phase.QUESTION: 3.0, Phase.OBSTRUCTED: 1.5, Phase.GAME_OVER: 8.0}
@@ -43,34 +40,56 @@ KEYS = N_(
 )
 
 
+class EventLoop(Protocol):
+    """What the terminal needs of the session, whose loop it turns between keys."""
+
+    @property
+    def status(self) -> Status: ...
+
+    @property
+    def busy(self) -> bool: ...
+
+    def post(self, item: Statement) -> None: ...
+
+    def tick(self) -> None: ...
+
+    def step(self, timeout: float) -> None: ...
+
+    def finish(self) -> None: ...
+
+
 class Terminal:
-    def __init__(self, app: App, panel: Panel, screen: Screen, invitation: str, players: "Players | None") -> None:
+    """Draws the table on a terminal's whole screen, and takes its keys for presses and typed events."""
+
+    def __init__(
+        self, session: EventLoop, panel: Panel, screen: Screen, invitation: str, players: Players | None
+    ) -> None:
         """On a simulated table, `players` move the checkers."""
-        self._app, self._panel, self._screen, self._invitation = app, panel, screen, invitation
+        self._session, self._panel, self._screen, self._invitation = session, panel, screen, invitation
         self._players, self._autoplay, self._inviting = players, False, False
         self._typing: str | None = None
         """The key that opened the prompt, while a line is being typed."""
         self._text = ""
         self._next_action = 0.0
-        self._phase = app.status.phase
+        self._phase = session.status.phase
 
     def run(self, *, autoplay: bool = False) -> None:
         """With `autoplay` the scripted players press the buttons too, until a person does."""
         self._autoplay = autoplay
         if self._players:
-            self._app.finish()
-            self._players.set_up(self._app.status)
+            self._session.finish()
+            self._players.set_up(self._session.status)
         console, drawn = Console(), None
         with unbuffered_keys(), Live(console=console, screen=True, auto_refresh=False) as live, suppress(EOFError):
             while True:
-                self._app.tick()
-                self._app.step(FRAME_SECONDS)
+                self._session.tick()
+                self._session.step(FRAME_SECONDS)
                 self._act_for_players()
                 for key in typed():
                     self._key(key)
                 board, footer = self._players.table.board if self._players else None, self._footer()
                 if drawn != (drawn := (self._screen.changes, board, footer, self._inviting, console.size)):
-                    table = self._screen.render(self._app.status, board, footer, console)
+                    table = self._screen.render(self._session.status, board, footer, console)
                     live.update(Text(self._invitation) if self._inviting else table, refresh=True)
 
     def _footer(self) -> str:
@@ -80,10 +99,10 @@ class Terminal:
         return ", ".join([_(KEYS), *[simulated] * bool(self._players), _("q quit.")])
 
     def _act_for_players(self) -> None:
-        if not self._players or self._app.busy:
+        if not self._players or self._session.busy:
             return
         table, players = self._players.table, self._players
-        board, status, now = table.board, self._app.status, time.monotonic()
+        board, status, now = table.board, self._session.status, time.monotonic()
         if status.phase is not self._phase:
             self._phase, self._next_action = status.phase, now + LINGER_SECONDS.get(status.phase, USUAL_LINGER_SECONDS)
         if (now >= self._next_action or status.phase not in LINGER_SECONDS) and players.move_checkers(status):
@@ -102,7 +121,7 @@ class Terminal:
             case Press(seat, gesture):
                 self._panel.press(seat, gesture)
             case Enter() as entry:
-                self._app.post(entry)
+                self._session.post(entry)
 
     def _key(self, key: str) -> None:
         if self._typing:
@@ -112,13 +131,13 @@ class Terminal:
             raise EOFError
         self._inviting = key == "w" and not self._inviting
         self._autoplay = not self._autoplay if key == "p" else self._autoplay and key not in (*BUTTONS, *PROMPTS, *" u")
-        status = self._app.status
+        status = self._session.status
         if key in BUTTONS:
             self._panel.press(*BUTTONS[key])
         elif key == " ":
             self._panel.press(status.active_seat, Gesture.MAIN_TAP)
         elif key == "u":
-            self._app.post(Undo(status.game.seat(status.game.player.other)))
+            self._session.post(Undo(status.game.seat(status.game.player.other)))
         elif key in PROMPTS and (key != "m" or self._players):
             self._typing, self._text = key, ""
 
@@ -136,7 +155,7 @@ class Terminal:
                 self._screen.note(str(error))
 
     def _submit(self, prompt: str) -> None:
-        status = self._app.status
+        status = self._session.status
         event = PROMPTS[prompt].parse(self._text, status)
         if self._players and isinstance(event, Enter):
             if not (status.game.dice or (status.match.in_play and status.match.terms.own_dice)):
@@ -145,4 +164,4 @@ class Terminal:
         if prompt == "m":
             self._screen.note(_("The checkers are moved. Press the main button to have the play checked."))
         else:
-            self._app.post(event)
+            self._session.post(event)

@@ -1,7 +1,6 @@
 """Runs the shipped ONNX networks, and names what they put out. Training shares these definitions."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from importlib import resources
 from pathlib import Path
@@ -77,19 +76,17 @@ def _load(content: bytes) -> cv2.dnn.Net:
 
 
 class Network:
-    """One ONNX file, which loads while the first picture is fetched. Any thread may use it."""
+    """One ONNX file, loaded through OpenCV. Any thread may use it."""
 
     def __init__(self, name: str, folder: Path | None = None) -> None:
         file = (folder or resources.files("pi_companion.vision") / "models") / f"{name}.onnx"
-        self._lock, loader = threading.Lock(), ThreadPoolExecutor(1, "loading")
-        self._loaded = loader.submit(_load, file.read_bytes())
-        loader.shutdown(wait=False)
+        self._net = _load(file.read_bytes())
+        self._lock = threading.Lock()
 
     def run(self, batch: Array) -> Array:
         with self._lock:
-            net = self._loaded.result()
-            net.setInput(batch)
-            return np.array(net.forward())
+            self._net.setInput(batch)
+            return np.array(self._net.forward())
 
     def maps(self, picture: Picture, tiling: Tiling) -> Array:
         """The output for a picture of any size."""

@@ -1,7 +1,6 @@
 """What the page is made of."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from typing import Protocol, TypeVar
 
 from starlette.concurrency import run_in_threadpool
@@ -17,24 +16,26 @@ from pi_companion.messages.notices import Notice
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.messages.validation import check, parse_json
-from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.viewfinder import Viewfinder
 
 T = TypeVar("T")
 
 
 class Host(Protocol):
-    """What parts may ask of the app."""
+    """What parts may ask of the session."""
 
-    board_hint: BoardHint
     picture: Picture | None
-    scanner: Scanner
+    viewfinder: Viewfinder
+
+    @property
+    def board_hint(self) -> BoardHint: ...
 
     @property
     def status(self) -> Status: ...
 
     def post(self, item: Statement | Notice) -> None: ...
 
-    def photograph(self) -> "Future[Picture]": ...
+    def aim(self, hint: BoardHint) -> None: ...
 
 
 class Part:

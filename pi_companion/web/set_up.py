@@ -1,5 +1,6 @@
 """Aiming the camera, agreeing on a match, and choosing the language and the voice."""
 
+import base64
 from collections.abc import Callable
 
 import numpy as np
@@ -11,11 +12,13 @@ from starlette.routing import Route
 from pi_companion import language
 from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
+from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.speaker import Speaker
-from pi_companion.language import LANGUAGES, Language, _
+from pi_companion.language import LANGUAGES, Language, _, wording
 from pi_companion.match.terms import Terms
 from pi_companion.messages import events
 from pi_companion.messages.codec import Json
+from pi_companion.messages.notices import BoardFound
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.storage.layouts import layout_files, load_layout
@@ -25,7 +28,6 @@ from pi_companion.value import Value
 from pi_companion.vision.board.geometry import checked_corners
 from pi_companion.vision.locating import SHAPES
 from pi_companion.web.part import Host, Part, posted
-from pi_companion.web.viewfinder import Viewfinder
 
 BOARD_NAME = "page"
 """What dragged corners are saved as."""
@@ -50,7 +52,7 @@ class SetUp(Part):
     def __init__(self, host: Host, speaker: Speaker | None, keep: Callable[[Json], None] | None) -> None:
         """`keep` stores changed settings. Without it they last until the program ends."""
         self._host, self._speaker, self._keep = host, speaker, keep
-        self._viewfinder, self._status = Viewfinder(host), host.status
+        self._viewfinder, self._status = host.viewfinder, host.status
         self._layouts = {name: load_layout(name) for name in sorted(layout_files()) if _loads(name)}
 
     def routes(self) -> list[Route]:
@@ -84,7 +86,19 @@ class SetUp(Part):
 
     def _view(self, request: Request) -> Response:
         status = self._status
-        return JSONResponse(self._viewfinder.view(status.game.board if status.match.in_play else status.first_board))
+        board = status.game.board if status.match.in_play else status.first_board
+        try:
+            marked = self._viewfinder.marked_picture(self._host.board_hint, board).result()
+        except CameraError as error:
+            return JSONResponse({"ready": False, "message": _(str(error)), "advice": []})
+        view = {
+            "picture": f"data:image/jpeg;base64,{base64.b64encode(marked.jpeg).decode()}",
+            "corners": marked.corners,
+            "ready": isinstance(marked.verdict, BoardFound),
+            "message": wording.sentence(marked.verdict),
+            "advice": [_(each.value) for each in marked.advice],
+        }
+        return JSONResponse(view)
 
     def _aim(self, aim: _Aim) -> None:
         if aim.layout and aim.layout not in self._layouts:
@@ -95,9 +109,9 @@ class SetUp(Part):
                 checked_corners((np.array(aim.corners) * size).tolist(), size)
             except InputError:
                 raise InputError(_("Those corners do not outline a board. Drag one to each of its corners.")) from None
-        if aim.corners and layout is None and (layout := self._viewfinder.layout_at(aim.corners)) is None:
+        if aim.corners and layout is None and (layout := self._viewfinder.layout_at(aim.corners).result()) is None:
             raise InputError(_("The board at those corners is not recognised. Choose which kind it is."))
-        self._host.board_hint = BoardHint(layout, aim.corners)
+        self._host.aim(BoardHint(layout, aim.corners))
         if self._keep and layout and aim.corners:
             save_board(BOARD_NAME, SavedBoard(version=1, layout=layout, corners=aim.corners))
         self._store({"layout": aim.layout, "board": aim.corners and BOARD_NAME})

@@ -7,6 +7,7 @@ import click
 
 from pi_companion.match.terms import Terms
 from pi_companion.session.scripted import play_headless
+from pi_companion.session.storage import Storage
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.recording import Recorder
 
@@ -16,7 +17,7 @@ main = click.Group()
 @main.command()
 @click.argument("folder", type=Path)
 def record(folder):
-    players, match = play_headless(load_layout("classic"), 1, Terms(), recorder=Recorder(folder))
+    players, match = play_headless(load_layout("classic"), 1, Terms(), storage=Storage(recorder=Recorder(folder)))
     assert not players.tally.wrong_records
     truth = {"positions": [turn.play.result.id for turn in match.games[0].turns], "illegal": players.tally.illegal_made}
     (folder / "truth.json").write_text(json.dumps(truth))

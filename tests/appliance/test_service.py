@@ -9,7 +9,6 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import closing
 from unittest.mock import Mock
 
 import httpx
@@ -19,7 +18,7 @@ import pytest
 from pi_companion.appliance import service
 from pi_companion.messages import announcements as say
 from pi_companion.messages.events import Offer
-from pi_companion.session.session import App
+from pi_companion.session.session import Session
 from tests.appliance.shipped import SYSTEMD, program
 
 
@@ -60,10 +59,10 @@ def test_the_watchdog_goes_unfed_while_the_vision_worker_is_stuck(tmp_path, monk
     camera = Mock(capture=lambda: freed.wait() and np.zeros((48, 64, 3), np.uint8))
     with (
         socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd,
-        closing(App(camera, [], None, lambda: now[0])) as app,
+        Session(camera, clock=lambda: now[0]) as session,
     ):
         systemd.bind("notify")
-        referee = service.Service(lambda offer: None, app.vision_waited)
+        referee = service.Service(lambda offer: None, session.vision.seconds_waited)
 
         def is_fed(after_seconds):
             now[0] += after_seconds
@@ -71,10 +70,10 @@ def test_the_watchdog_goes_unfed_while_the_vision_worker_is_stuck(tmp_path, monk
             return b"WATCHDOG=1" in systemd.recv(99)
 
         idle = is_fed(1000)
-        app.set_up()
+        session.set_up()
         slow, stuck = is_fed(60), is_fed(60)
         freed.set()
-        app.finish()
+        session.finish()
         assert (idle, slow, stuck, is_fed(1000)) == (True, True, False, True)
 
 

@@ -53,23 +53,23 @@ def main(clients, turns):
     context = multiprocessing.get_context("spawn")
     arrivals, sender = context.Pipe(duplex=False)
     with tempfile.TemporaryDirectory() as os.environ["PI_COMPANION_HOME"], Served() as served:
-        app, stopwatch, delays = served.app, Stopwatch(), []
-        app.outputs.insert(0, stopwatch)
+        session, stopwatch, delays = served.session, Stopwatch(), []
+        session.add_output(stopwatch)
         served.begin()
         served.enter_context(socket.create_connection(("127.0.0.1", served.port))).sendall(REQUEST)
         readers = context.Process(target=read_feeds, args=(served.port, clients, sender), daemon=True)
         readers.start()
         served.callback(readers.kill)
         arrivals.recv()
-        while len(delays) < turns and app.status.phase is Phase.MOVING:
-            before = app.status.game.position.id
-            served.visitor.do(Deed.PLAY, app.status)
+        while len(delays) < turns and session.status.phase is Phase.MOVING:
+            before = session.status.game.position.id
+            served.visitor.do(Deed.PLAY, session.status)
             served.do(events.Done())
-            if app.status.phase is Phase.QUESTION:
+            if session.status.phase is Phase.QUESTION:
                 served.do(events.Answer(True))
-            if app.status.game.position.id != before:
+            if session.status.game.position.id != before:
                 delays.append((arrivals.recv() - stopwatch.verdict_at) * 1000)
-            served.do(events.Press(app.status.active_seat, events.Gesture.MAIN_TAP))
+            served.do(events.Press(session.status.active_seat, events.Gesture.MAIN_TAP))
     figures = {"median_ms": round(statistics.median(delays), 1), "worst_ms": round(max(delays), 1)}
     print(json.dumps({"clients": clients, "never_reading": 1, "verdicts": len(delays)} | figures))
 

@@ -1,9 +1,9 @@
 from contextlib import closing
 
 from pi_companion.match.terms import Terms
-from pi_companion.session.dice_source import Dealer
-from pi_companion.session.replay import RecordedSession
-from pi_companion.session.session import App
+from pi_companion.session.replay import Replay
+from pi_companion.session.session import Session
+from pi_companion.session.storage import Storage
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.performance import Performance
 from pi_companion.simulator.table import SimulatedCamera, SimulatedTable
@@ -20,23 +20,23 @@ def test_a_live_game_needs_no_button_costs_no_look_while_still_and_replays_the_s
 
     def step():
         time.wait(0.25)
-        app.tick()
-        app.finish()
+        session.tick()
+        session.finish()
 
-    with closing(App(camera, [], Dealer(), time.clock, recorder=Recorder(tmp_path / "session"))) as app:
-        app.start(Terms(hands_free=True))
-        while len(app.status.game.turns) < TURNS:
+    with Session(camera, clock=time.clock, storage=Storage(recorder=Recorder(tmp_path / "session"))) as session:
+        session.start(Terms(hands_free=True))
+        while len(session.status.game.turns) < TURNS:
             assert time.clock() < 120
-            players.go_on(app.status)
+            players.go_on(session.status)
             step()
-        assert app.status.game.board == table.board
-        assert not any(turn.inferred or turn.doubtful for turn in app.status.game.turns)
+        assert session.status.game.board == table.board
+        assert not any(turn.inferred or turn.doubtful for turn in session.status.game.turns)
         looks = len(captures)
         for _ in range(100):
             step()
         assert len(captures) == looks
 
-    with closing(RecordedSession(tmp_path / "session")) as replayed:
+    with closing(Replay(tmp_path / "session")) as replayed:
         for line in (tmp_path / "session" / EVENTS_FILE).read_bytes().splitlines():
             assert "error" not in replayed.answer(line)
-        assert replayed.app.status.game.turns == app.status.game.turns
+        assert replayed.session.status.game.turns == session.status.game.turns

@@ -4,8 +4,9 @@ from contextlib import closing
 from pi_companion.language.wording import sentence
 from pi_companion.match.terms import Manner, Terms
 from pi_companion.messages.announcements import Announcement
-from pi_companion.session.replay import RecordedSession
-from pi_companion.session.scripted import play_headless, seeded_dealer
+from pi_companion.session.replay import Replay
+from pi_companion.session.scripted import play_headless
+from pi_companion.session.storage import Storage
 from pi_companion.storage.journal import Journal, journal_file
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.layouts import load_layout
@@ -26,11 +27,11 @@ def test_a_killed_referee_resumes_with_nothing_lost():
 
 def test_a_recording_replays_exactly(tmp_path):
     live, terms = Transcript(), Terms(start=LATE_GAME, clock=True, delay_seconds=1)
-    _, match = play_headless(load_layout("classic"), 5, terms, [live], recorder=Recorder(tmp_path / "evening"))
+    _, match = play_headless(load_layout("classic"), 5, terms, [live], Storage(recorder=Recorder(tmp_path / "evening")))
     lines = (tmp_path / "evening/events.jsonl").read_bytes().splitlines()
-    with closing(RecordedSession(tmp_path / "evening")) as session:
-        answers = [session.answer(line) for line in lines]
-        assert session.app.status.match == match
+    with closing(Replay(tmp_path / "evening")) as replay:
+        answers = [replay.answer(line) for line in lines]
+        assert replay.session.status.match == match
     said = " ".join(answer.get("message") or answer.get("error", "") for answer in answers)
     assert [each for each in live if each not in said] == []
     for seal in match.seals:
@@ -39,9 +40,7 @@ def test_a_recording_replays_exactly(tmp_path):
 
 def test_a_silent_referee_keeps_the_pictures_of_marked_turns():
     journal_writer, terms = JournalWriter(journal_file()), Terms(manner=Manner.SILENT)
-    players, match = play_headless(
-        load_layout("classic"), 2, terms, journal_writer=journal_writer, dealer=seeded_dealer(2)
-    )
+    players, match = play_headless(load_layout("classic"), 2, terms, storage=Storage(journal_writer))
     marked = [number for number, turn in enumerate(match.games[0].turns, 1) if turn.fault or turn.doubtful]
     with closing(Journal(journal_file())) as journal:
         assert [turn for _, _, turn in journal.pictured_turns(journal.match(1).key)] == marked

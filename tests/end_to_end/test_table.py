@@ -19,7 +19,7 @@ from pi_companion.messages.requests import Throw
 from pi_companion.messages.status import Phase
 from pi_companion.rules import Fault, Position
 from pi_companion.rules.sides import Side
-from pi_companion.session.session import App
+from pi_companion.session.session import Session
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.props import Cover
 from pi_companion.simulator.fingers import Fingers
@@ -42,8 +42,10 @@ class Table:
         self.camera, self.heard, self.rolls = self.board.camera, [], []
         self.fingers = Fingers(Pins(), factory)
         self.panel = Panel(Pins(), factory, self.fingers.clock)
-        self.app = App(self.camera, [BrokenOutput(), self.panel, self], self, self.fingers.clock)
-        self.panel.on_press = self.app.post
+        self.session = Session(
+            self.camera, clock=self.fingers.clock, dice=self, outputs=[BrokenOutput(), self.panel, self]
+        )
+        self.panel.on_press = self.session.post
 
     def answer(self, request):
         return Thrown(self.rolls.pop(0)) if isinstance(request, Throw) else Sealed("loaded")
@@ -57,30 +59,30 @@ class Table:
 
     def set_up(self, board, roll):
         self.rolls = [(1, 2), roll]
-        self.app.start(Terms(length=7))
+        self.session.start(Terms(length=7))
         self.press(Seat.A)
         self.board.arrange(board)
-        self.app.post(Enter(board.id, force=True))
+        self.session.post(Enter(board.id, force=True))
         self.press(Seat.A)
 
     def wait(self):
-        self.app.finish()
+        self.session.finish()
         self.fingers.wait()
-        self.app.tick()
-        self.app.finish()
+        self.session.tick()
+        self.session.finish()
 
     def press(self, seat, gesture=Gesture.MAIN_TAP):
         self.wait()
         self.fingers.press(Press(seat, gesture))
-        self.app.finish()
+        self.session.finish()
 
     def send(self, event):
-        self.app.post(event)
-        self.app.finish()
+        self.session.post(event)
+        self.session.finish()
         return self.heard[-1]
 
     def move(self, text):
-        self.board.arrange(self.app.status.game.position.play(text).result.turned)
+        self.board.arrange(self.session.status.game.position.play(text).result.turned)
 
     def verdict(self):
         self.press(Seat.A)
@@ -90,7 +92,7 @@ class Table:
 @pytest.fixture(params=["classic", "joompex"])
 def table(request):
     table = Table(request.param)
-    with closing(table.panel), closing(table.app):
+    with closing(table.panel), closing(table.session):
         yield table
 
 
@@ -143,7 +145,7 @@ def test_a_pile_is_counted_on_the_way_up_and_down(table):
     assert str(table.verdict().play) == "9/6(4)"
     table.rolls = [(2, 1), (6, 6)]
     table.press(Seat.B)
-    table.board.arrange(table.app.status.game.position.play("6/3").result)
+    table.board.arrange(table.session.status.game.position.play("6/3").result)
     table.press(Seat.B)
     table.press(Seat.A)
     table.move("6/off(4)")
@@ -177,7 +179,7 @@ def test_an_edit_that_the_board_does_not_show_is_named_and_no_play_goes_green_on
     table.set_up(Position.opening(), roll=(3, 1))
     assert table.send(Edit(ONE_SHORT.id, Side.LIGHT)) == NOT_MOVED
     assert "light has 5 on the 13-point, not 4; light has 0 on the 10-point, not 1" in sentence(NOT_MOVED)
-    assert (table.app.status.game.position, table.lit) == (ONE_SHORT, {"amber", "turn_a"})
+    assert (table.session.status.game.position, table.lit) == (ONE_SHORT, {"amber", "turn_a"})
     table.board.arrange(Position.opening().play("24/20").result.turned)
     assert isinstance(table.verdict(), say.Question)
 
@@ -231,7 +233,7 @@ def test_a_half_turn_in_mid_game_is_followed(table, start):
     assert str(table.verdict().play) == "6/2"
     table.rolls, table.camera.capture = [(2, 1)], upright
     table.press(Seat.B)
-    play = table.app.status.game.position.legal_plays((2, 1))[0]
+    play = table.session.status.game.position.legal_plays((2, 1))[0]
     table.board.arrange(play.result)
     table.press(Seat.B)
     assert table.heard[-1] == say.LegalPlay(Side.DARK, play)
@@ -248,14 +250,14 @@ def test_a_dead_or_dark_camera_is_no_verdict_and_play_goes_on_by_hand(table):
     table.wait()
     table.wait()
     assert table.heard.count(notices.CameraTrouble("Unplugged.")) == 1
-    table.app.post(Enter(play="8/5 6/5"))
+    table.session.post(Enter(play="8/5 6/5"))
     table.wait()
-    assert table.app.status.phase is Phase.BEFORE_ROLL
+    assert table.session.status.phase is Phase.BEFORE_ROLL
 
 
 def test_a_game_starts_by_itself_once_the_set_up_is_right(table):
     table.board.arrange(ON_THE_BAR)
-    table.app.start(Terms())
+    table.session.start(Terms())
     table.wait()
     assert table.lit == {"amber", "red"}
     table.board.arrange(Position.opening())
@@ -270,4 +272,4 @@ def test_the_cube_has_its_own_light(table):
     table.press(Seat.B, Gesture.SIDE_HOLD)
     assert table.panel.rhythms["cube"] is Rhythm.FAST
     table.press(Seat.A, Gesture.MAIN_HOLD)
-    assert (table.panel.rhythms["cube"], table.app.status.game.cube.value) == (Rhythm.STEADY, 2)
+    assert (table.panel.rhythms["cube"], table.session.status.game.cube.value) == (Rhythm.STEADY, 2)

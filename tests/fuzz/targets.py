@@ -15,7 +15,7 @@ from pi_companion.rules import Position, find_violation
 from pi_companion.rules.moves import ALL_ROLLS
 from pi_companion.rules.sides import Side
 from pi_companion.rules.situation import Situation
-from pi_companion.session.replay import RecordedSession
+from pi_companion.session.replay import Replay
 from pi_companion.storage.match_files.mat_check import check_file
 from pi_companion.storage.match_files.mat_writer import write_mat
 from pi_companion.vision.checkers.detections import Scanner
@@ -71,12 +71,12 @@ def notation(data):
 
 @mock.patch("pi_companion.session.session.Scanner", cache(Scanner))
 def events(data):
-    with TestCase().assertNoLogs(level="WARNING"), closing(RecordedSession(NO_PICTURES)) as session:
+    with TestCase().assertNoLogs(level="WARNING"), closing(Replay(NO_PICTURES)) as replay:
         for line in filter(bytes.strip, data.split(b"\n")):
-            answer = json.loads(json.dumps(session.answer(line), allow_nan=False))
+            answer = json.loads(json.dumps(replay.answer(line), allow_nan=False))
             assert answer.keys() & {"status", "verdict", "error"}, answer
-        if session.app.status.match.games:
-            write_mat(session.app.status.match).encode()
+        if replay.session.status.match.games:
+            write_mat(replay.session.status.match).encode()
 
 
 TARGETS = {target.__name__: target for target in (mat, ids, notation, events)}

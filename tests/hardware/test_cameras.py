@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from pi_companion.errors import InputError
-from pi_companion.hardware.cameras import CameraError, GuardedCamera, SensorChild, guarded, open_camera
+from pi_companion.hardware.cameras import CameraError, GuardedCamera, guarded, open_camera
 from pi_companion.hardware.cameras.interface import BROKEN_PICAMERA2
 from pi_companion.hardware.cameras.video_file import VideoFile
 from pi_companion.session.video_playback import VideoPlayback
@@ -67,7 +67,7 @@ def test_a_broken_picamera2_is_named_and_no_cable_is_blamed(tmp_path, monkeypatc
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(CameraError, match=r"picamera2, is broken.*dtype size changed") as at_the_terminal:
         open_camera(source)
-    with closing(open_camera(source, child=SensorChild())) as camera, pytest.raises(CameraError) as at_the_table:
+    with closing(open_camera(source, required=False)) as camera, pytest.raises(CameraError) as at_the_table:
         camera.capture()
     assert str(at_the_table.value) == BROKEN_PICAMERA2
     assert "cable" not in str(at_the_terminal.value)
@@ -169,18 +169,6 @@ def test_an_unplugged_camera_fails_until_it_is_back(camera, tmp_path):
     (tmp_path / "unplugged").unlink()
     assert eventually(lambda: camera.changes == [guarded.LOST, None])
     assert camera.capture().size
-
-
-@pytest.mark.parametrize(("seconds", "is_used"), [(600, True), (0, False)])
-def test_a_picture_taken_ahead_serves_once_and_only_while_it_is_fresh(camera, tmp_path, monkeypatch, seconds, is_used):
-    monkeypatch.setattr(guarded, "AHEAD_SECONDS", seconds)
-    camera.capture_ahead()
-    assert eventually((tmp_path / "captured").exists)
-    (tmp_path / "captured").unlink()
-    assert camera.capture().size
-    assert (tmp_path / "captured").exists() != is_used
-    assert camera.capture().size
-    assert (tmp_path / "captured").exists()
 
 
 def test_the_sensor_hears_whether_to_hold_and_ends_with_its_camera(camera, tmp_path):

@@ -13,8 +13,8 @@ from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages.events import Gesture, Press
 from pi_companion.rules import Position
-from pi_companion.session.scripted import seeded_dealer
-from pi_companion.session.session import App
+from pi_companion.session.dice_source import FairDice
+from pi_companion.session.session import Session
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.strategy import appeal
 from pi_companion.simulator.table import SimulatedTable
@@ -34,17 +34,17 @@ class Table:
         self.fingers = Fingers(Pins(), self.pins)
         panel = stack.enter_context(closing(Panel(Pins(), self.pins, self.fingers.clock)))
         self._display = stack.enter_context(closing(Display(self.screen, self.fingers.clock)))
-        self._app = stack.enter_context(
-            closing(App(self.camera, [panel, self._display], seeded_dealer(1), self.fingers.clock))
+        self._session = stack.enter_context(
+            Session(self.camera, clock=self.fingers.clock, dice=FairDice.seeded(1), outputs=[panel, self._display])
         )
-        panel.on_press = self._app.post
-        self._app.start(Terms(length=3, names=("Ann", "Bob")))
+        panel.on_press = self._session.post
+        self._session.start(Terms(length=3, names=("Ann", "Bob")))
 
     def wait(self, seconds=2):
-        self._app.finish()
+        self._session.finish()
         self.fingers.wait(seconds)
-        self._app.tick()
-        self._app.finish()
+        self._session.tick()
+        self._session.finish()
         self._display.refresh()
 
     def press(self, seat, gesture=Gesture.MAIN_TAP):

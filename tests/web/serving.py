@@ -1,4 +1,4 @@
-"""The real app and page in this process, on the simulated table. The test turns the event loop."""
+"""The real session and page in this process, on the simulated table. The test turns the event loop."""
 
 import json
 from contextlib import ExitStack, contextmanager
@@ -10,9 +10,10 @@ from pi_companion.board.hint import BoardHint
 from pi_companion.hardware.panel import mock_pins
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages.events import Gesture, Press
-from pi_companion.session.assembly import assemble
-from pi_companion.session.scripted import seeded_dealer
-from pi_companion.session.serving import serve
+from pi_companion.session.dice_source import FairDice
+from pi_companion.session.outputs import add_page, add_panel
+from pi_companion.session.session import Session
+from pi_companion.session.storage import Storage
 from pi_companion.simulator.visitor import Visitor
 from pi_companion.storage.files import home
 from pi_companion.storage.journal import journal_file
@@ -30,10 +31,13 @@ class Served(ExitStack):
             Settings().overridden(page={"host": host, "port": 0} | page, speech={"volume": 0}),
         )
         self.visitor, journal_writer = Visitor(layout, seed), JournalWriter(journal_file())
-        self.app, panel = assemble(self, self.visitor, settings.pins, mock_pins(), seeded_dealer(seed), journal_writer)
-        self.app.board_hint = BoardHint(layout)
+        storage, dice = Storage(journal_writer), FairDice.seeded(seed)
+        self.session = self.enter_context(
+            Session(self.visitor, dice=dice, storage=storage, board_hint=BoardHint(layout))
+        )
+        panel = add_panel(self.session, settings.pins, mock_pins())
         keep = partial(change_settings, home() / "settings.toml")
-        self.page = serve(self, self.app, panel, listen(settings.page), settings, journal_file(), keep)
+        self.page = add_page(self.session, panel, listen(settings.page), settings, journal_file(), keep)
         self.port, self.token = self.page.addresses.port, self.page.links[0].partition("#")[2]
         self.client = self.another_client()
 
@@ -41,19 +45,19 @@ class Served(ExitStack):
         return self.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=60, trust_env=False))
 
     def begin(self, **terms):
-        self.app.start(Terms(**terms))
-        self.app.finish()
-        self.app.set_up()
-        self.app.finish()
+        self.session.start(Terms(**terms))
+        self.session.finish()
+        self.session.set_up()
+        self.session.finish()
         self.do(Press(Seat.A, Gesture.MAIN_TAP))
 
     def do(self, event):
-        self.app.post(event)
-        self.app.finish()
+        self.session.post(event)
+        self.session.finish()
 
     def post(self, path, **body):
         answer = self.client.post(f"/api/{path}", json=body)
-        self.app.finish()
+        self.session.finish()
         return answer
 
     def state(self, client=None):

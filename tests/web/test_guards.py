@@ -77,7 +77,7 @@ def test_the_token_pairs_and_outlasts_a_restart(networked, home):
 
 def test_the_menu_lets_one_phone_pair_without_the_token(networked):
     heard = []
-    networked.app.outputs.append(type("Ear", (), {"show": lambda self, messages, status: heard.extend(messages)})())
+    networked.session.add_output(type("Ear", (), {"show": lambda self, messages, status: heard.extend(messages)})())
     assert networked.post("pair").status_code == 403
     while getattr(heard and heard[-1], "item", None) is not MenuItem.PAIR:
         networked.do(Press(Seat.A, Gesture.BOTH_SIDES))
@@ -151,7 +151,7 @@ def test_a_large_request_is_refused(local):
 )
 def test_a_request_that_makes_no_sense_is_refused_in_words(local, path, body):
     answer = local.client.post(f"/api/{path}", json=body)
-    assert (answer.status_code, local.app.busy) == (400, False)
+    assert (answer.status_code, local.session.busy) == (400, False)
     assert answer.json()["error"]
 
 
@@ -217,7 +217,7 @@ def test_a_client_that_never_reads_holds_nobody_up_and_is_cut_off(local, monkeyp
             local.do(notices.JournalNews(f"{number}" + "x" * 300_000, False))
             assert any(state["parts"]["table"]["lines"][-1]["text"].startswith(f"{number}x") for state in states)
         local.begin()
-        assert local.app.status.phase is Phase.MOVING
+        assert local.session.status.phase is Phase.MOVING
         latecomer = local.another_client()
         for _ in range(200):
             with latecomer.stream("GET", "/api/feed") as feed:

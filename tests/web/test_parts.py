@@ -30,12 +30,12 @@ def test_a_tap_on_what_has_since_gone_does_nothing(served):
     served.begin()
     table = served.state()["parts"]["table"]
     (done,) = table["actions"]
-    served.visitor.do(Deed.PLAY, served.app.status)
+    served.visitor.do(Deed.PLAY, served.session.status)
     assert served.post("event", event=done["event"], step=table["step"]).status_code == 200
     roll = served.state()["parts"]["table"]["actions"][0]
     assert roll["label"] == "Roll"
     assert "moved on" in served.post("event", event=roll["event"], step=table["step"]).json()["error"]
-    assert served.app.status.phase is Phase.BEFORE_ROLL
+    assert served.session.status.phase is Phase.BEFORE_ROLL
 
 
 def test_choices_are_kept_in_the_settings_file_with_its_comments(served, home):
@@ -47,7 +47,7 @@ def test_choices_are_kept_in_the_settings_file_with_its_comments(served, home):
     served.post("speech", volume=0, by_sight=True)
     kept = load_settings()
     assert (kept.camera, kept.language, kept.speech.by_sight) == ("usb", "hu", True)
-    assert kept.match == served.app.status.next_terms
+    assert kept.match == served.session.status.next_terms
     assert (list(kept.match.names), kept.match.length) == (names, None)
     assert "# Mine" in (home / "settings.toml").read_text(encoding="utf-8")
     assert served.state()["parts"]["scoreboard"]["headline"] == "Várom a táblát"
@@ -66,9 +66,9 @@ def test_dragged_corners_are_checked_used_and_kept(served):
     first, second, third, fourth = corners = view["corners"]
     assert served.post("aim", layout="classic", corners=[first, third, second, fourth]).status_code == 400
     assert served.post("aim", layout="classic", corners=corners).status_code == 200
-    assert served.app.board_hint.corners == load_board(load_settings().board).corners == tuple(map(tuple, corners))
+    assert served.session.board_hint.corners == load_board(load_settings().board).corners == tuple(map(tuple, corners))
     served.post("aim")
-    assert (served.app.board_hint.corners, load_settings().board) == (None, None)
+    assert (served.session.board_hint.corners, load_settings().board) == (None, None)
 
 
 def test_corners_dragged_on_a_grid_keep_the_grid_and_forgetting_them_keeps_no_layout(served):
@@ -79,7 +79,7 @@ def test_corners_dragged_on_a_grid_keep_the_grid_and_forgetting_them_keeps_no_la
     assert (load_board(load_settings().board).layout, load_settings().layout) == (grid, None)
     assert "not recognised" in served.post("aim", corners=[[0, 0], [0.2, 0], [0.2, 0.2], [0, 0.2]]).json()["error"]
     for name, kept in [("classic", None), ("joompex-spot", "joompex-spot")]:
-        served.post("aim", layout=name, corners=served.app.board_hint.corners or [[0, 0], [1, 0], [1, 1], [0, 1]])
+        served.post("aim", layout=name, corners=served.session.board_hint.corners or [[0, 0], [1, 0], [1, 1], [0, 1]])
         served.post("forget-corners")
         assert (load_settings().board, load_settings().layout) == (None, kept)
 
@@ -87,11 +87,11 @@ def test_corners_dragged_on_a_grid_keep_the_grid_and_forgetting_them_keeps_no_la
 def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, tmp_path):
     served.begin(length=3, names=("Ann", "Bob"))
     for deed in (Deed.CHEAT, Deed.PLAY):
-        served.visitor.do(deed, served.app.status)
+        served.visitor.do(deed, served.session.status)
         served.do(events.Done())
     (listed,) = served.client.get("/api/matches").json()["matches"]
     _start, turn, _end = served.client.get(f"/api/matches/{listed['number']}").json()["games"][0]
-    assert str(served.app.status.game.turns[0].play) in turn["text"]
+    assert str(served.session.status.game.turns[0].play) in turn["text"]
     assert served.client.get(f"/api/pictures/{turn['pictures'][0]}.jpg").content.startswith(b"\xff\xd8")
     (tmp_path / "got.mat").write_bytes(served.client.get(f"/api/matches/{listed['number']}.mat").content)
     assert check_file(tmp_path / "got.mat")[1][0].names == ("Ann", "Bob")

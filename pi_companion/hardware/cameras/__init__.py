@@ -1,4 +1,4 @@
-"""Sources of pictures, behind one small interface. NumPy and OpenCV load late, so a camera can start meanwhile."""
+"""Sources of pictures, behind one small interface."""
 
 import re
 from functools import partial
@@ -6,17 +6,16 @@ from os.path import expanduser
 from pathlib import Path
 
 from pi_companion.hardware.cameras.absent import NoCamera
-from pi_companion.hardware.cameras.guarded import GuardedCamera, SensorChild
+from pi_companion.hardware.cameras.guarded import GuardedCamera
 from pi_companion.hardware.cameras.interface import Camera, CameraError, Sensor
 
-__all__ = ["Camera", "CameraError", "GuardedCamera", "SensorChild", "is_absent", "is_device", "open_camera"]
+__all__ = ["Camera", "CameraError", "GuardedCamera", "is_absent", "is_device", "open_camera"]
 
 
-def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | None = None) -> Camera:
+def open_camera(source: str | None, mains_hz: int = 50, *, required: bool = True) -> Camera:
     """`pi`, `usb`, `usb:N`, `none` or a video file. By default, the Pi's camera if there is one, or else USB.
 
-    Given a child to open it in, a device opens and takes its first picture in the background. It may even be plugged
-    in later.
+    A device that is not `required` opens in the background, and may even be plugged in later.
     """
     if is_absent(source):
         return NoCamera()
@@ -24,11 +23,9 @@ def open_camera(source: str | None, mains_hz: int = 50, child: SensorChild | Non
         from pi_companion.hardware.cameras.video_file import VideoFile
 
         return VideoFile(Path(expanduser(source)))  # noqa: PTH111 - pathlib raises on a name such as ~game.mp4.
-    camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz), child)
-    if child is None:
+    camera = GuardedCamera(partial(_open_sensor, source and source.lower(), mains_hz))
+    if required:
         camera.require()
-    else:
-        camera.capture_ahead()
     return camera
 
 

@@ -1,14 +1,8 @@
 """Stands where the camera would, at a table that has none."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import CameraError
 from pi_companion.language import N_
-
-if TYPE_CHECKING:
-    from pi_companion.arrays import Picture
 
 NO_CAMERA = N_("This table has no camera. Hold a main button when the board is set up, and say which play was made.")
 

@@ -1,23 +1,18 @@
 """A real camera, in a process of its own. Camera drivers can hang in any call, and only a process can be killed."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Pipe
-from typing import TYPE_CHECKING
 
+import numpy as np
+
+from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import BROKEN_PICAMERA2, CameraError, Sensor
 from pi_companion.language import N_
-
-if TYPE_CHECKING:
-    from pi_companion.arrays import Picture
 
 LOST = N_("The camera does not answer. Check its cable, or tap main and then hold it to go on by hand.")
 PATIENCE_SECONDS = 3.0
@@ -25,13 +20,11 @@ OPENING_SECONDS = 40.0
 """Most of it is for a Zero 2 W to import picamera2."""
 CHECK_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 8.0
-AHEAD_SECONDS = 0.5
-"""A picture that was taken ahead is dropped at this age."""
 SENSOR_PROCESS = "pi_companion.hardware.cameras.sensor_process"
 
 
 class SensorChild:
-    """It loads OpenCV at once, so it is worth starting before it is known which camera it is to open."""
+    """The process that holds the camera, and the pipe to it."""
 
     def __init__(self) -> None:
         # A forked child would keep the GPIO lines busy, and multiprocessing's spawn adds a third process.
@@ -55,8 +48,6 @@ class SensorChild:
 
     def ask(self, method: str, *, hold: bool) -> Picture | str:
         """The picture, or why there is none."""
-        import numpy as np
-
         with suppress(EOFError, OSError):
             self._pipe.send((method, hold))
             if self._pipe.poll(PATIENCE_SECONDS):
@@ -78,19 +69,18 @@ class SensorChild:
 class GuardedCamera:
     """Any thread may use it. While the camera is lost, calls fail at once, and it is reopened in the background."""
 
-    def __init__(self, open_sensor: Callable[[], Sensor], child: SensorChild | None = None) -> None:
+    def __init__(self, open_sensor: Callable[[], Sensor]) -> None:
         """The camera opens in the background, and calls wait for that."""
         self.hold = True
         """Whether focus and white balance are to be locked once they have settled."""
         self.fault: str | None = None
         """Why there are no pictures."""
         self.on_change: Callable[[str | None], None] = lambda trouble: None
-        self._open_sensor, self._trouble, self._child = open_sensor, LOST, child or SensorChild()
+        self._open_sensor, self._trouble, self._child = open_sensor, LOST, SensorChild()
         self._lock, self._tried, self._closed = threading.Lock(), threading.Event(), threading.Event()
         self._answered = False
         """Whether a picture came since the last check, which then needs none of its own."""
-        self._ahead: Future[tuple[Picture, float]] | None = None
-        threading.Thread(target=self._mind, name="camera", daemon=True).start()
+        threading.Thread(target=self._keep_open, name="camera", daemon=True).start()
 
     def require(self) -> None:
         """Waits for it to open, and gives it up if it does not."""
@@ -99,18 +89,7 @@ class GuardedCamera:
             self.close()
             raise CameraError(fault)
 
-    def capture_ahead(self) -> None:
-        """Starts on the next capture, so that its wait for a frame passes while the program loads. Not for verdicts."""
-        worker = ThreadPoolExecutor(1, "camera")
-        self._ahead = worker.submit(lambda: (self._ask("capture"), time.monotonic()))
-        worker.shutdown(wait=False)
-
     def capture(self) -> Picture:
-        ahead, self._ahead = self._ahead, None
-        if ahead and not ahead.exception():
-            picture, taken = ahead.result()
-            if time.monotonic() < taken + AHEAD_SECONDS:
-                return picture
         return self._ask("capture")
 
     def preview(self) -> Picture:
@@ -132,7 +111,7 @@ class GuardedCamera:
                 self.on_change(answer)
         raise CameraError(self._trouble)
 
-    def _mind(self) -> None:
+    def _keep_open(self) -> None:
         self._open()
         self._tried.set()
         pause = CHECK_SECONDS

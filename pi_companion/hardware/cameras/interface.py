@@ -1,14 +1,10 @@
 """What every camera offers."""
 
-from __future__ import annotations
+from typing import Protocol
 
-from typing import TYPE_CHECKING, Protocol
-
+from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
 from pi_companion.language import N_
-
-if TYPE_CHECKING:
-    from pi_companion.arrays import Picture
 
 FROZEN = N_("The camera's picture is frozen, so the camera is being restarted.")
 BROKEN_PICAMERA2 = N_("The camera's software, picamera2, is broken. Run the installer again.")

@@ -8,6 +8,7 @@ from statistics import median
 
 from pi_companion.match.terms import Terms
 from pi_companion.session.scripted import play_headless
+from pi_companion.session.storage import Storage
 from pi_companion.storage.journal import Journal
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.layouts import load_layout
@@ -25,7 +26,7 @@ COPY = """
 
 def measure(folder):
     one, few, many = (folder / f"{count}.sqlite" for count in (1, FEW, MANY))
-    play_headless(load_layout("classic"), 1, Terms(length=3), journal_writer=JournalWriter(one))
+    play_headless(load_layout("classic"), 1, Terms(length=3), storage=Storage(JournalWriter(one)))
     for file, count in ((few, FEW), (many, MANY)):
         file.write_bytes(one.read_bytes())
         with closing(sqlite3.connect(file)) as database:

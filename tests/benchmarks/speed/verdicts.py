@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import timeit
-from contextlib import ExitStack
 from functools import partial
 from itertools import combinations_with_replacement
 from statistics import median, quantiles
@@ -16,8 +15,11 @@ import cv2
 from pi_companion.hardware.panel import mock_pins
 from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
-from pi_companion.session.assembly import assemble
-from pi_companion.session.scripted import seeded_dealer, take_step
+from pi_companion.session.dice_source import FairDice
+from pi_companion.session.outputs import add_panel
+from pi_companion.session.scripted import take_step
+from pi_companion.session.session import Session
+from pi_companion.session.storage import Storage
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
@@ -56,13 +58,11 @@ def measure(folder):
 def record(folder, layout, seed):
     table, factory = SimulatedTable(load_layout(layout), seed, (1280, 720)), mock_pins()
     players, fingers = Players(table, seed), Fingers(Pins(), factory)
-    with ExitStack() as stack:
-        app, _ = assemble(
-            stack, table.camera, Pins(), factory, seeded_dealer(seed), None, Recorder(folder), fingers.clock
-        )
-        app.outputs.append(players)
-        app.start(Terms())
-        while take_step(app, players, fingers):
+    dice, storage = FairDice.seeded(seed), Storage(recorder=Recorder(folder))
+    with Session(table.camera, clock=fingers.clock, dice=dice, storage=storage, outputs=[players]) as session:
+        add_panel(session, Pins(), factory)
+        session.start(Terms())
+        while take_step(session, players, fingers):
             pass
 
 

@@ -10,7 +10,6 @@ from statistics import median
 
 import click
 
-from pi_companion.session.heap import share_one_heap
 from tests.end_to_end.endurance.course import play, stored_records
 from tests.end_to_end.endurance.evening import Evening
 from tests.end_to_end.endurance.mishaps import MISHAPS
@@ -29,7 +28,6 @@ def show(outcome):
 @click.option("--length", default=7)
 @click.option("--seed", default=4)
 def main(matches, length, seed):
-    share_one_heap()
     fifth = matches // 5
     mishaps = [(2 * fifth + index * fifth // 4, mishap) for index, mishap in enumerate(MISHAPS)]
     with tempfile.TemporaryDirectory() as folder:

@@ -32,7 +32,7 @@ def play(evening, matches, mishaps, progress=lambda outcome: None):
             mishap = due.popleft()[1]
             steps = _after_a_lull(mishap(evening))
         if not evening.step():
-            outcome.records.append(hash(write_mat(evening.app.status.match)))
+            outcome.records.append(hash(write_mat(evening.session.status.match)))
             outcome.resources.append(evening.resources())
             if steps is None:
                 assert check_match(parse_mat(evening.look_back()))[-1].winner is not None

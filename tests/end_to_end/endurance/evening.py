@@ -21,9 +21,11 @@ from pi_companion.match.terms import Level, Terms
 from pi_companion.messages.codec import dump_statement
 from pi_companion.messages.events import Gesture, Press
 from pi_companion.messages.status import Phase
-from pi_companion.session.assembly import assemble
-from pi_companion.session.scripted import seeded_dealer, take_step
-from pi_companion.session.serving import serve
+from pi_companion.session.dice_source import FairDice
+from pi_companion.session.outputs import add_camera_health, add_page, add_panel
+from pi_companion.session.scripted import take_step
+from pi_companion.session.session import Session
+from pi_companion.session.storage import Storage
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
@@ -50,7 +52,7 @@ class Hands(Fingers):
         self._evening = evening
 
     def press(self, press):
-        if self._evening.app.status.coaching.offered:
+        if self._evening.session.status.coaching.offered:
             press = Press(press.seat, Gesture.SIDE_TAP)
         if self._evening.panel.buttons_down():
             self._evening.client.post("/event", json={"event": dump_statement(press)}).raise_for_status()
@@ -71,34 +73,34 @@ class Evening(ExitStack):
         self.players, self.hands = Players(SimulatedTable(load_layout("classic"), seed), seed), Hands(self)
         self.relay = self.enter_context(closing(Relay(self.players.table.camera)))
         self._camera = self.enter_context(closing(GuardedCamera(partial(RelayedSensor, self.relay.address))))
-        self.journal, dealer = journal_file(), seeded_dealer(seed)
-        self.app, self.panel = assemble(
-            self,
+        self.journal = journal_file()
+        self.session = Session(
             self._camera,
-            self.settings.pins,
-            self.pins,
-            dealer,
-            JournalWriter(self.journal),
             clock=self.hands.clock,
+            dice=FairDice.seeded(seed),
+            storage=Storage(JournalWriter(self.journal)),
+            outputs=[self.players, PlainLog(self.said.append)],
         )
-        self.app.outputs += [self.players, PlainLog(self.said.append)]
+        self.enter_context(self.session)
+        self.panel = add_panel(self.session, self.settings.pins, self.pins)
+        add_camera_health(self.session, self._camera)
         self._hear_the_log()
         self._open_the_page()
-        self.app.start(Terms(length=length, clock=True, coaching=(Level.BEGINNER, Level.HINTS)))
+        self.session.start(Terms(length=length, clock=True, coaching=(Level.BEGINNER, Level.HINTS)))
 
     def step(self):
         """False once the match is over."""
         self._steps += 1
-        self.app.tick()
-        self.app.finish()
+        self.session.tick()
+        self.session.finish()
         self._most_bytes = max(self._most_bytes, self._process.memory_info().rss)
-        if self._camera.fault or (self.relay.is_black and self.app.status.boards_wanted):
+        if self._camera.fault or (self.relay.is_black and self.session.status.boards_wanted):
             time.sleep(0.1)
             self.hands.wait()
             return True
-        if self.app.status.phase is Phase.MOVING and self._steps % HINT_EVERY_STEPS == 0:
+        if self.session.status.phase is Phase.MOVING and self._steps % HINT_EVERY_STEPS == 0:
             self.client.post("/coach/hint", json={"step": "top"}).raise_for_status()
-        return take_step(self.app, self.players, self.hands)
+        return take_step(self.session, self.players, self.hands)
 
     def look_back(self):
         """What players do on the page after a match. The match file comes back."""
@@ -111,12 +113,12 @@ class Evening(ExitStack):
         self._matches += 1
         levels = [Level.HINTS if self._matches % TUTOR_EVERY_MATCHES else Level.BEGINNER, Level.HINTS]
         self.client.post("/coach/levels", json={"levels": levels}).raise_for_status()
-        while self.app.status.match.is_over:
-            self.players.move_checkers(self.app.status)
-            self.players.set_up(self.app.status)
+        while self.session.status.match.is_over:
+            self.players.move_checkers(self.session.status)
+            self.players.set_up(self.session.status)
             self.hands.wait()
-            self.app.tick()
-            self.app.finish()
+            self.session.tick()
+            self.session.finish()
 
     def resources(self):
         """The most megabytes at any step since the last call; thousands of Python's allocations; threads; files."""
@@ -133,7 +135,7 @@ class Evening(ExitStack):
     def _open_the_page(self):
         listener = listen(self.settings.page)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-        self.port = serve(self, self.app, self.panel, listener, self.settings, self.journal).addresses.port
+        self.port = add_page(self.session, self.panel, listener, self.settings, self.journal).addresses.port
         address = f"http://127.0.0.1:{self.port}/api"
         self.client = self.enter_context(httpx.Client(base_url=address, timeout=60, trust_env=False))
         self.phone = threading.Thread(target=_read_all, args=(f"{address}/feed",), daemon=True)

@@ -43,7 +43,7 @@ def full_disk(evening):
 
 
 def dead_gnubg(evening):
-    child, program = evening.app.coach.engines.child, evening.gnubg.readlink()
+    child, program = evening.session.coach.engines.child, evening.gnubg.readlink()
     child.process.kill()
     yield "is running again"
     evening.gnubg.unlink()
