@@ -7,10 +7,11 @@ import gettext
 from functools import cache
 from importlib import resources
 from io import BytesIO
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-if TYPE_CHECKING:
-    from babel.messages import Catalog
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 
 Language: TypeAlias = Literal["en", "fi", "hu"]
 LANGUAGES: dict[Language, str] = {"en": "English", "fi": "Suomi", "hu": "Magyar"}
@@ -29,11 +30,8 @@ def chosen() -> Language:
 
 
 @cache
-def catalogue(language: Language) -> "Catalog":
+def catalogue(language: Language) -> Catalog:
     """The entries of all areas together."""
-    from babel.messages import Catalog
-    from babel.messages.pofile import read_po
-
     whole = Catalog(language, fuzzy=False)
     for file in sorted((resources.files(__package__) / "locale" / language).iterdir(), key=str):
         for entry in read_po(BytesIO(file.read_bytes())):
@@ -47,9 +45,8 @@ def _translations(language: Language) -> gettext.NullTranslations:
     """The source is in English."""
     if language == "en":
         return gettext.NullTranslations()
-    from babel.messages.mofile import write_mo
-
-    write_mo(compiled := BytesIO(), catalogue(language))
+    compiled = BytesIO()
+    write_mo(compiled, catalogue(language))
     return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
 
 

@@ -23,11 +23,11 @@ from pi_companion.rules.position import Position, partial_plays
 Points: TypeAlias = list[int]
 MoveRule: TypeAlias = Callable[[Counts, int], Iterable[Move]]
 
-NOBODY: Counts = (0,) * (BAR + 1)
+NO_CHECKERS: Counts = (0,) * (BAR + 1)
 
 
 class Fault(StrEnum):
-    """Where several explain a board, the first of these is named."""
+    """A rule that a play can break. Where several explain a board, the first of these is named."""
 
     LARGER_DIE = "larger_die"
     DIE_UNPLAYED = "die_unplayed"
@@ -51,7 +51,10 @@ class Correction:
 
 @dataclass(frozen=True, slots=True)
 class Violation:
-    """`points` are those involved, in the mover's numbering. `way_back` restores the board of before the play."""
+    """The rule that an illegal play broke.
+
+    `points` are those involved, in the mover's numbering. `way_back` restores the board of before the play.
+    """
 
     fault: Fault
     points: tuple[int, ...]
@@ -63,7 +66,7 @@ def find_violation(position: Position, dice: Sequence[int], result: Position) ->
     if any(play.result == result for play in position.allowed_plays(dice)):
         return None
     after = result.turned
-    fault, points = _Inquiry(position, dice, after).conclude()
+    fault, points = _FaultFinder(position, dice, after).find()
     return Violation(fault, tuple(sorted(set(points), reverse=True)), corrections(after, position))
 
 
@@ -74,8 +77,8 @@ def corrections(board: Position, wanted: Position) -> tuple[Correction, ...]:
     return (*own, *others)
 
 
-class _Inquiry:
-    """Each question gives the points involved if its fault explains the board."""
+class _FaultFinder:
+    """Tests each fault in turn. A test gives the points involved if its fault explains the board."""
 
     def __init__(self, before: Position, dice: Sequence[int], after: Position) -> None:
         self.before, self.dice, self.after = before, dice, after
@@ -83,19 +86,19 @@ class _Inquiry:
         self.plays = before.allowed_plays(dice)
         self.moved = [point for point in range(BAR + 1) if before.mover[point] != after.mover[point]]
 
-    def conclude(self) -> tuple[Fault, Points]:
+    def find(self) -> tuple[Fault, Points]:
         if fault := self._stopped_short():
             return fault, self.moved
-        questions = {
+        tests = {
             Fault.BAR_FIRST: self._ignored_bar,
-            Fault.BEAR_OFF_EARLY: self._stragglers,
+            Fault.BEAR_OFF_EARLY: self._not_home,
             Fault.BLOCKED_POINT: self._blocks,
             Fault.HIT_NOT_ON_BAR: self._forgotten_hits,
             Fault.OPPONENT_MOVED: self._opponent_changes,
             Fault.WRONG_DIRECTION: self._backward_moves,
         }
-        for fault, question in questions.items():
-            if points := question():
+        for fault, test in tests.items():
+            if points := test():
                 return fault, points
         return Fault.WRONG_DISTANCE, self.moved
 
@@ -118,7 +121,7 @@ class _Inquiry:
         plays = Position(before, self.before.opponent).legal_plays(self.dice)
         return [BAR] if any(play.result == Position(self.after.opponent, after) for play in plays) else []
 
-    def _stragglers(self) -> Points:
+    def _not_home(self) -> Points:
         if self.after.mover[OFF] <= self.before.mover[OFF]:
             return []
         return [point for point in range(HOME + 1, BAR + 1) if self.after.mover[point]]
@@ -127,7 +130,7 @@ class _Inquiry:
         blocked = {point for point in range(1, BAR) if self.before.opponent[facing(point)] >= 2}
         if landed := [point for point in blocked if self.after.mover[point] > self.before.mover[point]]:
             return landed
-        routes = self._routes(lambda mover, die: legal_moves(mover, NOBODY, die))
+        routes = self._routes(lambda mover, die: legal_moves(mover, NO_CHECKERS, die))
         return min(([move.end for move in route if move.end in blocked] for route in routes), key=len, default=[])
 
     def _forgotten_hits(self) -> Points:

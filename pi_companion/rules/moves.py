@@ -1,8 +1,7 @@
-"""One checker moved by one die."""
+"""The rules for moving one checker by one die: entering, blocked points, hits and bearing off."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeAlias
 
 OFF = 0
@@ -50,31 +49,23 @@ def die_orders(dice: Sequence[int]) -> list[tuple[int, ...]]:
 
 def legal_moves(mover: Counts, opponent: Counts, die: int, highest: int = BAR) -> list[Move]:
     """The moves that one die allows, from `highest` down."""
-    open_moves = _open_moves(opponent, die)
-    if mover[BAR]:
-        return [move for move in open_moves[BAR][:1] if move.start == BAR]
-    moves = [move for move in open_moves[highest] if mover[move.start]]
-    if (moves and moves[0].start > HOME) or any(mover[HOME + 1 :]):
-        return moves
-    start = die if any(mover[die:]) else max(point for point in range(die) if mover[point] or point == OFF)
-    return [*moves, Move(start, OFF)] if mover[start] and OFF < start <= highest else moves
+    starts = [BAR] if mover[BAR] else [point for point in range(highest, OFF, -1) if mover[point]]
+    moves = []
+    for start in starts:
+        end = start - die
+        if end > OFF:
+            defenders = opponent[facing(end)]
+            if defenders < 2:
+                moves.append(Move(start, end, hits=defenders == 1))
+        elif _may_bear_off(mover, start, die):
+            moves.append(Move(start, OFF))
+    return moves
 
 
-@lru_cache(64)
-def _open_moves(opponent: Counts, die: int) -> list[list[Move]]:
-    """For each point, the moves from there or below that land where the opponent allows it, the rearmost first."""
-    found: list[list[Move]] = [[]] * (die + 1)
-    for start in range(die + 1, BAR + 1):
-        defenders = opponent[facing(start - die)]
-        found.append([_MOVES[start, die][defenders], *found[-1]] if defenders < 2 else found[-1])
-    return found
-
-
-_MOVES = {
-    (start, die): (Move(start, start - die), Move(start, start - die, hits=True))
-    for die in range(1, 7)
-    for start in range(die + 1, BAR + 1)
-}
+def _may_bear_off(mover: Counts, start: int, die: int) -> bool:
+    """All checkers must be home. A die that is larger than needed bears off only from the highest point."""
+    all_home = not any(mover[HOME + 1 :])
+    return all_home and (die == start or not any(mover[start + 1 :]))
 
 
 def shifted(counts: Counts, start: int, end: int) -> Counts:
@@ -85,7 +76,10 @@ def shifted(counts: Counts, start: int, end: int) -> Counts:
 
 
 def make(mover: Counts, opponent: Counts, move: Move) -> tuple[Counts, Counts]:
-    return shifted(mover, move.start, move.end), shifted(opponent, facing(move.end), BAR) if move.hits else opponent
+    """Both sides' counts after the move."""
+    if move.hits:
+        opponent = shifted(opponent, facing(move.end), BAR)
+    return shifted(mover, move.start, move.end), opponent
 
 
 def transfers(before: Counts, after: Counts) -> list[tuple[int, int]]:

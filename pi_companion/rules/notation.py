@@ -32,29 +32,37 @@ def paths(moves: Iterable[Move]) -> list[tuple[Move, ...]]:
 
 
 def write(moves: Iterable[Move]) -> str:
-    """As GNU Backgammon does: one checker's steps are joined, and a repeat is counted."""
+    """Writes moves as GNU Backgammon does: one checker's steps are joined, and a repeat is counted."""
     ways = paths(moves)
     unmarked = {move.end for path in ways for move in path if move.hits}
     words = []
-    for (start, *stops), count in Counter((path[0].start, *(move.end for move in path)) for path in ways).items():
-        steps = [point_name(stop) + "*" * (stop in unmarked) for stop in stops]
+    points_visited = Counter((path[0].start, *(move.end for move in path)) for path in ways)
+    for (start, *stops), count in points_visited.items():
+        steps = [point_name(stop) + ("*" if stop in unmarked else "") for stop in stops]
         unmarked -= set(stops)
         words.append("/".join([point_name(start), *steps]) + (f"({count})" if count > 1 else ""))
     return " ".join(words)
 
 
 def read_roll(text: str) -> Dice | None:
-    """31, 3-1 or the like. None for anything else."""
+    """Reads a roll that is written 31, 3-1 or the like. Anything else gives None."""
     dice = re.fullmatch(r"\s*([1-6])\W*([1-6])\s*", text)
     return (int(dice[1]), int(dice[2])) if dice else None
 
 
+def _words(text: str) -> list[str]:
+    """One word for each checker's way, however it was spaced, and with a dash read as a slash."""
+    text = re.sub(r"\s+(?=[(*])", "", text.lower())
+    text = re.sub(r"\s*[/-]\s*", "/", text)
+    return text.replace(",", " ").split()
+
+
 def read(text: str) -> list[Move]:
-    """The steps as written. Each may span several dice."""
+    """Reads the moves of a play as they are written. Each may span several dice."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"A play takes at most {MAX_LENGTH} characters. Write it like 13/7 8/7.")
     moves = []
-    for word in re.sub(r"\s*[/-]\s*", "/", re.sub(r"\s+(?=[(*])", "", text.lower())).replace(",", " ").split():
+    for word in _words(text):
         match = PATH.fullmatch(word)
         stops = (match[1] + match[3]).split("/") if match else []
         if not match or any(stop.rstrip("*") not in POINTS for stop in stops):

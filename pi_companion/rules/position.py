@@ -2,24 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
 
 from pi_companion.rules import notation, position_id
-from pi_companion.rules.moves import (
-    BAR,
-    CHECKERS,
-    HOME,
-    OFF,
-    Counts,
-    Move,
-    die_orders,
-    facing,
-    legal_moves,
-    make,
-    shifted,
-)
+from pi_companion.rules.moves import BAR, CHECKERS, HOME, OFF, Counts, Move, die_orders, facing, legal_moves, make
 
-T = TypeVar("T")
 _OPENING = tuple({6: 5, 8: 3, 13: 5, 24: 2}.get(point, 0) for point in range(BAR + 1))
 
 
@@ -44,7 +30,7 @@ class Position:
 
     @classmethod
     def from_id(cls, text: str) -> "Position":
-        """From a GNU Position ID."""
+        """Reads a GNU Position ID."""
         position = cls(*position_id.decode(text))
         if position.shared_points:
             raise ValueError(f"Position ID {position.id} has both sides on one point. Check it for a typing error.")
@@ -77,15 +63,15 @@ class Position:
 
     def legal_plays(self, dice: Sequence[int]) -> list["Play"]:
         """One play for each distinct result, as GNU Backgammon lists them. With no move, that is the empty play."""
-        orders = die_orders(dice)
-        by_order = [_routes(self, order) for order in orders]
-        longest = max(map(len, by_order))
-        complete = [steps[-1] for steps in by_order if len(steps) == longest]
-        if len(orders) == 1 or longest == 2:
-            return complete[0].plays()  # If only one die can be played, the larger comes first.
+        by_order = [partial_plays(self, order) for order in die_orders(dice)]
+        most_dice = max(len(steps) for steps in by_order) - 1
+        complete = [steps[-1] for steps in by_order if len(steps) - 1 == most_dice]
+        if len(complete) == 1 or most_dice == 1:
+            # If only one die can be played, it must be the larger, whose order comes first.
+            return complete[0]
         distinct: dict[Position, Play] = {}
-        for routes in complete:
-            for play in routes.plays():
+        for plays in complete:
+            for play in plays:
                 distinct.setdefault(play.result, play)
         return list(distinct.values())
 
@@ -104,7 +90,7 @@ class Position:
 
         With `dice`, a joined move such as `24/13` also hits a blot on the way, where no legal route avoids it.
         """
-        written = self._carry_out(notation.read(text))
+        written = self._make_moves(notation.read(text))
         if dice is None:
             return written
         hit = written.result.mover
@@ -122,7 +108,7 @@ class Position:
             raise ValueError(f"{text.strip()} could be {' or '.join(map(str, routes))}. Write the hit.")
         return routes[0] if routes else written
 
-    def _carry_out(self, steps: list[Move]) -> "Play":
+    def _make_moves(self, steps: list[Move]) -> "Play":
         mover, opponent = self.mover, self.opponent
         moves = []
         while steps:
@@ -149,54 +135,25 @@ class Play:
 
 
 def short_results(position: Position, dice: Sequence[int]) -> list[Position]:
-    """What legal moves leave that stop before the dice are used up."""
-    steps = (routes for order in die_orders(dice) for routes in _routes(position, order)[1:-1])
-    return [play.result for routes in steps for play in routes.plays()]
+    """The positions that legal moves leave when they stop before the dice are used up."""
+    steps = (plays for order in die_orders(dice) for plays in partial_plays(position, order)[1:-1])
+    return [play.result for plays in steps for play in plays]
 
 
 def partial_plays(position: Position, order: tuple[int, ...]) -> list[list[Play]]:
     """What can be played with none, one, two and so on of the dice in this order, as far as any move is legal."""
-    return [routes.plays() for routes in _routes(position, order)]
-
-
-class _Routes(NamedTuple):
-    """Ways to use some of the dice. A double can be played in 2,226 ways, so they are columns and not objects."""
-
-    movers: list[Counts]
-    opponents: list[Counts]
-    moves: list[tuple[Move, ...]]
-
-    def plays(self) -> list[Play]:
-        return _unchecked(
-            Play, moves=self.moves, result=_unchecked(Position, mover=self.opponents, opponent=self.movers)
-        )
-
-
-def _routes(position: Position, order: tuple[int, ...]) -> list[_Routes]:
-    steps, is_double = [_Routes([position.mover], [position.opponent], [()])], len(order) > 2
+    is_double = len(order) > 2
+    steps = [[Play((), position.turned)]]
     for die in order:
-        movers, opponents, routes = reached = _Routes([], [], [])
-        for mover, opponent, moves in zip(*steps[-1], strict=True):
-            counts = list(mover)
-            # A double's moves can always be made from the rear forwards. Then no two routes have one result.
-            for move in legal_moves(mover, opponent, die, moves[-1].start if is_double and moves else BAR):
-                start, end = move.start, move.end
-                counts[start] -= 1
-                counts[end] += 1
-                movers.append(tuple(counts))
-                opponents.append(shifted(opponent, facing(end), BAR) if move.hits else opponent)
-                routes.append(moves + (move,))  # noqa: RUF005 - a sum is quicker
-                counts[start] += 1
-                counts[end] -= 1
-        if not movers:
+        longer = []
+        for play in steps[-1]:
+            mover, opponent = play.result.opponent, play.result.mover
+            # A double's moves can always be made from the rear forwards. Then no two plays have one result.
+            highest = play.moves[-1].start if is_double and play.moves else BAR
+            for move in legal_moves(mover, opponent, die, highest):
+                moved, other = make(mover, opponent, move)
+                longer.append(Play((*play.moves, move), Position(other, moved)))
+        if not longer:
             break
-        steps.append(reached)
+        steps.append(longer)
     return steps
-
-
-def _unchecked(kind: type[T], **columns: Sequence[object]) -> list[T]:
-    """Frozen values from a column for each field, at a quarter of the cost of calling their class."""
-    values = list(map(object.__new__, [kind] * len(next(iter(columns.values())))))
-    for name, column in columns.items():
-        any(map(getattr(kind, name).__set__, values, column))
-    return values

@@ -9,6 +9,8 @@ MAX_LENGTH = 999
 
 @dataclass(frozen=True, slots=True)
 class Cube:
+    """The doubling cube: its value, and the player who owns it, or None while it is centred."""
+
     value: int = 1
     owner: int | None = None
 

@@ -6,6 +6,8 @@ from pi_companion.rules import Position
 
 
 class Side(StrEnum):
+    """One of the two sides in a game."""
+
     LIGHT = "light"
     DARK = "dark"
 
@@ -15,5 +17,5 @@ class Side(StrEnum):
 
 
 def seen_by_light(position: Position, on_roll: Side) -> Position:
-    """From the view of the side on roll to light's, and back."""
+    """Turns a position from the view of the side on roll to light's view, or back."""
     return position if on_roll is Side.LIGHT else position.turned

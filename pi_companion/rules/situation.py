@@ -21,7 +21,10 @@ MATCH_ID_WIDTHS = (4, 2, 1, 1, 3, 1, 1, 2, 3, 3, 15, 15, 15, 1)
 
 @dataclass(frozen=True, slots=True)
 class Situation:
-    """Player 0 is the one on roll. `length` is None where the ID says nothing of the match."""
+    """A position with its cube, score and dice.
+
+    Player 0 is the one on roll. `length` is None where the ID says nothing of the match.
+    """
 
     position: Position
     dice: Dice | None = None
@@ -62,7 +65,8 @@ def _from_match_id(position: Position, text: str) -> Situation:
     wrong = ValueError(f"{text!r:.40} is not a Match ID. Give its 12 characters, such as QYnqAEAAEAAE.")
     if not re.fullmatch(r"[A-Za-z0-9+/]{12}", text):
         raise wrong
-    bits, fields = int.from_bytes(base64.b64decode(text), "little"), []
+    bits = int.from_bytes(base64.b64decode(text), "little")
+    fields = []
     for width in MATCH_ID_WIDTHS:
         bits, value = divmod(bits, 1 << width)
         fields.append(value)
@@ -90,7 +94,9 @@ def _from_xgid(text: str) -> Situation:
     board, cube, owner, turn, dice, bottom, top, rule, length, _ = match.groups()
     if dice in "BR":
         raise ValueError("A game cannot start in the middle of a beaver. Give the position before or after it.")
-    position, score, is_money = from_xg_board(board), (int(bottom), int(top)), int(length) == 0
+    position = from_xg_board(board)
+    score = int(bottom), int(top)
+    is_money = int(length) == 0
     return Situation(
         position if turn == "1" else position.turned,
         (int(dice[0]), int(dice[1])) if dice not in ("00", "D") else None,
@@ -105,7 +111,7 @@ def _from_xgid(text: str) -> Situation:
 
 
 def from_xg_board(board: str) -> Position:
-    """With the side in capitals on roll."""
+    """Reads the 26 characters of an XGID's board, with the side in capitals on roll."""
     capitals = [ord(mark) - ord("A") + 1 if mark.isupper() else 0 for mark in board[1:]]
     small = [ord(mark) - ord("a") + 1 if mark.islower() else 0 for mark in board[-2::-1]]
     if max(sum(capitals), sum(small)) > CHECKERS:
@@ -115,7 +121,9 @@ def from_xg_board(board: str) -> Position:
 
 def xg_board(position: Position) -> str:
     def mark(own: int, other: int) -> str:
-        return chr(ord("A") + own - 1) if own else chr(ord("a") + other - 1) if other else "-"
+        if own:
+            return chr(ord("A") + own - 1)
+        return chr(ord("a") + other - 1) if other else "-"
 
     points = (mark(position.mover[point], position.opponent[facing(point)]) for point in range(1, BAR))
     return mark(0, position.opponent[BAR]) + "".join(points) + mark(position.mover[BAR], 0)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import tomlkit
 from msgspec import Meta, to_builtins
 
 from pi_companion.errors import InputError
@@ -103,8 +104,6 @@ def as_settings(typed: dict[str, Any], file: Path) -> Settings:
 
 def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
     """Comments and all other keys stay as they are. None removes a key."""
-    import tomlkit
-
     try:
         document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
         _merge(document, changes)

@@ -5,7 +5,7 @@ from enum import Enum
 import cv2
 import numpy as np
 
-from pi_companion.arrays import Picture, quantile
+from pi_companion.arrays import Picture
 from pi_companion.board.layout import COLUMNS, Layout
 from pi_companion.language import N_
 from pi_companion.vision.board.geometry import FOCAL_LENGTH_PICTURES, UNIT_CORNERS, Geometry, homography
@@ -45,7 +45,7 @@ def advise(picture: Picture, detections: Detections, chosen: Layout | None = Non
         Advice.CUT_OFF: spare_pixels < MIN_SPARE_CELLS * geometry.pixels_a_cell,
         Advice.TOO_LOW: tilt_degrees(geometry, picture) > MAX_TILT_DEGREES,
         Advice.TOO_SMALL: geometry.pixels_a_cell < MIN_PIXELS_A_CELL,
-        Advice.TOO_DARK: quantile(np.maximum.reduce(cv2.split(board)), 0.95) < MIN_BRIGHTNESS,
+        Advice.TOO_DARK: np.quantile(np.maximum.reduce(cv2.split(board)), 0.95) < MIN_BRIGHTNESS,
         Advice.BLURRED: _sharpness(board) < MIN_SHARPNESS,
         Advice.GLARE_LEFT: glare_left > GLARE_CELLS,
         Advice.GLARE_RIGHT: glare_right > GLARE_CELLS,
@@ -68,7 +68,7 @@ def _sharpness(board: Picture) -> float:
     """How much of its strongest edges' slope a further blur takes away."""
     grey = cv2.cvtColor(board, cv2.COLOR_BGR2GRAY).astype(np.float32)
     crisp, soft = (
-        quantile(np.abs(cv2.Sobel(each, -1, 1, 0)), 0.99) for each in (grey, cv2.GaussianBlur(grey, (0, 0), 2))
+        np.quantile(np.abs(cv2.Sobel(each, -1, 1, 0)), 0.99) for each in (grey, cv2.GaussianBlur(grey, (0, 0), 2))
     )
     return float(1 - soft / (crisp + 1e-3))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from pi_companion.arrays import Array, Picture, quantile
+from pi_companion.arrays import Array, Picture
 from pi_companion.board.layout import Layout
 from pi_companion.storage.layouts import load_layout
 from pi_companion.vision.board.finder import four_corners, upright
@@ -76,7 +76,7 @@ def round_opening(scanner: Scanner, picture: Picture, layouts: Sequence[Layout])
         if len(spots) < MIN_OPENING_CHECKERS:
             continue
         neighbours = np.sort(np.linalg.norm(spots[:, None] - spots, axis=2), axis=1)[:, 1]
-        centres = four_corners(spots[neighbours < 1.7 * quantile(neighbours)])
+        centres = four_corners(spots[neighbours < 1.7 * np.median(neighbours)])
         if centres is None:
             continue
         for turn in (0, 1):

@@ -4,6 +4,7 @@ import errno
 import socket
 from ipaddress import ip_address
 
+import psutil
 from msgspec.structs import replace
 
 from pi_companion.errors import InputError
@@ -79,8 +80,6 @@ def _local_name() -> str:
 
 def _own_ips() -> list[str]:
     """The addresses of this machine, with the one that a phone is likeliest to reach first."""
-    import psutil
-
     connected = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
         (name, ip_address(each.address))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from pi_companion.arrays import Array, Picture, quantile
+from pi_companion.arrays import Array, Picture
 from pi_companion.value import Value
 from pi_companion.vision.board.finder import BoardFinder
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Flattener, Geometry, View, transform
@@ -107,7 +107,7 @@ class BoardAligner:
         if matrix is None:
             return lost
         share = float(inliers.sum()) / len(self._features)
-        if quantile(np.linalg.norm(after - before, axis=1)) < STILL_PIXELS:
+        if np.median(np.linalg.norm(after - before, axis=1)) < STILL_PIXELS:
             return _Match(flattener, share, 0.0)
         corners = transform(self._corners(), matrix)
         shift = float(np.abs(corners - self._corners()).max()) / flattener.scale

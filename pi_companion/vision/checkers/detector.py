@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from pi_companion.arrays import Array, Picture, quantile
+from pi_companion.arrays import Array, Picture
 from pi_companion.vision.networks import (
     DETECTOR_PIXELS_A_CELL,
     STRIDE,
@@ -55,7 +55,7 @@ class DetectorOutput:
     @cached_property
     def diameter(self) -> float:
         sure = self.diameters[(self.logits > 1) & ~self.piled]
-        return quantile(sure) if len(sure) else USUAL_DIAMETER_CELLS
+        return float(np.median(sure)) if len(sure) else USUAL_DIAMETER_CELLS
 
 
 def detect(network: Network, flat: Picture) -> DetectorOutput:

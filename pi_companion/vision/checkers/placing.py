@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_companion.arrays import Array, quantile
+from pi_companion.arrays import Array
 from pi_companion.board.layout import BAR_PLACE, COLUMNS, FULL_ROW, Zone, column_x
 from pi_companion.vision.board.geometry import Geometry
 from pi_companion.vision.networks import sigmoid
@@ -117,7 +117,7 @@ def _pitch(spots: Array, columns: Array, used: Array, diameter: float) -> float:
     order = np.lexsort((spots[used, 1], columns[used]))
     steps = np.diff(spots[used, 1][order])[np.diff(columns[used][order]) == 0]
     steps = steps[(steps > 0.7 * diameter) & (steps < 1.45 * diameter)]
-    return quantile([diameter, *steps])
+    return float(np.median([diameter, *steps]))
 
 
 def _row_costs(depths: Array, members: Array, light: Array) -> tuple[Array, Array]:
