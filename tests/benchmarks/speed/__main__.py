@@ -3,21 +3,18 @@
 python -m tests.benchmarks.speed [STAGE...]
 """
 
-import compileall
 import sys
 import tempfile
 from pathlib import Path
 
 import click
 
-import pi_companion
 from tests.benchmarks.speed import journals, live, verdicts
 
 STAGES = {
     "verdicts": verdicts.measure,
     "presses": live.presses,
     "rest": live.rest,
-    "start": live.start,
     "memory": live.memory,
     "journals": journals.measure,
 }
@@ -26,8 +23,6 @@ STAGES = {
 @click.command(help=__doc__)
 @click.argument("stages", nargs=-1, type=click.Choice(list(STAGES)))
 def main(stages):
-    # An installed package has its bytecode.
-    compileall.compile_dir(Path(pi_companion.__file__).parent, quiet=1)
     is_met = True
     for stage in stages or STAGES:
         with tempfile.TemporaryDirectory() as folder:

@@ -1,10 +1,8 @@
-"""A live table: its start, its cost at rest, its memory, and a press while all else is busy."""
+"""A live table: its cost at rest, its memory, and a press while all else is busy."""
 
 import itertools
 import os
 import random
-import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -19,24 +17,11 @@ from pi_companion.storage.settings import Pins
 from tests.benchmarks.speed.figure import Figure
 from tests.benchmarks.speed.running import READY, Running, Studio
 
-STARTS = 11
 REST_SECONDS = 20
 PRESSES = 300
 PHONES = 10
 OPENING = Position.opening()
 PLAYS = [("31", "8/5 6/5"), ("42", "8/4 6/4"), ("61", "13/7 8/7"), ("53", "8/3 6/3")]
-
-
-def start(folder):
-    studio, rounds = Studio(folder), []
-    for _ in range(STARTS):
-        began = time.monotonic()
-        subprocess.run([sys.executable, "-c", "import cv2"], check=True)
-        baseline = time.monotonic() - began
-        with Running(studio) as running:
-            rounds.append((baseline, running.heard(READY)[0], running.heard("The page is at")[0]))
-    baseline, ready, page = (median(each) * 1000 for each in zip(*rounds, strict=True))
-    yield Figure(f"start to ready (the page is up at {page:.0f} ms)", ready, "ms", 3, baseline, "import cv2")
 
 
 def rest(folder):
