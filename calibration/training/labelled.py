@@ -30,7 +30,10 @@ Row = Annotated[list[int], Meta(min_length=COLUMNS, max_length=COLUMNS)]
 
 
 class Label(Value, forbid_unknown_fields=False):
-    """As `pi-companion read --json` would answer. Pictures of one `board` share its weight in the figures."""
+    """The truth of one picture, as `pi-companion read --json` would answer.
+
+    Pictures of one `board` share its weight in the figures.
+    """
 
     file: str
     corners: Annotated[list[tuple[float, float]], Meta(min_length=4, max_length=4)]

@@ -18,6 +18,8 @@ def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn
 
 
 class Residual(nn.Module):
+    """A convolution whose result is added to their input."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.body = convolution(width, width)
@@ -81,6 +83,8 @@ class PairBlock(nn.Module):
 
 
 class SameSide(nn.Module):
+    """The network that says, for each pair of checkers, whether they belong to one side."""
+
     def __init__(self, width: int = 32) -> None:
         super().__init__()
         self.stem = nn.Sequential(nn.Conv2d(PAIR_SIZE, width, 1), nn.ReLU())

@@ -27,6 +27,8 @@ _layout = cache(load_layout)
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """One drawn picture of a whole board, with its labels."""
+
     jpeg: Array
     hidden_png: Array
     plane: Array

@@ -30,6 +30,8 @@ ADAM_RATE = 0.004
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
+    """All that is needed to train and export one network."""
+
     build: Callable[[], nn.Module]
     sample: Callable[[Scene, Rng], list[tuple[Array, Array]]]
     loss: Callable[[Tensor, Tensor], dict[str, Tensor]]

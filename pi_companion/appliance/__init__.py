@@ -1,1 +1,4 @@
-"""What makes a Pi a device with no keyboard or screen: the service, its settings on the SD card, and the doctor."""
+"""What makes a Pi a device with no keyboard or screen.
+
+That is the systemd service, the settings on the SD card, and the checks of `pi-companion doctor`.
+"""

@@ -38,7 +38,7 @@ def usable_settings(boot_file: Path = BOOT_FILE) -> tuple[Settings, DeviceNews |
 
 
 def checked(settings: Settings) -> Settings:
-    """What they name must exist too."""
+    """Returns the settings if the layout, board and camera that they name exist, and raises InputError if not."""
     if settings.layout:
         load_layout(settings.layout)
     if settings.board:
@@ -49,7 +49,10 @@ def checked(settings: Settings) -> Settings:
 
 
 def _adopted(boot_file: Path) -> Settings:
-    own_file, seen_file, trial_file = usual_settings_file(), home() / "boot-settings.toml", home() / "trial.toml"
+    """Carries the card's changes into the home folder's settings, once a trial copy shows that they work."""
+    own_file = usual_settings_file()
+    seen_file = home() / "boot-settings.toml"
+    trial_file = home() / "trial.toml"
     old, new = (read_toml(file) if file.exists() else {} for file in (seen_file, boot_file))
     as_settings(new, boot_file)
     if changes := _changes(old, new):
@@ -62,7 +65,7 @@ def _adopted(boot_file: Path) -> Settings:
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """None for a key that is gone."""
+    """The keys whose values differ, with None for a key that is gone."""
     return {
         key: _changes(old.get(key, {}), new.get(key, {})) if isinstance(value, dict) else new.get(key)
         for key, value in (old | new).items()

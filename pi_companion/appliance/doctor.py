@@ -36,6 +36,8 @@ UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """The outcome of checking one part of the device."""
+
     name: str
     ok: bool
     advice: str
@@ -58,12 +60,12 @@ def examine(settings_file: Path | None, source: str | None) -> Iterator[Check]:
     if is_absent(source or settings.camera):
         yield Check("camera", True, "None is wanted, so plays are entered by hand.")
     else:
-        yield from _sight(settings, source or settings.camera)
+        yield from _camera_and_light(settings, source or settings.camera)
     yield _pins(settings.pins)
     yield from (check() for check in (_display, _sound, _gnubg, _disk, _power))
 
 
-def _sight(settings: Settings, source: str | None) -> Iterator[Check]:
+def _camera_and_light(settings: Settings, source: str | None) -> Iterator[Check]:
     try:
         layout = load_layout(settings.layout) if settings.layout else None
         picture = snapshot(source, layout, settings.mains_hz)
@@ -150,7 +152,7 @@ def _power() -> Check:
 
 
 def _output(*command: str) -> str | None:
-    """None if it is missing, fails or hangs."""
+    """Runs a program for its output. It gives None if the program is missing, fails or hangs."""
     try:
         return subprocess.run(command, capture_output=True, text=True, check=True, timeout=COMMAND_SECONDS).stdout
     except (OSError, subprocess.SubprocessError):

@@ -8,7 +8,7 @@ from typing import Any
 
 from pi_companion.appliance.doctor import Check
 from pi_companion.hardware import frames, speaker
-from pi_companion.hardware.header import place
+from pi_companion.hardware.gpio import pin_name
 from pi_companion.hardware.panel import BUTTONS, LIGHTS, Panel
 from pi_companion.hardware.signals import GAME_WON, Rhythm
 from pi_companion.messages.events import Press
@@ -19,7 +19,7 @@ PRESS_SECONDS = 15.0
 
 def try_panel(panel: Panel, pins: Pins, tell: Callable[[str], None], ask: Callable[[str], bool]) -> Iterator[Check]:
     def wire(part: str) -> str:
-        return place(getattr(pins, part))
+        return pin_name(getattr(pins, part))
 
     for light in LIGHTS:
         panel.light(light, Rhythm.STEADY)

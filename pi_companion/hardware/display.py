@@ -46,11 +46,16 @@ def find_screen() -> Any | None:
 
 
 class Display:
-    """An output. A frame takes a tenth of a second to send, so a thread of its own does that."""
+    """An output that shows the score, the dice and the latest sentences on the display.
+
+    A frame takes a tenth of a second to send, so a thread of its own does that.
+    """
 
     def __init__(self, screen: Any, clock: Callable[[], float] = time.monotonic) -> None:
         self._screen, self._clock = screen, clock
-        self._lock, self._sending, self._closed = threading.Lock(), threading.Lock(), threading.Event()
+        self._lock = threading.Lock()
+        self._sending = threading.Lock()
+        self._closed = threading.Event()
         self._status: Status | None = None
         self._display_messages = DisplayMessages()
         self._pairing: tuple[notices.PairingOpen, float] | None = None
@@ -68,10 +73,8 @@ class Display:
                 elif isinstance(message, notices.Paired | say.Announcement):
                     self._pairing = None
             if worded := [message for message in messages if not isinstance(message, UNWORDED)]:
-                self._display_messages, self._news_at = (
-                    self._display_messages.after(worded, status.phase),
-                    self._clock(),
-                )
+                self._display_messages = self._display_messages.after(worded, status.phase)
+                self._news_at = self._clock()
 
     def refresh(self) -> None:
         """Send the picture now, if it has changed. A loose wire is no obstacle to play."""
@@ -94,7 +97,7 @@ class Display:
                 log.debug("The display failed", exc_info=True)
 
     def _frame(self) -> partial[Image.Image]:
-        """How to draw it, which is far cheaper to compare than the picture is to draw."""
+        """Says how to draw the frame, which is far cheaper to compare than the picture is to draw."""
         with self._lock:
             status, messages, pairing = self._status, self._display_messages.messages, self._pairing
             age, idle = self._clock() - self._news_at, self._clock() - self._woken_at
@@ -104,8 +107,9 @@ class Display:
             return partial(frames.pairing, pairing[0].address, pairing[0].link)
         phrasing = WRITTEN.in_game(status.game, status.match.terms)
         sentences = [wording.sentence(message, phrasing) for message in messages]
-        pages, number = frames.pages(joined(*sentences)), int(age / PAGE_SECONDS)
+        pages = frames.pages(joined(*sentences))
+        number = int(age / PAGE_SECONDS)
         is_read = number >= len(pages) and not any(isinstance(message, TO_ACT_ON) for message in messages)
         if not pages or (status.phase is Phase.MOVING and is_read):
-            return partial(frames.table, status, [])
-        return partial(frames.table, status, pages[number % len(pages)])
+            return partial(frames.game, status, [])
+        return partial(frames.game, status, pages[number % len(pages)])

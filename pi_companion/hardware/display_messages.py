@@ -15,6 +15,8 @@ BEFORE_PLAY = (Phase.SETTING_UP, Phase.CHECKING, Phase.SEATING)
 
 
 class DisplayMessages(Value):
+    """The messages that the display is showing, kept apart by how long they stay."""
+
     said: tuple[Message, ...] = ()
     noticed: tuple[Message, ...] = ()
     """Notices come at any time, so they stand before what the referee said and not in its place."""
@@ -36,12 +38,15 @@ class DisplayMessages(Value):
                 case say.Rolled(can_move=can_move):
                     # The pips say it, and nothing older may hold them up.
                     said = [] if can_move else [message]
+                case _ if isinstance(message, notices.Notice):
+                    noticed.append(message)
                 case _:
-                    (noticed if isinstance(message, notices.Notice) else said).append(message)
+                    said.append(message)
         kept = self
         if len(noticed) + len(warnings) < len(messages):
             # A lost camera is the reason for an obstructed view, and must stay.
             reasons = self.noticed if said == [say.Obstructed()] else ()
-            kept = replace(self, said=tuple(said), noticed=reasons, warnings=self.warnings * (phase in BEFORE_PLAY))
+            lasting = self.warnings if phase in BEFORE_PLAY else ()
+            kept = replace(self, said=tuple(said), noticed=reasons, warnings=lasting)
         older = [each for each in kept.warnings if type(each) not in map(type, warnings)]
         return replace(kept, noticed=tuple(noticed) or kept.noticed, warnings=(*older, *warnings))

@@ -20,7 +20,7 @@ BODY_TOP, BODY_LINES, FOOT_TOP = 12, 4, 53
 SCORE_LETTERS = 8
 LARGE_DIE, SMALL_DIE = 37, 10
 QR_MODULE = 2
-LIT = 255
+LIT, DARK = 255, 0
 COACHED = "*"
 PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 """Places on a grid of three by three."""
@@ -43,8 +43,8 @@ def blank() -> Image.Image:
     return Image.new("1", (WIDTH, HEIGHT))
 
 
-def table(status: Status, lines: Sequence[str]) -> Image.Image:
-    """The dice are large when there are no lines."""
+def game(status: Status, lines: Sequence[str]) -> Image.Image:
+    """Draws the score, cube, clocks and dice around the lines. The dice are large when there are no lines."""
     image = blank()
     draw = ImageDraw.Draw(image)
     for seat in Seat:
@@ -53,7 +53,8 @@ def table(status: Status, lines: Sequence[str]) -> Image.Image:
         _cube(draw, status)
     _write(draw, 1, BODY_TOP, lines)
     if status.game.dice and not status.game.result:
-        _dice(draw, status.game.dice, *((FOOT_TOP + 1, SMALL_DIE) if lines else (BODY_TOP + 2, LARGE_DIE)))
+        top, size = (FOOT_TOP + 1, SMALL_DIE) if lines else (BODY_TOP + 2, LARGE_DIE)
+        _dice(draw, status.game.dice, top, size)
     return image
 
 
@@ -76,7 +77,7 @@ def pairing(address: str, link: str) -> Image.Image:
     for row, modules in enumerate(code.matrix):
         for column, is_dark in enumerate(modules):
             x, y = margin + column * module, margin + row * module
-            draw.rectangle((x, y, x + module - 1, y + module - 1), fill=LIT * (not is_dark))
+            draw.rectangle((x, y, x + module - 1, y + module - 1), fill=DARK if is_dark else LIT)
     name = address.removeprefix("http://").rstrip("/")
     _write(draw, HEIGHT + 3, BODY_TOP, textwrap.wrap(name, (WIDTH - HEIGHT) // LETTER_WIDTH))
     return image
@@ -94,16 +95,18 @@ def _player(draw: ImageDraw.ImageDraw, status: Status, seat: Seat) -> None:
     terms = status.terms
     is_active = seat is status.active_seat and status.phase not in NOBODY_TO_ACT
     won = 0 if status.match.closed else status.match.scores()[-1][seat.number]
-    points = (" " if terms.level(seat) is Level.OFF else COACHED) + f"{won}" + f"/{terms.length}" * bool(terms.length)
+    mark = " " if terms.level(seat) is Level.OFF else COACHED
+    points = f"{mark}{won}/{terms.length}" if terms.length else f"{mark}{won}"
     score = terms.names[seat.number][: max(1, SCORE_LETTERS - len(points))] + points
-    draw.rectangle(
-        (left(score) - 1, 0, left(score) + len(score) * LETTER_WIDTH - 1, LINE_HEIGHT), fill=LIT * (is_active)
-    )
-    _write(draw, left(score), 1, [score], fill=LIT * (not is_active))
+    ink, ground = (DARK, LIT) if is_active else (LIT, DARK)
+    draw.rectangle((left(score) - 1, 0, left(score) + len(score) * LETTER_WIDTH - 1, LINE_HEIGHT), fill=ground)
+    _write(draw, left(score), 1, [score], fill=ink)
     if terms.clock and not status.match.closed:
         minutes, seconds = divmod(status.clocks.reserves_ms[seat.number] // 1000, 60)
         in_delay = is_active and status.phase in ON_THE_CLOCK and status.clocks.delay_ms > 0
-        clock = f"{minutes}:{seconds:02}" + f"+{status.clocks.delay_ms // 1000}" * in_delay
+        clock = f"{minutes}:{seconds:02}"
+        if in_delay:
+            clock += f"+{status.clocks.delay_ms // 1000}"
         _write(draw, left(clock), FOOT_TOP + 1, [clock])
 
 
@@ -121,9 +124,11 @@ def _cube(draw: ImageDraw.ImageDraw, status: Status) -> None:
 
 
 def _dice(draw: ImageDraw.ImageDraw, dice: Dice, top: int, size: int) -> None:
-    step, radius, gap = round(size * 0.27), size // 10 if size > SMALL_DIE else 0, size // 8
+    step = round(size * 0.27)
+    radius = size // 10 if size > SMALL_DIE else 0
+    gap = size // 8
     for left, value in zip((WIDTH // 2 - gap - size, WIDTH // 2 + gap), dice, strict=True):
         draw.rounded_rectangle((left, top, left + size - 1, top + size - 1), radius=size // 8, fill=LIT)
         for place in map(int, PIPS[value]):
             x, y = left + (size - 1) // 2 + (place % 3 - 1) * step, top + (size - 1) // 2 + (place // 3 - 1) * step
-            draw.ellipse((x - radius, y - radius, x + max(radius, 1), y + max(radius, 1)), fill=0)
+            draw.ellipse((x - radius, y - radius, x + max(radius, 1), y + max(radius, 1)), fill=DARK)

@@ -1,4 +1,4 @@
-"""Finds the GPIO pins of the Pi's header."""
+"""Finds the GPIO pins of the Pi's 40-pin header, and names them as a builder sees them."""
 
 import os
 from contextlib import suppress
@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from gpiozero import Device, PinUnknownPi
+from gpiozero.pins.data import PLUS_J8
 from gpiozero.pins.local import get_pi_revision
 
 from pi_companion.errors import InputError
@@ -13,10 +14,19 @@ from pi_companion.errors import InputError
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 """These are the kernel's labels on a Pi 5, a Pi 4 and all earlier models. The chip's number differs between kernels."""
 CHIP_NUMBERS = range(64)
+HEADER: dict[int, str] = {number: names.get("gpio") or names[""] for number, names in PLUS_J8[2].items()}
 
 
 class PinsError(InputError):
     """This is a Pi, but none of its pins can be reached."""
+
+
+def header_pin(gpio: int) -> int:
+    return next(number for number, name in HEADER.items() if name == f"GPIO{gpio}")
+
+
+def pin_name(gpio: int) -> str:
+    return f"header pin {header_pin(gpio)} (GPIO{gpio})"
 
 
 def has_pins() -> bool:

@@ -12,7 +12,7 @@ from gpiozero import LED, Button, TonalBuzzer
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from gpiozero.tones import Tone
 
-from pi_companion.hardware.header import place
+from pi_companion.hardware.gpio import pin_name
 from pi_companion.hardware.signals import COUNT_SECONDS, Rhythm, counts_for, signal_for, state_lights, timeline
 from pi_companion.language import N_
 from pi_companion.match.terms import Seat
@@ -44,8 +44,8 @@ BUSY_PIN_CURE = "Stop the program or the overlay in config.txt that holds it, or
 REMEMBERED_STATES = 100
 
 
-class _ForgetfulPin(MockPWMPin):  # type: ignore[misc]
-    """gpiozero's own remembers every blink, and a computer with no pins blinks these all evening."""
+class _MockPin(MockPWMPin):  # type: ignore[misc]
+    """A mock pin with a short history. gpiozero's own keeps every blink of a whole evening."""
 
     def clear_states(self) -> None:
         super().clear_states()
@@ -53,7 +53,7 @@ class _ForgetfulPin(MockPWMPin):  # type: ignore[misc]
 
 
 def mock_pins() -> Any:
-    return MockFactory(pin_class=_ForgetfulPin)
+    return MockFactory(pin_class=_MockPin)
 
 
 class _Buzzer(TonalBuzzer):  # type: ignore[misc]
@@ -67,7 +67,10 @@ class _Buzzer(TonalBuzzer):  # type: ignore[misc]
 
 
 class Panel:
-    """Set `on_press` to hear the buttons. It is called on gpiozero's threads, and should only enqueue."""
+    """The buttons, lights and buzzer. It is an output, and reports each press to `on_press`.
+
+    That is called on gpiozero's threads, and should only enqueue.
+    """
 
     def __init__(self, pins: Pins, factory: Any, clock: Callable[[], float] = time.monotonic) -> None:
         self.on_press: Callable[[Press], None] = lambda press: None
@@ -76,7 +79,7 @@ class Panel:
         self._clock = clock
         self._lock = threading.RLock()
         self._down_since: dict[tuple[Seat, str], float] = {}
-        self._deaf_until = {(seat, kind): float("-inf") for seat in Seat for kind in DOUBLE_PRESS_SECONDS}
+        self._ignore_until = {(seat, kind): float("-inf") for seat in Seat for kind in DOUBLE_PRESS_SECONDS}
         self._verdict_lights: dict[str, Rhythm] = {}
         self._counts: dict[str, int] = {}
         self._last_up = dict.fromkeys(BUTTONS, clock())
@@ -89,7 +92,7 @@ class Panel:
         self._buzzer.source_delay = NOTE_SECONDS
         button = partial(Button, bounce_time=BOUNCE_SECONDS, hold_time=HOLD_SECONDS)
         self._buttons = {name: self._attach(button, name, pins, factory) for name in BUTTONS}
-        for seat, kind in self._deaf_until:
+        for seat, kind in self._ignore_until:
             self._listen(self._buttons[f"{kind}_{seat}"], seat, kind)
 
     @property
@@ -113,13 +116,13 @@ class Panel:
         self._stuck = stuck
 
     def press(self, seat: Seat, gesture: Gesture) -> None:
-        """Pass a press on, unless it is the echo of the one before. Keys that stand in for buttons come in here."""
+        """Pass a press on, unless it comes too soon after another. Keys that stand in for buttons come in here."""
         kind = gesture.split()[0]
         with self._lock:
             now = self._clock()
-            if now < self._deaf_until[seat, kind]:
+            if now < self._ignore_until[seat, kind]:
                 return
-            self._deaf_until[seat, kind] = now + DOUBLE_PRESS_SECONDS[kind]
+            self._ignore_until[seat, kind] = now + DOUBLE_PRESS_SECONDS[kind]
         self.on_press(Press(seat, gesture))
 
     def show(self, messages: list[Message], status: Status) -> None:
@@ -128,14 +131,12 @@ class Panel:
             for message in messages:
                 if signal := signal_for(message, status):
                     restarted |= self._counts.keys() | counts_for(message)
-                    self._verdict_lights, self._counts = (
-                        dict.fromkeys(signal.lights, signal.rhythm),
-                        counts_for(message),
-                    )
+                    self._verdict_lights = dict.fromkeys(signal.lights, signal.rhythm)
+                    self._counts = counts_for(message)
                     self.play(signal.tune)
                 if isinstance(message, Question):
                     for seat in Seat:
-                        self._deaf_until[seat, "main"] = self._clock() + QUESTION_GUARD_SECONDS
+                        self._ignore_until[seat, "main"] = self._clock() + QUESTION_GUARD_SECONDS
             wanted = self._verdict_lights | state_lights(status)
             for name in LIGHTS:
                 if name in restarted or wanted.get(name) is not self.rhythms.get(name):
@@ -147,7 +148,8 @@ class Panel:
         led.source = None
         if name in self._counts:
             led.off()
-            led.source_delay, led.source = COUNT_SECONDS, timeline(name, self._counts, rests_lit=rhythm is not None)
+            led.source_delay = COUNT_SECONDS
+            led.source = timeline(name, self._counts, rests_lit=rhythm is not None)
         elif rhythm is None:
             led.off()
         elif rhythm is Rhythm.STEADY:
@@ -170,7 +172,7 @@ class Panel:
             attached = device(pin, pin_factory=factory)
         except Exception as error:  # lgpio's errors have no narrower base class.
             cause = str(error).strip("'")
-            self.faults.append(f"{name}, {place(pin)}: {cause}.")
+            self.faults.append(f"{name}, {pin_name(pin)}: {cause}.")
             attached = device(pin, pin_factory=mock_pins())
         return self._devices.enter_context(attached)
 
@@ -196,7 +198,9 @@ class Panel:
             ended(held=False)
             with self._lock:
                 # Contacts also bounce as they open, long after a hold was reported.
-                self._deaf_until[seat, kind] = max(self._deaf_until[seat, kind], self._clock() + 10 * BOUNCE_SECONDS)
+                self._ignore_until[seat, kind] = max(
+                    self._ignore_until[seat, kind], self._clock() + 10 * BOUNCE_SECONDS
+                )
 
         button.when_pressed, button.when_released = down, up
         button.when_held = lambda: ended(held=True)

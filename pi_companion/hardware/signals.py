@@ -18,7 +18,7 @@ COUNT_ROUNDS = 2
 
 
 class Rhythm(Enum):
-    """Seconds on, and seconds off."""
+    """How a light blinks: its seconds on, and its seconds off."""
 
     STEADY = (1.0, 0.0)
     SLOW = (0.6, 0.6)
@@ -28,6 +28,8 @@ class Rhythm(Enum):
 
 
 class Signal(Value):
+    """The lights and the tune that stand for one kind of message."""
+
     lights: tuple[str, ...]
     rhythm: Rhythm
     tune: str
@@ -90,7 +92,9 @@ EITHER_TO_PRESS = {
 
 def signal_for(message: Message, status: Status) -> Signal | None:
     if isinstance(message, say.Rolled):
-        return None if status.phase is Phase.OBSTRUCTED else ROLLED if message.can_move else NO_LEGAL_PLAY
+        if status.phase is Phase.OBSTRUCTED:
+            return None
+        return ROLLED if message.can_move else NO_LEGAL_PLAY
     if isinstance(message, CubeAction):
         return OFFER if message.word is CubeWord.DOUBLE else LEGAL
     if message == say.Chosen(say.MenuItem.SHUT_DOWN):

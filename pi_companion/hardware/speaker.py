@@ -56,7 +56,7 @@ class _Utterance(Value):
 
 
 class Speaker:
-    """An output. `speech` may be replaced at any time, from any thread."""
+    """An output that says each message aloud. `speech` may be replaced at any time, from any thread."""
 
     def __init__(
         self, speech: Speech, command: Sequence[str] = (PROGRAM,), clock: Callable[[], float] = time.monotonic
@@ -112,7 +112,8 @@ class Speaker:
                 self._changed.wait_for(lambda: self._waiting or self._closed)
                 if self._closed:
                     return
-                utterance, amplitude = self._waiting.popleft(), self.speech.volume * FULL_AMPLITUDE // 100
+                utterance = self._waiting.popleft()
+                amplitude = self.speech.volume * FULL_AMPLITUDE // 100
                 if not amplitude or (utterance.kind in LASTING and self._clock() - utterance.queued > STALE_SECONDS):
                     continue
                 voice = ["-v", language.chosen(), "-a", str(amplitude), "-s", str(WORDS_A_MINUTE), "-b", "1", "--stdin"]

@@ -18,7 +18,7 @@ def either(items: Iterable[str]) -> str:
 
 
 def joined(*sentences: object) -> str:
-    """Those that are there, one after another."""
+    """Joins the sentences with spaces, and leaves out any that is empty or false."""
     return " ".join(str(each) for each in sentences if each)
 
 
@@ -45,5 +45,5 @@ def roll(dice: Dice) -> str:
 
 
 def counted(count: int, thing: str) -> str:
-    """For the command line, which is in English."""
-    return f"{count} {thing}{'s' * (count != 1)}"
+    """A count with its noun, for the command line and match files, which are in English."""
+    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"

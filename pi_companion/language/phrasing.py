@@ -29,6 +29,8 @@ DOUBLES = (
 
 
 class Phrasing(Value):
+    """The choices that one output makes in wording a message: written or spoken, and by which names."""
+
     spoken: bool = False
     """Never notation, hashes or paths."""
     by_sight: Orientation | None = None
@@ -45,7 +47,7 @@ class Phrasing(Value):
         return replace(self, names=None if terms.names == Terms().names else (light, dark), against_pi=bool(terms.pi))
 
     def who(self, side: Side) -> str:
-        """To stand within a sentence. `phrases.capital` makes it begin one."""
+        """The player's name, to stand within a sentence. `phrases.capital` makes it begin one."""
         return self.names[side is Side.DARK] if self.names else colour(side)
 
     def person(self, name: str) -> str:
@@ -102,7 +104,7 @@ class Phrasing(Value):
         return _("to {number}", number=number) if self.spoken else _("to the {number}-point", number=number)
 
     def _sight(self, number: int, player: Side) -> str:
-        """Players sit along the row that holds their home board."""
+        """Names a point by where the player sees it, sitting along the row that holds their home board."""
         if self.by_sight is None:
             return ""
         home_on_right = (self.by_sight.homes_on_right == self.by_sight.light_home_at_bottom) == (player is Side.LIGHT)

@@ -14,6 +14,7 @@ from pi_companion.rules.sides import Side
 
 MAX_LISTED_PLACES = 8
 MAX_SPOKEN_PLACES = 2
+BLACK_PICTURE = N_("The camera's picture is black. Put a light on, and uncover the lens.")
 HOMES = {
     Orientation(True, True): N_("Light's home is at the bottom right of the picture."),
     Orientation(True, False): N_("Light's home is at the top right of the picture."),
@@ -104,6 +105,3 @@ def _as_seen(places: list[str], phrasing: Phrasing) -> str:
     if more := places[most:]:
         places = [*places[:most], ngettext("and {count} more", "and {count} more", len(more))]
     return _("As the camera sees it: {places}.", places="; ".join(places))
-
-
-BLACK_PICTURE = N_("The camera's picture is black. Put a light on, and uncover the lens.")

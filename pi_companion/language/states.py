@@ -61,6 +61,7 @@ def whole_board(board: Position, phrasing: Phrasing, listener: Side) -> str:
             for point in range(BAR, OFF, -1)
             if counts[point]
         ]
-        off = [_("{count} borne off", count=counts[OFF])] * bool(counts[OFF])
-        told.append(f"{capital(phrasing.who(side))}: {listed(places + off)}.")
+        if counts[OFF]:
+            places.append(_("{count} borne off", count=counts[OFF]))
+        told.append(f"{capital(phrasing.who(side))}: {listed(places)}.")
     return joined(*told)

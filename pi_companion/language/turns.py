@@ -83,7 +83,11 @@ def _question(candidate: Candidate, player: Side, asked: Side, phrasing: Phrasin
 
 def marks(turn: Turn) -> list[str]:
     """What a reviewer should know of a recorded turn. It goes into .mat files, so it is always in English."""
-    found = [f"dice inferred as {' or '.join(map(roll, turn.rolls))}"] * turn.inferred + ["doubtful"] * turn.doubtful
+    found = []
+    if turn.inferred:
+        found.append(f"dice inferred as {' or '.join(map(roll, turn.rolls))}")
+    if turn.doubtful:
+        found.append("doubtful")
     if turn.fault:
         found.append(f"stands in for an illegal board ({turn.fault})" if turn.is_legal else f"illegal ({turn.fault})")
     return found

@@ -14,7 +14,7 @@ from pi_companion.value import Value
 
 
 class Score(Value):
-    """By seat."""
+    """The score of the match, with names and points by seat."""
 
     names: tuple[str, str]
     points: tuple[int, int]
@@ -26,7 +26,7 @@ class Resumed(Value):
 
     in_play: bool
     on_other_terms: bool = False
-    """Than a new match would have."""
+    """Whether its terms differ from those that a new match would have."""
 
 
 class NewGameOffered(Value):
@@ -38,7 +38,7 @@ class BoardAgrees(Value):
 
 
 class MatchLeft(Value):
-    """The referee waits for the next one's set-up."""
+    """The match was left, and the referee waits for the next one's set-up."""
 
 
 class GameReady(Value):
@@ -49,27 +49,39 @@ class GameReady(Value):
 
 
 class Seated(Value):
+    """The person with this name plays the light checkers."""
+
     light: str
 
 
 class DiceSealed(Value):
+    """The seed of the electronic dice is fixed, and this is its hash."""
+
     hash: str
 
 
 class PhraseTaken(Value):
+    """This person's phrase is mixed into the electronic dice."""
+
     name: str
 
 
 class SeedShown(Value):
+    """The seed of the electronic dice is made known, so that the throws can be checked."""
+
     seed: str
 
 
 class OpeningThrow(Value):
+    """Each side threw one die, to decide who starts."""
+
     light: int
     dark: int
 
 
 class Rolled(Value):
+    """A player has this roll to play."""
+
     player: Side
     dice: Dice
     can_move: bool
@@ -85,7 +97,7 @@ class GameStopped(Value):
 
 
 class LegalPlay(Value):
-    """The turn is recorded. With a fault it stands by the players' wish, or because the referee is silent."""
+    """The turn is recorded. With a fault it stands by the players' choice, or because the referee is silent."""
 
     player: Side
     play: Play
@@ -95,21 +107,25 @@ class LegalPlay(Value):
 
 
 class IllegalPlay(Value):
+    """The board shows a play that breaks a rule."""
+
     player: Side
     violation: Violation
 
 
 class Unchanged(Value):
+    """Nothing has moved, and the player still has a play to make."""
+
     player: Side
     dice: Dice | None
 
 
 class Obstructed(Value):
-    """The referee looks again by itself."""
+    """Something hides part of the board. The referee looks again by itself."""
 
 
 class Question(Value):
-    """`asked` is to say whether `player` left the board as in `candidates[index]`."""
+    """The player `asked` is to say whether `player` left the board as in `candidates[index]`."""
 
     player: Side
     asked: Side
@@ -124,14 +140,17 @@ class NoneFitted(Value):
 
 
 class ConsentRequest(Value):
-    """`asked` must agree to an undo that passes a shown roll, or else to leaving an unfinished match."""
+    """The player `asked` must agree to an undo that passes a shown roll, or to leaving an unfinished match."""
 
     asked: Side
     is_undo: bool
 
 
 class Undone(Value):
-    """`entry` is None for a resignation or a loss on time. `way_back` is numbered from `player`'s side."""
+    """Something was taken back, and `way_back` restores the board. It is numbered from `player`'s side.
+
+    `entry` is None for a resignation or a loss on time.
+    """
 
     entry: Entry | None
     player: Side
@@ -142,25 +161,31 @@ class Undone(Value):
 
 
 class Edited(Value):
+    """The position was set by hand, with this player on roll."""
+
     player: Side
 
 
 class ResignationOffered(Value):
+    """A player offers to resign a single game (1), a gammon (2) or a backgammon (3)."""
+
     player: Side
     level: int
 
 
 class PlayOn(Value):
-    """An offer, a wish, the menu or a pause has come to nothing more."""
+    """Play goes on as it was, after an offer, a request for consent, the menu or a pause."""
 
     player: Side
 
 
 class Paused(Value):
-    pass
+    """The match and its clocks are stopped."""
 
 
 class MenuItem(StrEnum):
+    """What can be chosen in the menu that the buttons work."""
+
     PAUSE = "pause"
     RESIGN_SINGLE = "resign a single game"
     RESIGN_GAMMON = "resign a gammon"
@@ -171,6 +196,8 @@ class MenuItem(StrEnum):
 
 
 class Menu(Value):
+    """The menu is open at this item."""
+
     item: MenuItem
 
 
@@ -181,6 +208,8 @@ class Chosen(Value):
 
 
 class GameWon(Value):
+    """A game is over. Its level is 1, 2 for a gammon or 3 for a backgammon."""
+
     winner: Side
     points: int
     level: int
@@ -188,11 +217,15 @@ class GameWon(Value):
 
 
 class MatchWon(Value):
+    """The person at this seat has won the match."""
+
     seat: Seat
     name: str
 
 
 class Reason(StrEnum):
+    """Why the referee refused an event."""
+
     NO_GAME = "no game"
     GAME_OVER = "game over"
     BUSY = "busy"

@@ -54,13 +54,13 @@ class BoardSetUp(Value):
 
 
 class Seen(Value):
-    """The answer to `Look`. There is no reading if the camera gave no picture of the board."""
+    """What a look found. There is no reading if the camera gave no picture of the board."""
 
     reading: Reading | None
 
 
 class Watched(Value):
-    """In hands-free play: the table has changed and come to rest. With `last`, no view will follow."""
+    """In hands-free play: the view has changed and is still again. With `last`, no other will follow."""
 
     reading: Reading
     dice: tuple[DieObservation, ...] = ()
@@ -119,7 +119,7 @@ class Edit(TaggedEvent, tag="edit"):
 
 
 class Undo(TaggedEvent, tag="undo"):
-    """Take back the last play, cube action, edit or ending. With no seat, both players wish it."""
+    """Take back the last play, cube action, edit or ending. With no seat, both players ask for it."""
 
     seat: Seat | None = None
 

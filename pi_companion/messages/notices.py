@@ -1,4 +1,7 @@
-"""News of the camera, the journal, other devices and pairing, for the same outputs that hear the referee."""
+"""News of the camera, the journal, other devices and pairing, for the same outputs that hear the referee.
+
+A field named `message` holds an entry of the catalogues.
+"""
 
 from typing import TypeAlias
 
@@ -9,7 +12,7 @@ from pi_companion.value import Value
 
 
 class Misplacement(Value):
-    """Counts are of light and of dark."""
+    """A place whose checkers are not as the set-up needs. Counts are of light and of dark."""
 
     place: int
     seen: tuple[int, int]
@@ -29,6 +32,8 @@ class SetUpProblem(Value):
 
 
 class BoardFound(Value):
+    """The board was found in the picture, set up as wanted and lying this way round."""
+
     orientation: Orientation
     corners: tuple[tuple[float, float], ...]
     layout: Layout | None = None
@@ -41,27 +46,36 @@ class BoardDiffers(Value):
 
 
 class CameraTrouble(Value):
+    """The camera gives no pictures."""
+
     message: str
-    """Here and below, a message is an entry of the catalogues."""
 
 
 class CameraAdvice(Value):
+    """The camera's view or the light could be better."""
+
     message: str
 
 
 class JournalNews(Value):
+    """The journal or the recording has stopped working, or works again."""
+
     message: str
     working: bool
     detail: str = ""
 
 
 class DeviceNews(Value):
+    """A part of the device has stopped working, or works again."""
+
     message: str
     working: bool
     detail: str = ""
 
 
 class CoachNews(Value):
+    """The coach has something to say of its own state."""
+
     message: str
 
 
@@ -73,7 +87,7 @@ class PairingOpen(Value):
 
 
 class Paired(Value):
-    pass
+    """A phone was paired."""
 
 
 Notice: TypeAlias = (

@@ -9,7 +9,7 @@ from pi_companion.value import Value
 
 
 class Look(Value):
-    """After an obstructed view it is asked `again`, which is worth a pause."""
+    """Take a picture and read the board. After an obstructed view it is asked `again`, which is worth a pause."""
 
     again: bool = False
 
@@ -44,12 +44,14 @@ class Seal(Value):
 
 
 class Throw(Value):
-    """The next throw of this seed."""
+    """Make the next throw of this seed."""
 
     seal: SealedDice
 
 
 class Reveal(Value):
+    """Make this seed known."""
+
     seal: SealedDice
 
 

@@ -1,4 +1,4 @@
-"""How the game stands, for the outputs that show a state."""
+"""How the match stands, for the outputs that show a state."""
 
 from enum import Enum, auto
 
@@ -14,6 +14,8 @@ from pi_companion.value import Value
 
 
 class Phase(Enum):
+    """What the referee is waiting for."""
+
     SETTING_UP = auto()
     CHECKING = auto()
     """A resumed game waits for the board to be as recorded."""
@@ -37,6 +39,8 @@ class Phase(Enum):
 
 
 class Action(Enum):
+    """What a press of a button means in the present phase."""
+
     TAKE_LIGHT = auto()
     ROLL = auto()
     DONE = auto()
@@ -66,7 +70,7 @@ TURN_PHASES = frozenset(
 
 
 class Status(Value):
-    """How things stand, for the outputs that show a state."""
+    """All that an output may show of the referee's state after an event."""
 
     phase: Phase
     match: Match
@@ -81,13 +85,13 @@ class Status(Value):
     next_terms: Terms
     coaching: Coaching
     meanings: dict[Press, Action]
-    """Of the presses that would do something."""
+    """What each press would do. A press that would do nothing is left out."""
     is_unseen: bool = False
     """The set-up was taken on the players' word, and the camera has not read the board since."""
 
     @property
     def terms(self) -> Terms:
-        """Of the match in hand or, between matches, of the next."""
+        """The terms of the match in play or, between matches, of the next."""
         return self.next_terms if self.match.closed else self.match.terms
 
     @property

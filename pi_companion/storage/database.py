@@ -21,9 +21,9 @@ MIGRATIONS = (
 )
 """Each leads from one format to the next, starting with an empty file."""
 FORMAT_VERSION = len(MIGRATIONS)
-WRITER_PATIENCE_SECONDS = 0.5
-"""The table waits this long for a reader. After that the write is tried again later."""
-READER_PATIENCE_SECONDS = 10.0
+WRITER_TIMEOUT_SECONDS = 0.5
+"""The writer waits this long for a reader. After that the write is tried again later."""
+READER_TIMEOUT_SECONDS = 10.0
 
 
 class JournalError(InputError):
@@ -62,7 +62,7 @@ def open_to_write(file: Path) -> sqlite3.Connection:
     file.parent.mkdir(parents=True, exist_ok=True)
     # It holds the seed of the game in play.
     file.touch(0o600)
-    database = sqlite3.connect(file, timeout=WRITER_PATIENCE_SECONDS)
+    database = sqlite3.connect(file, timeout=WRITER_TIMEOUT_SECONDS)
     with _closed_on_error(database):
         version = _version(database, file)
         database.executescript("PRAGMA synchronous = EXTRA; PRAGMA journal_mode = DELETE;")
@@ -94,7 +94,7 @@ def _connect_to_read(file: Path) -> tuple[sqlite3.Connection, bool]:
         # SQLite would make a log merely to read it. With no log beside it, nobody has it open.
         return sqlite3.connect(f"{address}?immutable=1", uri=True), True
     # With write access, SQLite takes back a write that was cut short. Without it, the file is opened read-only.
-    database = sqlite3.connect(f"{address}?mode=rw", timeout=READER_PATIENCE_SECONDS, uri=True)
+    database = sqlite3.connect(f"{address}?mode=rw", timeout=READER_TIMEOUT_SECONDS, uri=True)
     try:
         with _closed_on_error(database):
             database.execute("PRAGMA user_version")

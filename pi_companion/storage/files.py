@@ -20,7 +20,7 @@ def home() -> Path:
 
 @contextmanager
 def owning_home() -> Iterator[None]:
-    """Keeps any other live table out of the home folder. The lock needs no free space, and ends with the process."""
+    """Keeps a second program out of the home folder. The lock needs no free space, and ends with the process."""
     with ExitStack() as stack:
         try:
             home().mkdir(parents=True, exist_ok=True)

@@ -88,7 +88,7 @@ def add_picture(key: str, game: int, turn: int, jpeg: bytes) -> list[Change]:
 
 
 class Journal:
-    """The stored matches. Any number of readers may have it open beside the one table that writes."""
+    """The stored matches. Any number of readers may have it open beside its one writer."""
 
     def __init__(self, file: Path, *, writable: bool = False) -> None:
         self._file = file
@@ -98,7 +98,7 @@ class Journal:
         """What is known to be missing from the journal as a whole."""
 
     def write(self, changes: Sequence[Change]) -> None:
-        """All of them or none."""
+        """Makes all of the changes, or none."""
         with reporting(self._file), self._database:
             for change in changes:
                 self._database.execute(*change)
@@ -113,7 +113,7 @@ class Journal:
             raise database.damaged(self._file, "it fails SQLite's integrity check")
 
     def numbers(self, limit: int = -1, before: float = inf) -> list[int]:
-        """Of the matches in which a game began, newest first."""
+        """The numbers of the matches in which a game began, newest first."""
         query = f"SELECT number FROM matches WHERE number < ? AND {_HAS_A_GAME} ORDER BY number DESC LIMIT ?"
         return [number for (number,) in self._rows(query, before, limit)]
 

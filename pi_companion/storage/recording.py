@@ -37,8 +37,12 @@ def as_line(event: events.Event, now_ms: int, layout: Layout | None, corners: Ar
 
 
 class Recorder:
+    """Writes a live session into an empty folder: one line for each event, and its picture if it has one."""
+
     def __init__(self, folder: Path) -> None:
-        self._folder, self._pictures, self._stopped = folder, 0, False
+        self._folder = folder
+        self._pictures = 0
+        self._stopped = False
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if any(folder.iterdir()):

@@ -18,6 +18,8 @@ Corner = tuple[Share, Share]
 
 
 class SavedBoard(Value):
+    """A calibrated board: its layout, and its corners in the camera's picture."""
+
     version: Literal[1]
     layout: Layout
     corners: tuple[Corner, Corner, Corner, Corner]

@@ -21,7 +21,7 @@ Pin = Annotated[int, Meta(ge=0, le=27)]
 
 
 class Pins(Value):
-    """BCM numbers. Buttons go to ground, and each LED through 330 ohms to ground."""
+    """The BCM number of each part's pin. Buttons go to ground, and each LED through 330 ohms to ground."""
 
     main_a: Pin = 5
     main_b: Pin = 6
@@ -43,6 +43,8 @@ class Pins(Value):
 
 
 class Page(Value):
+    """Where the phone page is served."""
+
     host: str = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535)] | None = None
     """By default the usual one or, if that is taken, any that is free."""
@@ -51,12 +53,16 @@ class Page(Value):
 
 
 class Speech(Value):
+    """How loudly and how fully the speaker talks."""
+
     volume: Annotated[int, Meta(ge=0, le=100)] = 80
     detail: Literal["brief", "normal", "full"] = "normal"
     by_sight: bool = False
 
 
 class Settings(Value):
+    """All that the settings file can hold, with the defaults."""
+
     version: Literal[1] = 1
     language: Language = "en"
     camera: str | None = None
@@ -69,7 +75,7 @@ class Settings(Value):
     match: Terms = Terms()
 
     def overridden(self, **flags: Any) -> "Settings":
-        """With the command line's choices. A flag that is None was not given, and a dict is a table's keys."""
+        """Applies the command line's choices. A flag that is None was not given, and a dict holds a section's keys."""
         given = to_builtins(self)
         for key, value in flags.items():
             if isinstance(value, dict):
@@ -89,7 +95,7 @@ def load_settings(file: Path | None = None) -> Settings:
 
 
 def as_settings(typed: dict[str, Any], file: Path) -> Settings:
-    """A language may be in capitals, and a pin written as a wiring diagram has it."""
+    """Checks typed settings. A language may be in capitals, and a pin written as a wiring diagram has it."""
 
     def pin(value: object) -> object:
         return re.sub(r"(?i)^\s*(gpio|bcm)?", "", value).strip() if isinstance(value, str) else value
@@ -103,7 +109,7 @@ def as_settings(typed: dict[str, Any], file: Path) -> Settings:
 
 
 def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
-    """Comments and all other keys stay as they are. None removes a key."""
+    """Writes changes into the file. Comments and all other keys stay as they are, and None removes a key."""
     try:
         document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
         _merge(document, changes)

@@ -11,12 +11,8 @@ from pi_companion.messages.validation import FileError, T, check, parse_json
 from pi_companion.storage.files import read_start
 
 MAX_TOML_BYTES = 64 * 1024
-
-
 MAX_JSON_BYTES = 16 * 2**20
-
-
-TOML_SLIPS = {
+COMMON_TOML_MISTAKES = {
     r"(?i)=\s*(true|false|yes|no)\b": "Write true or false, in small letters.",
     r"=\s*-?\d+,\d": "Write a decimal point, or a list in square brackets.",
     r'=\s*"[^"]*\\': "Put text with a backslash in 'single quotes'.",
@@ -40,12 +36,13 @@ def read_toml(file: Traversable) -> dict[str, Any]:
 def _toml_cure(content: bytes, complaint: str) -> str:
     if complaint.startswith("Cannot"):
         return "A key or a [table] is given twice. Keep one."
-    lines, place = content.decode("utf-8-sig").split("\n"), re.search(r"at line (\d+), column (\d+)", complaint)
+    lines = content.decode("utf-8-sig").split("\n")
+    place = re.search(r"at line (\d+), column (\d+)", complaint)
     line = lines[int(place[1]) - 1 if place else -1]
     mark = line[int(place[2]) - 1 :][:1] if place else ""
     if not (mark.isascii() or mark.isalpha()):
         return f"A {unicodedata.name(mark, 'strange character').lower()} is there. Type it again, in a plain editor."
-    usual = (cure for slip, cure in TOML_SLIPS.items() if re.search(slip, line))
+    usual = (cure for mistake, cure in COMMON_TOML_MISTAKES.items() if re.search(mistake, line))
     return next(usual, "Write name = value, with text in quotes.")
 
 

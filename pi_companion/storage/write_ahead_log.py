@@ -27,7 +27,7 @@ def log_file(database: Path) -> Path:
 
 
 def merged(database: Path) -> Merged:
-    """Neither file is changed."""
+    """Merges the log into the database in memory. Neither file is changed."""
     log, content = log_file(database).read_bytes(), bytearray(database.read_bytes())
     is_whole = len(log) <= HEADER_BYTES or _apply(log, content)
     if content:

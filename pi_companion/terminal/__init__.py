@@ -1,4 +1,4 @@
-"""The table in a terminal: what is drawn, and the keys that stand in for the buttons."""
+"""The game in a terminal: the board as text, a plain log, and the keys that stand in for the buttons."""
 
 import sys
 

@@ -13,6 +13,8 @@ from pi_companion.value import Value
 
 
 class Prompt(Value):
+    """A request for one typed line, and the way to turn that line into an event."""
+
     label: str
     parse: Callable[[str, Status], Statement]
     """Raises ValueError for a line that makes no sense."""

@@ -1,4 +1,4 @@
-"""Draws the table in a terminal: board, dice, lights and the latest sentences."""
+"""Draws the game in a terminal: board, dice, lights and the latest sentences."""
 
 from collections import deque
 
@@ -38,7 +38,7 @@ LIGHT_STYLES = {"green": "bright_green", "amber": "yellow", "red": "bright_red"}
 
 
 class Screen:
-    """An output that only remembers. `render` draws it."""
+    """An output that keeps what the terminal should show. `render` draws it."""
 
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
@@ -46,7 +46,7 @@ class Screen:
         self._log: deque[Text] = deque(maxlen=LOG_LINES)
         self._question: Question | None = None
         self.changes = 0
-        """Goes up with all that it hears."""
+        """It counts each change, so that the caller knows when to draw again."""
 
     def show(self, messages: list[Message], status: Status) -> None:
         self.changes += 1
@@ -64,10 +64,12 @@ class Screen:
 
     def render(self, status: Status, board: Position | None, footer: str, console: Console) -> RenderableType:
         """`board` is the real one, if known. Otherwise the record is drawn, or the board that is asked about."""
-        game, title = status.game, _("On the table") if board else _("As recorded")
+        game = status.game
+        title = _("On the table") if board else _("As recorded")
         if self._question and status.phase is Phase.QUESTION and not board:
             result = self._question.candidates[self._question.index].result
-            board, title = seen_by_light(result, game.player.other), _("Is this the board?")
+            board = seen_by_light(result, game.player.other)
+            title = _("Is this the board?")
         board = board or (status.boards_wanted[0] if status.phase is Phase.SETTING_UP else game.board)
         own_places = self._orientation.places()[game.player is Side.DARK]
         labels = [own_places.index(place) + 1 for place in range(BAR_PLACE)]
@@ -78,11 +80,13 @@ class Screen:
         keys = Text(footer, "cyan").wrap(console, console.width)
         lines = [line for sentence in self._log for line in sentence.wrap(console, console.width)]
         room = max(2, console.height - 15 - len(keys))
-        return Group(heading, columns, *lines[-room:], *[Text()] * (min(room, LOG_LINES + 1) - len(lines)), *keys)
+        padding = [Text()] * (min(room, LOG_LINES + 1) - len(lines))
+        return Group(heading, columns, *lines[-room:], *padding, *keys)
 
     def _side_panel(self, status: Status, board: Position) -> Text:
         game, terms = status.game, status.match.terms
-        winner, seated = game.result, status.match.games and not status.match.closed
+        winner = game.result
+        seated = status.match.games and not status.match.closed
         light, dark = (f"{colour(side)} ({game.seat(side).name})" for side in Side)
         lines = [Text(headline(status, Phrasing(names=(light, dark))), "bold")]
         if (dice := game.dice) and not winner:
@@ -104,9 +108,10 @@ class Screen:
         for side, (mark, style), counts in zip(Side, MARKS, (board.mover, board.opponent), strict=True):
             seat = game.seat(side)
             name = seat.name if terms.names[seat.number] == seat.name else f"{seat.name} {terms.names[seat.number][:8]}"
-            name += "*" * (terms.level(seat) is not Level.OFF)
+            if terms.level(seat) is not Level.OFF:
+                name += "*"
             minutes, seconds = divmod(status.clocks.reserves_ms[seat.number] // 1000, 60)
-            clock = f" {minutes}:{seconds:02}" * terms.clock
+            clock = f" {minutes}:{seconds:02}" if terms.clock else ""
             score = status.match.scores()[-1][seat.number]
             off = _("{count} off", count=counts[OFF])
             lines.append(Text.assemble((mark, style), f" {colour(side):5} {name}: {score}, {off}{clock}"))

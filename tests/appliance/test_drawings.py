@@ -4,7 +4,7 @@ from msgspec.structs import astuple
 from docs.drawings import card, wiring
 from docs.drawings.__main__ import DRAWINGS
 from pi_companion.hardware import signals
-from pi_companion.hardware.header import header_pin
+from pi_companion.hardware.gpio import header_pin
 from pi_companion.storage.settings import Pins
 
 

@@ -16,7 +16,7 @@ from pi_companion.hardware.cameras.pi_camera import PiCamera
 
 MODULE_2 = {(640, 480): (1280, 960), (1640, 1232): (3280, 2464), (1920, 1080): (1920, 1080), (3280, 2464): (3280, 2464)}
 MODULE_3 = {(1536, 864): (3072, 1728), (2304, 1296): (4608, 2592), (4608, 2592): (4608, 2592)}
-SETTLED = {"ColourGains": (1.8, 1.5), "Lux": 300, "LensPosition": 1.4, "AfState": 2}
+STEADY = {"ColourGains": (1.8, 1.5), "Lux": 300, "LensPosition": 1.4, "AfState": 2}
 LOCKED = {"AwbEnable": False, "ColourGains": (1.8, 1.5), "AfMode": 0, "LensPosition": 1.4}
 FREE = {"AwbEnable": True, "AfMode": 2}
 
@@ -25,7 +25,7 @@ FREE = {"AwbEnable": True, "AfMode": 2}
 def module(monkeypatch):
     camera = Mock(asked={}, camera_controls={"AeFlickerMode", "AeFlickerPeriod", "AwbEnable", "ColourGains"})
     camera.sensor_modes = [{"size": (1640, 1232), "crop_limits": (0, 0, 3280, 2464)}]
-    camera.set_controls, camera.capture_metadata.return_value = camera.asked.update, SETTLED
+    camera.set_controls, camera.capture_metadata.return_value = camera.asked.update, STEADY
     camera.listed = [{"Id": "/base/soc/i2c0mux/i2c@1/imx219@10"}]
     picamera2 = SimpleNamespace(Picamera2=Mock(return_value=camera, global_camera_info=lambda: camera.listed))
     monkeypatch.setitem(sys.modules, "picamera2", picamera2)
@@ -83,22 +83,22 @@ def test_a_webcam_is_no_pi_camera(module, listed):
         PiCamera(50)
 
 
-def in_force(settling, frames, *, hold=True):
+def in_force(locking, frames, *, hold=True):
     controls = {}
     for frame in frames:
-        controls |= settling.controls(frame, hold=hold)
+        controls |= locking.controls(frame, hold=hold)
     return controls
 
 
 def test_a_hand_changes_nothing_once_settled_and_aiming_frees_it_all():
-    settling, hand = Locking(), SETTLED | {"ColourGains": (1.2, 2.2), "LensPosition": 3.0}
-    assert in_force(settling, [SETTLED] * STEADY_FRAMES) == LOCKED
-    assert in_force(settling, [hand] * 30) == {}
-    assert in_force(settling, [SETTLED] * 30, hold=False) == FREE
-    assert in_force(settling, [SETTLED]) == LOCKED
+    locking, hand = Locking(), STEADY | {"ColourGains": (1.2, 2.2), "LensPosition": 3.0}
+    assert in_force(locking, [STEADY] * STEADY_FRAMES) == LOCKED
+    assert in_force(locking, [hand] * 30) == {}
+    assert in_force(locking, [STEADY] * 30, hold=False) == FREE
+    assert in_force(locking, [STEADY]) == LOCKED
 
 
 def test_nothing_is_locked_while_it_drifts_or_in_the_dark():
-    drifting = [SETTLED | {"ColourGains": (1 + step / 50, 1.5), "LensPosition": step / 10} for step in range(30)]
+    drifting = [STEADY | {"ColourGains": (1 + step / 50, 1.5), "LensPosition": step / 10} for step in range(30)]
     assert in_force(Locking(), drifting) == FREE
-    assert in_force(Locking(), [SETTLED | {"Lux": 1, "AfState": 3}] * 30) == FREE
+    assert in_force(Locking(), [STEADY | {"Lux": 1, "AfState": 3}] * 30) == FREE

@@ -20,7 +20,7 @@ from pi_companion.simulator.strategy import appeal
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.settings import Pins
-from tests.hardware import eyes
+from tests.hardware import read_display
 
 ANN, BOB = Seat
 
@@ -51,11 +51,11 @@ class Table:
         self.wait()
         self.fingers.press(Press(seat, gesture))
         self.wait(0)
-        return eyes.text(self.screen.image)
+        return read_display.text(self.screen.image)
 
     def read_on(self):
         pages = []
-        while (page := eyes.text(self.screen.image)) not in pages:
+        while (page := read_display.text(self.screen.image)) not in pages:
             pages.append(page)
             self.wait(PAGE_SECONDS)
         return " ".join(pages)
@@ -78,7 +78,7 @@ class Table:
         self.checkers.arrange(result.turned if seat is ANN else result)
 
     def move(self, seat):
-        play = max(self.seen_by(seat).legal_plays(eyes.dice(self.screen.image)), key=appeal)
+        play = max(self.seen_by(seat).legal_plays(read_display.dice(self.screen.image)), key=appeal)
         self.leave(seat, play.result)
         return play
 
@@ -97,7 +97,7 @@ class Table:
         return self.press(seat, Gesture.MAIN_HOLD)
 
     def score(self):
-        return tuple(int(re.fullmatch(r"\w+ (\d+)/3", each)[1]) for each in eyes.corners(self.screen.image))
+        return tuple(int(re.fullmatch(r"\w+ (\d+)/3", each)[1]) for each in read_display.corners(self.screen.image))
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def table():
 
 def test_a_whole_match(table):
     seat = table.begin()
-    start, dice = table.seen_by(seat), eyes.dice(table.screen.image)
+    start, dice = table.seen_by(seat), read_display.dice(table.screen.image)
     table.leave(seat, start.play("13/3").result if sum(dice) != 10 else start.play("13/2").result)
     assert table.press(seat).startswith("Illegal.")
     table.leave(seat, start.turned)
@@ -117,7 +117,7 @@ def test_a_whole_match(table):
     assert table.is_lit("green")
     assert table.press(seat, Gesture.SIDE_HOLD).startswith("Taken back")
     table.leave(seat, start.turned)
-    assert eyes.dice(table.screen.image) == dice
+    assert read_display.dice(table.screen.image) == dice
     table.done(seat, play := table.move(seat))
     while not play.result.points_lost:
         table.press(seat := seat.other)
@@ -129,7 +129,7 @@ def test_a_whole_match(table):
     table.done(seat, table.move(seat))
     assert "doubles to 2" in table.press(seat.other, Gesture.SIDE_HOLD)
     table.press(seat, Gesture.MAIN_HOLD)
-    assert (eyes.cube(table.screen.image), table.is_lit("cube")) == ("2", True)
+    assert (read_display.cube(table.screen.image), table.is_lit("cube")) == ("2", True)
     assert "resigns a single game" in table.choose(leader.other, "resign a single")
     table.press(leader, Gesture.MAIN_HOLD)
     assert table.score()[leader.number] == 3

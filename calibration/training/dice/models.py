@@ -14,6 +14,8 @@ def spotter() -> nn.Module:
 
 
 class FaceReader(nn.Module):
+    """The network that reads the top face in a close-up of one die."""
+
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(

@@ -34,7 +34,10 @@ COVER_REACHES: list[tuple[Literal["hand", "cup", "slab"], float]] = [("hand", 1.
 
 @dataclass(frozen=True, slots=True)
 class Throw:
-    """The camera leans towards the bottom of the picture. The arrays have a row for each die."""
+    """One drawn picture of thrown dice, with a row of each array for each die.
+
+    The camera leans towards the bottom of the picture.
+    """
 
     jpeg: Array
     tilt: float

@@ -1,4 +1,4 @@
-"""Locks focus and white balance once they have settled, since a hand over the board would upset both.
+"""Locks focus and white balance once they are steady, since a hand over the board would upset both.
 
 Exposure is never locked: it must follow the room.
 """
@@ -17,6 +17,8 @@ AF_FOCUSED = 2
 
 
 class Locking:
+    """Decides, from the metadata of a Pi camera's latest frames, when to lock or free its focus and white balance."""
+
     def __init__(self) -> None:
         self._frames: deque[dict[str, Any]] = deque(maxlen=STEADY_FRAMES)
         self._asked: dict[str, dict[str, Any]] = {}

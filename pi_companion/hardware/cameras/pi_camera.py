@@ -1,4 +1,4 @@
-"""A camera module on the Pi's ribbon cable, through picamera2. It blocks when the camera hangs: see `guarded`."""
+"""A Raspberry Pi camera module, through picamera2."""
 
 import os
 import time
@@ -20,6 +20,8 @@ FROM_YUV = {"YUV420": cv2.COLOR_YUV2BGR_I420, "NV12": cv2.COLOR_YUV2BGR_NV12}
 
 
 class PiCamera:
+    """The Pi's camera module. Its calls block when the camera hangs, so `guarded` runs it in a process of its own."""
+
     def __init__(self, mains_hz: int) -> None:
         os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "ERROR")
         try:
@@ -106,6 +108,6 @@ def _stream_size(mode: tuple[int, int], side: int) -> tuple[int, int]:
 
 
 def _drawbacks(mode: dict[str, Any]) -> tuple[int, bool, tuple[int, int]]:
-    """Many modes crop the view. Of those that do not, the smallest gathers the most light in a pixel."""
+    """Ranks a sensor mode, the best lowest. Many crop the view, and of the rest the smallest gathers most light."""
     *_, width, height = mode["crop_limits"]
     return -width * height, mode["size"][0] < MIN_WIDTH_PIXELS, mode["size"]

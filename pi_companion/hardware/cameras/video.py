@@ -25,7 +25,7 @@ USB_CAMERAS = Path("/dev/v4l/by-id")
 
 
 class UsbCamera:
-    """It blocks when the camera hangs: see `guarded`."""
+    """A USB webcam. Its calls block when the camera hangs, so `guarded` runs it in a process of its own."""
 
     def __init__(self, mains_hz: int, number: int | None = None) -> None:
         if number is None:

@@ -213,7 +213,9 @@ def _actions(number: int, line: str) -> list[Action]:
             raise _not_understood(number, " ".join(text.split()))
         before = line[: entry.start()]
         is_right = index > 0 or len(before.expandtabs()) >= RIGHT_COLUMN
-        player = 1 if is_right else 0 if len(entries) > 1 or "\t" not in before else None
+        # Tabs before a lone entry do not tell its column.
+        is_unclear = not is_right and len(entries) == 1 and "\t" in before
+        player = None if is_unclear else int(is_right)
         actions.append(Action(number, entry.lastgroup or "", player, " ".join(text.split())))
     return actions
 

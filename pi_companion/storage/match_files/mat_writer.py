@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pi_companion.language.phrases import counted
 from pi_companion.language.turns import marks
 from pi_companion.match.game import CubeAction, CubeWord, Edit, Ending, Game, Rewind, Turn
 from pi_companion.match.match import Match
@@ -29,10 +30,12 @@ def write_mat(match: Match, began: str | None = None) -> str:
     """`began` is an ISO date and time. Seat A is the left column."""
     terms, names = match.terms, _names(match.terms.names)
     tags = {"Site": "pi-companion", "Variation": "Backgammon"}
-    tags |= {"EventDate": began[:10].replace("-", ".")} if began else {}
+    if began:
+        tags["EventDate"] = began[:10].replace("-", ".")
     switches = {"Crawford": True} if terms.length else {"Jacoby": terms.jacoby, "Beaver": terms.beavers}
     tags |= {name: "On" if is_on else "Off" for name, is_on in switches.items()}
-    tags |= {} if terms.has_cube else {"CubeLimit": "1"}
+    if not terms.has_cube:
+        tags["CubeLimit"] = "1"
     lines = [f'; [{name} "{value}"]' for name, value in tags.items()]
     # GNU Backgammon warns of any comment inside a game, so the notes all come first.
     lines += [f"; In game {number}, {note}" for number, game in enumerate(match.games, 1) for note in notes(game)]
@@ -41,8 +44,8 @@ def write_mat(match: Match, began: str | None = None) -> str:
         lines += ["", f" Game {index + 1}", f" {f'{names[0]} : {score[0]}':{LEFT_WIDTH + 2}}  {names[1]} : {score[1]}"]
         lines += _game_lines(game)
         if game.result:
-            points, ends_match = match.points(index), terms.length and match.winner and game is match.games[-1]
-            text = f" Wins {points} point{'s' * (points != 1)}{' and the match' if ends_match else ''}"
+            ends_match = terms.length and match.winner and game is match.games[-1]
+            text = f" Wins {counted(match.points(index), 'point')}{' and the match' if ends_match else ''}"
             lines.append(" " * (5 + (LEFT_WIDTH + 1) * game.seat(game.result.winner).number) + text)
     return "\n".join(lines) + "\n"
 
@@ -55,13 +58,10 @@ def notes(game: Game) -> Iterator[str]:
             turn += 1
             if found := marks(entry):
                 yield f"turn {turn}: {', '.join(found)}"
-        elif isinstance(entry, Edit | Rewind):
-            what = (
-                "the position was set by hand"
-                if isinstance(entry, Edit)
-                else "play went back past a roll already shown"
-            )
-            yield f"before turn {turn + 1}: {what}"
+        elif isinstance(entry, Edit):
+            yield f"before turn {turn + 1}: the position was set by hand"
+        elif isinstance(entry, Rewind):
+            yield f"before turn {turn + 1}: play went back past a roll already shown"
     if game.result and game.result.ending is Ending.TIME:
         yield "the loser ran out of time"
 
@@ -84,7 +84,8 @@ def _game_lines(game: Game) -> list[str]:
             lines[-1] = f"{lines[-1]:{LEFT_WIDTH + 4}}  {text}"
         else:
             number += 1
-            lines.append(f"{number:3}) {' ' * (LEFT_WIDTH + 1) * column}{text}")
+            indent = " " * (LEFT_WIDTH + 1) if column else ""
+            lines.append(f"{number:3}) {indent}{text}")
         left_is_open = column == 0 and "Illegal" not in text
     return [line.ljust(MIN_LINE_WIDTH) for line in lines]
 
@@ -121,5 +122,8 @@ def _turn_text(turn: Turn, column: int, *, as_position: bool) -> str:
         fields = [0, 0, 0, 0, column, "A", "B", 0, 0, 0, 1, 0, -result.opponent[BAR], *points, result.mover[BAR], 0, 0]
         return f"{max(dice)}{min(dice)}: Illegal play ({';'.join(map(str, fields))};)"
     return " ".join(
-        [f"{max(dice)}{min(dice)}:", *(f"{move.start}/{move.end}{'*' * move.hits}" for move in turn.play.moves)]
+        [
+            f"{max(dice)}{min(dice)}:",
+            *(f"{move.start}/{move.end}{'*' if move.hits else ''}" for move in turn.play.moves),
+        ]
     )
