@@ -16,7 +16,7 @@ from pi_companion.arrays import Array
 from pi_companion.coach import heuristic
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild, find_gnubg
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import Option
 from pi_companion.rules import Position
 
@@ -33,7 +33,7 @@ def self_play(engine: Gnubg, rng: random.Random) -> Iterator[list[Option]]:
     """The best plays of each turn, and a sample of the rest."""
     position = Position.opening()
     while True:
-        options = engine.plays(Spot(position, length=0), (rng.randint(1, 6), rng.randint(1, 6)))
+        options = engine.plays(MatchState(position, length=0), (rng.randint(1, 6), rng.randint(1, 6)))
         if len(options) > 1 and not options[0].play.result.points_lost:
             rest = options[BEST_PLAYS:]
             yield options[:BEST_PLAYS] + rng.sample(rest, min(len(rest), OTHER_PLAYS))
@@ -48,7 +48,7 @@ def fit(turns: list[list[Option]]) -> dict[str, float]:
     columns: dict[str, int] = {}
     table = np.zeros((len(options), 256), np.float32)
     for row, option in zip(table, options, strict=True):
-        for name, value in heuristic.traits(option.play.result).items():
+        for name, value in heuristic.terms_of(option.play.result).items():
             row[columns.setdefault(name, len(columns))] = value
     spread = np.sqrt((table**2).sum(axis=0) / (table != 0).sum(axis=0).clip(1))[: len(columns)].clip(0.05)
     table = table[:, : len(columns)] / spread.astype(np.float32)

@@ -14,8 +14,8 @@ from pi_companion.errors import InputError
 from pi_companion.rules.notation import read_roll
 
 if TYPE_CHECKING:
-    from pi_companion.coach.evaluator import Evaluator, Prospects
-    from pi_companion.coach.spot import Spot
+    from pi_companion.coach.evaluator import Evaluation, Evaluator
+    from pi_companion.coach.match_state import MatchState
     from pi_companion.messages.advice import Engine, Option
 
 OPTION = re.compile(r"--?[A-Za-z]+(-[a-z]+)?(=.*)?")
@@ -43,10 +43,10 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
         raise InputError(f"There is no option {unknown!r:.40}. See pi-companion hint --help.")
     # An ID that is pasted with its labels and without quotes arrives as several words.
     id_words = max((count for count, word in enumerate(dice, 1) if len(word) >= SHORTEST_ID), default=0)
-    spot = _spot(" ".join([position, *dice[:id_words]]), "".join(dice[id_words:]))
+    state = _match_state(" ".join([position, *dice[:id_words]]), "".join(dice[id_words:]))
 
-    def rate(evaluator: "Evaluator") -> tuple["Engine", "list[Option] | Prospects"]:
-        return evaluator.engine, evaluator.plays(spot, spot.dice) if spot.dice else evaluator.prospects(spot)
+    def rate(evaluator: "Evaluator") -> tuple["Engine", "list[Option] | Evaluation"]:
+        return evaluator.engine, evaluator.plays(state, state.dice) if state.dice else evaluator.evaluate(state)
 
     with closing(Engines()) as engines, ThreadPoolExecutor(1) as thread:
         rating = thread.submit(rate, Heuristic()) if built_in else thread.submit(engines.using, rate)
@@ -55,37 +55,37 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
 
         engine, rated = rating.result()
     found, lines = (
-        _plays(spot, rated, top or (None if as_json else 5)) if isinstance(rated, list) else _cube(spot, rated)
+        _plays(state, rated, top or (None if as_json else 5)) if isinstance(rated, list) else _cube(state, rated)
     )
     lines.append(f"Judged by {engine_name(engine)}.")
     click.echo(json.dumps({"engine": engine} | found) if as_json else "\n".join(lines))
 
 
-def _spot(position: str, dice: str) -> "Spot":
-    from pi_companion.coach.spot import Spot
+def _match_state(position: str, dice: str) -> "MatchState":
+    from pi_companion.coach.match_state import MatchState
 
     try:
-        spot = Spot.from_id(position)
+        state = MatchState.from_id(position)
     except ValueError as error:
         raise InputError(str(error)) from None
     if not dice:
-        return spot
+        return state
     if not (roll := read_roll(dice)):
         raise InputError(f"{dice!r:.40} is not a roll. Write two dice from 1 to 6, such as 31.")
-    if spot.doubled:
+    if state.doubled:
         raise InputError("That ID has a double to answer first. Leave out the dice.")
-    return replace(spot, dice=roll)
+    return replace(state, dice=roll)
 
 
-def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[str, Any], list[str]]:
+def _plays(state: "MatchState", rated: "list[Option]", top: int | None) -> tuple[dict[str, Any], list[str]]:
     from pi_companion.coach.reasons import explained
-    from pi_companion.language.coach import grounds
+    from pi_companion.language.coach import explanation
     from pi_companion.language.phrasing import WRITTEN
     from pi_companion.rules.sides import Side
 
-    assert spot.dice
-    listed = explained(spot.position, spot.dice, rated, top or len(rated))
-    whys = [grounds(option, Side.LIGHT, WRITTEN) for option in listed]
+    assert state.dice
+    listed = explained(state.position, state.dice, rated, top or len(rated))
+    whys = [explanation(option, Side.LIGHT, WRITTEN) for option in listed]
     if len(listed) == len(rated):
         only = "It is the only legal play." if rated[0].play.moves else "No checker can move."
         whys[-1] = only if len(rated) == 1 else "The engine prefers the others."
@@ -102,34 +102,35 @@ def _plays(spot: "Spot", rated: "list[Option]", top: int | None) -> tuple[dict[s
         f"{rank}. {each.play!s:{width}}  {each.equity:+.3f}  wins {each.wins:4.0%}  {text}"
         for rank, (each, text) in enumerate(zip(listed, whys, strict=True), 1)
     ]
-    return {"plays": plays}, lines + ["Each reason compares a play with the next."] * (len(rated) > 1)
+    if len(rated) > 1:
+        lines.append("Each reason compares a play with the next.")
+    return {"plays": plays}, lines
 
 
-def _cube(spot: "Spot", prospects: "Prospects") -> tuple[dict[str, Any], list[str]]:
+def _cube(state: "MatchState", evaluation: "Evaluation") -> tuple[dict[str, Any], list[str]]:
     from pi_companion.coach.decisions import cube_option
-    from pi_companion.language.coach import grounds
+    from pi_companion.language.coach import explanation
     from pi_companion.language.phrasing import WRITTEN
     from pi_companion.rules.sides import Side
 
-    best = cube_option(spot, prospects)
-    text = grounds(best, Side.LIGHT, WRITTEN)
-    bar = _bar_to_doubling(spot)
+    best = cube_option(state, evaluation)
+    text = explanation(best, Side.LIGHT, WRITTEN)
+    bar = _why_no_double(state)
     if bar:
         text = f"{bar} {text}"
-    lines = [
-        text if bar else f"Cube: {best.choice}. {text}",
-        *["For checker plays, give the dice too, such as 31."] * (not spot.doubled),
-    ]
+    lines = [text if bar else f"Cube: {best.choice}. {text}"]
+    if not state.doubled:
+        lines.append("For checker plays, give the dice too, such as 31.")
     return {"plays": [], "cube": {"action": None if bar else best.choice, "wins": best.wins, "why": text}}, lines
 
 
-def _bar_to_doubling(spot: "Spot") -> str | None:
-    if spot.doubled or spot.may_double:
+def _why_no_double(state: "MatchState") -> str | None:
+    if state.doubled or state.may_double:
         return None
-    if not spot.has_cube:
+    if not state.has_cube:
         return "This game has no cube."
-    if spot.crawford:
+    if state.crawford:
         return "Nobody may double in the Crawford game."
-    if not spot.cube.open_to(0):
+    if not state.cube.open_to(0):
         return "You may not double: your opponent owns the cube."
     return "A double gains nothing: winning this game already wins you the match."

@@ -12,7 +12,7 @@ from pi_companion.cli import options
 from pi_companion.errors import InputError
 
 if TYPE_CHECKING:
-    from pi_companion.coach.sources import Record
+    from pi_companion.coach.sources import MatchRecord
 
 GRAPH_ROWS = 5
 GRAPH_COLUMNS = 70
@@ -37,7 +37,7 @@ def review(match: str | None, game: int | None, progress: bool, as_json: bool) -
     click.echo(json.dumps(found) if as_json else "\n".join(_progress_lines(found) if progress else _lines(found)))
 
 
-def _record(match: str | None) -> "Record":
+def _record(match: str | None) -> "MatchRecord":
     from pi_companion.cli.stored import chosen, open_journal
     from pi_companion.coach.sources import from_journal, from_mat
 
@@ -47,7 +47,7 @@ def _record(match: str | None) -> "Record":
         return from_journal(chosen(journal, int(match) if match else None))
 
 
-def _review(record: "Record", game: int | None) -> dict[str, Any]:
+def _review(record: "MatchRecord", game: int | None) -> dict[str, Any]:
     from rich.console import Console
     from rich.progress import Progress
 
@@ -81,8 +81,8 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         yield from (*_graph(game["chances"], 1, "{:.0%}"), "")
     yield from (f"{each['why']}\n" for each in found["skipped"])
     for player in found["players"]:
-        rate = f"error rate {player['error_rate']} over {player['decisions']} decisions, " * bool(player["decisions"])
-        yield f"{player['name']}: {rate}luck {player['luck']:+.2f}"
+        rate = f"error rate {player['error_rate']} over {player['decisions']} decisions, "
+        yield f"{player['name']}: {rate if player['decisions'] else ''}luck {player['luck']:+.2f}"
     for mistake in found["costliest"]:
         yield from ("", *_mistake_lines(mistake))
     yield f"\nJudged by {engine_name(found['engine'])}."
@@ -96,14 +96,14 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
 def _mistake_lines(mistake: dict[str, Any]) -> Iterator[str]:
     from pi_companion.board.layout import BAR_PLACE
     from pi_companion.board.orientation import Orientation
-    from pi_companion.coach.spot import Spot
+    from pi_companion.coach.match_state import MatchState
     from pi_companion.language.phrases import roll
     from pi_companion.terminal.diagram import diagram
 
-    spot, lie = Spot.from_id(mistake["xgid"]), Orientation()
-    decision = f"to play {roll(spot.dice)}" if spot.dice else "to take or pass" if spot.doubled else "on roll"
+    state, lie = MatchState.from_id(mistake["xgid"]), Orientation()
+    decision = f"to play {roll(state.dice)}" if state.dice else "to take or pass" if state.doubled else "on roll"
     yield f"Game {mistake['game']}, turn {mistake['turn']}: {mistake['name']} (O) {decision}"
-    counts = lie.counts(spot.position.turned if spot.doubled else spot.position).tolist()
+    counts = lie.counts(state.position.turned if state.doubled else state.position).tolist()
     yield diagram(counts, [lie.places()[0].index(place) + 1 for place in range(BAR_PLACE)]).plain
     yield f"Chosen: {mistake['made']}. Better by {mistake['loss']:.3f}: {mistake['best']}. {mistake['why']}"
     yield mistake["xgid"]

@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import Literal
 
 from pi_companion import language
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.errors import InputError
 from pi_companion.messages.advice import CubeChoice
 from pi_companion.messages.coaching import Study
@@ -15,6 +15,8 @@ from pi_companion.value import Value
 
 
 class Text(Value):
+    """A lesson's words in one language."""
+
     title: str
     teaching: str
     task: str
@@ -22,6 +24,8 @@ class Text(Value):
 
 
 class Lesson(Value, kw_only=True):
+    """A lesson file: a position, its answer, and the words that go with them."""
+
     version: Literal[1]
     position: str
     """An XGID, with the roll if there is one to play."""
@@ -38,13 +42,13 @@ class Lesson(Value, kw_only=True):
         return getattr(self, language.chosen())
 
 
-def read_answer(spot: Spot, text: str) -> Play | CubeChoice:
-    return spot.position.play(text, spot.dice) if spot.dice else CubeChoice(text)
+def read_answer(state: MatchState, text: str) -> Play | CubeChoice:
+    return state.position.play(text, state.dice) if state.dice else CubeChoice(text)
 
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """By name: that of the file, without its number."""
+    """The built-in lessons, each under its file's name without the number."""
     found = sorted((file for file in files(__package__).joinpath("lessons").iterdir()), key=lambda file: file.name)
     return {file.name.partition("-")[2].removesuffix(".toml"): load_toml(file, Lesson) for file in found}
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from pi_companion.coach.evaluator import Prospects
+from pi_companion.coach.evaluator import Evaluation
 from pi_companion.coach.gnubg import Gnubg
+from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.reasons import explain
-from pi_companion.coach.spot import Spot
 from pi_companion.match.game import CubeAction, CubeWord, Game, Turn
 from pi_companion.match.terms import Level, Terms
 from pi_companion.messages.advice import CubeChoice, CubeOption, Option
@@ -20,10 +20,10 @@ CHOICES = {CubeWord.DOUBLE: CubeChoice.DOUBLE, CubeWord.TAKE: CubeChoice.TAKE, C
 
 
 class Decision(Value):
-    """`player` is a seat or a column. `made` is None for a play that cannot be judged: illegal or in doubt."""
+    """A play or cube action that the player in one seat made. `made` is None for an illegal or doubtful play."""
 
     player: int
-    spot: Spot
+    state: MatchState
     made: Play | CubeChoice | None
 
 
@@ -41,30 +41,30 @@ def decision_between(terms: Terms, before: Game, after: Game) -> Decision | None
     position = before.position
     if position.shared_points or position.points_lost or position.turned.points_lost:
         return None
-    spot = Spot.of(terms, before)
+    state = MatchState.of(terms, before)
     for entry in after.entries[len(before.entries) :]:
         if isinstance(entry, Turn):
             dice = entry.rolls[0] if len(entry.rolls) == 1 and not entry.doubtful else None
             made = entry.play if dice and not entry.fault else None
-            return Decision(after.seat(entry.player).number, replace(spot, dice=dice), made)
-        if isinstance(entry, CubeAction) and entry.word in CHOICES and spot.may_double:
-            return Decision(after.seat(entry.player).number, spot, CHOICES[entry.word])
+            return Decision(after.seat(entry.player).number, replace(state, dice=dice), made)
+        if isinstance(entry, CubeAction) and entry.word in CHOICES and state.may_double:
+            return Decision(after.seat(entry.player).number, state, CHOICES[entry.word])
     return None
 
 
-def weigh(engine: Gnubg, spot: Spot, made: Play | CubeChoice) -> tuple[Option | CubeOption, float]:
+def judge(engine: Gnubg, state: MatchState, made: Play | CubeChoice) -> tuple[Option | CubeOption, float]:
     """The best choice, with its reasons over the one made, and the equity between them."""
     if isinstance(made, CubeChoice):
-        prospects = engine.prospects(spot)
-        return cube_option(spot, prospects), prospects.loss(made)
-    assert spot.dice
-    best, loss = engine.weigh(spot, spot.dice, made)
-    return explain(spot.position, spot.dice, best, made), loss
+        evaluation = engine.evaluate(state)
+        return cube_option(state, evaluation), evaluation.loss(made)
+    assert state.dice
+    best, loss = engine.compare(state, state.dice, made)
+    return explain(state.position, state.dice, best, made), loss
 
 
-def cube_option(spot: Spot, prospects: Prospects) -> CubeOption:
-    own, other = pips(spot.position.mover), pips(spot.position.opponent)
-    if spot.doubled:
-        return CubeOption(prospects.best(answering=True), 1 - prospects.wins, (other, own))
-    choice = prospects.best(answering=False) if spot.may_double else CubeChoice.ROLL
-    return CubeOption(choice, prospects.wins, (own, other))
+def cube_option(state: MatchState, evaluation: Evaluation) -> CubeOption:
+    own, other = pips(state.position.mover), pips(state.position.opponent)
+    if state.doubled:
+        return CubeOption(evaluation.best(answering=True), 1 - evaluation.wins, (other, own))
+    choice = evaluation.best(answering=False) if state.may_double else CubeChoice.ROLL
+    return CubeOption(choice, evaluation.wins, (own, other))

@@ -12,7 +12,7 @@ from pi_companion.coach.heuristic import Heuristic
 from pi_companion.language import N_
 
 REST_SECONDS = 60.0
-"""After a failure. A roll waits for the tutor, and must not wait each turn for a program that hangs."""
+"""How long GNU Backgammon is left alone after a failure, so that no roll waits each turn for a program that hangs."""
 FAILED = N_("GNU Backgammon does not answer, so the built-in engine stands in.")
 RESTARTED = N_("GNU Backgammon had stopped, and is running again.")
 
@@ -21,8 +21,10 @@ log = logging.getLogger(__name__)
 
 
 class Engines:
+    """Gives each piece of work the best evaluator that is answering, and reports when that changes."""
+
     def __init__(self, tell: Callable[[str], None] = log.warning, clock: Callable[[], float] = time.monotonic) -> None:
-        """`tell` gets entries of the catalogues."""
+        """`tell` is given news for the players, as untranslated entries of the catalogues."""
         program = find_gnubg()
         self.child = GnubgChild(program) if program else None
         self._tell, self._clock = tell, clock

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import CubeChoice, Engine, Option
 from pi_companion.rules.moves import Dice
 from pi_companion.value import Value
@@ -10,8 +10,8 @@ from pi_companion.value import Value
 PASS_EQUITY = 1.0
 
 
-class Prospects(Value):
-    """Before the roll: the chance of winning, and the equity with no double and after a double that is taken."""
+class Evaluation(Value):
+    """A position before the roll: the chance of winning, and the equity with no double and with a taken double."""
 
     wins: float
     no_double: float
@@ -36,13 +36,15 @@ class Prospects(Value):
 
 
 class Evaluator(Protocol):
+    """An engine that rates plays, positions and rolls."""
+
     @property
     def engine(self) -> Engine: ...
 
-    def plays(self, spot: Spot, dice: Dice) -> list[Option]:
+    def plays(self, state: MatchState, dice: Dice) -> list[Option]:
         """Every legal play, best first."""
 
-    def prospects(self, spot: Spot) -> Prospects: ...
+    def evaluate(self, state: MatchState) -> Evaluation: ...
 
-    def luck(self, spot: Spot, dice: Dice) -> float:
+    def luck(self, state: MatchState, dice: Dice) -> float:
         """The equity that this roll gains over the average roll."""

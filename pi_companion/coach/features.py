@@ -5,8 +5,7 @@ from functools import lru_cache
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import ALL_ROLLS, HOME, Counts, Dice, facing
 
-WAYS: dict[Dice, int] = {(high, low): 1 + (high != low) for high, low in ALL_ROLLS}
-"""In how many of 36 ways each roll comes."""
+WAYS: dict[Dice, int] = {(high, low): 1 if high == low else 2 for high, low in ALL_ROLLS}
 """Each roll, and the ways out of 36 that it can be thrown."""
 POINTS = range(1, BAR)
 BACK = 18
@@ -83,7 +82,8 @@ def hitting_rolls(own: Counts, other: Counts) -> dict[Dice, int]:
         if hit and not (standing & ~(hit << first) | hit) >> second & unblocked:
             plays = Position(other, own).legal_plays((first, second))
             return sum({1 << move.end for play in plays for move in play.moves if move.hits})
-        return hit | (landed | standing * waiting) >> second & blots
+        may_move = landed | standing if waiting else landed
+        return hit | may_move >> second & blots
 
     if not blots or not has_contact(own, other):
         return {}

@@ -15,13 +15,13 @@ from typing import Any
 ANSWER_SECONDS = 15.0
 TRIES = 2
 DEBIAN_GAMES = "/usr/games"
-"""It is missing from the path of root and of services."""
+"""Where Debian installs GNU Backgammon. The folder is not on the path of root or of services."""
 
 log = logging.getLogger(__name__)
 
 
 class GnubgError(Exception):
-    pass
+    """GNU Backgammon did not answer, even after a restart."""
 
 
 def find_gnubg() -> str | None:
@@ -34,7 +34,7 @@ def find_gnubg() -> str | None:
 
 
 class GnubgChild:
-    """Any thread may ask."""
+    """A GNU Backgammon process that answers one request at a time, from any thread."""
 
     def __init__(self, program: str, answer_seconds: float = ANSWER_SECONDS) -> None:
         self._program, self._answer_seconds = program, answer_seconds

@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 
 from pi_companion.coach import features
-from pi_companion.coach.evaluator import Prospects
+from pi_companion.coach.evaluator import Evaluation
 from pi_companion.coach.features import POINTS, WAYS
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import Engine, Option
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import HOME, Counts, Dice, facing, pips
@@ -21,37 +21,38 @@ PASSING_WINS = 0.78
 
 
 class Heuristic:
+    """The evaluator that needs no other program."""
+
     engine = Engine.BUILT_IN
 
-    def plays(self, spot: Spot, dice: Dice) -> list[Option]:
-        factor = GAMMON_FACTOR if features.has_contact(spot.position.mover, spot.position.opponent) else 1
+    def plays(self, state: MatchState, dice: Dice) -> list[Option]:
+        factor = GAMMON_FACTOR if features.has_contact(state.position.mover, state.position.opponent) else 1
+        rated = [(log_odds(play.result), play) for play in state.position.legal_plays(dice)]
         options = []
-        for odds, play in sorted(
-            ((log_odds(play.result), play) for play in spot.position.legal_plays(dice)), key=lambda each: -each[0]
-        ):
+        for odds, play in sorted(rated, key=lambda each: -each[0]):
             edge = math.tanh(odds / 2)
             options.append(Option(play, max(edge * factor, play.result.points_lost or -math.inf), (1 + edge) / 2))
         return options
 
-    def prospects(self, spot: Spot) -> Prospects:
+    def evaluate(self, state: MatchState) -> Evaluation:
         """The two lines cross at the rules of thumb for doubling and for passing."""
-        wins = (1 - math.tanh(log_odds(spot.position) / 2)) / 2
+        wins = (1 - math.tanh(log_odds(state.position) / 2)) / 2
         no_double = (2 * wins - 1) / (2 * PASSING_WINS - 1) * 0.9
         at_doubling = (2 * DOUBLING_WINS - 1) / (2 * PASSING_WINS - 1) * 0.9
         taken = at_doubling + (1 - at_doubling) * (wins - DOUBLING_WINS) / (PASSING_WINS - DOUBLING_WINS)
-        return Prospects(wins, min(no_double, 0.99), taken)
+        return Evaluation(wins, min(no_double, 0.99), taken)
 
-    def luck(self, spot: Spot, dice: Dice) -> float:
-        average = sum(ways * self.plays(spot, roll)[0].equity for roll, ways in WAYS.items()) / 36
-        return self.plays(spot, dice)[0].equity - average
+    def luck(self, state: MatchState, dice: Dice) -> float:
+        average = sum(ways * self.plays(state, roll)[0].equity for roll, ways in WAYS.items()) / 36
+        return self.plays(state, dice)[0].equity - average
 
 
 def log_odds(result: Position) -> float:
-    """Of a win for the player who has just moved."""
+    """The log-odds of a win for the player who has just moved."""
     if result.points_lost:
         return math.inf
     weights = _weights()
-    return sum(weights.get(name, 0) * value for name, value in traits(result).items())
+    return sum(weights.get(name, 0) * value for name, value in terms_of(result).items())
 
 
 @cache
@@ -59,7 +60,7 @@ def _weights() -> Mapping[str, float]:
     return json.loads(files(__package__).joinpath("weights.json").read_bytes())["weights"]
 
 
-def traits(result: Position) -> dict[str, float]:
+def terms_of(result: Position) -> dict[str, float]:
     """The terms of the sum, by name. `own` is the player who has just moved, and `other` is on roll."""
     own, other = result.opponent, result.mover
     ours, theirs = pips(own), pips(other)
@@ -76,23 +77,24 @@ def traits(result: Position) -> dict[str, float]:
     risk = sum(WAYS[dice] * lost for dice, lost in hits.items()) / 36 / scale
     threat = features.shots(other, own) / 36
     their_home_blots = other[1 : HOME + 1].count(1)
+    has_escaped, they_have_escaped = not features.back_checkers(own), not features.back_checkers(other)
     found = {
         "contact": 1,
         "lead": lead,
         "capped lead": math.tanh(lead),
-        "lead when escaped": math.tanh(lead) * (not features.back_checkers(own)),
-        "lead when they escaped": math.tanh(lead) * (not features.back_checkers(other)),
+        "lead when escaped": math.tanh(lead) if has_escaped else 0,
+        "lead when they escaped": math.tanh(lead) if they_have_escaped else 0,
         "shots": shots,
         "shots against their board": shots * their_board**2,
         "shots with our board": shots * board**2,
-        "shots when escaped": shots * (not features.back_checkers(own)),
+        "shots when escaped": shots if has_escaped else 0,
         "shots when ahead": shots * math.tanh(lead),
         "shots at several blots": shots * blots,
         "shots from a loose board": shots * their_home_blots,
         "shots when already hit": shots * min(features.back_checkers(own), 4),
         "risk": risk,
         "risk against their board": risk * their_board**2,
-        "risk when anchored": risk * bool(features.anchors(own)),
+        "risk when anchored": risk if features.anchors(own) else 0,
         "threat": threat,
         "threat with our board": threat * board**2,
     }
@@ -131,7 +133,7 @@ def _structure(own: Counts, other: Counts, board: float) -> dict[str, float]:
         "back": back,
         "any back": min(back, 1),
         "one back": back == 1,
-        "anchored against board": bool(features.anchors(own)) * their_board,
+        "anchored against board": their_board if features.anchors(own) else 0,
         "rearmost": features.rearmost(own) / 10,
         "blots": own[1:BAR].count(1),
         "builders": builders * min(trapped, 1),

@@ -3,7 +3,7 @@
 from pi_companion.coach import reasons
 from pi_companion.coach.decisions import cube_option
 from pi_companion.coach.evaluator import Evaluator
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.messages import advice
 from pi_companion.messages.coaching import HintStep
 from pi_companion.rules import Move, Play, Position
@@ -14,22 +14,22 @@ from pi_companion.rules.sides import Side
 TOP_PLAYS = 3
 
 
-def hint(evaluator: Evaluator, spot: Spot, player: Side, step: HintStep, answer: Play | None) -> advice.HintNews:
+def hint(evaluator: Evaluator, state: MatchState, player: Side, step: HintStep, answer: Play | None) -> advice.HintNews:
     """A lesson's `answer` stands in for the evaluator's choice."""
-    if spot.dice is None:
-        return advice.CubeHint(player, cube_option(spot, evaluator.prospects(spot)), evaluator.engine)
-    if step is HintStep.MOVES or not spot.position.legal_plays(spot.dice)[0].moves:
-        return advice.Movable(player, first_moves(spot.position, spot.dice))
-    options = evaluator.plays(spot, spot.dice)
+    if state.dice is None:
+        return advice.CubeHint(player, cube_option(state, evaluator.evaluate(state)), evaluator.engine)
+    if step is HintStep.MOVES or not state.position.legal_plays(state.dice)[0].moves:
+        return advice.Movable(player, first_moves(state.position, state.dice))
+    options = evaluator.plays(state, state.dice)
     if step is HintStep.TOP:
         return advice.TopPlays(
-            player, reasons.explained(spot.position, spot.dice, options, TOP_PLAYS), evaluator.engine
+            player, reasons.explained(state.position, state.dice, options, TOP_PLAYS), evaluator.engine
         )
     if answer:
         options.sort(key=lambda option: option.play.result != answer.result)
     if step is HintStep.NUDGE and len(options) > 1:
-        return advice.Nudge(player, reasons.theme(spot.position, spot.dice, options), evaluator.engine)
-    (best,) = reasons.explained(spot.position, spot.dice, options, 1)
+        return advice.Nudge(player, reasons.theme(state.position, state.dice, options), evaluator.engine)
+    (best,) = reasons.explained(state.position, state.dice, options, 1)
     return advice.BestPlay(player, best, evaluator.engine, forced=len(options) == 1)
 
 

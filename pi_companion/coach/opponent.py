@@ -7,14 +7,14 @@ from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import FULL_PLIES
 from pi_companion.coach.heuristic import Heuristic
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.match.game import Game
 from pi_companion.match.terms import Strength
 from pi_companion.messages.advice import CubeChoice, Engine
 from pi_companion.messages.coaching import Decided
 
 PLIES = {Strength.STRONG: 0, Strength.EXPERT: FULL_PLIES}
-"""The other strengths use the built-in evaluator."""
+"""How far GNU Backgammon looks ahead at each strength. The other strengths use the built-in evaluator."""
 EASY_NOISE_EQUITY = 0.07
 RESIGNATION_SLACK_EQUITY = 0.05
 
@@ -23,20 +23,21 @@ def engine_of(engines: Engines, strength: Strength) -> Engine:
     return Engine.GNUBG if engines.child and strength in PLIES else Engine.BUILT_IN
 
 
-def decide(engines: Engines, strength: Strength, spot: Spot, game: Game) -> Decided:
-    if not (spot.dice or spot.doubled or spot.may_double or game.resignation):
+def decide(engines: Engines, strength: Strength, state: MatchState, game: Game) -> Decided:
+    if not (state.dice or state.doubled or state.may_double or game.resignation):
         return Decided()
 
     def choose(evaluator: Evaluator) -> Decided:
         if offer := game.resignation:
-            equity = evaluator.prospects(spot).no_double * (-1 if offer.player is game.player else 1)
+            equity = evaluator.evaluate(state).no_double * (-1 if offer.player is game.player else 1)
             return Decided(yes=equity <= offer.level + RESIGNATION_SLACK_EQUITY)
-        if spot.dice is None:
-            choice = cube_option(spot, evaluator.prospects(spot)).choice
+        if state.dice is None:
+            choice = cube_option(state, evaluator.evaluate(state)).choice
             return Decided(yes=choice in (CubeChoice.DOUBLE, CubeChoice.TAKE))
         # Seeded by the turn, so that taking its play back does not buy another.
-        rng, noise = random.Random(spot.xgid), EASY_NOISE_EQUITY * (strength is Strength.EASY)
-        best = max(evaluator.plays(spot, spot.dice), key=lambda option: option.equity + rng.gauss(0, noise))
+        rng = random.Random(state.xgid)
+        noise = EASY_NOISE_EQUITY if strength is Strength.EASY else 0
+        best = max(evaluator.plays(state, state.dice), key=lambda option: option.equity + rng.gauss(0, noise))
         return Decided(best.play.result.id)
 
     return engines.using(choose, PLIES[strength]) if strength in PLIES else choose(Heuristic())

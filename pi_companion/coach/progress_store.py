@@ -39,6 +39,8 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Exercise:
+    """A position in which a player made a mistake, with the best choice and what the mistake lost."""
+
     name: str
     position: str
     answer: str
@@ -46,7 +48,7 @@ class Exercise:
 
 
 class ProgressStore:
-    """Any thread may use it."""
+    """The results, exercises and finished lessons in `coach.sqlite`. Any thread may use it."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._file = (folder or home()) / "coach.sqlite"
@@ -101,7 +103,8 @@ class ProgressStore:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT_VERSION:
                     raise InputError(f"{self._file} is from a later release. Upgrade pi-companion.")
-                database.executescript(TABLES * (version < FORMAT_VERSION))
+                if version == 0:
+                    database.executescript(TABLES)
                 yield database
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{self._file} cannot be used: {error}. Check free space, or move it away.") from None

@@ -7,12 +7,12 @@ from pi_companion.value import Value
 
 
 class CoachReply(Value):
-    """What to tell the players, and then the referee."""
+    """The coach's advice to the players, and an event for the referee."""
 
     advice: tuple[Advice, ...] = ()
     event: Statement | None = None
     about: Status | None = None
-    """If given, the counsel is void once the table has moved on from it."""
+    """The status that the reply is about. The reply is dropped once the table has moved on from it."""
 
     def holds(self, status: Status) -> bool:
         about = self.about

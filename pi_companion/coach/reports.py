@@ -4,10 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from pi_companion.coach.progress_store import ProgressStore, Result
-from pi_companion.coach.review import Judged, Review
+from pi_companion.coach.review import JudgedDecision, Review
 from pi_companion.coach.sources import Skipped
 from pi_companion.language import _, ngettext
-from pi_companion.language.coach import CUBE_CHOICES, choice, grounds
+from pi_companion.language.coach import CUBE_CHOICES, choice, explanation
 from pi_companion.language.phrasing import WRITTEN
 from pi_companion.messages.advice import CubeChoice
 from pi_companion.rules.sides import Side
@@ -45,18 +45,18 @@ def _skipped_fields(skipped: Skipped) -> dict[str, Any]:
     return asdict(skipped) | {"why": why}
 
 
-def mistake_fields(review: Review, judged: Judged) -> dict[str, Any]:
+def mistake_fields(review: Review, judged: JudgedDecision) -> dict[str, Any]:
     decision = judged.decision
     return {
         "game": judged.game,
         "turn": judged.turn,
         "name": review.record.names[decision.player],
-        "xgid": decision.spot.xgid,
-        "dice": decision.spot.dice,
+        "xgid": decision.state.xgid,
+        "dice": decision.state.dice,
         "made": _(CUBE_CHOICES[decision.made]) if isinstance(decision.made, CubeChoice) else str(decision.made),
         "best": choice(judged.best, Side.LIGHT, WRITTEN),
         "loss": round(judged.loss, 3),
-        "why": grounds(judged.best, Side.LIGHT, WRITTEN, _("the chosen play")),
+        "why": explanation(judged.best, Side.LIGHT, WRITTEN, _("the chosen play")),
     }
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pi_companion.coach import review
 from pi_companion.coach.gnubg_child import GnubgError
 from pi_companion.coach.review import Review
-from pi_companion.coach.sources import Record
+from pi_companion.coach.sources import MatchRecord
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
 
@@ -21,7 +21,7 @@ class _CancelledError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """`percent` is of the match in hand, and None once the job is over."""
+    """How far a review has come. `percent` is None once it is over."""
 
     number: int = 0
     percent: int | None = None
@@ -30,13 +30,15 @@ class Job:
 
 
 class Reviewer:
+    """Reviews matches in the background, for the page."""
+
     def __init__(self, coach: TableCoach, must_wait: Callable[[], bool], changed: Callable[[], None]) -> None:
         """It stands still while `must_wait`, to leave the processor to a verdict."""
         self.job = Job()
         self._coach, self._must_wait, self._changed = coach, must_wait, changed
         self._lock = threading.Lock()
 
-    def start(self, records: Iterable[Record]) -> None:
+    def start(self, records: Iterable[MatchRecord]) -> None:
         """Any job in progress is cancelled."""
         with self._lock:
             self.job = Job(self.job.number + 1, 0)
@@ -46,7 +48,7 @@ class Reviewer:
         with self._lock:
             self.job = Job(self.job.number + 1)
 
-    def _run(self, number: int, records: Iterable[Record]) -> None:
+    def _run(self, number: int, records: Iterable[MatchRecord]) -> None:
         def report(done: int, total: int) -> None:
             while self._must_wait():
                 time.sleep(WAIT_SECONDS)

@@ -25,8 +25,8 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
-    """`key` tells one match from another. `winners` has a seat or column for each game that was finished."""
+class MatchRecord:
+    """The decisions of a match, game by game. `winners` has a seat for each game that was finished."""
 
     key: str
     began: str
@@ -39,15 +39,15 @@ class Record:
     is_over: bool = True
 
 
-def from_journal(stored: StoredMatch) -> Record:
+def from_journal(stored: StoredMatch) -> MatchRecord:
     match = stored.match
     games = tuple(tuple(decisions_in(match.terms, game)) for game in match.games)
     people = (0,) if match.terms.pi else (0, 1)
     winners = tuple(map(_winner, match.games))
-    return Record(stored.key, stored.began, match.terms.names, games, winners, people, is_over=match.is_over)
+    return MatchRecord(stored.key, stored.began, match.terms.names, games, winners, people, is_over=match.is_over)
 
 
-def from_mat(file: Path, upload: bytes | None = None) -> Record:
+def from_mat(file: Path, upload: bytes | None = None) -> MatchRecord:
     _, reports = check_file(file, upload)
     games, skipped = [], []
     for number, report in enumerate(reports, 1):
@@ -55,10 +55,10 @@ def from_mat(file: Path, upload: bytes | None = None) -> Record:
         games.append(tuple(decisions_in(report.terms, report.game, slip.turn if slip else None)))
         if slip and slip.turn < len(report.game.turns):
             skipped.append(Skipped(number, slip.line, len(report.game.turns) - slip.turn))
-    key = hashlib.sha256(" ".join(each.spot.xgid for game in games for each in game).encode()).hexdigest()
+    key = hashlib.sha256(" ".join(each.state.xgid for game in games for each in game).encode()).hexdigest()
     began = datetime.now().astimezone().isoformat(timespec="seconds")
     winners = tuple(_winner(report.game) for report in reports)
-    return Record(key, began, reports[0].names, tuple(games), winners, skipped=tuple(skipped))
+    return MatchRecord(key, began, reports[0].names, tuple(games), winners, skipped=tuple(skipped))
 
 
 def _winner(game: Game) -> int | None:

@@ -13,9 +13,9 @@ from pi_companion.coach.decisions import MISTAKE_EQUITY, Decision
 from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import Gnubg
+from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.progress_store import ProgressStore
 from pi_companion.coach.reply import CoachReply
-from pi_companion.coach.spot import Spot
 from pi_companion.coach.teacher import Teacher
 from pi_companion.match.terms import Level, Seat
 from pi_companion.messages import advice
@@ -28,12 +28,14 @@ from pi_companion.rules import Play, Position
 
 STEPS = (HintStep.NUDGE, HintStep.BEST, HintStep.TOP, HintStep.MOVES)
 LESSON_STEPS = (HintStep.MOVES, HintStep.BEST)
-WEIGHING = (Matter.LAST_DECISION, Matter.NOT_DOUBLING)
+JUDGEMENTS = (Matter.LAST_DECISION, Matter.NOT_DOUBLING)
 
 log = logging.getLogger(__name__)
 
 
 class TableCoach:
+    """Answers the referee's requests for hints, judgements, lessons and the Pi's decisions."""
+
     def __init__(
         self,
         deliver: Callable[[CoachReply | Notice], None],
@@ -45,7 +47,7 @@ class TableCoach:
         self._deliver = deliver
         self._worker = ThreadPoolExecutor(1, "coach")
         self._latest: list[Future[None]] = []
-        self._last_hint: tuple[Spot, HintStep] | None = None
+        self._last_hint: tuple[MatchState, HintStep] | None = None
 
     def consult(self, request: Consult, status: Status) -> None:
         self._latest = [self._worker.submit(self._answer, request, status)]
@@ -75,9 +77,8 @@ class TableCoach:
         except Exception as error:
             # A roll may be waiting for this answer.
             log.warning("The coach failed, and play goes on: %r", error)
-            reply = CoachReply(
-                event=Weighed(mistake=bool(status.coaching.study)) if request.matter in WEIGHING else None
-            )
+            in_lesson = status.coaching.study is not None
+            reply = CoachReply(event=Weighed(mistake=in_lesson) if request.matter in JUDGEMENTS else None)
         self._deliver(reply if request.matter is Matter.GREETING else replace(reply, about=status))
 
     def _reply(self, request: Consult, status: Status) -> CoachReply:
@@ -89,14 +90,18 @@ class TableCoach:
             case Matter.HINT:
                 return self._hint(status, request.step, teacher)
             case Matter.LAST_DECISION:
-                return self._weigh(status, decisions.decision_between(match.terms, game.history[-1], game), teacher)
+                return self._judge(status, decisions.decision_between(match.terms, game.history[-1], game), teacher)
             case Matter.NOT_DOUBLING:
-                return self._weigh(
-                    status, Decision(status.active_seat.number, Spot.of(match.terms, game), CubeChoice.ROLL), teacher
+                return self._judge(
+                    status,
+                    Decision(status.active_seat.number, MatchState.of(match.terms, game), CubeChoice.ROLL),
+                    teacher,
                 )
             case Matter.PI:
                 assert match.terms.pi
-                return CoachReply(event=opponent.decide(self.engines, match.terms.pi, Spot.of(match.terms, game), game))
+                return CoachReply(
+                    event=opponent.decide(self.engines, match.terms.pi, MatchState.of(match.terms, game), game)
+                )
             case Matter.LESSON_SET_UP | Matter.LESSON_TASK:
                 assert teacher
                 return CoachReply((teacher.news(Stage.TASK if request.matter is Matter.LESSON_TASK else Stage.SET_UP),))
@@ -121,25 +126,25 @@ class TableCoach:
         """A first question also starts the child, and shows that it works."""
 
         def tried(evaluator: Evaluator) -> Engine:
-            evaluator.prospects(Spot(Position.opening()))
+            evaluator.evaluate(MatchState(Position.opening()))
             return evaluator.engine
 
         return self.engines.using(tried, plies=0)
 
     def _hint(self, status: Status, step: HintStep | None, teacher: Teacher | None) -> CoachReply:
-        spot = teacher.spot if teacher else Spot.of(status.match.terms, status.game)
+        state = teacher.state if teacher else MatchState.of(status.match.terms, status.game)
         steps = LESSON_STEPS if teacher and teacher.study.lesson else STEPS
         if step is None:
-            last = self._last_hint[1] if self._last_hint and self._last_hint[0] == spot else None
+            last = self._last_hint[1] if self._last_hint and self._last_hint[0] == state else None
             step = steps[(steps.index(last) + 1) % len(steps) if last in steps else 0]
-        self._last_hint = spot, step
+        self._last_hint = state, step
         answer = teacher.answer if teacher else None
         play = answer if isinstance(answer, Play) else None
         return CoachReply(
-            (self.engines.using(lambda evaluator: hints.hint(evaluator, spot, status.active, step, play)),)
+            (self.engines.using(lambda evaluator: hints.hint(evaluator, state, status.active, step, play)),)
         )
 
-    def _weigh(self, status: Status, decision: Decision | None, teacher: Teacher | None) -> CoachReply:
+    def _judge(self, status: Status, decision: Decision | None, teacher: Teacher | None) -> CoachReply:
         if teacher:
             made = decision.made if decision else None
             if teacher.mark(self.engines, made):
@@ -149,7 +154,7 @@ class TableCoach:
         def judge(engine: Evaluator) -> CoachReply:
             if isinstance(engine, Gnubg) and decision and decision.made and _had_choice(decision):
                 seat = list(Seat)[decision.player]
-                best, loss = decisions.weigh(engine, decision.spot, decision.made)
+                best, loss = decisions.judge(engine, decision.state, decision.made)
                 if loss >= MISTAKE_EQUITY[status.match.terms.level(seat)]:
                     return CoachReply((advice.Mistake(status.game.side(seat), best, loss),), Weighed(True))
             return CoachReply(event=Weighed(False))
@@ -158,4 +163,4 @@ class TableCoach:
 
 
 def _had_choice(decision: Decision) -> bool:
-    return decision.made not in (CubeChoice.ROLL, CubeChoice.DOUBLE) or decision.spot.may_double
+    return decision.made not in (CubeChoice.ROLL, CubeChoice.DOUBLE) or decision.state.may_double

@@ -8,8 +8,8 @@ from pi_companion.coach import course, decisions, reasons
 from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import Gnubg
+from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.progress_store import ProgressStore
-from pi_companion.coach.spot import Spot
 from pi_companion.errors import InputError
 from pi_companion.match.terms import Level
 from pi_companion.messages.advice import CubeChoice, CubeOption, LessonNews, Option, Stage
@@ -21,38 +21,40 @@ log = logging.getLogger(__name__)
 
 
 class Teacher(Value):
+    """Sets the task of one lesson or exercise, and marks the answer."""
+
     study: Study
     progress_store: ProgressStore
 
     @property
-    def spot(self) -> Spot:
-        return Spot.from_id(self.study.start)
+    def state(self) -> MatchState:
+        return MatchState.from_id(self.study.start)
 
     @property
     def answer(self) -> Play | CubeChoice | None:
         found = course.lessons().get(self.study.lesson or "") or self.progress_store.exercise(self.study.start)
-        return course.read_answer(self.spot, found.answer) if found else None
+        return course.read_answer(self.state, found.answer) if found else None
 
     def news(self, stage: Stage) -> LessonNews:
-        lesson, spot = course.lessons().get(self.study.lesson or ""), self.spot
+        lesson, state = course.lessons().get(self.study.lesson or ""), self.state
         if lesson is None:
-            return LessonNews(stage, None, spot.dice, spot.doubled)
+            return LessonNews(stage, None, state.dice, state.doubled)
         text = lesson.text
         by_stage = {
             Stage.SET_UP: f"{text.title}. {text.teaching}",
             Stage.TASK: text.task,
             Stage.RIGHT: text.explanation,
         }
-        return LessonNews(stage, by_stage.get(stage, ""), spot.dice, spot.doubled)
+        return LessonNews(stage, by_stage.get(stage, ""), state.dice, state.doubled)
 
     def praise(self, engines: Engines, made: Play | CubeChoice | None) -> LessonNews:
         """A lesson has an explanation of its own, and an exercise gets the coach's reasons."""
-        spot, news = self.spot, self.news(Stage.RIGHT)
+        state, news = self.state, self.news(Stage.RIGHT)
 
         def solution(evaluator: Evaluator) -> Option | CubeOption | None:
-            if isinstance(made, Play) and spot.dice:
-                return reasons.justified(spot.position, spot.dice, evaluator.plays(spot, spot.dice), made)
-            return decisions.cube_option(spot, evaluator.prospects(spot))
+            if isinstance(made, Play) and state.dice:
+                return reasons.justified(state.position, state.dice, evaluator.plays(state, state.dice), made)
+            return decisions.cube_option(state, evaluator.evaluate(state))
 
         return news if news.text else replace(news, solution=engines.using(solution))
 
@@ -64,7 +66,7 @@ class Teacher(Value):
             right = engines.using(
                 lambda engine: (
                     isinstance(engine, Gnubg)
-                    and decisions.weigh(engine, self.spot, made)[1] < decisions.MISTAKE_EQUITY[Level.ADVANCED]
+                    and decisions.judge(engine, self.state, made)[1] < decisions.MISTAKE_EQUITY[Level.ADVANCED]
                 )
             )
         try:

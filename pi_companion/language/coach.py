@@ -42,7 +42,7 @@ def choice(best: Option | CubeOption, player: Side, phrasing: Phrasing) -> str:
     return phrasing.play(best.play, player) if isinstance(best, Option) else _(CUBE_CHOICES[best.choice])
 
 
-def grounds(best: Option | CubeOption, player: Side, phrasing: Phrasing, rival: str = "") -> str:
+def explanation(best: Option | CubeOption, player: Side, phrasing: Phrasing, rival: str = "") -> str:
     """Unless `rival` names it, the play compared with is spelt out."""
     if isinstance(best, CubeOption):
         return joined(_("You win about {chance} of games from here.", chance=percent(best.wins)), race(*best.pips))
@@ -52,7 +52,7 @@ def grounds(best: Option | CubeOption, player: Side, phrasing: Phrasing, rival: 
 
 
 def is_for_page(phrasing: Phrasing) -> bool:
-    """There a sentence stands beside a drawn board."""
+    """Whether the sentence will stand beside a drawn board."""
     return not (phrasing.spoken or phrasing.buttons)
 
 
@@ -71,7 +71,7 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
             return joined(
                 _("GNU Backgammon finds that a mistake."),
                 _("Better: {choice}.", choice=choice(best, player, _in_words(phrasing))),
-                grounds(best, player, phrasing, _("your play")),
+                explanation(best, player, phrasing, _("your play")),
                 not phrasing.spoken
                 and _(
                     "Repeated in 100 games, the mistake would cost about {points} points of score.",
@@ -127,7 +127,8 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
             return _("There is only one legal play: {play}.", play=choice(best, player, _in_words(phrasing)))
         case advice.BestPlay(best=best, engine=engine) | advice.CubeHint(best=best, engine=engine):
             text = joined(
-                _("Best: {choice}.", choice=choice(best, player, _in_words(phrasing))), grounds(best, player, phrasing)
+                _("Best: {choice}.", choice=choice(best, player, _in_words(phrasing))),
+                explanation(best, player, phrasing),
             )
         case advice.TopPlays(engine=engine) if is_for_page(phrasing):
             text = _("The top plays are drawn below, the best first.")
@@ -155,7 +156,7 @@ def _lesson(news: advice.LessonNews, phrasing: Phrasing) -> str:
         case Stage.WRONG:
             return _("That was allowed, but it is not the answer. Try again.")
         case Stage.RIGHT:
-            return joined(_("Right!"), news.text, news.solution and grounds(news.solution, Side.LIGHT, phrasing))
+            return joined(_("Right!"), news.text, news.solution and explanation(news.solution, Side.LIGHT, phrasing))
         case Stage.FINISHED:
             return _("That was the last one. Well done! Set up the board for a game.")
 

@@ -10,6 +10,8 @@ from pi_companion.value import Value
 
 
 class Engine(StrEnum):
+    """An evaluator that the coach can use."""
+
     GNUBG = "gnubg"
     BUILT_IN = "built-in"
 
@@ -55,6 +57,8 @@ class Option(Value):
 
 
 class CubeChoice(StrEnum):
+    """What a player can do with the cube."""
+
     ROLL = "no double"
     DOUBLE = "double"
     TAKE = "take"
@@ -70,7 +74,7 @@ class CubeOption(Value):
 
 
 class CoachingOn(Value):
-    """`names` are those who get hints, and `tutored` says whether any of them is to be told of mistakes."""
+    """The players in `names` get hints. `tutored` says whether any of them is also told of mistakes."""
 
     names: tuple[str, ...]
     tutored: bool
@@ -78,18 +82,20 @@ class CoachingOn(Value):
 
 
 class NotCoached(Value):
+    """A hint was asked for by a player who gets none."""
+
     strict: bool
 
 
 class Movable(Value):
-    """Each move that can begin a legal play."""
+    """A hint that gives each move with which a legal play can begin."""
 
     player: Side
     moves: tuple[Move, ...]
 
 
 class Nudge(Value):
-    """With no motive, nothing plain sets the best play apart."""
+    """A hint that says what the best play is about. With no motive, nothing plain sets it apart."""
 
     player: Side
     motive: Motive | None
@@ -97,6 +103,8 @@ class Nudge(Value):
 
 
 class BestPlay(Value):
+    """A hint that gives the best play."""
+
     player: Side
     best: Option
     engine: Engine
@@ -104,19 +112,23 @@ class BestPlay(Value):
 
 
 class TopPlays(Value):
+    """A hint that gives the few best plays, in order."""
+
     player: Side
     options: tuple[Option, ...]
     engine: Engine
 
 
 class CubeHint(Value):
+    """A hint that gives the best cube action."""
+
     player: Side
     best: CubeOption
     engine: Engine
 
 
 class Mistake(Value):
-    """By GNU Backgammon's judgement, in equity. The reasons of `best` compare it with what was played."""
+    """A decision that lost equity, by GNU Backgammon's judgement. `best` is compared with what was played."""
 
     player: Side
     best: Option | CubeOption
@@ -124,18 +136,20 @@ class Mistake(Value):
 
 
 class TakeBackOffer(Value):
-    """With `to_double`, the player was about to roll."""
+    """The tutor offers to undo a mistake. With `to_double`, the mistake was to roll instead of doubling."""
 
     player: Side
     to_double: bool
 
 
 class PiSeated(Value):
+    """The Pi is playing this game, with this engine."""
+
     engine: Engine
 
 
 class PiPlay(Value):
-    """The person is to make this play with the Pi's checkers."""
+    """The Pi asks the person to make this play with its checkers."""
 
     player: Side
     play: Play
@@ -149,6 +163,8 @@ class OtherPlay(Value):
 
 
 class Stage(StrEnum):
+    """How far a pupil has come in a lesson or exercise."""
+
     SET_UP = "set up"
     TASK = "task"
     WRONG = "wrong"
@@ -157,7 +173,7 @@ class Stage(StrEnum):
 
 
 class LessonNews(Value):
-    """`text` is the lesson's own, in the players' language. An exercise has none, but has `solution` once solved."""
+    """One stage of a lesson or exercise. `text` is already translated, and `solution` explains a right answer."""
 
     stage: Stage
     text: str | None

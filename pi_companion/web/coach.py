@@ -9,7 +9,7 @@ from pi_companion.coach import course
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
 from pi_companion.language import _, wording
-from pi_companion.language.coach import engine_name, grounds, percent
+from pi_companion.language.coach import engine_name, explanation, percent
 from pi_companion.language.coach_set_up import next_place
 from pi_companion.match.terms import Manner
 from pi_companion.messages import advice, events
@@ -35,6 +35,8 @@ class _Lesson(Value):
 
 
 class CoachPart(Part):
+    """The coach's share of the Table view, and the routes that ask for hints and lessons."""
+
     name = "coach"
 
     def __init__(self, host: Host, coach: TableCoach) -> None:
@@ -122,8 +124,8 @@ class CoachPart(Part):
             "stage": stage,
             "text": stage is not Stage.SET_UP and wording.sentence(told, phrasing),
             "wrong": is_task and bool(news and news.stage is Stage.WRONG),
-            "hasCube": not (lesson and teacher.spot.dice),
-            "learner": Side.DARK if teacher.spot.doubled else Side.LIGHT,
+            "hasCube": not (lesson and teacher.state.dice),
+            "learner": Side.DARK if teacher.state.doubled else Side.LIGHT,
             "marks": [{"side": Side.LIGHT, "point": point} for point in lesson.marks] if lesson and is_task else [],
         }
 
@@ -146,7 +148,7 @@ class CoachPart(Part):
 
 def _ranked(rank: int, option: Option, player: Side, status: Status) -> Json:
     text = _("{play}: wins {chance}.", play=f"{rank}. {option.play}", chance=percent(option.wins))
-    why = grounds(option, player, phrasing_for(status)) if option.reasons else None
+    why = explanation(option, player, phrasing_for(status)) if option.reasons else None
     return _option(option.play, player, text) | {"why": why}
 
 

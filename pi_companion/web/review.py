@@ -11,9 +11,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from pi_companion.coach.reports import mistake_fields, progress_fields, review_fields
-from pi_companion.coach.review import Judged, Review
+from pi_companion.coach.review import JudgedDecision, Review
 from pi_companion.coach.reviewer import Reviewer
-from pi_companion.coach.sources import Record, from_journal, from_mat
+from pi_companion.coach.sources import MatchRecord, from_journal, from_mat
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
 from pi_companion.language import _
@@ -47,6 +47,8 @@ class _Upload(Value):
 
 
 class ReviewPart(Part):
+    """The routes that start and show reviews."""
+
     name = "review"
 
     def __init__(self, host: Host, coach: TableCoach, journal: Path) -> None:
@@ -78,7 +80,7 @@ class ReviewPart(Part):
     def _review_file(self, form: _Upload) -> None:
         self._reviewer.start([from_mat(Path(form.name), form.content)])
 
-    def _unreviewed(self) -> Iterator[Record]:
+    def _unreviewed(self) -> Iterator[MatchRecord]:
         reviewed = self._coach.progress_store.reviewed()
         with closing(Journal(self._journal)) as journal:
             for number in reversed(journal.numbers(RECENT_MATCHES)):
@@ -99,13 +101,13 @@ class ReviewPart(Part):
         return JSONResponse(review_fields(review) | about | {"costliest": costliest})
 
 
-def _mistake(review: Review, judged: Judged) -> Json:
+def _mistake(review: Review, judged: JudgedDecision) -> Json:
     """Whoever decides is drawn as light."""
-    spot, made = judged.decision.spot, judged.decision.made
+    state, made = judged.decision.state, judged.decision.made
     plays = [made, judged.best.play] if isinstance(made, Play) and isinstance(judged.best, Option) else []
     boards: list[Json] = [
         {"checkers": drawing.checkers(play.result, Side.DARK), "arrows": drawing.play_arrows(play, Side.LIGHT)}
         for play in plays
     ]
-    unmoved: Json = {"checkers": drawing.checkers(spot.position, Side.DARK if spot.doubled else Side.LIGHT)}
+    unmoved: Json = {"checkers": drawing.checkers(state.position, Side.DARK if state.doubled else Side.LIGHT)}
     return mistake_fields(review, judged) | {"boards": boards or [unmoved]}

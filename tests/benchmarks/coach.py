@@ -31,8 +31,10 @@ EQUITY_DIGITS = 0.001
 def sample(files, count):
     """Turns with more than one legal play."""
     decisions = (decision for file in files for game in from_mat(file).games for decision in game)
-    spots = [each.spot for each in decisions if isinstance(each.made, Play)]
-    return random.Random(0).sample([spot for spot in spots if len(spot.position.legal_plays(spot.dice)) > 1], count)
+    states = [each.state for each in decisions if isinstance(each.made, Play)]
+    return random.Random(0).sample(
+        [state for state in states if len(state.position.legal_plays(state.dice)) > 1], count
+    )
 
 
 def cpu_seconds():
@@ -47,37 +49,37 @@ def timed(work):
 
 
 def agreement(engine, files):
-    spots, same = sample(files, 200), 0
-    for spot, (text, equity) in zip(spots, command_line_hints(spots), strict=True):
-        best = engine.plays(spot, spot.dice)[0]
-        agrees = best.play.result == spot.position.play(text).result and abs(best.equity - equity) <= EQUITY_DIGITS
+    states, same = sample(files, 200), 0
+    for state, (text, equity) in zip(states, command_line_hints(states), strict=True):
+        best = engine.plays(state, state.dice)[0]
+        agrees = best.play.result == state.position.play(text).result and abs(best.equity - equity) <= EQUITY_DIGITS
         same += agrees
         if not agrees:
-            click.echo(f"{spot.xgid}: {best.play} {best.equity:+.3f}, but {text} {equity:+.3f}")
-    click.echo(f"The same best play and equity in {same} of {len(spots)} positions.")
+            click.echo(f"{state.xgid}: {best.play} {best.equity:+.3f}, but {text} {equity:+.3f}")
+    click.echo(f"The same best play and equity in {same} of {len(states)} positions.")
 
 
 def loss(engine, files):
-    spots = sample(files, 1000)
-    lost = [engine.weigh(spot, spot.dice, Heuristic().plays(spot, spot.dice)[0].play)[1] for spot in spots]
+    states = sample(files, 1000)
+    lost = [engine.compare(state, state.dice, Heuristic().plays(state, state.dice)[0].play)[1] for state in states]
     click.echo(f"Mean loss {statistics.mean(lost):.4f} of equity, and none in {lost.count(0) / len(lost):.0%}.")
 
 
 def speed(engine, files):
-    spots = sample(files, 60)
+    states = sample(files, 60)
 
     def at_the_table():
-        for spot in spots:
-            wording.sentence(hints.hint(engine, spot, Side.LIGHT, HintStep.TOP, None))
+        for state in states:
+            wording.sentence(hints.hint(engine, state, Side.LIGHT, HintStep.TOP, None))
         engine.child.close()
 
     def command():
-        for spot in spots[:20]:
-            subprocess.run([sys.executable, "-m", "pi_companion", "hint", spot.xgid], check=True, capture_output=True)
+        for state in states[:20]:
+            subprocess.run([sys.executable, "-m", "pi_companion", "hint", state.xgid], check=True, capture_output=True)
 
     for name, ours, alone in (
-        ("60 hints at the table", at_the_table, lambda: command_line_hints(spots)),
-        ("20 runs of the command", command, lambda: [command_line_hints([spot]) for spot in spots[:20]]),
+        ("60 hints at the table", at_the_table, lambda: command_line_hints(states)),
+        ("20 runs of the command", command, lambda: [command_line_hints([state]) for state in states[:20]]),
     ):
         (cpu, wall), (cpu_alone, wall_alone) = timed(ours), timed(alone)
         click.echo(f"{name}: {cpu:.1f} s of CPU, against {cpu_alone:.1f} s: {cpu / cpu_alone:.2f} times.")

@@ -4,7 +4,7 @@ import pytest
 
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild, find_gnubg
-from tests.coach.sitting import CoachedSitting
+from tests.coach.coached_game import CoachedGame
 
 
 @pytest.fixture(scope="session")
@@ -25,12 +25,12 @@ def no_gnubg(monkeypatch):
 
 @pytest.fixture
 def sit():
-    sittings = []
+    tables = []
 
     def sit(*rolls, **terms):
-        sittings.append(CoachedSitting(*rolls, **terms))
-        return sittings[-1]
+        tables.append(CoachedGame(*rolls, **terms))
+        return tables[-1]
 
     yield sit
-    for table in sittings:
+    for table in tables:
         table.coach.close()

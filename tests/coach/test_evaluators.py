@@ -9,45 +9,45 @@ import pytest
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild
 from pi_companion.coach.heuristic import Heuristic
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import CubeChoice
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import Cube
 from tests.coach.command_line import command_line_hints
 from tests.helpers import played_into, position
 
-OPENING = Spot(Position.opening(), length=0)
+OPENING = MatchState(Position.opening(), length=0)
 START = "4HPwATDgc/ABMA"
 
 
-def any_spot(seed):
+def any_state(seed):
     rng = random.Random(seed)
     length, dice = rng.choice([0, 5, 7]), (rng.randint(1, 6), rng.randint(1, 6))
     score = (rng.randrange(length), rng.randrange(length - 1)) if length else (0, 0)
     cube = rng.choice([Cube(), Cube(2, 0), Cube(2, 1)])
-    return Spot(played_into(seed, rng.randrange(90)), dice, cube, False, score, length, jacoby=not length)
+    return MatchState(played_into(seed, rng.randrange(90)), dice, cube, False, score, length, jacoby=not length)
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_spot_survives_its_xgid(seed):
-    spot = replace(any_spot(seed), has_cube=seed % 3 > 0)
-    assert Spot.from_id(spot.xgid) == spot
+def test_a_match_state_survives_its_xgid(seed):
+    state = replace(any_state(seed), has_cube=seed % 3 > 0)
+    assert MatchState.from_id(state.xgid) == state
 
 
 def test_hints_agree_with_the_command_line(gnubg):
-    spots = [spot for spot in map(any_spot, range(8)) if spot.position.legal_plays(spot.dice)[0].moves]
-    for spot, (text, equity) in zip(spots, command_line_hints(spots), strict=True):
-        options = gnubg.plays(spot, spot.dice)
-        assert options[0].play.result == spot.position.play(text).result
+    states = [state for state in map(any_state, range(8)) if state.position.legal_plays(state.dice)[0].moves]
+    for state, (text, equity) in zip(states, command_line_hints(states), strict=True):
+        options = gnubg.plays(state, state.dice)
+        assert options[0].play.result == state.position.play(text).result
         assert options[0].equity == pytest.approx(equity, abs=0.001)
-        assert {each.play for each in options} == set(spot.position.legal_plays(spot.dice))
+        assert {each.play for each in options} == set(state.position.legal_plays(state.dice))
         assert options == sorted(options, key=lambda each: -each.equity)
 
 
 def test_gnubg_knows_the_score(gnubg):
     after_crawford = replace(OPENING, length=7, score=(3, 6))
-    assert gnubg.prospects(OPENING).best(answering=False) is CubeChoice.ROLL
-    assert gnubg.prospects(after_crawford).best(answering=False) is CubeChoice.DOUBLE
+    assert gnubg.evaluate(OPENING).best(answering=False) is CubeChoice.ROLL
+    assert gnubg.evaluate(after_crawford).best(answering=False) is CubeChoice.DOUBLE
 
 
 def test_money_play_does_not_leak_into_the_last_game_of_a_match(gnubg):
@@ -62,21 +62,21 @@ def test_matches_and_cubes_beyond_gnubgs_tables_are_rated(gnubg):
 
 def test_a_hung_gnubg_is_replaced(program):
     with closing(GnubgChild(program, answer_seconds=5)) as child:
-        before, hung = Gnubg(child, 0).prospects(OPENING), child.process
+        before, hung = Gnubg(child, 0).evaluate(OPENING), child.process
         os.kill(hung.pid, signal.SIGSTOP)
-        assert Gnubg(child, 0).prospects(OPENING) == before
+        assert Gnubg(child, 0).evaluate(OPENING) == before
         assert hung.returncode == -signal.SIGKILL
 
 
 def test_the_built_in_evaluator_loses_little(gnubg):
-    spots = [replace(spot, length=0, score=(0, 0)) for spot in map(any_spot, range(100, 140))]
+    states = [replace(state, length=0, score=(0, 0)) for state in map(any_state, range(100, 140))]
     quick = replace(gnubg, plies=0)
-    lost = [quick.weigh(spot, spot.dice, Heuristic().plays(spot, spot.dice)[0].play)[1] for spot in spots]
+    lost = [quick.compare(state, state.dice, Heuristic().plays(state, state.dice)[0].play)[1] for state in states]
     assert sum(lost) / len(lost) < 0.05
 
 
 def test_luck_is_what_a_roll_gains_over_the_average(gnubg):
-    last_roll = Spot(position({1: 4}, {1: 2}), length=0, has_cube=False)
+    last_roll = MatchState(position({1: 4}, {1: 2}), length=0, has_cube=False)
     for evaluator in (gnubg, Heuristic()):
         assert evaluator.luck(last_roll, (2, 2)) > 0.5 > 0 > evaluator.luck(last_roll, (6, 5))
     assert gnubg.luck(last_roll, (2, 2)) == pytest.approx(5 / 3, abs=0.01)

@@ -2,8 +2,8 @@ import pytest
 
 from pi_companion import language
 from pi_companion.coach import course
-from pi_companion.coach.decisions import weigh
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.decisions import judge
+from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
 from pi_companion.language.phrasing import Phrasing
@@ -17,7 +17,7 @@ from pi_companion.messages.events import Gesture
 from pi_companion.messages.notices import Misplacement, SetUpProblem
 from pi_companion.messages.status import Action, Phase
 from pi_companion.rules.moves import pips
-from tests.coach.sitting import kinds
+from tests.coach.coached_game import kinds
 
 GESTURES = {CubeChoice.DOUBLE: Gesture.SIDE_HOLD, CubeChoice.TAKE: Gesture.MAIN_HOLD}
 
@@ -29,21 +29,21 @@ def stages(heard):
 @pytest.mark.parametrize("name", course.lessons())
 def test_the_answer_is_legal_and_is_gnubgs_choice(gnubg, name):
     lesson = course.lessons()[name]
-    spot = Spot.from_id(lesson.position)
-    answer = course.read_answer(spot, lesson.answer)
-    if spot.dice:
-        assert answer.result in [play.result for play in spot.position.legal_plays(spot.dice)]
+    state = MatchState.from_id(lesson.position)
+    answer = course.read_answer(state, lesson.answer)
+    if state.dice:
+        assert answer.result in [play.result for play in state.position.legal_plays(state.dice)]
     else:
         for text in (lesson.en, lesson.fi, lesson.hu):
-            assert all(str(pips(side)) in text.task for side in (spot.position.mover, spot.position.opponent))
-    assert weigh(gnubg, spot, answer)[1] == 0
+            assert all(str(pips(side)) in text.task for side in (state.position.mover, state.position.opponent))
+    assert judge(gnubg, state, answer)[1] == 0
 
 
 def test_the_whole_course_by_buttons_leaves_nothing_in_the_journal(sit, no_gnubg):
     table = sit(length=5)
     assert stages(table.send(course.study("moving"))) == [Stage.SET_UP]
     for lesson in course.lessons().values():
-        assert table.referee.status.boards_wanted == (Spot.from_id(lesson.position).position,)
+        assert table.referee.status.boards_wanted == (MatchState.from_id(lesson.position).position,)
         assert stages(table.set_up()) == [Stage.TASK]
         heard = table.play(lesson.answer) if table.game.dice else table.press(Seat.A, GESTURES[lesson.answer])
         assert stages(heard) == [Stage.RIGHT]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from pi_companion.board.orientation import Orientation
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.language.phrasing import Phrasing
 from pi_companion.language.wording import sentence
 from pi_companion.match.game import CubeAction, CubeWord
@@ -18,7 +18,7 @@ from pi_companion.messages.coaching import Coach, Hint, Study
 from pi_companion.messages.events import Gesture
 from pi_companion.messages.status import Phase
 from pi_companion.rules.sides import Side
-from tests.coach.sitting import kinds
+from tests.coach.coached_game import kinds
 from tests.helpers import position, reading_of
 from tests.referee.test_any_events import any_event, any_terms
 
@@ -53,10 +53,10 @@ def test_the_pi_rolls_by_itself_and_agrees_to_an_undo(sit):
 @pytest.mark.parametrize("strength", [Strength.CASUAL, Strength.STRONG])
 def test_the_pi_uses_the_cube(sit, strength):
     ahead, behind = {6: 3, 5: 3, 4: 3}, {6: 5, 5: 4, 4: 4}
-    table = sit(start=Spot(position(ahead, behind), length=0).xgid, pi=strength)
+    table = sit(start=MatchState(position(ahead, behind), length=0).xgid, pi=strength)
     table.begin()
     assert CubeAction(Side.DARK, CubeWord.PASS, 1) in table.press(Seat.A, Gesture.SIDE_HOLD)
-    table = sit((2, 1), start=Spot(position(behind, ahead), length=0).xgid, pi=strength)
+    table = sit((2, 1), start=MatchState(position(behind, ahead), length=0).xgid, pi=strength)
     table.begin()
     table.roll()
     assert CubeAction(Side.DARK, CubeWord.DOUBLE, 2) in table.play("6/3")
@@ -64,7 +64,7 @@ def test_the_pi_uses_the_cube(sit, strength):
 
 
 def test_the_pi_refuses_a_single_game_when_a_gammon_is_sure(sit, program):
-    table = sit(start=Spot(position({13: 15}, {1: 2}), length=0).xgid, pi=Strength.STRONG)
+    table = sit(start=MatchState(position({13: 15}, {1: 2}), length=0).xgid, pi=Strength.STRONG)
     table.begin()
     assert say.PlayOn in kinds(table.send(events.Resign(Side.LIGHT, 1)))
     assert say.GameWon in kinds(table.send(events.Resign(Side.LIGHT, 2)))

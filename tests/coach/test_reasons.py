@@ -9,8 +9,8 @@ import pytest
 from pi_companion.coach import features
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.hints import first_moves
+from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.reasons import explain, reasons
-from pi_companion.coach.spot import Spot
 from pi_companion.language.coach_reasons import why
 from pi_companion.language.phrasing import WRITTEN
 from pi_companion.language.wording import sentence
@@ -50,7 +50,7 @@ def race(play):
 
 
 def wasted(before, dice, play):
-    rolled = sum(dice) * (1 + (dice[0] == dice[1]))
+    rolled = 2 * sum(dice) if dice[0] == dice[1] else sum(dice)
     if max(own(play)) > 6:
         return sum(min(move.start, 6) - min(move.end, 6) for move in play.moves)
     return rolled - sum(before) + sum(own(play))
@@ -110,7 +110,7 @@ def turns(seed, games):
         start = Position.opening()
         while not start.points_lost:
             dice = rng.randint(1, 6), rng.randint(1, 6)
-            plays = [option.play for option in Heuristic().plays(Spot(start), dice)]
+            plays = [option.play for option in Heuristic().plays(MatchState(start), dice)]
             yield start, dice, plays[0], rng.choice(plays)
             start = plays[0].result
 
@@ -131,8 +131,8 @@ def test_every_reason_is_true_of_the_position():
 
 @pytest.mark.parametrize(("start", "dice"), [("3t0AAOC7OwAABA", (2, 1)), ("xOfBwQDoZsMBAw", (4, 4))])
 def test_no_reason_praises_a_pile_or_a_point_that_the_opponent_has_passed(start, dice):
-    start = Spot.from_id(start).position
-    best = [option.play for option in Heuristic().plays(Spot(start), dice)[:12]]
+    start = MatchState.from_id(start).position
+    best = [option.play for option in Heuristic().plays(MatchState(start), dice)[:12]]
     for play, rival in product(best, repeat=2):
         assert all(is_true(reason, start, dice, play, rival) for reason in reasons(start, dice, play, rival))
 
@@ -159,7 +159,7 @@ def test_shots_are_the_rolls_that_can_legally_hit(seed):
         # A few scattered checkers against many points bring up the rules on unplayable dice.
         places = rng.sample(range(1, BAR), 12)
         hitter = Counter(rng.choices([*places[:2], BAR], [4, 4, 1], k=rng.randint(1, 3)))
-        target = {BAR - point: 1 + (index < 5) for index, point in enumerate(places[2:])}
+        target = {BAR - point: 2 if index < 5 else 1 for index, point in enumerate(places[2:])}
         result = position(hitter, target)
         assert features.shots(result.opponent, result.mover) == shots(result), result.id
     result = played_into(seed, 30)

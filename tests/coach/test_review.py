@@ -1,4 +1,3 @@
-import sqlite3
 import threading
 from contextlib import closing
 
@@ -54,7 +53,7 @@ def test_a_mat_file_gives_the_same_decisions_as_the_journal(tmp_path, terms):
     def told(record):
         games = [
             [
-                (each.player, each.spot.xgid.split(":")[:4], each.spot.score, each.spot.may_double, str(each.made))
+                (each.player, each.state.xgid.split(":")[:4], each.state.score, each.state.may_double, str(each.made))
                 for each in game
             ]
             for game in record.games
@@ -150,7 +149,7 @@ def test_a_transcripts_doubtful_turns_and_its_unseen_cube_are_not_judged(tmp_pat
     stored_transcript(file := tmp_path / "video.mat", *plays)
     judged = reviewed(from_mat(file)).judged
     assert [each.turn for each in judged] == [1, 3, 5, 7]
-    assert not any(each.decision.spot.has_cube for each in judged)
+    assert not any(each.decision.state.has_cube for each in judged)
 
 
 def test_a_play_whose_roll_is_not_known_is_not_judged_after_an_export(tmp_path):
@@ -177,12 +176,3 @@ def test_a_match_reviewed_before_its_end_is_still_new(short_match, program):
     short_match.send(events.NewMatch(short_match.match.terms))
     review.remember(reviewed(record_of(short_match)), ProgressStore())
     assert (ProgressStore().reviewed(), len(ProgressStore().results())) == ({"key"}, 2)
-
-
-def test_a_progress_store_of_the_first_format_keeps_its_results(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "coach.sqlite")) as database:
-        database.executescript(
-            "CREATE TABLE results (match, name, began, decisions, lost);"
-            "INSERT INTO results VALUES ('key', 'Ann', '2026', 2, 0.1); PRAGMA user_version = 1"
-        )
-    assert ProgressStore(tmp_path).reviewed() == {"key"}

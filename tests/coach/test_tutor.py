@@ -1,7 +1,7 @@
 """Hints and the tutor, at the table."""
 
 from pi_companion.coach import engines
-from pi_companion.coach.spot import Spot
+from pi_companion.coach.match_state import MatchState
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Level, Manner, Seat
 from pi_companion.messages import advice
@@ -12,13 +12,13 @@ from pi_companion.messages.events import Answer, Gesture, Undo
 from pi_companion.messages.status import Phase
 from pi_companion.rules import Move
 from pi_companion.rules.sides import Side
-from tests.coach.sitting import kinds
+from tests.coach.coached_game import kinds
 from tests.helpers import position
 
 TUTORED = (Level.BEGINNER, Level.OFF)
 BLUNDER = "6/3 6/5"
-FAR_AHEAD = Spot(position({1: 4}, {1: 4}), length=0).xgid
-LEVEL_RACE = Spot(position({6: 5, 5: 5, 4: 5}, {6: 4, 5: 5, 4: 5, 3: 1}), length=0).xgid
+FAR_AHEAD = MatchState(position({1: 4}, {1: 4}), length=0).xgid
+LEVEL_RACE = MatchState(position({6: 5, 5: 5, 4: 5}, {6: 4, 5: 5, 4: 5, 3: 1}), length=0).xgid
 
 
 def test_the_side_button_gives_hints_in_steps(sit, no_gnubg):

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from unittest import TestCase, mock
 
+from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.sources import from_mat
-from pi_companion.coach.spot import Spot
 from pi_companion.errors import InputError
 from pi_companion.language.faults import broken_rule
 from pi_companion.language.phrasing import Phrasing
@@ -50,7 +50,7 @@ def ids(data):
         return
     assert Position.from_id(situation.position.id) == situation.position
     assert situation.position.legal_plays(situation.dice or (6, 5))
-    assert Spot.from_id(Spot.from_id(text).xgid).position == situation.position
+    assert MatchState.from_id(MatchState.from_id(text).xgid).position == situation.position
 
 
 def notation(data):

@@ -20,7 +20,10 @@ function stillToDo(arrows, { coach, demo, scoreboard }) {
   const change = { light: gained("light"), dark: gained("dark") };
   return arrows.filter(({ side, start, end }) => {
     const followed = change[side][start] < 0 && change[side][end] > 0;
-    if (followed) [change[side][start], change[side][end]] = [change[side][start] + 1, change[side][end] - 1];
+    if (followed) {
+      change[side][start] += 1;
+      change[side][end] -= 1;
+    }
     return !followed && (demo.checkers[side][start] > 0 || arrows.some((each) => each.end === start));
   });
 }

@@ -75,11 +75,15 @@ export function loader() {
   };
 }
 
-/** Says whether it was taken. If not, the reason is on show. */
-export function post(path, body = {}) {
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  return request(path, options).then(() => true, complain);
+function send(path, body) {
+  return request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 }
+
+/** Posts a request, and says whether it was taken. If not, the reason is on show. */
+export const post = (path, body = {}) => send(path, body).then(() => true, complain);
+
+/** Posts a request, and gives its answer. If it was refused, the answer is false and the reason is on show. */
+export const ask = (path, body = {}) => send(path, body).catch(complain);
 
 export function complain(error) {
   const show = (text) => {

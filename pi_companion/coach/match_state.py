@@ -10,22 +10,22 @@ from pi_companion.rules.situation import XGID, Situation, xg_board
 
 
 @dataclass(frozen=True, slots=True)
-class Spot(Situation):
+class MatchState(Situation):
     """A position with its dice, cube, score and rules: all that an engine needs to judge one decision."""
 
     has_cube: bool = True
 
     @classmethod
-    def from_id(cls, text: str) -> "Spot":
+    def from_id(cls, text: str) -> "MatchState":
         """An ID that says nothing of the match is money play with the Jacoby rule, as in GNU Backgammon."""
         read = Situation.from_id(text)
         xgid = XGID.search(text)
         has_cube = not (xgid and xgid["limit"] == "0")
-        spot = cls(**{field.name: getattr(read, field.name) for field in fields(read)}, has_cube=has_cube)
-        return replace(spot, length=0, jacoby=True) if spot.length is None else spot
+        state = cls(**{field.name: getattr(read, field.name) for field in fields(read)}, has_cube=has_cube)
+        return replace(state, length=0, jacoby=True) if state.length is None else state
 
     @classmethod
-    def of(cls, terms: Terms, game: Game) -> "Spot":
+    def of(cls, terms: Terms, game: Game) -> "MatchState":
         """The decision that this game waits for, as the player on roll sees it."""
         seat = game.seat(game.player).number
         return cls(
@@ -45,9 +45,9 @@ class Spot(Situation):
     def xgid(self) -> str:
         owner = {None: 0, 0: 1, 1: -1}[self.cube.owner]
         dice = "D" if self.doubled else "{}{}".format(*self.dice or (0, 0))
-        rule = self.crawford if self.length else self.jacoby + 2 * self.beavers
-        limit = Cube(MAX_CUBE).pips * self.has_cube
-        numbers = (self.cube.pips, owner, 1, dice, *self.score, int(rule), self.length or 0, limit)
+        rule = int(self.crawford) if self.length else int(self.jacoby) + 2 * int(self.beavers)
+        limit = Cube(MAX_CUBE).pips if self.has_cube else 0
+        numbers = (self.cube.pips, owner, 1, dice, *self.score, rule, self.length or 0, limit)
         return f"XGID={xg_board(self.position)}:{':'.join(map(str, numbers))}"
 
     @property
@@ -55,7 +55,7 @@ class Spot(Situation):
         is_dead = self.cube.is_dead(self.length, self.score[0])
         return self.has_cube and not self.crawford and not is_dead and self.cube.open_to(0)
 
-    def after(self, result: Position) -> "Spot":
+    def after(self, result: Position) -> "MatchState":
         """The opponent's turn, before the roll."""
         cube = Cube(self.cube.value, None if self.cube.owner is None else 1 - self.cube.owner)
         return replace(self, position=result, dice=None, cube=cube, score=(self.score[1], self.score[0]))

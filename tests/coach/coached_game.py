@@ -9,7 +9,7 @@ from pi_companion.messages.notices import CoachNews
 from tests.referee.scripted_game import ScriptedGame
 
 
-class CoachedSitting(ScriptedGame):
+class CoachedGame(ScriptedGame):
     """The coach answers at once, unless it is `slow`. Then it does so on `hear_coach`."""
 
     def __init__(self, *rolls, **terms):
