@@ -12,12 +12,13 @@ class Candidate(Value):
 
     result: Position
     rolls: tuple[Dice, ...]
-    """Those that allow the play, or the one that best explains the violation."""
+    """The rolls that allow the play, or the one that best explains the violation."""
     play: Play | None = None
     violation: Violation | None = None
 
 
 def candidate(position: Position, rolls: Sequence[Dice], result: Position) -> Candidate:
+    """Explain `result` as a legal play with one of these rolls, or else by the rule that it breaks."""
     return _candidate(position, rolls, result, _plays(position, rolls))
 
 
@@ -43,4 +44,5 @@ def _candidate(
 
 
 def can_stand(result: Position) -> bool:
+    """Whether a game can go on from this board, however illegal the play that left it."""
     return not result.shared_points and not result.turned.points_lost

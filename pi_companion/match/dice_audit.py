@@ -11,6 +11,8 @@ from pi_companion.match.match import Match, SealedDice
 
 
 class Finding(Enum):
+    """What the check of one game's electronic dice showed. The value is the sentence that reports it."""
+
     VERIFIED = "the seed fits its hash, and every roll comes from the seed."
     SECRET = "the seed is not shown, so the rolls cannot be checked yet."
     WRONG_SEED = "THE SEED DOES NOT FIT THE HASH that was shown before the game."
@@ -23,13 +25,15 @@ class Finding(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Audit:
+    """The check of one game's electronic dice. Games are counted from 1."""
+
     game: int
     seals: tuple[SealedDice, ...]
     finding: Finding
 
 
 def audit(match: Match) -> list[Audit]:
-    """One for each game that had electronic dice."""
+    """Check each game that had electronic dice."""
     by_game = {
         number: tuple(seal for seal in match.seals if seal.game == number) for number in range(1, len(match.games) + 1)
     }
@@ -50,13 +54,11 @@ def _finding(game: Game, seals: Sequence[SealedDice], *, first_roll_given: bool)
         if any(fair_dice.derive(seal.seed, seal.phrases, number) != dice for number, dice in enumerate(seal.throws, 1)):
             return Finding.WRONG_ROLLS
     throws = [dice for seal in seals for dice in seal.throws]
-    played = [turn.rolls[0] for turn in game.turns[first_roll_given:]]
+    turns = game.turns[1:] if first_roll_given else game.turns
+    played = [turn.rolls[0] for turn in turns]
     ties = next((index for index, (first, second) in enumerate(throws) if first != second), len(throws))
-    return (
-        Finding.VERIFIED
-        if any(played == throws[skip : skip + len(played)] for skip in (0, ties))
-        else Finding.WRONG_ROLLS
-    )
+    fits = any(played == throws[skip : skip + len(played)] for skip in (0, ties))
+    return Finding.VERIFIED if fits else Finding.WRONG_ROLLS
 
 
 def chance_of_spread(counts: Sequence[int]) -> float:

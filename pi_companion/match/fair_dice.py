@@ -25,7 +25,7 @@ def seal(seed: str) -> str:
 
 
 def derive(seed: str, phrases: tuple[str, str], number: int) -> Dice:
-    """Throw `number`, counted from 1."""
+    """The dice that the seed and the phrases give for a throw. Throws are numbered from 1."""
     messages = ("\n".join([*phrases, str(number), str(block)]).encode() for block in itertools.count())
     stream = itertools.chain.from_iterable(hmac.digest(seed.encode(), message, "sha256") for message in messages)
     dice = (byte % 6 + 1 for byte in stream if byte < FAIR_BYTES)

@@ -16,6 +16,8 @@ from pi_companion.value import Value
 
 
 class Turn(Value):
+    """One player's roll and play, from `position`. `inferred` means that nobody gave the roll."""
+
     player: Side
     position: Position
     rolls: tuple[Dice, ...]
@@ -26,11 +28,13 @@ class Turn(Value):
 
     @property
     def is_legal(self) -> bool:
-        """It may still have a fault: that of a board which the record could not hold."""
+        """A roll and its play, from `position`. `inferred` means that nobody gave the roll."""
         return any(play.result == self.play.result for play in self.position.allowed_plays(self.rolls[0]))
 
 
 class CubeWord(StrEnum):
+    """What a player can do with the cube."""
+
     DOUBLE = "double"
     TAKE = "take"
     BEAVER = "beaver"
@@ -39,12 +43,16 @@ class CubeWord(StrEnum):
 
 
 class CubeAction(Value):
+    """A player doubled, or answered a double. `value` is the cube's value as offered, taken or passed at."""
+
     player: Side
     word: CubeWord
     value: int
 
 
 class Edit(Value):
+    """The players set this position and cube by hand, with `player` on roll."""
+
     player: Side
     position: Position
     cube: Cube
@@ -58,6 +66,8 @@ Entry: TypeAlias = Turn | CubeAction | Edit | Rewind
 
 
 class Ending(StrEnum):
+    """The way in which a game ended."""
+
     BORNE_OFF = "borne off"
     PASSED = "passed"
     RESIGNED = "resigned"
@@ -65,6 +75,8 @@ class Ending(StrEnum):
 
 
 class Result(Value):
+    """Who won a game, and how. The level is 1 for a single game, 2 for a gammon and 3 for a backgammon."""
+
     winner: Side
     level: int
     ending: Ending
@@ -74,7 +86,7 @@ class Game(Value):
     """One game of backgammon. `after` gives the game that one more fact leaves."""
 
     position: Position = field(default_factory=Position.opening)
-    """Seen by `player`."""
+    """The position as `player`, who is on roll, sees it."""
     light: Seat = Seat.A
     score: tuple[int, int] = (0, 0)
     """Each seat's points before this game."""
@@ -82,7 +94,7 @@ class Game(Value):
     player: Side = Side.LIGHT
     dice: Dice | None = None
     cube: Cube = field(default_factory=Cube)
-    """Its owner is a seat's number."""
+    """The cube, whose owner is a seat's number."""
     doubled: bool = False
     resignation: facts.ResignationOffered | None = None
     result: Result | None = None
@@ -90,7 +102,7 @@ class Game(Value):
     shown: tuple[Dice, ...] = ()
     """Rolls that were undone, next first. They are played again before any fresh one."""
     history: tuple["Game", ...] = ()
-    """What each undo goes back to."""
+    """The earlier states of this game, one for each possible undo."""
 
     @property
     def board(self) -> Position:
@@ -107,7 +119,9 @@ class Game(Value):
 
     @property
     def undo_passes_a_roll(self) -> bool:
-        return self.dice is not None and not (self.result and self.history and self.history[-1].entries == self.entries)
+        """Whether an undo would take back a roll that the players have seen. Undoing a resignation keeps the roll."""
+        ended_without_an_entry = self.result and self.history and self.history[-1].entries == self.entries
+        return self.dice is not None and not ended_without_an_entry
 
     def seat(self, side: Side) -> Seat:
         return self.light if side is Side.LIGHT else self.light.other
@@ -127,7 +141,9 @@ class Game(Value):
             case facts.Played(player, text, rolls, fault, doubtful):
                 return self.after_play(player, Position.from_id(text), rolls, fault, doubtful=doubtful)
             case facts.Doubled():
-                return replace(self._step(CubeAction(self.player, CubeWord.DOUBLE, self.cube.value * 2)), doubled=True)
+                return replace(
+                    self._with_undo_point(CubeAction(self.player, CubeWord.DOUBLE, self.cube.value * 2)), doubled=True
+                )
             case facts.Taken():
                 return self._cube_turned(waiting, CubeWord.TAKE)
             case facts.Beavered():
@@ -135,7 +151,7 @@ class Game(Value):
             case facts.Raccooned():
                 return self._cube_turned(self.player, CubeWord.RACCOON)
             case facts.Passed():
-                passed = self._step(CubeAction(waiting, CubeWord.PASS, self.cube.value))
+                passed = self._with_undo_point(CubeAction(waiting, CubeWord.PASS, self.cube.value))
                 return replace(passed, doubled=False, result=Result(self.player, 1, Ending.PASSED))
             case facts.ResignationOffered():
                 return replace(self, resignation=fact)
@@ -143,9 +159,9 @@ class Game(Value):
                 offer, game = self.resignation, replace(self, resignation=None)
                 assert offer
                 result = Result(offer.player.other, offer.level, Ending.RESIGNED)
-                return replace(game._step(), result=result) if accepted else game
+                return replace(game._with_undo_point(), result=result) if accepted else game
             case facts.TimeRanOut(player):
-                return replace(self._step(), result=Result(player.other, 1, Ending.TIME))
+                return replace(self._with_undo_point(), result=Result(player.other, 1, Ending.TIME))
             case facts.Edited(player, text):
                 return self._edited(player, Position.from_id(text))
             case facts.Undone():
@@ -163,19 +179,21 @@ class Game(Value):
         turn = Turn(player, self.position, rolls, play, inferred, fault, doubtful)
         won = Result(player, result.points_lost, Ending.BORNE_OFF) if result.points_lost else None
         shown = self.shown if self.dice else self.shown[1:]
-        return replace(self._step(turn), position=result, player=player.other, dice=None, shown=shown, result=won)
+        return replace(
+            self._with_undo_point(turn), position=result, player=player.other, dice=None, shown=shown, result=won
+        )
 
-    def _step(self, *entries: Entry) -> "Game":
+    def _with_undo_point(self, *entries: Entry) -> "Game":
         return replace(self, entries=self.entries + entries, history=(*self.history, replace(self, history=())))
 
     def _cube_turned(self, player: Side, word: CubeWord) -> "Game":
         """A take and each redouble after it turn the cube once, and leave it with the player who is not on roll."""
         cube = self.cube.taken_by(self.seat(self.player.other).number)
-        return replace(self._step(CubeAction(player, word, cube.value)), cube=cube, doubled=False)
+        return replace(self._with_undo_point(CubeAction(player, word, cube.value)), cube=cube, doubled=False)
 
     def _edited(self, player: Side, position: Position) -> "Game":
-        """A roll that was shown stands, so an edit is no way to a fresh one."""
-        edited = replace(self._step(Edit(player, position, self.cube)), position=position, player=player)
+        """The game after an edit. A roll that was shown stands, so an edit is no way to a fresh one."""
+        edited = replace(self._with_undo_point(Edit(player, position, self.cube)), position=position, player=player)
         if player is self.player or self.dice is None:
             return edited
         return replace(edited, dice=None, shown=(self.dice, *self.shown))
@@ -186,9 +204,9 @@ class Game(Value):
         rolled_since = self.undo_passes_a_roll
         if any(isinstance(entry, Edit) for entry in last) and earlier.dice:
             # The roll that the edit kept or set aside is the earlier game's own.
-            later = (*([self.dice] if self.dice else []), *self.shown)[1:]
-            return replace(earlier, shown=later)
+            return replace(earlier, shown=self.shown if self.dice else self.shown[1:])
         shown = (self.dice, *self.shown) if rolled_since and self.dice else self.shown
         marked = rolled_since or any(isinstance(entry, Rewind) for entry in last)
-        needs_mark = marked and earlier.entries[-1:] != (Rewind(),)
-        return replace(earlier, shown=shown, entries=earlier.entries + (Rewind(),) * needs_mark)
+        if marked and earlier.entries[-1:] != (Rewind(),):
+            earlier = replace(earlier, entries=(*earlier.entries, Rewind()))
+        return replace(earlier, shown=shown)

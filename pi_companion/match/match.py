@@ -24,7 +24,7 @@ class SealedDice(Value):
     phrases: tuple[str, str] = ("", "")
     throws: tuple[Dice, ...] = ()
     game: int = 0
-    """Counted from 1. It is 0 until the first throw, and for a game that was abandoned."""
+    """The game's number, from 1. It is 0 until the first throw, and for a game that was abandoned."""
     revealed: bool = False
     seed: str | None = None
 
@@ -59,7 +59,7 @@ class Match(Value):
         return bool(self.games) and self.games[-1].result is None and not self.closed
 
     def scores(self) -> list[tuple[int, int]]:
-        """By seat: before each game, and then now."""
+        """The score by seat before each game, and last the score now."""
         return [*(game.score for game in self.games), self._score_now()]
 
     def _score_now(self) -> tuple[int, int]:
@@ -75,12 +75,13 @@ class Match(Value):
         return score[0], score[1]
 
     def points(self, game: int) -> int:
-        before, after = self.scores()[game % len(self.games) :][:2]
-        return sum(after) - sum(before)
+        """What the game at this index added to the score. The last game may be given as -1."""
+        scores, index = self.scores(), game % len(self.games)
+        return sum(scores[index + 1]) - sum(scores[index])
 
     @property
     def winner(self) -> Seat | None:
-        """A money session has none, unless it ends on time."""
+        """The seat that has won the match. A money session has no winner, unless it ends on time."""
         result = self.games[-1].result if self.games else None
         if result is None:
             return None
@@ -139,7 +140,9 @@ class Match(Value):
         game = Game(light=light, score=self._score_now(), crawford=self.crawford_is_next)
         if self.games or (start := self.start) is None:
             return game
-        cube = Cube(start.cube.value, None if start.cube.owner is None else start.cube.owner ^ light.number)
+        # In the starting ID, player 0 is the one on roll, who plays light.
+        seats = light.number, light.other.number
+        cube = Cube(start.cube.value, None if start.cube.owner is None else seats[start.cube.owner])
         entries = (Edit(Side.LIGHT, start.position, cube),)
         score = start.score[light.number], start.score[light.other.number]
         game = replace(game, score=score, position=start.position, dice=start.dice, cube=cube, entries=entries)

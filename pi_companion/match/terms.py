@@ -47,6 +47,8 @@ class Seat(StrEnum):
 
 
 class Manner(StrEnum):
+    """How the referee treats an illegal play: it must be corrected, it may stand, or it is only marked."""
+
     STRICT = "strict"
     FRIENDLY = "friendly"
     SILENT = "silent"
@@ -67,6 +69,8 @@ class Level(StrEnum):
 
 
 class Strength(StrEnum):
+    """How well the Pi plays as an opponent."""
+
     EASY = "easy"
     CASUAL = "casual"
     STRONG = "strong"
@@ -74,6 +78,8 @@ class Strength(StrEnum):
 
 
 class Terms(Value):
+    """What the players agreed on before a match: its length, rules, dice, clock and coaching."""
+
     length: int | None = None
     """Points to win the match, 0 for a money session, or None for single games."""
     cube: bool | None = None
@@ -128,14 +134,14 @@ class Terms(Value):
         return Level.OFF if is_barred else self.coaching[seat.number]
 
     def as_played(self) -> "Terms":
-        """The Pi throws no real dice, cannot hurry the hands that move for it, and has to speak."""
+        """These terms as they apply against the Pi, which has no real dice, no clock and no silent manner."""
         if self.pi is None:
             return self
         manner = Manner.FRIENDLY if self.manner is Manner.SILENT else self.manner
         return replace(self, own_dice=False, hands_free=False, clock=False, manner=manner, names=(self.names[0], "Pi"))
 
     def as_started(self) -> "Terms":
-        """With the length and rules that the starting ID names."""
+        """These terms with the length and rules that the starting ID names, if it names any."""
         start = Situation.from_id(self.start) if self.start else None
         if start is None or start.length is None:
             return self

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from pi_companion.match import facts
-from pi_companion.match.facts import Fact
 from pi_companion.referee.phases import (
     ON_THE_CLOCK,
 )
@@ -15,6 +14,8 @@ GRACE_MS = 30_000
 
 
 class Clocks:
+    """The two players' game clocks, which run on the times that come with events."""
+
     def __init__(self) -> None:
         self.reading = facts.ClocksRead((0, 0), 0)
         self._last_ms: int | None = None
@@ -30,17 +31,17 @@ class Clocks:
         self.reading = facts.ClocksRead((reserves[0], reserves[1]), max(0, self.reading.delay_ms - elapsed))
         return reserves[seat] == 0
 
-    def note(self, state: RefereeState) -> None:
-        """After an event: record the clocks with its facts, and as each second of a reserve goes."""
-        new = [effect for effect in state.effects if isinstance(effect, Fact)]
-        if any(isinstance(fact, facts.MatchBegan) for fact in new):
+    def record(self, state: RefereeState) -> None:
+        """After an event, record the clocks if it brought other facts, or if a reserve has lost a second."""
+        if state.just_recorded(facts.MatchBegan):
             self.reading = state.match.clocks
         if not state.match.terms.clock or state.match.closed:
             return
-        if any(isinstance(fact, NEW_DECISION) for fact in new):
+        if state.just_recorded(*NEW_DECISION):
             first, second = (reserve or GRACE_MS for reserve in self.reading.reserves_ms)
             self.reading = replace(
                 self.reading, reserves_ms=(first, second), delay_ms=round(state.match.terms.delay_seconds * 1000)
             )
-        if self.reading != state.match.clocks and (new or self.reading.seconds[:2] != state.match.clocks.seconds[:2]):
+        lost_a_second = self.reading.seconds[:2] != state.match.clocks.seconds[:2]
+        if lost_a_second or (state.new_facts and self.reading != state.match.clocks):
             state.record(self.reading)

@@ -1,4 +1,4 @@
-"""Weaves coaching into the table: it sees each event before the other handlers, and the desk after them."""
+"""Coaching at the table. `intercept` sees each event before the other handlers, and `follow_up` runs after them."""
 
 from msgspec.structs import replace
 
@@ -8,9 +8,7 @@ from pi_companion.messages import advice, events
 from pi_companion.messages import announcements as say
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.coaching import (
-    PI_SEAT,
     Coach,
-    Coaching,
     CoachingEvent,
     Consult,
     Decided,
@@ -22,26 +20,23 @@ from pi_companion.messages.coaching import (
 )
 from pi_companion.messages.events import Event, Press
 from pi_companion.messages.status import Action, Phase
-from pi_companion.referee import hinting, pi_seat, pressing, starting, tutoring, undo
-from pi_companion.referee.seats import action_of
+from pi_companion.referee import pi_seat, pressing, starting, tutoring
+from pi_companion.referee.buttons import action_of
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules.situation import Situation
-
-GREETED = (facts.GameBegan, facts.Coached, say.BoardAgrees)
-NOT_IN_A_LESSON = (say.GameReady, say.Seated, say.MatchLeft, say.Score, say.MatchWon, say.PlayOn)
 
 
 def handle(state: RefereeState, event: CoachingEvent) -> None:
     match event:
         case Hint(step):
-            hinting.hint(state, step)
+            tutoring.hint(state, step)
         case Coach(levels):
             _set_levels(state, levels)
         case Study():
             _study(state, event)
         case Weighed(mistake):
-            tutoring.weighed(state, mistake)
-            held, state.held = state.held, None
+            tutoring.act_on_judgement(state, mistake)
+            held, state.held_press = state.held_press, None
             if held and not mistake and state.phase is not Phase.MENU and not intercept(state, held):
                 pressing.press(state, held)
         case Decided():
@@ -53,55 +48,40 @@ def intercept(state: RefereeState, event: Event) -> bool:
     if isinstance(event, events.BoardSetUp) and state.coaching.study and not state.match.closed:
         starting.new_match(state, state.next_terms)
     elif isinstance(event, events.Answer) and state.coaching.offered:
-        tutoring.answer(state, event.yes)
+        tutoring.answer_offer(state, event.yes)
     else:
         return isinstance(event, Press) and _intercept_press(state, event)
     return True
 
 
-def follow_up(state: RefereeState, before: Coaching) -> None:
+def follow_up(state: RefereeState) -> None:
     """Ask the coach whatever the last event has brought up."""
-    _forget_the_past(state)
+    _drop_what_is_outdated(state)
+    play_begins = state.just_recorded(facts.GameBegan, facts.Coached) or say.BoardAgrees() in state.effects
     if state.coaching.study and state.phase is Phase.SEATING:
         starting.take_light(state, Seat.A)
         state.emit(Consult(Matter.LESSON_TASK))
-    elif _is_coached(state.match.terms) and any(isinstance(effect, GREETED) for effect in state.effects):
+    elif play_begins and _is_coached(state.match.terms):
         state.emit(Consult(Matter.GREETING))
-    if (
-        state.match.terms.pi
-        and state.phase is Phase.CONSENT
-        and state.consent_request
-        and state.game.seat(state.consent_request.asked) is PI_SEAT
-    ):
-        state.effects = [effect for effect in state.effects if effect != state.consent_request]
-        undo.consent(state, True)
-        _forget_the_past(state)
     if tutoring.has_new_decision(state):
         _ask(state, Matter.LAST_DECISION)
     elif state.coaching.asked is None and pi_seat.must_decide(state):
         _ask(state, Matter.PI)
-    # A lesson is no match, so it has no score and leaves nothing in the journal.
-    if state.coaching.study:
-        state.effects = [effect for effect in state.effects if not isinstance(effect, NOT_IN_A_LESSON)]
-    if before.study:
-        state.effects = [effect for effect in state.effects if not isinstance(effect, facts.Fact | say.MatchLeft)]
 
 
 def _is_coached(terms: Terms) -> bool:
     return terms.pi is not None or any(terms.level(seat) is not Level.OFF for seat in Seat)
 
 
-def _forget_the_past(state: RefereeState) -> None:
-    coaching = state.coaching
-    if (asked := coaching.asked) and (
-        asked.game is not state.game or (asked.matter is Matter.PI and not pi_seat.must_decide(state))
-    ):
-        coaching, state.held = replace(coaching, asked=None), None
-    if any(
-        isinstance(effect, facts.Played | facts.Undone | facts.Edited | facts.GameBegan) for effect in state.effects
-    ):
-        coaching = replace(coaching, order=None)
-    state.coaching = coaching if state.phase is Phase.CONSENT else replace(coaching, offered=None)
+def _drop_what_is_outdated(state: RefereeState) -> None:
+    asked = state.coaching.asked
+    if asked and (asked.game is not state.game or (asked.matter is Matter.PI and not pi_seat.must_decide(state))):
+        state.coaching = replace(state.coaching, asked=None)
+        state.held_press = None
+    if state.just_recorded(facts.Played, facts.Undone, facts.Edited, facts.GameBegan):
+        state.coaching = replace(state.coaching, order=None)
+    if state.phase is not Phase.CONSENT:
+        state.coaching = replace(state.coaching, offered=None)
 
 
 def _ask(state: RefereeState, matter: Matter) -> None:
@@ -114,11 +94,11 @@ def _intercept_press(state: RefereeState, press: Press) -> bool:
     if coaching.solved and action is Action.PLAY_ON and state.phase is not Phase.MENU:
         state.emit(Consult(Matter.NEXT_LESSON))
     elif coaching.offered and action in (Action.YES, Action.NO):
-        tutoring.answer(state, action is Action.YES)
+        tutoring.answer_offer(state, action is Action.YES)
     elif coaching.asked and coaching.asked.matter is Matter.NOT_DOUBLING and action is Action.ROLL:
-        pass
-    elif coaching.asked and _would_outrun(state, action):
-        state.held = press
+        pass  # The first press already asked the coach, and will roll when it has answered.
+    elif coaching.asked and _waits_for_the_coach(state, action):
+        state.held_press = press
     elif action is Action.ROLL and tutoring.could_double(state):
         _ask(state, Matter.NOT_DOUBLING)
     else:
@@ -126,7 +106,7 @@ def _intercept_press(state: RefereeState, press: Press) -> bool:
     return True
 
 
-def _would_outrun(state: RefereeState, action: Action | None) -> bool:
+def _waits_for_the_coach(state: RefereeState, action: Action | None) -> bool:
     """A roll or a cube action waits for the coach. A look at the board never does."""
     rolls = action is Action.ROLL and (state.coaching.study is not None or not state.match.terms.own_dice)
     return rolls or action in (Action.DOUBLE, Action.TAKE, Action.PASS)
@@ -147,6 +127,5 @@ def _study(state: RefereeState, study: Study) -> None:
         Situation.from_id(study.start)
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
-    starting.new_match(state, state.next_terms)
-    state.coaching = Coaching(study)
+    starting.new_match(state, state.next_terms, study)
     state.emit(Consult(Matter.LESSON_SET_UP))

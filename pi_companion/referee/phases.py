@@ -1,6 +1,6 @@
 """Every change of the referee's phase. "Phases" in docs/playing.md is the same tables in words.
 
-A handler records its facts and then names what happened, with a `Trigger`. Only this file decides the phase.
+A handler records its facts and then names what happened, with a `Cause`. Only this file decides the phase.
 """
 
 from collections.abc import Collection
@@ -11,7 +11,7 @@ from pi_companion.match.match import Match
 from pi_companion.messages.status import TURN_PHASES, Phase
 
 
-class Trigger(Enum):
+class Cause(Enum):
     """Something that changes the phase. Its value is the manual's wording."""
 
     MATCH_LEFT = "the match is left"
@@ -62,51 +62,51 @@ ANY = tuple(phase for phase in Phase if phase not in (Phase.MENU, Phase.CONSENT)
 
 # Where a row leads to several phases, `recorded_phase` picks one. The record knows nothing of a look, a question or
 # a throw in progress, so a power cut loses them, and no harm is done.
-TRANSITIONS: dict[Trigger, tuple[Collection[Phase], Collection[Phase]]] = {
-    # what happens                  in these phases                     leads to
-    Trigger.MATCH_LEFT:            (ANY,                                [Phase.SETTING_UP]),
-    Trigger.RESUMED_IN_A_GAME:     ([Phase.SETTING_UP],                 [Phase.CHECKING]),
-    Trigger.RESUMED_BETWEEN_GAMES: ([Phase.SETTING_UP],                 [Phase.GAME_OVER]),
-    Trigger.BOARD_AGREES:          (RESUMING,                           [*AWAITING_PLAY, *OFFERS, Phase.PAUSED]),
-    Trigger.OPENING_POSITION_SEEN: ([Phase.CHECKING],                   [Phase.NEW_GAME_OFFERED]),
-    Trigger.GAME_PREPARED:         (ANY,                                [Phase.SEATING]),
-    Trigger.GAME_BEGAN:            ([Phase.SEATING, *TURN_PHASES],      [*AWAITING_PLAY, Phase.DOUBLED]),
-    Trigger.GAME_STOPPED:          (TURN_PHASES,                        AWAITING_PLAY),
+TRANSITIONS: dict[Cause, tuple[Collection[Phase], Collection[Phase]]] = {
+    # what happens                in these phases                     leads to
+    Cause.MATCH_LEFT:            (ANY,                                [Phase.SETTING_UP]),
+    Cause.RESUMED_IN_A_GAME:     ([Phase.SETTING_UP],                 [Phase.CHECKING]),
+    Cause.RESUMED_BETWEEN_GAMES: ([Phase.SETTING_UP],                 [Phase.GAME_OVER]),
+    Cause.BOARD_AGREES:          (RESUMING,                           [*AWAITING_PLAY, *OFFERS, Phase.PAUSED]),
+    Cause.OPENING_POSITION_SEEN: ([Phase.CHECKING],                   [Phase.NEW_GAME_OFFERED]),
+    Cause.GAME_PREPARED:         (ANY,                                [Phase.SEATING]),
+    Cause.GAME_BEGAN:            ([Phase.SEATING, *TURN_PHASES],      [*AWAITING_PLAY, Phase.DOUBLED]),
+    Cause.GAME_STOPPED:          (TURN_PHASES,                        AWAITING_PLAY),
 
-    Trigger.THROW_REQUESTED:       ([Phase.BEFORE_ROLL, Phase.THROWING], [Phase.THROWING]),
-    Trigger.ROLLED:                ([Phase.THROWING, *TURN_PHASES],     [Phase.MOVING]),
-    Trigger.DONE:                  (TURN_PHASES,                        [Phase.LOOKING]),
-    Trigger.VIEW_BLOCKED:          ([Phase.LOOKING, Phase.OBSTRUCTED],  [Phase.OBSTRUCTED]),
-    Trigger.QUESTION_ASKED:        (TURN_PHASES,                        [Phase.QUESTION]),
-    Trigger.ILLEGAL_PLAY:          (TURN_PHASES,                        [Phase.ILLEGAL]),
-    Trigger.NO_PLAY_FOUND:         (TURN_PHASES,                        AWAITING_PLAY),
-    Trigger.PLAYED:                (TURN_PHASES,                        [Phase.BEFORE_ROLL, Phase.GAME_OVER]),
+    Cause.THROW_REQUESTED:       ([Phase.BEFORE_ROLL, Phase.THROWING], [Phase.THROWING]),
+    Cause.ROLLED:                ([Phase.THROWING, *TURN_PHASES],     [Phase.MOVING]),
+    Cause.DONE:                  (TURN_PHASES,                        [Phase.LOOKING]),
+    Cause.VIEW_BLOCKED:          ([Phase.LOOKING, Phase.OBSTRUCTED],  [Phase.OBSTRUCTED]),
+    Cause.QUESTION_ASKED:        (TURN_PHASES,                        [Phase.QUESTION]),
+    Cause.ILLEGAL_PLAY:          (TURN_PHASES,                        [Phase.ILLEGAL]),
+    Cause.NO_PLAY_FOUND:         (TURN_PHASES,                        AWAITING_PLAY),
+    Cause.PLAYED:                (TURN_PHASES,                        [Phase.BEFORE_ROLL, Phase.GAME_OVER]),
 
-    Trigger.DOUBLED:               ([Phase.BEFORE_ROLL],                [Phase.DOUBLED]),
-    Trigger.TAKEN:                 ([Phase.DOUBLED, Phase.BEFORE_ROLL], [Phase.BEFORE_ROLL, Phase.MOVING]),
-    Trigger.PASSED:                ([Phase.DOUBLED],                    [Phase.GAME_OVER]),
-    Trigger.RESIGNATION_OFFERED:   (TURN_PHASES,                        [Phase.RESIGNING]),
-    Trigger.RESIGNATION_ACCEPTED:  ([Phase.RESIGNING],                  [Phase.GAME_OVER]),
-    Trigger.RESIGNATION_REFUSED:   ([Phase.RESIGNING],                  [*AWAITING_PLAY, Phase.DOUBLED]),
-    Trigger.TIME_RAN_OUT:          (ON_THE_CLOCK,                       [Phase.GAME_OVER]),
+    Cause.DOUBLED:               ([Phase.BEFORE_ROLL],                [Phase.DOUBLED]),
+    Cause.TAKEN:                 ([Phase.DOUBLED, Phase.BEFORE_ROLL], [Phase.BEFORE_ROLL, Phase.MOVING]),
+    Cause.PASSED:                ([Phase.DOUBLED],                    [Phase.GAME_OVER]),
+    Cause.RESIGNATION_OFFERED:   (TURN_PHASES,                        [Phase.RESIGNING]),
+    Cause.RESIGNATION_ACCEPTED:  ([Phase.RESIGNING],                  [Phase.GAME_OVER]),
+    Cause.RESIGNATION_REFUSED:   ([Phase.RESIGNING],                  [*AWAITING_PLAY, Phase.DOUBLED]),
+    Cause.TIME_RAN_OUT:          (ON_THE_CLOCK,                       [Phase.GAME_OVER]),
 
-    Trigger.PAUSED:                ([*PAUSABLE, Phase.PAUSED],          [Phase.PAUSED]),
-    Trigger.PAUSE_ENDED:           ([*PAUSABLE, Phase.PAUSED],          [*AWAITING_PLAY, *OFFERS]),
-    Trigger.LESSON_SOLVED:         ([Phase.BEFORE_ROLL, Phase.DOUBLED, Phase.GAME_OVER],
-                                                                        [Phase.PAUSED, Phase.GAME_OVER]),
-    Trigger.EDITED:                (TURN_PHASES,                        AWAITING_PLAY),
-    Trigger.UNDONE:                (UNDOABLE,                           [*AWAITING_PLAY, *OFFERS, Phase.PAUSED]),
+    Cause.PAUSED:                ([*PAUSABLE, Phase.PAUSED],          [Phase.PAUSED]),
+    Cause.PAUSE_ENDED:           ([*PAUSABLE, Phase.PAUSED],          [*AWAITING_PLAY, *OFFERS]),
+    Cause.LESSON_SOLVED:         ([Phase.BEFORE_ROLL, Phase.DOUBLED, Phase.GAME_OVER],
+                                                                      [Phase.PAUSED, Phase.GAME_OVER]),
+    Cause.EDITED:                (TURN_PHASES,                        AWAITING_PLAY),
+    Cause.UNDONE:                (UNDOABLE,                           [*AWAITING_PLAY, *OFFERS, Phase.PAUSED]),
 }  # fmt: skip
 
 # The menu and a request for consent are dialogs. One may be open over any phase above, which goes on beneath it.
-DIALOG_TRANSITIONS: dict[Trigger, tuple[Collection[Phase | None], Phase | None]] = {
-    # what happens                  with this dialog open               leaves this one open
-    Trigger.MENU_ITEM_SHOWN:       ([None, Phase.MENU],                 Phase.MENU),
-    Trigger.MENU_CLOSED:           ([Phase.MENU],                       None),
-    Trigger.CONSENT_ASKED:         ([None],                             Phase.CONSENT),
-    Trigger.CONSENT_ANSWERED:      ([Phase.CONSENT],                    None),
-    Trigger.BOARD_SET_UP:          ([None, Phase.MENU, Phase.CONSENT],  None),
-    Trigger.MATCH_LEFT:            ([None, Phase.MENU, Phase.CONSENT],  None),
+DIALOG_TRANSITIONS: dict[Cause, tuple[Collection[Phase | None], Phase | None]] = {
+    # what happens                with this dialog open               leaves this one open
+    Cause.MENU_ITEM_SHOWN:       ([None, Phase.MENU],                 Phase.MENU),
+    Cause.MENU_CLOSED:           ([Phase.MENU],                       None),
+    Cause.CONSENT_ASKED:         ([None],                             Phase.CONSENT),
+    Cause.CONSENT_ANSWERED:      ([Phase.CONSENT],                    None),
+    Cause.BOARD_SET_UP:          ([None, Phase.MENU, Phase.CONSENT],  None),
+    Cause.MATCH_LEFT:            ([None, Phase.MENU, Phase.CONSENT],  None),
 }  # fmt: skip
 
 
@@ -139,16 +139,16 @@ class Phases:
     play: Phase = Phase.SETTING_UP
     dialog: Phase | None = None
 
-    def after(self, trigger: Trigger, match: Match) -> "Phases":
-        """The phases that follow the trigger. `match` already holds the facts that came with it."""
+    def after(self, cause: Cause, match: Match) -> "Phases":
+        """The phases that follow the cause. `match` already holds the facts that came with it."""
         play, dialog = self.play, self.dialog
-        if trigger in TRANSITIONS:
-            sources, targets = TRANSITIONS[trigger]
+        if cause in TRANSITIONS:
+            sources, targets = TRANSITIONS[cause]
             play = next(iter(targets)) if len(targets) == 1 else recorded_phase(match)
             if self.play not in sources or play not in targets:
-                raise TransitionError(f"{trigger.name} does not lead from {self.play.name} to {play.name}.")
-        if trigger in DIALOG_TRANSITIONS:
-            dialogs, dialog = DIALOG_TRANSITIONS[trigger]
+                raise TransitionError(f"{cause.name} does not lead from {self.play.name} to {play.name}.")
+        if cause in DIALOG_TRANSITIONS:
+            dialogs, dialog = DIALOG_TRANSITIONS[cause]
             if self.dialog not in dialogs:
-                raise TransitionError(f"{trigger.name} cannot happen with the dialog {self.dialog}.")
+                raise TransitionError(f"{cause.name} cannot happen with the dialog {self.dialog}.")
         return Phases(play, dialog)

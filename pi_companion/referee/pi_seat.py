@@ -6,9 +6,9 @@ from pi_companion.messages import advice
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.coaching import PI_SEAT, Decided, Matter
 from pi_companion.messages.status import Phase
-from pi_companion.referee import cube, rolling
+from pi_companion.referee import cube, menu, rolling
 from pi_companion.referee.phases import (
-    Trigger,
+    Cause,
 )
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules import Position
@@ -37,11 +37,11 @@ def decided(state: RefereeState, decision: Decided) -> None:
         if order is None:
             raise RefusalError(Reason.BAD_INPUT, "The Pi's play is not a legal one.")
         state.coaching = replace(state.coaching, order=order)
-        repeat(state)
+        announce_play(state)
     elif state.phase is Phase.DOUBLED:
-        cube.reply(state, state.active, take=decision.yes)
+        cube.answer_double(state, state.active, take=decision.yes)
     elif state.phase is Phase.RESIGNING:
-        cube.answer_resignation(state, state.active, accept=decision.yes)
+        menu.answer_resignation(state, state.active, accept=decision.yes)
     elif decision.yes:
         cube.double(state, state.active)
     else:
@@ -49,7 +49,7 @@ def decided(state: RefereeState, decision: Decided) -> None:
     state.coaching = replace(state.coaching, asked=None)
 
 
-def repeat(state: RefereeState) -> None:
+def announce_play(state: RefereeState) -> None:
     order = state.coaching.order
     if order and order.moves:
         state.emit(advice.PiPlay(state.game.player, order))
@@ -57,12 +57,12 @@ def repeat(state: RefereeState) -> None:
         rolling.announce(state)
 
 
-def objects(state: RefereeState, result: Position) -> bool:
-    """On the Pi's turn, any board but the one that it asked for is turned down, and no rule is named."""
+def turns_down(state: RefereeState, result: Position) -> bool:
+    """On the Pi's turn, turn down any board but the one that it asked for, and say whether this was such a board."""
     order = state.coaching.order
     if not is_on_roll(state) or (order and order.result == result):
         return False
-    state.advance(Trigger.NO_PLAY_FOUND)
+    state.advance(Cause.NO_PLAY_FOUND)
     if order:
         state.emit(advice.OtherPlay(state.game.player, corrections(result.turned, order.result.turned)))
     return True

@@ -13,7 +13,7 @@ from pi_companion.messages.status import TURN_PHASES, Phase
 from pi_companion.referee import pi_seat
 from pi_companion.referee.phases import (
     JUDGING,
-    Trigger,
+    Cause,
     recorded_phase,
 )
 from pi_companion.referee.state import RefereeState, RefusalError
@@ -26,58 +26,77 @@ OPENING_ROLLS = tuple(roll for roll in ALL_ROLLS if roll[0] != roll[1])
 
 
 def done(state: RefereeState, player: Side | None = None) -> None:
-    """`player` is who pressed. It matters for an opening play with no roll given."""
+    """Look at the board. `player` is who pressed, which matters for an opening play whose roll was not given."""
     _require_roll(state)
     state.mover = player if recorded_phase(state.match) is Phase.OPENING else None
-    state.advance(Trigger.DONE)
+    state.advance(Cause.DONE)
     state.emit(requests.Look())
 
 
 def seen(state: RefereeState, reading: Reading | None) -> None:
+    """Judge what a look has shown. There is no reading if the camera gave no picture of the board."""
     if state.phases.play not in (Phase.LOOKING, Phase.OBSTRUCTED):
         return
     state.is_blind = reading is None
-    verdict = _judged(state, reading) if reading else Verdict(Kind.OBSTRUCTED)
+    verdict = _judge(state, reading) if reading else Verdict(Kind.OBSTRUCTED)
     silent = state.match.terms.manner is Manner.SILENT
     match verdict.kind:
         case Kind.OBSTRUCTED:
             if state.phases.play is Phase.LOOKING:
                 state.emit(say.Obstructed())
-            state.advance(Trigger.VIEW_BLOCKED)
+            state.advance(Cause.VIEW_BLOCKED)
             state.emit(requests.Look(again=True))
         case Kind.UNCHANGED:
-            _remind(state)
+            _say_unchanged(state)
         case Kind.UNSURE | Kind.ILLEGAL if silent:
-            _go_on_as_seen(state, verdict)
+            _record_as_seen(state, verdict)
         case Kind.UNSURE:
             ask(state, say.Question(state.player, state.player, verdict.candidates, 0))
         case _:
-            settle(state, verdict.candidates[0], verdict.candidates)
+            act_on(state, verdict.candidates[0], verdict.candidates)
+
+
+def offer_plays(state: RefereeState) -> None:
+    """With no picture to judge, ask about each legal play in turn."""
+    game = state.game
+    if game.dice is None:
+        raise RefusalError(Reason.NOT_ROLLED)
+    boards = tuple(candidate(game.position, (game.dice,), play.result) for play in game.position.legal_plays(game.dice))
+    ask(state, say.Question(state.player, state.player, boards, 0))
+
+
+def offer_plays_instead_of_looking(state: RefereeState) -> None:
+    """The camera does not know this board, so waiting would never bring a clear view of it."""
+    if state.phases.play in (Phase.LOOKING, Phase.OBSTRUCTED):
+        state.advance(Cause.NO_PLAY_FOUND)
+        offer_plays(state)
 
 
 def answer(state: RefereeState, yes: bool) -> None:
+    """The player who was asked says whether the board is as in the question's present candidate."""
     question = state.question
     assert question
     overruling = question.asked is not question.player
     if yes:
-        settle(state, question.candidates[question.index], question.candidates, force=overruling)
+        act_on(state, question.candidates[question.index], question.candidates, force=overruling)
     elif question.index + 1 < len(question.candidates):
         ask(state, replace(question, index=question.index + 1))
     elif overruling:
-        settle(state, state.findings[0], state.findings)
+        act_on(state, state.candidates[0], state.candidates)
     else:
         state.emit(say.NoneFitted(state.player))
-        state.advance(Trigger.NO_PLAY_FOUND)
+        state.advance(Cause.NO_PLAY_FOUND)
 
 
 def overrule(state: RefereeState) -> None:
     """The opponent may say that the camera is wrong or, in a friendly game, let the play stand."""
     lenient = state.match.terms.manner is not Manner.STRICT
-    boards = tuple(each for each in state.findings if each.play or (lenient and can_stand(each.result)))
+    boards = tuple(each for each in state.candidates if each.play or (lenient and can_stand(each.result)))
     ask(state, say.Question(state.player, state.player.other, boards, 0))
 
 
 def enter(state: RefereeState, entry: events.Enter) -> None:
+    """The players state the play, or the position that it left."""
     _require_roll(state)
     game = state.game
     if recorded_phase(state.match) is Phase.OPENING and not (state.phase in JUDGING and state.mover):
@@ -92,13 +111,13 @@ def enter(state: RefereeState, entry: events.Enter) -> None:
         )
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
-    board = candidate(game.position, _rolls(state), result)
+    board = candidate(game.position, _possible_rolls(state), result)
     if entry.force and not board.play:
         if state.match.terms.manner is Manner.STRICT:
             raise RefusalError(Reason.STRICT)
         if not can_stand(result):
             raise RefusalError(Reason.SHARED_POINT)
-    settle(state, board, (), force=entry.force, stated=True)
+    act_on(state, board, (), force=entry.force, stated=True)
 
 
 def _require_roll(state: RefereeState) -> None:
@@ -107,74 +126,82 @@ def _require_roll(state: RefereeState) -> None:
         raise RefusalError(Reason.NOT_ROLLED)
 
 
-def _rolls(state: RefereeState) -> tuple[Dice, ...]:
+def _possible_rolls(state: RefereeState) -> tuple[Dice, ...]:
     game = state.game
-    return (game.dice,) if game.dice else game.shown[:1] or (OPENING_ROLLS if game.is_opening else ALL_ROLLS)
+    if game.dice:
+        return (game.dice,)
+    if game.shown:
+        return game.shown[:1]
+    return OPENING_ROLLS if game.is_opening else ALL_ROLLS
 
 
-def _judged(state: RefereeState, reading: Reading) -> Verdict:
+def _judge(state: RefereeState, reading: Reading) -> Verdict:
     if recorded_phase(state.match) is not Phase.OPENING:
-        return judge(state.game.position, _rolls(state), state.player, reading)
-
-    def unlikely(side: Side) -> bool:
-        boards = verdicts[side].candidates
-        return not boards or boards[0].result.opponent == state.game.position.mover
+        return judge(state.game.position, _possible_rolls(state), state.player, reading)
 
     # Whoever's checkers moved has opened, whoever pressed.
-    verdicts = {side: judge(state.game.position, _rolls(state), side, reading) for side in Side}
-    state.mover = min((state.player, state.player.other), key=unlikely)
+    verdicts = {side: judge(state.game.position, _possible_rolls(state), side, reading) for side in Side}
+
+    def has_moved(side: Side) -> bool:
+        boards = verdicts[side].candidates
+        return bool(boards) and boards[0].result.opponent != state.game.position.mover
+
+    presser = state.player
+    state.mover = presser.other if has_moved(presser.other) and not has_moved(presser) else presser
     return verdicts[state.mover]
 
 
 def ask(state: RefereeState, question: say.Question) -> None:
-    state.advance(Trigger.QUESTION_ASKED)
+    state.advance(Cause.QUESTION_ASKED)
     state.question = question
     state.emit(question)
 
 
-def _remind(state: RefereeState) -> None:
+def _say_unchanged(state: RefereeState) -> None:
     state.emit(say.Unchanged(state.player, state.game.dice))
-    state.advance(Trigger.NO_PLAY_FOUND)
+    state.advance(Cause.NO_PLAY_FOUND)
     state.board_before_undo = None
 
 
-def _with_legal(state: RefereeState, boards: tuple[Candidate, ...]) -> list[Candidate]:
-    """The legal ones among these, or else any legal play."""
-    position, rolls = state.game.position, _rolls(state)
-    return [each for each in boards if each.play] or [
-        candidate(position, rolls, position.legal_plays(rolls[0])[0].result)
-    ]
+def _legal_boards(state: RefereeState, boards: tuple[Candidate, ...]) -> list[Candidate]:
+    """The legal boards among these or, if there is none, the board that some legal play leaves."""
+    position, rolls = state.game.position, _possible_rolls(state)
+    legal = [each for each in boards if each.play]
+    return legal or [candidate(position, rolls, position.legal_plays(rolls[0])[0].result)]
 
 
-def settle(
+def act_on(
     state: RefereeState, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False, stated: bool = False
 ) -> None:
-    """Act on a board that the camera or the players are sure of."""
-    if pi_seat.objects(state, board.result):
+    """Record or flag a board that the camera or the players are sure of. With `force`, an illegal one stands."""
+    if pi_seat.turns_down(state, board.result):
         return
     if board.violation is None or force:
         accept(state, board, board.violation.fault if board.violation else None, stated=stated)
     elif board.result == state.game.position.turned:
-        _remind(state)
+        _say_unchanged(state)
     else:
         state.emit(say.IllegalPlay(state.player, board.violation))
-        state.mover, state.findings = state.player, findings(state, board, others)
-        state.advance(Trigger.ILLEGAL_PLAY)
+        state.mover, state.candidates = state.player, candidates_to_overrule(state, board, others)
+        state.advance(Cause.ILLEGAL_PLAY)
 
 
-def findings(state: RefereeState, board: Candidate, others: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
-    return board, *_with_legal(state, others)
+def candidates_to_overrule(
+    state: RefereeState, board: Candidate, others: tuple[Candidate, ...]
+) -> tuple[Candidate, ...]:
+    return board, *_legal_boards(state, others)
 
 
-def _go_on_as_seen(state: RefereeState, verdict: Verdict) -> None:
+def _record_as_seen(state: RefereeState, verdict: Verdict) -> None:
+    """A silent referee neither asks nor flags: it records the likeliest board, and marks the turn."""
     board = verdict.candidates[0]
     fault = board.violation.fault if board.violation else None
     if board.violation and board.result == state.game.position.turned:
-        _remind(state)
+        _say_unchanged(state)
     elif can_stand(board.result):
         accept(state, board, fault, doubtful=verdict.kind is Kind.UNSURE)
     else:
-        accept(state, _with_legal(state, verdict.candidates)[0], fault, doubtful=True)
+        accept(state, _legal_boards(state, verdict.candidates)[0], fault, doubtful=True)
 
 
 def accept(
@@ -186,9 +213,10 @@ def accept(
     stated: bool = False,
     player: Side | None = None,
 ) -> None:
+    """Record the turn. `doubtful` marks it for review, and `stated` means that the players gave the board."""
     player = player or state.player
     state.record(facts.Played(player, board.result.id, board.rolls, fault, doubtful))
-    state.advance(Trigger.PLAYED)
+    state.advance(Cause.PLAYED)
     state.tracker.pass_turn(len(state.match.games), state.game)
     turn = state.game.turns[-1]
     state.emit(

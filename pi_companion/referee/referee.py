@@ -1,4 +1,4 @@
-"""Runs the table. One thread owns a `Referee`, and feeds it events."""
+"""The referee's entry point: it hands each event to its handler."""
 
 from typing import assert_never
 
@@ -8,13 +8,12 @@ from pi_companion.messages import events, requests
 from pi_companion.messages.coaching import CoachingEvent
 from pi_companion.messages.events import Event, Gesture, Press
 from pi_companion.messages.status import Status
-from pi_companion.referee import by_hand, coached, cube, playing, pressing, rolling, starting, undo
+from pi_companion.referee import buttons, coached, cube, menu, playing, pressing, rolling, starting, undo
 from pi_companion.referee.clocks import Clocks
 from pi_companion.referee.hands_free import following, restarting
 from pi_companion.referee.phases import (
-    Trigger,
+    Cause,
 )
-from pi_companion.referee.seats import action_of
 from pi_companion.referee.state import Effect, RefereeState, RefusalError
 from pi_companion.rules import Position
 
@@ -22,43 +21,59 @@ PRESSES = tuple(Press(seat, gesture) for gesture in Gesture for seat in Seat)
 
 
 class Referee:
+    """Referees one table. One thread owns it, feeds it events, and reads `status` after each."""
+
     def __init__(self) -> None:
-        self._desk, self._clocks = RefereeState(Terms()), Clocks()
+        self._state = RefereeState(Terms())
+        self._clocks = Clocks()
         self._is_unseen = False
         self.status = self._status()
 
+    def allow_dead_cube(self) -> None:
+        """Let a dead cube be turned from now on, as it could be in a live recording of format 1."""
+        self._state.allow_dead_cube = True
+
     def _status(self) -> Status:
-        state = self._desk
-        meanings = {press: action for press in PRESSES if (action := action_of(state, press))}
-        boards = restarting.boards_wanted(state), self.first_board
-        stands = state.phase, state.match, state.game, state.active, self._clocks.reading
-        return Status(*stands, *boards, state.next_terms, state.coaching, meanings, self._is_unseen)
+        state = self._state
+        return Status(
+            phase=state.phase,
+            match=state.match,
+            game=state.game,
+            active=state.active,
+            clocks=self._clocks.reading,
+            boards_wanted=restarting.boards_wanted(state),
+            first_board=self.first_board,
+            next_terms=state.next_terms,
+            coaching=state.coaching,
+            meanings={press: action for press in PRESSES if (action := buttons.action_of(state, press))},
+            is_unseen=self._is_unseen,
+        )
 
     @property
     def first_board(self) -> Position:
-        return starting.first_board(self._desk)
+        return starting.first_board(self._state)
 
     def handle(self, event: Event, now_ms: int = 0) -> list[Effect]:
-        """Facts in the answer are to be stored before its announcements are made."""
-        state = self._desk
-        state.effects, coaching = [], state.coaching
+        """The effects of one event. The caller stores the facts among them before it announces anything."""
+        state = self._state
+        state.effects, state.new_facts = [], []
         try:
             if self._clocks.run_until(now_ms, state):
                 state.record(facts.TimeRanOut(state.active))
-                state.advance(Trigger.TIME_RAN_OUT)
+                state.advance(Cause.TIME_RAN_OUT)
                 state.announce_result()
             elif not coached.intercept(state, event):
                 self._dispatch(event)
         except RefusalError as refusal:
             state.emit(refusal.announcement)
-        coached.follow_up(state, coaching)
-        self._clocks.note(state)
+        coached.follow_up(state)
+        self._clocks.record(state)
         self._is_unseen = requests.Unseen() in state.effects or (self._is_unseen and not _shows_the_board(event))
         self.status = self._status()
         return state.effects
 
     def _dispatch(self, event: Event) -> None:
-        state = self._desk
+        state = self._state
         if isinstance(event, CoachingEvent):
             coached.handle(state, event)
             return
@@ -75,7 +90,7 @@ class Referee:
             case events.Watched():
                 following.watched(state, event)
             case events.Seen(None) if self._is_unseen:
-                by_hand.ask_instead_of_looking(state)
+                playing.offer_plays_instead_of_looking(state)
             case events.Seen(reading):
                 playing.seen(state, reading)
             case events.Sealed(digest):
@@ -99,19 +114,19 @@ class Referee:
             case events.Answer(yes, candidate):
                 pressing.answer(state, yes, candidate)
             case events.Offer(items):
-                state.offered += items
+                state.extra_menu_items += items
             case events.Double(player):
                 cube.double(state, player)
             case events.Take(player) | events.Pass(player):
-                cube.reply(state, player, take=isinstance(event, events.Take))
+                cube.answer_double(state, player, take=isinstance(event, events.Take))
             case events.Beaver(player):
                 cube.beaver(state, player)
             case events.Resign(player, level):
-                cube.resign(state, player, level)
+                menu.resign(state, player, level)
             case events.Accept(player) | events.Refuse(player):
-                cube.answer_resignation(state, player, accept=isinstance(event, events.Accept))
+                menu.answer_resignation(state, player, accept=isinstance(event, events.Accept))
             case events.Pause(on):
-                pressing.pause(state, on=on)
+                menu.pause(state, on=on)
             case events.Tick():
                 pass
             case _:

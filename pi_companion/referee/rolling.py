@@ -6,7 +6,7 @@ from pi_companion.messages import announcements as say
 from pi_companion.messages import requests
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.status import TURN_PHASES, Phase
-from pi_companion.referee.phases import Trigger
+from pi_companion.referee.phases import Cause
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules.moves import Dice, die_orders
 from pi_companion.rules.sides import Side
@@ -15,14 +15,17 @@ MAX_PHRASE_CHARACTERS = 200
 
 
 def throw(state: RefereeState) -> None:
+    """Ask for an electronic throw, or first for a sealed seed. Rolls that were undone come again before fresh ones."""
     if state.game.shown:
         rolled(state, state.game.player, state.game.shown[0])
         return
-    state.advance(Trigger.THROW_REQUESTED)
-    state.emit(requests.Throw(seal) if (seal := state.match.open_seal) else requests.Seal())
+    state.advance(Cause.THROW_REQUESTED)
+    seal = state.match.open_seal
+    state.emit(requests.Throw(seal) if seal else requests.Seal())
 
 
 def thrown(state: RefereeState, dice: Dice) -> None:
+    """The electronic dice have fallen. In the opening throw the first die is light's."""
     state.require(Phase.THROWING)
     _check(dice)
     if state.match.open_seal is None:
@@ -40,6 +43,7 @@ def thrown(state: RefereeState, dice: Dice) -> None:
 
 
 def roll(state: RefereeState, player: Side, dice: Dice) -> None:
+    """The players give the roll of their own dice, or correct it."""
     _check(dice)
     state.require(*TURN_PHASES)
     if not state.match.terms.own_dice:
@@ -70,7 +74,7 @@ def sealed(state: RefereeState, digest: str) -> None:
 
 
 def phrase(state: RefereeState, seat: Seat, text: str) -> None:
-    """Only once the hash is out, so that the seed cannot have been chosen to suit the phrase."""
+    """Take a phrase only once the hash is out, so that the seed cannot have been chosen to suit it."""
     seal = state.match.open_seal
     if seal is None or seal.throws:
         raise RefusalError(Reason.PHRASE_NOT_NOW)
@@ -98,5 +102,5 @@ def _check(dice: Dice) -> None:
 
 def rolled(state: RefereeState, player: Side, dice: Dice) -> None:
     state.record(facts.Rolled(player, dice))
-    state.advance(Trigger.ROLLED)
+    state.advance(Cause.ROLLED)
     announce(state)

@@ -9,19 +9,19 @@ from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages import announcements as say
 from pi_companion.messages import requests
-from pi_companion.messages.coaching import Coaching
+from pi_companion.messages.coaching import Coaching, Study
 from pi_companion.messages.status import Phase
 from pi_companion.referee import rolling
 from pi_companion.referee.phases import (
     RESUMING,
-    Trigger,
+    Cause,
 )
 from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules import Position
 
 
 def boards_wanted(state: RefereeState) -> tuple[Position, ...]:
-    """What the camera should watch for, with light on roll."""
+    """The set-ups that the camera should watch for, with light on roll."""
     match state.phase:
         case Phase.CHECKING | Phase.NEW_GAME_OFFERED:
             return state.game.board, Position.opening()
@@ -31,17 +31,20 @@ def boards_wanted(state: RefereeState) -> tuple[Position, ...]:
 
 
 def first_board(state: RefereeState) -> Position:
-    match = Match(state.upcoming) if state.match.is_over else state.match
+    """The position that a game would start from if it began now."""
+    match = Match(state.upcoming_terms) if state.match.is_over else state.match
     return match.start.position if match.start and not match.games else Position.opening()
 
 
-def new_match(state: RefereeState, terms: Terms) -> None:
-    state.next_terms, state.coaching = terms.as_started(), Coaching()
+def new_match(state: RefereeState, terms: Terms, study: Study | None = None) -> None:
+    """Leave any match or lesson. The next match has these terms, and `study` is a lesson that comes before it."""
     if not state.match.closed:
         state.reveal_seed()
         state.record(facts.MatchClosed())
-        state.emit(say.MatchLeft())
-    state.advance(Trigger.MATCH_LEFT)
+        if study is None:
+            state.emit(say.MatchLeft())
+    state.next_terms, state.coaching = terms.as_started(), Coaching(study)
+    state.advance(Cause.MATCH_LEFT)
 
 
 def resume(state: RefereeState, history: tuple[Fact, ...]) -> None:
@@ -56,33 +59,39 @@ def resume(state: RefereeState, history: tuple[Fact, ...]) -> None:
         return
     state.emit(say.Resumed(match.in_play, state.next_terms.as_played() != match.terms), state.score())
     if match.in_play:
-        state.advance(Trigger.RESUMED_IN_A_GAME)
+        state.advance(Cause.RESUMED_IN_A_GAME)
         return
-    state.advance(Trigger.RESUMED_BETWEEN_GAMES)
+    state.advance(Cause.RESUMED_BETWEEN_GAMES)
     if match.open_seal and match.open_seal.throws:
         state.reveal_seed()
 
 
 def board_set_up(state: RefereeState, board: Position) -> None:
-    state.advance(Trigger.BOARD_SET_UP)
+    state.advance(Cause.BOARD_SET_UP)
     if state.phase not in RESUMING:
         prepare_game(state)
     elif board == state.game.board:
-        state.advance(Trigger.BOARD_AGREES)
+        state.advance(Cause.BOARD_AGREES)
         state.emit(say.BoardAgrees())
         remind(state)
     elif state.phase is Phase.CHECKING:
-        state.advance(Trigger.OPENING_POSITION_SEEN)
+        state.advance(Cause.OPENING_POSITION_SEEN)
         state.emit(say.NewGameOffered())
+
+
+def go_on_without_camera(state: RefereeState) -> None:
+    """Take the players' word that the board is set up."""
+    state.emit(requests.Unseen())
+    board_set_up(state, boards_wanted(state)[0])
 
 
 def prepare_game(state: RefereeState) -> None:
     if state.match.in_play:
         state.record(facts.GameAbandoned())
     if state.match.is_over:
-        state.record(facts.MatchBegan(state.upcoming))
+        state.record(facts.MatchBegan(state.upcoming_terms))
         state.next_terms = replace(state.next_terms, start=None)
-    state.advance(Trigger.GAME_PREPARED)
+    state.advance(Cause.GAME_PREPARED)
     state.emit(say.GameReady(state.match.crawford_is_next, state.match.terms.hands_free))
     seal = state.match.open_seal
     if seal and seal.throws:
@@ -95,7 +104,7 @@ def prepare_game(state: RefereeState) -> None:
 
 def take_light(state: RefereeState, seat: Seat) -> None:
     state.record(facts.GameBegan(seat))
-    state.advance(Trigger.GAME_BEGAN)
+    state.advance(Cause.GAME_BEGAN)
     state.emit(say.Seated(state.match.terms.names[seat.number]))
     if state.game.is_opening and not state.match.terms.own_dice:
         rolling.throw(state)
@@ -109,7 +118,7 @@ def remind(state: RefereeState) -> None:
     match state.phase:
         case Phase.NEW_GAME_OFFERED:
             state.emit(say.NewGameOffered())
-        case Phase.ILLEGAL if violation := state.findings[0].violation:
+        case Phase.ILLEGAL if violation := state.candidates[0].violation:
             state.emit(say.IllegalPlay(state.player, violation))
         case Phase.QUESTION if state.question:
             state.emit(state.question)

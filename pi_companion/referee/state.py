@@ -1,8 +1,9 @@
-"""The referee's working state, which the handlers of each kind of event share."""
+"""The state that the referee's handlers share."""
 
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from pi_companion.match import cube
 from pi_companion.match.candidates import Candidate
 from pi_companion.match.facts import Edited, Fact, GameBegan, Played
 from pi_companion.match.game import Game
@@ -17,18 +18,19 @@ from pi_companion.messages.requests import Request
 from pi_companion.messages.status import Phase
 from pi_companion.referee.phases import (
     JUDGING,
+    Cause,
     Phases,
-    Trigger,
 )
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.tracker_state import TrackerState
 
 Effect: TypeAlias = Fact | Announcement | Request
+NOT_SAID_IN_A_LESSON = (say.GameReady, say.Seated, say.MatchLeft, say.Score, say.MatchWon, say.PlayOn)
 
 
 class RefusalError(Exception):
-    """Raised by a handler before it has changed anything."""
+    """An event makes no sense now. A handler raises this before it has changed anything."""
 
     def __init__(self, reason: Reason, detail: str = "") -> None:
         self.announcement = say.Refused(reason, detail)
@@ -36,33 +38,38 @@ class RefusalError(Exception):
 
 @dataclass(slots=True)
 class RefereeState:
+    """All that the referee knows, and the effects that the event in hand has had so far."""
+
     next_terms: Terms
+    allow_dead_cube: bool = False
     match: Match = field(default_factory=lambda: Match(closed=True))
     phases: Phases = field(default_factory=Phases)
     """Only `advance` changes them."""
     mover: Side | None = None
-    """Who made the opening play, while it is judged."""
+    """Whose play is being judged. For an opening play with real dice, the record cannot tell."""
     question: say.Question | None = None
-    findings: tuple[Candidate, ...] = ()
-    """The illegal board that was flagged, then the likeliest legal ones."""
+    candidates: tuple[Candidate, ...] = ()
+    """The illegal board that was flagged last, then the likeliest legal ones."""
     is_blind: bool = False
-    """The last look showed no board at all."""
+    """Whether the last look showed no board at all."""
     consent_request: say.ConsentRequest | None = None
-    """The latest one. It is open in the phase `CONSENT`."""
-    menu_item: say.MenuItem | None = None
-    """The latest one shown. The menu is open in the phase `MENU`."""
-    offered: tuple[say.MenuItem, ...] = ()
+    """The latest request, which is open in the phase `CONSENT`."""
+    menu_item: say.MenuItem = say.MenuItem.PAUSE
+    """The item that the menu shows, in the phase `MENU`."""
+    extra_menu_items: tuple[say.MenuItem, ...] = ()
     coaching: Coaching = field(default_factory=Coaching)
-    held: Press | None = None
-    """A press that waits for the coach."""
+    held_press: Press | None = None
+    """A press that waits for the coach's answer."""
     board_before_undo: Position | None = None
-    """What stood on the table, with light on roll, before the first of the undos since the last play."""
+    """The board, with light on roll, before the first of the undos since the last play."""
     tracker: TrackerState = field(default_factory=TrackerState)
     effects: list[Effect] = field(default_factory=list)
+    new_facts: list[Fact] = field(default_factory=list)
+    """The facts of the event in hand. They are among its effects too, except in a lesson."""
 
     @property
-    def upcoming(self) -> Terms:
-        """Those of the match or lesson that would begin now."""
+    def upcoming_terms(self) -> Terms:
+        """The terms of the match or lesson that would begin now."""
         study = self.coaching.study
         return study.terms() if study else self.next_terms.as_played()
 
@@ -92,18 +99,26 @@ class RefereeState:
                 return self.game.player.other
         return self.player
 
-    def advance(self, trigger: Trigger) -> None:
+    def advance(self, cause: Cause) -> None:
         """Say what has happened, so that the tables in `phases` can change the phase."""
-        self.phases = self.phases.after(trigger, self.match)
+        self.phases = self.phases.after(cause, self.match)
 
     def record(self, fact: Fact) -> None:
+        """Add a fact to the match. A lesson leaves nothing in the journal, so its facts are no effects."""
         self.match = self.match.after(fact)
-        self.effects.append(fact)
+        self.new_facts.append(fact)
+        if not self.coaching.study:
+            self.effects.append(fact)
         if isinstance(fact, Played | Edited | GameBegan):
             self.board_before_undo = None
 
+    def just_recorded(self, *kinds: type[Fact]) -> bool:
+        return any(isinstance(fact, kinds) for fact in self.new_facts)
+
     def emit(self, *effects: Announcement | Request) -> None:
-        self.effects += effects
+        for effect in effects:
+            if not (self.coaching.study and isinstance(effect, NOT_SAID_IN_A_LESSON)):
+                self.effects.append(effect)
 
     def require(self, *phases: Phase) -> None:
         if self.phase in phases:
@@ -111,8 +126,15 @@ class RefereeState:
         reasons = {Phase.SETTING_UP: Reason.NO_GAME, Phase.SEATING: Reason.NO_GAME, Phase.GAME_OVER: Reason.GAME_OVER}
         raise RefusalError(reasons.get(self.phase, Reason.BUSY), self.phase.name)
 
+    def require_asked(self, phase: Phase, player: Side) -> None:
+        if self.phase is not phase or self.active is not player:
+            raise RefusalError(Reason.NOTHING_TO_ANSWER)
+
+    def why_not_double(self, player: Side) -> cube.NoDouble | None:
+        return cube.why_not_double(self.match, player, allow_dead_cube=self.allow_dead_cube)
+
     def score(self) -> say.Score:
-        match = Match(self.upcoming) if self.match.closed else self.match
+        match = Match(self.upcoming_terms) if self.match.closed else self.match
         return say.Score(match.terms.names, match.scores()[-1], match.terms.length)
 
     def reveal_seed(self) -> None:

@@ -5,13 +5,13 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pi_companion.match.cube import may_beaver, why_not_double
 from pi_companion.match.terms import Seat
 from pi_companion.messages import announcements as say
 from pi_companion.messages.coaching import PI_SEAT
 from pi_companion.messages.events import Enter, Gesture, Press
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Phase, Status
-from pi_companion.referee.cube import bar_to_doubling, may_beaver
 from pi_companion.rules import OFF, Fault, Position, find_violation
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side, seen_by_light
@@ -159,7 +159,7 @@ class Players:
         ahead = lead(game.position)
         if may_beaver(status.match, game.player.other) and self._rng.random() < 0.5:
             return Press(seat.other, Gesture.MAIN_HOLD)
-        if ahead > DOUBLING_LEAD and bar_to_doubling(status.match, game.player) is None:
+        if ahead > DOUBLING_LEAD and why_not_double(status.match, game.player) is None:
             return Press(seat, Gesture.SIDE_HOLD)
         hopeless = ahead < RESIGNING_LEAD and game.position.mover[OFF]
         return Press(seat, Gesture.BOTH_SIDES if hopeless else Gesture.MAIN_TAP)

@@ -1,11 +1,11 @@
 """The page's labelled buttons: whatever the panel's buttons mean just now."""
 
 from pi_companion.language import N_, _, coach_states
+from pi_companion.match.cube import may_beaver, why_not_double
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages.codec import Json, dump_statement
 from pi_companion.messages.events import Gesture
 from pi_companion.messages.status import Action, Phase, Status
-from pi_companion.referee.cube import bar_to_doubling, may_beaver
 
 LABELS = {
     Action.ROLL: N_("Roll"),
@@ -52,7 +52,7 @@ def _label(action: Action, seat: Seat, status: Status) -> str | None:
             return _("{name} plays light", name=names[seat.number])
         case Action.ROLL if status.terms.own_dice:
             return _(LABELS[Action.DONE])
-        case Action.DOUBLE if bar_to_doubling(status.match, player):
+        case Action.DOUBLE if why_not_double(status.match, player):
             return None
         case Action.BEAVER if not may_beaver(status.match, player.other):
             return None

@@ -3,26 +3,28 @@
 import itertools
 import random
 
+from pi_companion.match.cube import why_not_double
 from pi_companion.match.facts import Fact
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages import events, requests
 from pi_companion.messages.announcements import Announcement
 from pi_companion.messages.events import Gesture, Press
 from pi_companion.messages.status import Phase
-from pi_companion.referee.cube import bar_to_doubling
 from pi_companion.referee.referee import Referee
 from pi_companion.rules import Fault
-from pi_companion.session.dice_source import Dealer
+from pi_companion.session.dice_source import FairDice
 from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.strategy import appeal
 from tests.helpers import reading_of
 
 
 class ScriptedGame:
+    """A referee with no camera. `rolls` are the first electronic throws, and the rest are seeded."""
+
     def __init__(self, *rolls, seed=0, **terms):
         self.referee, self.rolls, self.facts, self.requests, self.now = Referee(), list(rolls), [], [], 0
         counter = itertools.count()
-        self.dealer = Dealer(draw=lambda: f"{seed}-{next(counter)}")
+        self.dice = FairDice(draw=lambda: f"{seed}-{next(counter)}")
         self.send(events.NewMatch(Terms(**terms)))
 
     @property
@@ -47,7 +49,7 @@ class ScriptedGame:
             if isinstance(request, requests.Throw) and self.rolls:
                 heard += self.send(events.Thrown(self.rolls.pop(0)))
             elif isinstance(request, requests.DiceRequest):
-                heard += self.send(self.dealer.answer(request))
+                heard += self.send(self.dice.answer(request))
         return heard
 
     def press(self, seat, gesture=Gesture.MAIN_TAP):
@@ -79,12 +81,14 @@ def played_match(seed, *, mishaps=0.0, doubling=0.03, **terms):
         if table.phase in (Phase.SETTING_UP, Phase.GAME_OVER):
             table.begin(rng.choice(list(Seat)))
         elif table.phase is Phase.DOUBLED:
-            answers = [events.Take, events.Take, events.Pass, *[events.Beaver] * table.match.terms.beavers]
+            answers = [events.Take, events.Take, events.Pass]
+            if table.match.terms.beavers:
+                answers.append(events.Beaver)
             table.send(rng.choice(answers)(game.player.other))
         elif luck < 0.006 and game.turns:
             table.resign(rng.choice([game.player, game.player.other]), rng.randint(1, 3))
         elif table.phase is Phase.BEFORE_ROLL:
-            if luck < doubling and game.cube.value < 4 and not bar_to_doubling(table.match, game.player):
+            if luck < doubling and game.cube.value < 4 and not why_not_double(table.match, game.player):
                 table.send(events.Double(game.player))
             elif rng.random() < mishaps:
                 table.send(events.Edit(game.position.turned.id, rng.choice([game.player, game.player.other])))

@@ -136,7 +136,7 @@ def test_an_illegal_play_that_the_players_go_on_from_stands_unless_the_match_is_
     table = opened(manner=manner)
     table.throw("dark", 6, 5).rest()
     heard = table.move(DARK, "13/9 13/8").pick_up().rest()
-    assert kinds(heard) == [say.IllegalPlay] * (manner is not Manner.SILENT)
+    assert kinds(heard) == ([] if manner is Manner.SILENT else [say.IllegalPlay])
     table.throw("light", 2, 1).rest()
     table.move(LIGHT, "24/21").pick_up().rest()
     assert table.record == [OPENED, "dark 65 13/9 13/8?", "light 21 24/21"][:turns]

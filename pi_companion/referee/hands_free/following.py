@@ -13,7 +13,7 @@ from pi_companion.referee import playing
 from pi_companion.referee.hands_free import restarting, watched_rolls
 from pi_companion.referee.hands_free.watched_rolls import Ending
 from pi_companion.referee.phases import (
-    Trigger,
+    Cause,
 )
 from pi_companion.referee.state import RefereeState
 from pi_companion.rules import BAR, Position
@@ -97,7 +97,7 @@ def _follow(state: RefereeState, reading: Reading, *, last: bool) -> bool:
 
 
 def _hypotheses(state: RefereeState, reading: Reading) -> tuple[list[Hypothesis], float]:
-    """The stories, and the weight that one must beat: that of the board being none of them."""
+    """The hypotheses, and the weight that one must beat: that of the board being none of them."""
     tracker, game = state.tracker, state.game
     throws = tuple(tracker.dice.throws)
     players = (game.player, game.player.other) if game.is_opening else (game.player,)
@@ -155,11 +155,11 @@ def _object(state: RefereeState, player: Side, verdict: Verdict, *, thrown_since
     if verdict.kind is Kind.UNSURE:
         _ask(state, player, boards)
     elif state.phase is Phase.ILLEGAL:
-        state.findings = playing.findings(state, boards[0], boards)
-    elif state.phase is not Phase.QUESTION or boards[0] not in state.findings:
+        state.candidates = playing.candidates_to_overrule(state, boards[0], boards)
+    elif state.phase is not Phase.QUESTION or boards[0] not in state.candidates:
         state.mover = player
-        state.advance(Trigger.ILLEGAL_PLAY)
-        playing.settle(state, boards[0], boards)
+        state.advance(Cause.ILLEGAL_PLAY)
+        playing.act_on(state, boards[0], boards)
 
 
 def _ask(state: RefereeState, player: Side, boards: Sequence[Candidate]) -> None:

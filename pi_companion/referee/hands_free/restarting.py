@@ -5,7 +5,7 @@ from pi_companion.match.terms import Seat
 from pi_companion.messages import announcements as say
 from pi_companion.messages.status import TURN_PHASES, Phase
 from pi_companion.referee import starting
-from pi_companion.referee.phases import Trigger
+from pi_companion.referee.phases import Cause
 from pi_companion.referee.state import RefereeState
 from pi_companion.rules import BAR, Position
 from pi_companion.tracking.costs import cost
@@ -41,7 +41,7 @@ def board_set_up(state: RefereeState, board: Position) -> None:
     if restarted:
         # The old game stays open until the new one begins, so that it can still be resigned.
         state.tracker.restart = Restart.CONFIRMED
-        state.advance(Trigger.GAME_STOPPED)
+        state.advance(Cause.GAME_STOPPED)
         state.emit(say.GameStopped())
 
 

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from pi_companion.errors import InputError
 from pi_companion.match import facts
+from pi_companion.match.cube import NoDouble, why_not_double
 from pi_companion.match.game import CubeAction, CubeWord, Game
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat, Terms
-from pi_companion.messages.announcements import Reason
-from pi_companion.referee.cube import bar_to_doubling
 from pi_companion.rules import BAR, Fault, Position, Violation, find_violation, notation
 from pi_companion.rules.faults import corrections
 from pi_companion.rules.moves import CHECKERS, Dice, Move, transfers
@@ -33,7 +32,7 @@ from pi_companion.storage.match_files.mat_reader import (
 
 SIDES = (Side.LIGHT, Side.DARK)
 """A file names no colours, so its left column plays light."""
-BARRED_DOUBLES = {Reason.CRAWFORD: "in the Crawford game", Reason.NOT_OWNER: "by a player without the cube"}
+FORBIDDEN_DOUBLES = {NoDouble.CRAWFORD: "in the Crawford game", NoDouble.NOT_OWNER: "by a player without the cube"}
 RESULTS = ("win", "resign")
 NO_MOVE = re.compile(r"(?i)can(?:no|'?)t move|no moves?|\?*")
 SNOWIE_BOARD = slice(12, 38)
@@ -178,9 +177,9 @@ class _GameCheck:
 
     def _double(self, action: Action, side: Side) -> None:
         self._give_turn_to(side)
-        bar = bar_to_doubling(Match(self.terms, (self.game,)), side)
-        if bar in BARRED_DOUBLES:
-            self._warn(action, f"a double {BARRED_DOUBLES[bar]}")
+        reason = why_not_double(Match(self.terms, (self.game,)), side)
+        if reason in FORBIDDEN_DOUBLES:
+            self._warn(action, f"a double {FORBIDDEN_DOUBLES[reason]}")
         self._record(facts.Doubled())
         self._compare_cube(action, self.game.cube.value * 2)
 
