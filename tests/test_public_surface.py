@@ -40,12 +40,13 @@ def test_the_rules_export_just_what_the_manual_lists():
         "Move",
         "Play",
         "Position",
+        "Variant",
         "Violation",
         "find_violation",
     ]
     assert {name for name in dir(rules.Position) if not name.startswith("_")} == {
         *("mover", "opponent", "opening", "from_id", "id", "turned", "shared_points", "points_lost"),
-        *("legal_plays", "allowed_plays", "play"),
+        *("legal_plays", "allowed_plays", "play", "checkers"),
     }
 
 

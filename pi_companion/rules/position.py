@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from pi_companion.rules import notation, position_id
 from pi_companion.rules.moves import BAR, CHECKERS, HOME, OFF, Counts, Move, die_orders, facing, legal_moves, make
+from pi_companion.rules.variants import Variant
 
-_OPENING = tuple({6: 5, 8: 3, 13: 5, 24: 2}.get(point, 0) for point in range(BAR + 1))
+_CHECKERS_A_SIDE = {variant.checkers for variant in Variant}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,27 +21,33 @@ class Position:
     opponent: Counts
 
     def __post_init__(self) -> None:
+        checkers = self.checkers if self.checkers in _CHECKERS_A_SIDE else CHECKERS
         for side in (self.mover, self.opponent):
-            if len(side) != BAR + 1 or sum(side) != CHECKERS or min(side) < 0:
-                raise ValueError(f"A side has {BAR + 1} counts that add up to {CHECKERS}, and {side!r:.100} has not.")
+            if len(side) != BAR + 1 or sum(side) != checkers or min(side) < 0:
+                raise ValueError(f"A side has {BAR + 1} counts that add up to {checkers}, and {side!r:.100} has not.")
 
     @classmethod
-    def opening(cls) -> "Position":
-        return cls(_OPENING, _OPENING)
+    def opening(cls, variant: Variant = Variant.BACKGAMMON) -> "Position":
+        return cls(variant.set_up, variant.set_up)
 
     @classmethod
-    def from_id(cls, text: str) -> "Position":
-        """Reads a GNU Position ID."""
-        position = cls(*position_id.decode(text))
+    def from_id(cls, text: str, checkers: int = CHECKERS) -> "Position":
+        """Reads a GNU Position ID. An ID does not say how many `checkers` a side began with."""
+        position = cls(*position_id.decode(text, checkers))
         if position.shared_points:
             raise ValueError(f"Position ID {position.id} has both sides on one point. Check it for a typing error.")
-        if position.mover[OFF] == position.opponent[OFF] == CHECKERS:
+        if position.mover[OFF] == position.opponent[OFF] == checkers:
             raise ValueError(f"Position ID {position.id} has no checkers at all. Check it for a typing error.")
         return position
 
     @property
     def id(self) -> str:
         return position_id.encode(self.mover, self.opponent)
+
+    @property
+    def checkers(self) -> int:
+        """How many checkers each side has, with those that are borne off."""
+        return sum(self.mover)
 
     @property
     def turned(self) -> "Position":
@@ -55,7 +62,7 @@ class Position:
     @property
     def points_lost(self) -> int:
         """What the player on roll has lost: 1, 2 for a gammon, 3 for a backgammon, or 0 while the game goes on."""
-        if self.opponent[OFF] < CHECKERS:
+        if self.opponent[OFF] < self.checkers:
             return 0
         if self.mover[OFF]:
             return 1
@@ -78,7 +85,7 @@ class Position:
     def allowed_plays(self, dice: Sequence[int]) -> list["Play"]:
         """The legal plays, and bearing off the last checker at once where the other die could have hit first."""
         plays = self.legal_plays(dice)
-        if self.mover[OFF] == CHECKERS - 1:
+        if self.mover[OFF] == self.checkers - 1:
             for move in legal_moves(self.mover, self.opponent, max(dice)):
                 result = Position(*make(self.mover, self.opponent, move)).turned
                 if move.end == OFF and all(play.result != result for play in plays):

@@ -3,7 +3,7 @@
 import base64
 import re
 
-from pi_companion.rules.moves import BAR, CHECKERS, Counts
+from pi_companion.rules.moves import BAR, Counts
 
 BYTES = 10
 
@@ -13,7 +13,7 @@ def encode(mover: Counts, opponent: Counts) -> str:
     return base64.b64encode(int(bits[::-1], 2).to_bytes(BYTES, "little")).decode().rstrip("=")
 
 
-def decode(text: str) -> tuple[Counts, Counts]:
+def decode(text: str, checkers: int) -> tuple[Counts, Counts]:
     """The mover's checkers, then the opponent's."""
     text = text.strip()
     if not re.fullmatch(r"[A-Za-z0-9+/]{14}", text):
@@ -21,6 +21,6 @@ def decode(text: str) -> tuple[Counts, Counts]:
     bits = f"{int.from_bytes(base64.b64decode(text + '=='), 'little'):080b}"[::-1]
     runs = [len(run) for run in bits.split("0")]
     opponent, mover = runs[:BAR], runs[BAR : 2 * BAR]
-    if len(runs) <= 2 * BAR or any(runs[2 * BAR :]) or max(sum(opponent), sum(mover)) > CHECKERS:
-        raise ValueError(f"Position ID {text} gives a side more than {CHECKERS} checkers. Check it for a typing error.")
-    return (CHECKERS - sum(mover), *mover), (CHECKERS - sum(opponent), *opponent)
+    if len(runs) <= 2 * BAR or any(runs[2 * BAR :]) or max(sum(opponent), sum(mover)) > checkers:
+        raise ValueError(f"Position ID {text} gives a side more than {checkers} checkers. Check it for a typing error.")
+    return (checkers - sum(mover), *mover), (checkers - sum(opponent), *opponent)

@@ -43,22 +43,22 @@ class Situation:
             raise ValueError("That ID has an impossible cube or score. Check it for a typing error.")
 
     @classmethod
-    def from_id(cls, text: str) -> "Situation":
+    def from_id(cls, text: str, checkers: int = CHECKERS) -> "Situation":
         """Read an ID, bare or pasted with the labels and the diagram that a program prints around it."""
         text = text.strip()
         if xgid := XGID_LABEL.search(text):
-            return _from_xgid(xgid[1])
+            return _from_xgid(xgid[1], checkers)
         if label := POSITION_LABEL.search(text):
             ids = text[label.end() :].partition("\n")[0]
         elif text.count(":") > 4:
-            return _from_xgid(text)
+            return _from_xgid(text, checkers)
         else:
             ids = text
         position, *rest = re.split(r"[:\s]+", MATCH_LABEL.sub("", ids).strip())
         match_id = found[1] if (found := MATCH_LABEL.search(text)) else "".join(rest)
         if match_id or found:
-            return _from_match_id(Position.from_id(position), match_id)
-        return cls(Position.from_id(position))
+            return _from_match_id(Position.from_id(position, checkers), match_id)
+        return cls(Position.from_id(position, checkers))
 
 
 def _from_match_id(position: Position, text: str) -> Situation:
@@ -85,7 +85,7 @@ def _from_match_id(position: Position, text: str) -> Situation:
     )
 
 
-def _from_xgid(text: str) -> Situation:
+def _from_xgid(text: str, checkers: int) -> Situation:
     match = XGID.fullmatch(text)
     if not match:
         raise ValueError(
@@ -94,7 +94,7 @@ def _from_xgid(text: str) -> Situation:
     board, cube, owner, turn, dice, bottom, top, rule, length, _ = match.groups()
     if dice in "BR":
         raise ValueError("A game cannot start in the middle of a beaver. Give the position before or after it.")
-    position = from_xg_board(board)
+    position = from_xg_board(board, checkers)
     score = int(bottom), int(top)
     is_money = int(length) == 0
     return Situation(
@@ -110,13 +110,13 @@ def _from_xgid(text: str) -> Situation:
     )
 
 
-def from_xg_board(board: str) -> Position:
+def from_xg_board(board: str, checkers: int = CHECKERS) -> Position:
     """Reads the 26 characters of an XGID's board, with the side in capitals on roll."""
     capitals = [ord(mark) - ord("A") + 1 if mark.isupper() else 0 for mark in board[1:]]
     small = [ord(mark) - ord("a") + 1 if mark.islower() else 0 for mark in board[-2::-1]]
-    if max(sum(capitals), sum(small)) > CHECKERS:
-        raise ValueError(f"The board {board} gives a side more than {CHECKERS} checkers. Check it for a typing error.")
-    return Position((CHECKERS - sum(capitals), *capitals), (CHECKERS - sum(small), *small))
+    if max(sum(capitals), sum(small)) > checkers:
+        raise ValueError(f"The board {board} gives a side more than {checkers} checkers. Check it for a typing error.")
+    return Position((checkers - sum(capitals), *capitals), (checkers - sum(small), *small))
 
 
 def xg_board(position: Position) -> str:
