@@ -17,17 +17,19 @@ from pi_companion.messages.status import Status
 BEAT_SECONDS = 1.0
 STUCK_SECONDS = 90.0
 """No job of the vision worker takes this long, not even one that waits for the camera to open."""
-FAREWELL_SECONDS = 4.0
-"""Time to say it, before the shutdown ends speech."""
+SHUTDOWN_DELAY_SECONDS = 4.0
+"""This leaves time to announce the shutdown, which ends speech."""
 CANNOT_SHUT_DOWN = N_("The Pi could not be shut down. The match is saved.")
 
 
 class Service:
-    """An output. It adds shutting down to the menu."""
+    """An output that feeds systemd's watchdog, and adds shutting down to the menu."""
 
     def __init__(self, post: Callable[[events.Offer | DeviceNews], None], vision_waited: Callable[[], float]) -> None:
         """`vision_waited` gives the seconds for which the vision worker has owed an answer."""
-        self._post, self._vision_waited, self._next_beat = post, vision_waited, 0.0
+        self._post = post
+        self._vision_waited = vision_waited
+        self._next_beat = 0.0
         post(events.Offer((say.MenuItem.SHUT_DOWN,)))
 
     def beat(self) -> None:
@@ -44,7 +46,7 @@ class Service:
 
     def show(self, messages: list[Message], status: Status) -> None:
         if say.Chosen(say.MenuItem.SHUT_DOWN) in messages:
-            threading.Timer(FAREWELL_SECONDS, self._power_off).start()
+            threading.Timer(SHUTDOWN_DELAY_SECONDS, self._power_off).start()
 
     def _power_off(self) -> None:
         if subprocess.run(["systemctl", "poweroff", "--no-ask-password"], check=False).returncode:

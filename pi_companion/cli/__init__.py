@@ -1,4 +1,8 @@
-"""The `pi-companion` command: one small module for each subcommand. Heavy imports happen inside the commands."""
+"""The `pi-companion` command: flags and printing, with one small module for each subcommand.
+
+Whatever loads NumPy, OpenCV or the web server is imported inside the command that needs it. So `--help` is quick,
+`check` never loads OpenCV, and `main` can set up those libraries before they load.
+"""
 
 import os
 import sys

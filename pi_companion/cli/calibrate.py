@@ -1,4 +1,4 @@
-"""`pi-companion calibrate`"""
+"""`pi-companion calibrate` finds a board and saves it under a name."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,10 @@ from pathlib import Path
 import click
 
 from pi_companion.cli import options
+from pi_companion.errors import InputError
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.saved_boards import SavedBoard, board_file, save_board
+from pi_companion.storage.settings import load_settings
 
 
 @click.command()
@@ -34,13 +38,9 @@ def calibrate(
     import numpy as np
 
     from pi_companion.appliance.snapshot import snapshot
-    from pi_companion.errors import InputError
     from pi_companion.language import wording
     from pi_companion.messages.notices import BoardFound, SetUpProblem
     from pi_companion.pictures import size_of
-    from pi_companion.storage.layouts import load_layout
-    from pi_companion.storage.saved_boards import SavedBoard, board_file, save_board
-    from pi_companion.storage.settings import load_settings
     from pi_companion.vision import calibration
     from pi_companion.vision.board.geometry import corner_shares
     from pi_companion.vision.camera_advice import advise

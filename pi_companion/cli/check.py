@@ -1,4 +1,4 @@
-"""`pi-companion check`"""
+"""`pi-companion check` referees a match file."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,9 @@ from pathlib import Path
 import click
 
 from pi_companion.cli import options
+from pi_companion.language.phrases import counted, roll
+from pi_companion.rules.sides import Side
+from pi_companion.storage.match_files.mat_check import check_file
 
 ILLEGAL_PLAY_FOUND = 1
 
@@ -16,10 +19,7 @@ ILLEGAL_PLAY_FOUND = 1
 def check(file: Path, as_json: bool) -> int:
     """Referee a .mat file. The exit status is 1 if it holds an illegal play."""
     from pi_companion.language.faults import broken_rule
-    from pi_companion.language.phrases import counted, roll
     from pi_companion.language.phrasing import Phrasing
-    from pi_companion.rules.sides import Side
-    from pi_companion.storage.match_files.mat_check import check_file
 
     mat, reports = check_file(file)
     illegal = sum(len(report.illegal_plays) for report in reports)

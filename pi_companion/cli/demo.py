@@ -1,20 +1,22 @@
-"""`pi-companion demo`"""
+"""`pi-companion demo` plays on a simulated table."""
 
 import json
 import secrets
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from pi_companion.board.layout import Layout
 from pi_companion.cli import options
-
-if TYPE_CHECKING:
-    from pi_companion.board.layout import Layout
-    from pi_companion.match.match import Match
-    from pi_companion.storage.settings import Settings
+from pi_companion.cli.stored import refuse_to_replace, write_new
+from pi_companion.errors import InputError
+from pi_companion.language import choose
+from pi_companion.match.match import Match
+from pi_companion.storage.layouts import load_layout
+from pi_companion.storage.settings import Settings
+from pi_companion.terminal import is_interactive
 
 USUAL_LENGTH = 3
 """For a visitor, so that there is a cube to try."""
@@ -50,18 +52,13 @@ def demo(
     The referee sees only the simulated camera's pixels. With --headless, --json or --terminal, two scripted players
     play, and sometimes break a rule.
     """
-    from pi_companion.cli.stored import refuse_to_replace, write_new
-    from pi_companion.errors import InputError
-    from pi_companion.language import choose
-    from pi_companion.storage.layouts import load_layout
     from pi_companion.storage.match_files.mat_writer import write_mat
-    from pi_companion.storage.settings import Settings
-    from pi_companion.terminal import is_interactive
 
     headless = headless or as_json
     length = USUAL_LENGTH if length is None and not (headless or terminal) else length
     settings = Settings().overridden(language=language, page={"host": host, "port": port}, match={"length": length})
-    board, seed = load_layout(layout), secrets.randbelow(10_000) if seed is None else seed
+    board = load_layout(layout)
+    seed = secrets.randbelow(10_000) if seed is None else seed
     if export and (export.is_dir() or not export.parent.is_dir()):
         raise InputError(f"Cannot write {export}. Name a file in a folder that exists.")
     refuse_to_replace(export, force)
@@ -78,7 +75,7 @@ def demo(
         write_new(export, write_mat(match).encode(), overwrite=force)
 
 
-def _headless(layout: "Layout", seed: int, settings: "Settings", as_json: bool) -> "Match":
+def _headless(layout: Layout, seed: int, settings: Settings, as_json: bool) -> Match:
     from pi_companion.session.scripted import play_headless
     from pi_companion.terminal.plain_log import PlainLog
 

@@ -1,4 +1,4 @@
-"""`pi-companion dice`"""
+"""`pi-companion dice` rolls electronic dice, and checks those of stored matches."""
 
 import json
 from collections import Counter
@@ -7,7 +7,9 @@ from pathlib import Path
 import click
 
 from pi_companion.cli import options
+from pi_companion.cli.stored import chosen, open_journal
 from pi_companion.errors import InputError
+from pi_companion.match.dice_audit import audit, chance_of_spread
 
 MISMATCH = 1
 
@@ -33,9 +35,6 @@ def dice(context: click.Context, count: int | None, settings_file: Path | None) 
 @options.as_json
 def verify(number: int | None, game: int | None, as_json: bool) -> int:
     """Check the rolls of match NUMBER, or of the latest, against their seeds. The exit status is 1 if one is off."""
-    from pi_companion.cli.stored import chosen, open_journal
-    from pi_companion.match.dice_audit import audit
-
     with open_journal() as journal:
         stored = chosen(journal, number)
     audits = [each for each in audit(stored.match) if game in (None, each.game)]
@@ -56,11 +55,12 @@ def verify(number: int | None, game: int | None, as_json: bool) -> int:
             for each in audits
         ]
         click.echo(json.dumps({"match": stored.number, "games": games}))
-    for each in () if as_json else audits:
-        click.echo(f"Game {each.game}: {each.finding.value}")
-        for seal in each.seals:
-            click.echo(f"  hash     {seal.hash}\n  seed     {seal.seed or 'not shown'}")
-            click.echo(f"  phrases  {seal.phrases[0]!r}, {seal.phrases[1]!r}\n  throws   {len(seal.throws)}")
+    else:
+        for each in audits:
+            click.echo(f"Game {each.game}: {each.finding.value}")
+            for seal in each.seals:
+                click.echo(f"  hash     {seal.hash}\n  seed     {seal.seed or 'not shown'}")
+                click.echo(f"  phrases  {seal.phrases[0]!r}, {seal.phrases[1]!r}\n  throws   {len(seal.throws)}")
     return MISMATCH if any(each.finding.is_mismatch for each in audits) else 0
 
 
@@ -69,16 +69,14 @@ def verify(number: int | None, game: int | None, as_json: bool) -> int:
 @options.as_json
 def stats(number: int | None, as_json: bool) -> None:
     """Count the electronic dice of match NUMBER, or of all matches, against what fair dice would give."""
-    from pi_companion.cli.stored import open_journal
-    from pi_companion.match.dice_audit import chance_of_spread
-
     with open_journal() as journal:
         stored = (journal.match(each) for each in ([number] if number else journal.numbers()))
         throws = [throw for each in stored for seal in each.match.seals for throw in seal.throws]
     if not throws:
         raise InputError("No electronic dice were thrown yet. Play a game with pi-companion run.")
     faces = Counter(die for throw in throws for die in throw)
-    counts, doubles = [faces[face] for face in range(1, 7)], sum(first == second for first, second in throws)
+    counts = [faces[face] for face in range(1, 7)]
+    doubles = sum(first == second for first, second in throws)
     chance = chance_of_spread(counts)
     if as_json:
         expected = {"expected_each_face": len(throws) / 3, "expected_doubles": len(throws) / 6}

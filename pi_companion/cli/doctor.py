@@ -1,4 +1,4 @@
-"""`pi-companion doctor`"""
+"""`pi-companion doctor` checks each part of the device."""
 
 import json
 import sys
@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 import click
 
 from pi_companion.cli import options
+from pi_companion.errors import InputError
+from pi_companion.storage.settings import load_settings
 
 if TYPE_CHECKING:
     from pi_companion.appliance.doctor import Check
@@ -34,7 +36,8 @@ def doctor(camera: str | None, wiring: bool, settings_file: Path | None, as_json
     for check in chain(examine(settings_file, camera), _wiring_test(settings_file) if wiring else ()):
         checks.append(check)
         if not as_json:
-            verdict, colour = ("ok", "green") if check.ok else ("FAIL", "red") if check.needed else ("warn", "yellow")
+            failure = ("FAIL", "red") if check.needed else ("warn", "yellow")
+            verdict, colour = ("ok", "green") if check.ok else failure
             click.echo(f"{click.style(f'{verdict:4}', fg=colour)}  {check.name:8}  {check.advice}")
     if as_json:
         click.echo(json.dumps({"checks": [asdict(check) | {"needed": check.needed} for check in checks]}))
@@ -47,11 +50,9 @@ def doctor(camera: str | None, wiring: bool, settings_file: Path | None, as_json
 def _wiring_test(settings_file: Path | None) -> Iterator["Check"]:
     from pi_companion.appliance.doctor import Check
     from pi_companion.appliance.wiring import try_display, try_panel, try_speech
-    from pi_companion.errors import InputError
     from pi_companion.hardware.display import find_screen
     from pi_companion.hardware.gpio import real_pins
     from pi_companion.hardware.panel import Panel
-    from pi_companion.storage.settings import load_settings
 
     try:
         pins, factory = load_settings(settings_file).pins, real_pins()

@@ -1,16 +1,15 @@
-"""`pi-companion matches`"""
+"""`pi-companion matches` lists, shows and exports stored matches."""
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pi_companion.cli import options
+from pi_companion.cli.stored import NO_MATCHES, open_journal, readable_part, write_new
 from pi_companion.errors import InputError
-
-if TYPE_CHECKING:
-    from pi_companion.storage.journal import StoredMatch
+from pi_companion.storage.journal import StoredMatch, journal_file
 
 
 @click.group(invoke_without_command=True)
@@ -26,9 +25,6 @@ def matches(context: click.Context) -> None:
 @options.as_json
 def list_matches(limit: int, as_json: bool) -> None:
     """The latest matches, newest first."""
-    from pi_companion.cli.stored import NO_MATCHES, open_journal
-    from pi_companion.storage.journal import journal_file
-
     stored = []
     if journal_file().exists():
         with open_journal() as journal:
@@ -49,7 +45,6 @@ def list_matches(limit: int, as_json: bool) -> None:
 def show(number: int | None, pictures: Path | None, force: bool, as_json: bool) -> None:
     """Every turn of match NUMBER, or of the latest."""
     from pi_companion.cli.game_report import game_fields, game_lines
-    from pi_companion.cli.stored import open_journal, readable_part, write_new
 
     with open_journal() as journal:
         stored = readable_part(journal, number)
@@ -81,7 +76,6 @@ def show(number: int | None, pictures: Path | None, force: bool, as_json: bool) 
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def export(number: int | None, output: Path | None, force: bool) -> None:
     """Write match NUMBER, or the latest, as a .mat file."""
-    from pi_companion.cli.stored import open_journal, readable_part, write_new
     from pi_companion.storage.match_files.mat_writer import write_mat
 
     with open_journal() as journal:
@@ -100,7 +94,7 @@ def _holds(file: Path, content: bytes) -> bool:
         return False
 
 
-def _summary(stored: "StoredMatch") -> dict[str, Any]:
+def _summary(stored: StoredMatch) -> dict[str, Any]:
     match = stored.match
     return {
         "number": stored.number,
@@ -114,9 +108,10 @@ def _summary(stored: "StoredMatch") -> dict[str, Any]:
     }
 
 
-def _headline(stored: "StoredMatch") -> str:
+def _headline(stored: StoredMatch) -> str:
     match = stored.match
-    (first, second), (won, lost) = match.terms.names, match.scores()[-1]
+    first, second = match.terms.names
+    won, lost = match.scores()[-1]
     kind = {None: "single game", 0: "money session"}.get(match.terms.length, f"match to {match.terms.length}")
     marks = {"damaged": stored.damage, "unfinished": stored.is_unfinished, "simulated": stored.simulated}
     remarks = ", ".join([kind, *(mark for mark, holds in marks.items() if holds)])

@@ -1,10 +1,14 @@
-"""`pi-companion pair`"""
+"""`pi-companion pair` shows the link that pairs a phone."""
 
 from pathlib import Path
 
 import click
 
 from pi_companion.cli import options
+from pi_companion.errors import InputError
+from pi_companion.storage.files import home
+from pi_companion.storage.settings import load_settings
+from pi_companion.web.pairing import PAIRING_FILE, stored_token
 
 EVERY_ADDRESS = "0.0.0.0"
 
@@ -14,12 +18,8 @@ EVERY_ADDRESS = "0.0.0.0"
 @options.settings
 def pair(port: int | None, settings_file: Path | None) -> None:
     """Show the link and the QR code that pair a phone. Whoever opens it controls the table."""
-    from pi_companion.errors import InputError
-    from pi_companion.storage.files import home
-    from pi_companion.storage.settings import load_settings
     from pi_companion.terminal.invitation import qr_code
     from pi_companion.web.addresses import USUAL_PORT, Addresses
-    from pi_companion.web.pairing import PAIRING_FILE, stored_token
 
     page = load_settings(settings_file).page
     if (token := stored_token(home() / PAIRING_FILE)) is None:

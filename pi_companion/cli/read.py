@@ -1,4 +1,4 @@
-"""`pi-companion read`"""
+"""`pi-companion read` reads the checkers and dice in one photograph."""
 
 import json
 from collections.abc import Sequence
@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pi_companion.board.layout import BAR_PLACE, COLUMNS
 from pi_companion.cli import options
+from pi_companion.cli.stored import refuse_to_replace
 from pi_companion.errors import InputError
+from pi_companion.storage.layouts import load_layout
 
 if TYPE_CHECKING:
     from pi_companion.arrays import Array, Picture
@@ -33,7 +36,6 @@ def read(
     as_json: bool,
 ) -> None:
     """Read the checkers and the dice in one photograph."""
-    from pi_companion.cli.stored import refuse_to_replace
     from pi_companion.pictures import size_of
     from pi_companion.vision.board.geometry import checked_corners
     from pi_companion.vision.picture_files import load_picture
@@ -65,11 +67,9 @@ def _read_board(
 ) -> None:
     from rich.console import Console
 
-    from pi_companion.board.layout import BAR_PLACE, COLUMNS
     from pi_companion.language import wording
     from pi_companion.language.set_up import place_name
     from pi_companion.messages.notices import SetUpProblem
-    from pi_companion.storage.layouts import load_layout
     from pi_companion.terminal.diagram import diagram
     from pi_companion.vision.checkers.detections import Scanner
     from pi_companion.vision.dice.reader import DiceReader, thrown
@@ -121,7 +121,10 @@ def _dice_fields(dice: "Sequence[SeenDie]") -> dict[str, object]:
 def _dice_sentence(dice: "Sequence[SeenDie]") -> str:
     if not dice:
         return "No dice are to be seen."
-    faces = (
-        str(die.value) if die.clear else f"perhaps {die.value}" if die.legible else f"a {die.doubt} one" for die in dice
-    )
+    faces = []
+    for die in dice:
+        if die.clear:
+            faces.append(str(die.value))
+        else:
+            faces.append(f"perhaps {die.value}" if die.legible else f"a {die.doubt} one")
     return f"Dice, from the left: {', '.join(faces)}."

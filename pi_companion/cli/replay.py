@@ -1,4 +1,4 @@
-"""`pi-companion replay`"""
+"""`pi-companion replay` referees a recorded session."""
 
 import json
 from contextlib import closing

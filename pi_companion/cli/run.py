@@ -1,4 +1,4 @@
-"""`pi-companion run`"""
+"""`pi-companion run` referees live games."""
 
 from pathlib import Path
 from typing import Any
@@ -6,6 +6,10 @@ from typing import Any
 import click
 
 from pi_companion.cli import options
+from pi_companion.coach import course
+from pi_companion.language import choose
+from pi_companion.storage.files import owning_home
+from pi_companion.storage.settings import load_settings, usual_settings_file
 
 
 @click.command()
@@ -61,12 +65,8 @@ def run(
     An unfinished match is taken up where it stopped, on its own terms. --new leaves it, and --resume returns to it.
     """
     from pi_companion.appliance.boot_settings import usable_settings
-    from pi_companion.coach import course
-    from pi_companion.language import choose
     from pi_companion.session.live import LiveOptions, referee_live
     from pi_companion.session.session import LastMatch
-    from pi_companion.storage.files import owning_home
-    from pi_companion.storage.settings import load_settings, usual_settings_file
 
     if appliance and settings_file:
         raise click.UsageError("--appliance takes its settings from the boot partition. Leave out --settings.")

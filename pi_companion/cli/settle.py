@@ -1,4 +1,4 @@
-"""`pi-companion settle`"""
+"""`pi-companion settle` serves the page on which the doubtful turns of videos are settled."""
 
 import signal
 from contextlib import closing
@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
+from pi_companion import language
 from pi_companion.cli import options
 from pi_companion.errors import InputError
+from pi_companion.storage.settings import load_settings
 
 
 @click.command()
@@ -16,9 +18,7 @@ from pi_companion.errors import InputError
 @options.settings
 def settle(host: str | None, port: int | None, settings_file: Path | None) -> None:
     """Serve the page on which the doubtful turns of transcribed videos are settled. Ctrl-C ends it."""
-    from pi_companion import language
     from pi_companion.storage import transcripts
-    from pi_companion.storage.settings import load_settings
     from pi_companion.terminal.invitation import invitation
     from pi_companion.web.addresses import listen
     from pi_companion.web.server import Page

@@ -10,5 +10,7 @@ Message: TypeAlias = Announcement | Notice
 
 
 class Output(Protocol):
+    """Anything that shows messages and the status to the players."""
+
     def show(self, messages: list[Message], status: Status) -> None:
         """Called after each event, on the referee's thread. It must return at once."""

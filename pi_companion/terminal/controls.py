@@ -1,4 +1,4 @@
-"""The table in a terminal, with keys that stand in for the buttons."""
+"""The game in a terminal, with keys that stand in for the buttons."""
 
 import time
 from contextlib import suppress
@@ -59,14 +59,19 @@ class EventLoop(Protocol):
 
 
 class Terminal:
-    """Draws the table on a terminal's whole screen, and takes its keys for presses and typed events."""
+    """Draws the game on a terminal's whole screen, and takes its keys for presses and typed events."""
 
     def __init__(
         self, session: EventLoop, panel: Panel, screen: Screen, invitation: str, players: Players | None
     ) -> None:
         """On a simulated table, `players` move the checkers."""
-        self._session, self._panel, self._screen, self._invitation = session, panel, screen, invitation
-        self._players, self._autoplay, self._inviting = players, False, False
+        self._session = session
+        self._panel = panel
+        self._screen = screen
+        self._invitation = invitation
+        self._players = players
+        self._autoplay = False
+        self._inviting = False
         self._typing: str | None = None
         """The key that opened the prompt, while a line is being typed."""
         self._text = ""
@@ -87,16 +92,21 @@ class Terminal:
                 self._act_for_players()
                 for key in typed():
                     self._key(key)
-                board, footer = self._players.table.board if self._players else None, self._footer()
-                if drawn != (drawn := (self._screen.changes, board, footer, self._inviting, console.size)):
-                    table = self._screen.render(self._session.status, board, footer, console)
-                    live.update(Text(self._invitation) if self._inviting else table, refresh=True)
+                board = self._players.table.board if self._players else None
+                footer = self._footer()
+                wanted = (self._screen.changes, board, footer, self._inviting, console.size)
+                if wanted != drawn:
+                    game = self._screen.render(self._session.status, board, footer, console)
+                    live.update(Text(self._invitation) if self._inviting else game, refresh=True)
+                    drawn = wanted
 
     def _footer(self) -> str:
         if self._typing:
             return _("{prompt} (Esc cancels): {text}_", prompt=_(PROMPTS[self._typing].label), text=self._text)
-        simulated = _("m move, p stop autoplay") if self._autoplay else _("m move, p autoplay")
-        return ", ".join([_(KEYS), *[simulated] * bool(self._players), _("q quit.")])
+        keys = [_(KEYS)]
+        if self._players:
+            keys.append(_("m move, p stop autoplay") if self._autoplay else _("m move, p autoplay"))
+        return ", ".join([*keys, _("q quit.")])
 
     def _act_for_players(self) -> None:
         if not self._players or self._session.busy:
@@ -104,7 +114,8 @@ class Terminal:
         table, players = self._players.table, self._players
         board, status, now = table.board, self._session.status, time.monotonic()
         if status.phase is not self._phase:
-            self._phase, self._next_action = status.phase, now + LINGER_SECONDS.get(status.phase, USUAL_LINGER_SECONDS)
+            self._phase = status.phase
+            self._next_action = now + LINGER_SECONDS.get(status.phase, USUAL_LINGER_SECONDS)
         if (now >= self._next_action or status.phase not in LINGER_SECONDS) and players.move_checkers(status):
             self._next_action = now + USUAL_LINGER_SECONDS
         if table.board != board and not self._autoplay and status.phase in (Phase.MOVING, Phase.ILLEGAL):
@@ -130,7 +141,10 @@ class Terminal:
         if key in "q\x04":
             raise EOFError
         self._inviting = key == "w" and not self._inviting
-        self._autoplay = not self._autoplay if key == "p" else self._autoplay and key not in (*BUTTONS, *PROMPTS, *" u")
+        if key == "p":
+            self._autoplay = not self._autoplay
+        elif key in BUTTONS or key in PROMPTS or key in " u":
+            self._autoplay = False
         status = self._session.status
         if key in BUTTONS:
             self._panel.press(*BUTTONS[key])

@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +25,19 @@ def table(tmp_path, monkeypatch):
     save_picture(np.full((300, 400, 3), 90, np.uint8), tmp_path / "wall.png")
     (tmp_path / "notes.jpg").write_text("Buy milk.")
     return table
+
+
+def test_checking_a_match_file_does_not_load_opencv():
+    match_file = Path(__file__).parents[1] / "golden/inputs/money.mat"
+    command = [sys.executable, "-X", "importtime", "-m", "pi_companion", "check", match_file]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=False).stderr.split()
+    assert "pi_companion.storage.match_files.mat_check" in loaded
+    assert "cv2" not in loaded
+
+
+def test_numpy_is_not_loaded_before_main_has_set_its_threads():
+    script = "import sys, pi_companion.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
 def test_read_gives_the_counts_and_draws_them(command, table, tmp_path):

@@ -145,7 +145,7 @@ def test_a_webcam_is_told_the_mains_frequency(pi, mains_hz):
     program = f"""if True:
         from unittest.mock import Mock
         import cv2
-        from pi_companion.hardware.cameras.video import UsbCamera
+        from pi_companion.hardware.cameras.usb_camera import UsbCamera
         cv2.VideoCapture = Mock()
         UsbCamera({mains_hz}, 7)
     """

@@ -1,4 +1,4 @@
-"""Sources of pictures, behind one small interface."""
+"""Sources of pictures, behind the one small interface `Camera`. `open_camera` opens one by its name."""
 
 import re
 from functools import partial
@@ -8,18 +8,21 @@ from pathlib import Path
 from pi_companion.hardware.cameras.absent import NoCamera
 from pi_companion.hardware.cameras.guarded import GuardedCamera
 from pi_companion.hardware.cameras.interface import Camera, CameraError, Sensor
+from pi_companion.hardware.cameras.pi_camera import PiCamera
+from pi_companion.hardware.cameras.usb_camera import UsbCamera
 
 __all__ = ["Camera", "CameraError", "GuardedCamera", "is_absent", "is_device", "open_camera"]
 
 
 def open_camera(source: str | None, mains_hz: int = 50, *, required: bool = True) -> Camera:
-    """`pi`, `usb`, `usb:N`, `none` or a video file. By default, the Pi's camera if there is one, or else USB.
+    """Opens `pi`, `usb`, `usb:N`, `none` or a video file. The default is the Pi's camera, or else USB.
 
     A device that is not `required` opens in the background, and may even be plugged in later.
     """
     if is_absent(source):
         return NoCamera()
     if source is not None and not is_device(source):
+        # FFmpeg takes memory that is not needed with a real camera.
         from pi_companion.hardware.cameras.video_file import VideoFile
 
         return VideoFile(Path(expanduser(source)))  # noqa: PTH111 - pathlib raises on a name such as ~game.mp4.
@@ -38,9 +41,6 @@ def is_device(source: str) -> bool:
 
 
 def _open_sensor(source: str | None, mains_hz: int) -> Sensor:
-    from pi_companion.hardware.cameras.pi_camera import PiCamera
-    from pi_companion.hardware.cameras.video import UsbCamera
-
     if source == "pi":
         return PiCamera(mains_hz)
     if source:

@@ -67,17 +67,24 @@ class SensorChild:
 
 
 class GuardedCamera:
-    """Any thread may use it. While the camera is lost, calls fail at once, and it is reopened in the background."""
+    """A real camera that cannot hang its callers, from any thread.
+
+    While the camera is lost, calls fail at once, and it is reopened in the background.
+    """
 
     def __init__(self, open_sensor: Callable[[], Sensor]) -> None:
         """The camera opens in the background, and calls wait for that."""
         self.hold = True
-        """Whether focus and white balance are to be locked once they have settled."""
+        """Whether focus and white balance are to be locked once they are steady."""
         self.fault: str | None = None
         """Why there are no pictures."""
         self.on_change: Callable[[str | None], None] = lambda trouble: None
-        self._open_sensor, self._trouble, self._child = open_sensor, LOST, SensorChild()
-        self._lock, self._tried, self._closed = threading.Lock(), threading.Event(), threading.Event()
+        self._open_sensor = open_sensor
+        self._trouble = LOST
+        self._child = SensorChild()
+        self._lock = threading.Lock()
+        self._tried = threading.Event()
+        self._closed = threading.Event()
         self._answered = False
         """Whether a picture came since the last check, which then needs none of its own."""
         threading.Thread(target=self._keep_open, name="camera", daemon=True).start()

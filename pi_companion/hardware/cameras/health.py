@@ -1,4 +1,4 @@
-"""Joins a real camera's health to the table."""
+"""Reports a real camera's failures to the players."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ CAMERA_BACK = N_("The camera works again.")
 
 
 class CameraHealth:
-    """An output. It tells the players when the camera goes and comes, and frees its focus while it may be aimed."""
+    """An output that tells the players when the camera goes and comes, and frees its focus while it may be aimed."""
 
     def __init__(self, camera: GuardedCamera, post: Callable[[Notice], None]) -> None:
         self._camera = camera

@@ -15,6 +15,8 @@ class CameraError(InputError):
 
 
 class Camera(Protocol):
+    """A source of pictures of the table."""
+
     def capture(self) -> Picture:
         """The table as it is now, never a frame that was waiting in a queue. Its size is at most a frame's."""
 
@@ -25,7 +27,7 @@ class Camera(Protocol):
 
 
 class Sensor(Protocol):
-    """The camera as the child process has it. Ending the process releases it."""
+    """A real camera, as the child process that holds it sees it. Ending the process releases it."""
 
     def pass_frame(self, *, hold: bool) -> None:
         """Wait for a frame that nobody wants, so that none queues up."""
