@@ -28,7 +28,7 @@ class Turn(Value):
 
     @property
     def is_legal(self) -> bool:
-        """A roll and its play, from `position`. `inferred` means that nobody gave the roll."""
+        """Whether the recorded play is legal. The turn may still bear the fault of a board that could not stand."""
         return any(play.result == self.play.result for play in self.position.allowed_plays(self.rolls[0]))
 
 

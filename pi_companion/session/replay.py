@@ -109,8 +109,10 @@ class Replay:
             self._picture, self._size = load_frame(self._folder / line.image)
         self._time = self._time if line.time is None else line.time
         match event := line.event:
-            case recorded.Version(live=live):
+            case recorded.Version(version=version, live=live):
                 self._live = live
+                if live and version == 1:
+                    self.session.allow_dead_cube()
             case recorded.Calibrate():
                 self.session.aim(self._hint(event))
                 self.session.finish()

@@ -15,7 +15,9 @@ from pi_companion.value import Value
 
 
 class Version(Value):
-    version: Literal[1]
+    """A recording's first line. In a live one of format 1, unlike format 2, a dead cube could be turned."""
+
+    version: Literal[1, 2]
     live: bool = False
 
 

@@ -134,6 +134,10 @@ class Session(ExitStack):
         """Adds an output that needs the session itself, such as the page."""
         self._outputs.append(output)
 
+    def allow_dead_cube(self) -> None:
+        """Lets a dead cube be turned, so that a live recording of format 1 replays as it was played."""
+        self._referee.allow_dead_cube()
+
     def every_tick(self, task: Callable[[], None]) -> None:
         self._tick_tasks.append(task)
 

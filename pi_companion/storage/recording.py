@@ -13,7 +13,7 @@ from pi_companion.messages import events
 from pi_companion.messages.codec import Json, dump_statement
 from pi_companion.messages.notices import JournalNews
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 EVENTS_FILE = "events.jsonl"
 
 

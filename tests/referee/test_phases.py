@@ -7,9 +7,13 @@ import pytest
 from pi_companion.match import facts
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages.announcements import Menu, MenuItem
+from pi_companion.messages.coaching import Study, Weighed
+from pi_companion.messages.events import BoardSetUp, Gesture
 from pi_companion.messages.status import TURN_PHASES, Phase
 from pi_companion.referee import phases
 from pi_companion.referee.phases import Cause, Phases, TransitionError
+from tests.referee.scripted_game import ScriptedGame
 
 MANUAL = Path(__file__).parents[2] / "docs" / "playing.md"
 GROUPS = {"any": phases.ANY, "*a turn*": TURN_PHASES, "*awaiting a play*": phases.AWAITING_PLAY, "none": [None]}
@@ -53,3 +57,17 @@ def test_a_question_that_comes_up_beneath_the_menu_waits_there():
     in_the_menu = Phases(Phase.OBSTRUCTED, Phase.MENU).after(Cause.QUESTION_ASKED, BEFORE_THE_FIRST_ROLL)
     assert in_the_menu.dialog is Phase.MENU
     assert in_the_menu.after(Cause.MENU_CLOSED, BEFORE_THE_FIRST_ROLL) == Phases(Phase.QUESTION)
+
+
+def test_the_buttons_answer_a_request_to_leave_a_solved_lesson():
+    table = ScriptedGame()
+    table.send(Study("XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:5:10"))
+    table.send(BoardSetUp(table.referee.first_board))
+    table.play("8/5 6/5")
+    table.send(Weighed(mistake=False))
+    while Menu(MenuItem.NEW_MATCH) not in table.press(Seat.A, Gesture.BOTH_SIDES):
+        assert table.phase is Phase.MENU
+    table.press(Seat.A, Gesture.MAIN_HOLD)
+    assert table.phase is Phase.CONSENT
+    table.press(Seat.A, Gesture.MAIN_HOLD)
+    assert (table.phase, table.referee.status.coaching.study, table.facts) == (Phase.SETTING_UP, None, [])
