@@ -31,6 +31,8 @@ class _Deed(Value):
 
 
 class Demo(Part):
+    """The routes by which a visitor moves checkers on the simulated table, and sees its camera's picture."""
+
     name = "demo"
 
     def __init__(self, host: Host, visitor: Visitor) -> None:

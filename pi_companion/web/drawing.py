@@ -22,17 +22,17 @@ def play_arrows(play: Play, player: Side) -> list[Json]:
 
 
 def correction_arrows(steps: Iterable[Correction], player: Side) -> list[Json]:
-    def own(point: int, step: Correction) -> int:
-        return point if step.own else renumbered(point)
+    return [_correction_arrow(step, player) for step in steps]
 
-    return [
-        {"side": player if step.own else player.other, "start": own(step.start, step), "end": own(step.end, step)}
-        for step in steps
-    ]
+
+def _correction_arrow(step: Correction, player: Side) -> Json:
+    if step.own:
+        return {"side": player, "start": step.start, "end": step.end}
+    return {"side": player.other, "start": renumbered(step.start), "end": renumbered(step.end)}
 
 
 def before(board: Json, arrows: list[Json]) -> Json:
-    """The board that these arrows turn into this one."""
+    """The board as it stood before the moves of these arrows were made."""
     earlier = {side: list(counts) for side, counts in board.items()}
     for arrow in arrows:
         earlier[arrow["side"]][arrow["start"]] += 1

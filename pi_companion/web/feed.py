@@ -13,14 +13,16 @@ HEARTBEAT_SECONDS = 10
 
 
 class Feed:
+    """The streams of state that open pages read. Paired phones get every part, and spectators the public ones."""
+
     def __init__(self, parts: Sequence[Part], loop: asyncio.AbstractEventLoop, *, on_network: bool) -> None:
         self._parts, self._loop, self._on_network = parts, loop, on_network
         self._changed = asyncio.Event()
-        self._texts: dict[bool, str] = {}
+        self._json_by_pairing: dict[bool, str] = {}
         self._closed = False
 
     def wake(self) -> None:
-        """Safe to call from any thread."""
+        """Pushes the state again if it has changed. Any thread may call this."""
         if not self._closed:
             self._loop.call_soon_threadsafe(self._publish)
 
@@ -29,23 +31,23 @@ class Feed:
         self._loop.call_soon_threadsafe(self._publish)
 
     async def stream(self, is_paired: Callable[[], bool]) -> AsyncIterator[str]:
-        sent, last_word = "", self._loop.time()
+        sent, sent_at = "", self._loop.time()
         while not self._closed:
-            changed, text = self._changed, self._text(is_paired())
-            if text != sent or self._loop.time() - last_word >= HEARTBEAT_SECONDS:
+            changed, text = self._changed, self._as_json(is_paired())
+            if text != sent or self._loop.time() - sent_at >= HEARTBEAT_SECONDS:
                 yield f"data: {text}\n\n"
-                sent, last_word = text, self._loop.time()
+                sent, sent_at = text, self._loop.time()
             with suppress(TimeoutError):
-                async with asyncio.timeout_at(last_word + HEARTBEAT_SECONDS):
+                async with asyncio.timeout_at(sent_at + HEARTBEAT_SECONDS):
                     await changed.wait()
 
     def _publish(self) -> None:
         self._changed.set()
-        self._changed, self._texts = asyncio.Event(), {}
+        self._changed, self._json_by_pairing = asyncio.Event(), {}
 
-    def _text(self, paired: bool) -> str:
-        if paired not in self._texts:
+    def _as_json(self, paired: bool) -> str:
+        if paired not in self._json_by_pairing:
             parts = {part.name: part.state() for part in self._parts if paired or part.public}
             about = {"paired": paired, "onNetwork": self._on_network, "language": language.chosen()}
-            self._texts[paired] = json.dumps(about | {"parts": parts})
-        return self._texts[paired]
+            self._json_by_pairing[paired] = json.dumps(about | {"parts": parts})
+        return self._json_by_pairing[paired]

@@ -33,8 +33,8 @@ def refusal(status: HTTPStatus, why: str) -> Response:
     return JSONResponse({"error": why}, status)
 
 
-class Allowances:
-    """A bucket of requests for each client, which refills with time."""
+class RateLimiter:
+    """Gives each client a bucket of requests, which refills with time."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -44,13 +44,16 @@ class Allowances:
         now = self._clock()
         left, since = self._buckets.pop(client, (BURST_REQUESTS, now))
         left = min(BURST_REQUESTS, left + (now - since) * REQUESTS_A_SECOND)
-        self._buckets[client] = left - cost * (left >= cost), now
+        is_allowed = left >= cost
+        self._buckets[client] = (left - cost if is_allowed else left), now
         if len(self._buckets) > MAX_REMEMBERED_CLIENTS:
             self._buckets.popitem(last=False)
-        return left >= cost
+        return is_allowed
 
 
 class Guard:
+    """Refuses requests that are too many, from another site or from an unpaired phone, and adds safety headers."""
+
     def __init__(
         self,
         app: ASGIApp,
@@ -59,7 +62,7 @@ class Guard:
         after_post: Callable[[], None],
     ) -> None:
         self._app, self._addresses, self._is_paired, self._after_post = app, addresses, is_paired, after_post
-        self._allowances = Allowances()
+        self._rate_limiter = RateLimiter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caching = {"Cache-Control": "no-store" if scope["path"].startswith("/api") else "no-cache"}
@@ -69,15 +72,15 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS | caching)
             await send(message)
 
-        refused = self._refused(HTTPConnection(scope))
+        refused = self._refusal_of(HTTPConnection(scope))
         await (refused or self._app)(scope, receive, with_headers)
         if scope["method"] == "POST" and not refused:
             self._after_post()
 
-    def _refused(self, request: HTTPConnection) -> Response | None:
+    def _refusal_of(self, request: HTTPConnection) -> Response | None:
         headers, path, host = request.headers, request.scope["path"], request.headers.get("host", "")
         cost = PAIRING_COST_REQUESTS if path == PAIR_PATH else 1
-        if not self._allowances.spend(request.client.host if request.client else "", cost):
+        if not self._rate_limiter.spend(request.client.host if request.client else "", cost):
             return refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Too many requests. Wait a moment."))
         if not self._addresses.answers_to(_hostname(host)):
             return refusal(HTTPStatus.MISDIRECTED_REQUEST, "Unknown host name. Add it to names in the [page] settings.")

@@ -40,8 +40,8 @@ class History(Part):
 
     name = "history"
 
-    def __init__(self, file: Path, take_up: Callable[[int], None]) -> None:
-        self._file, self._take_up = file, take_up
+    def __init__(self, file: Path, resume: Callable[[int], None]) -> None:
+        self._file, self._resume = file, resume
 
     def routes(self) -> list[Route]:
         return [
@@ -50,7 +50,7 @@ class History(Part):
             Route("/matches/{number:int}", self._match),
             Route("/matches/{number:int}.mat", self._export),
             Route("/pictures/{number:int}.jpg", self._picture),
-            posted("/resume", _Choice, lambda choice: self._take_up(choice.number)),
+            posted("/resume", _Choice, lambda choice: self._resume(choice.number)),
         ]
 
     def _list(self, request: Request) -> Response:
@@ -124,7 +124,11 @@ def _cube_after(action: CubeAction) -> Json:
 
 
 def turn_fields(turn: Turn, phrasing: Phrasing) -> Json:
-    marks = [_("The dice were inferred from the play.")] * turn.inferred + [_("The camera was unsure.")] * turn.doubtful
+    marks = []
+    if turn.inferred:
+        marks.append(_("The dice were inferred from the play."))
+    if turn.doubtful:
+        marks.append(_("The camera was unsure."))
     if turn.fault:
         marks.append(capital(_("illegal: {fault}.", fault=_(faults.NAMES[turn.fault]))))
     return dump_turn(turn) | {

@@ -48,33 +48,33 @@ TONES: dict[type, str] = {
 
 
 class News:
-    """Messages are kept as data, so that a change of language words them anew."""
+    """The referee's recent messages. They are kept as data, so that a change of language words them anew."""
 
     def __init__(self) -> None:
-        self._heard: deque[tuple[Message, Status, int]] = deque(maxlen=KEPT_MESSAGES)
+        self._recent: deque[tuple[Message, Status, int]] = deque(maxlen=KEPT_MESSAGES)
         self._verdict: Message | None = None
 
-    def hear(self, messages: list[Message], status: Status, step: int) -> None:
+    def add(self, messages: list[Message], status: Status, step: int) -> None:
         for message in messages:
-            self._heard.append((message, status, step))
+            self._recent.append((message, status, step))
             if isinstance(message, say.IllegalPlay | say.Question):
                 self._verdict = message
 
     def state(self, status: Status, step: int) -> Json:
-        verdict, phrasing, heard = self._verdict, phrasing_for(status), self._heard.copy()
-        latest = {_kind(message): index for index, (message, _, at) in enumerate(heard) if at == step}
+        verdict, phrasing, recent = self._verdict, phrasing_for(status), self._recent.copy()
+        latest = {_kind(message): index for index, (message, _, at) in enumerate(recent) if at == step}
         lines = [
             {
                 "text": text,
                 "tone": TONES.get(type(message), "plain"),
                 "current": index in latest.values(),
             }
-            for index, (message, then, _) in enumerate(heard)
+            for index, (message, then, _) in enumerate(recent)
             if (text := wording.sentence(message, phrasing_for(then)))
         ]
         illegal = status.phase is Phase.ILLEGAL and isinstance(verdict, say.IllegalPlay) and verdict
         asked = status.phase is Phase.QUESTION and isinstance(verdict, say.Question) and verdict
-        undone = next((each for each, _, at in heard if at == step and isinstance(each, say.Undone)), None)
+        undone = next((each for each, _, at in recent if at == step and isinstance(each, say.Undone)), None)
         return {
             "lines": lines,
             "undone": undone and _way_back(undone.way_back, undone.player, status),

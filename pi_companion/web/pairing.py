@@ -22,12 +22,14 @@ WINDOW_SECONDS = 120
 log = logging.getLogger(__name__)
 
 
-class _Stored(Value):
+class _PairingFile(Value):
     version: Literal[1]
     token: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{22}$")]
 
 
 class Pairing:
+    """The pairing token, and the short time in which one phone may have it without scanning a code."""
+
     def __init__(self, file: Path | None = None, clock: Callable[[], float] = time.monotonic) -> None:
         """With a file, phones stay paired through a restart."""
         self._file, self._clock = file, clock
@@ -41,16 +43,16 @@ class Pairing:
         self._open_until = self._clock() + WINDOW_SECONDS
 
     def claim_window(self) -> bool:
-        """True for the first to ask while it is open."""
+        """Closes the window for pairing, and says whether it was open."""
         was_open, self._open_until = self._clock() < self._open_until, float("-inf")
         return was_open
 
     def renew(self) -> str:
-        """Unpairs every phone."""
+        """Makes a new token, which unpairs every phone."""
         self.token = secrets.token_urlsafe(TOKEN_BYTES)
         try:
             if self._file:
-                write_whole(self._file, msgspec.json.encode(_Stored(version=1, token=self.token)), 0o600)
+                write_whole(self._file, msgspec.json.encode(_PairingFile(version=1, token=self.token)), 0o600)
         except InputError as error:
             log.warning("Phones will have to pair again after a restart: %s", error)
         return self.token
@@ -58,6 +60,6 @@ class Pairing:
 
 def stored_token(file: Path) -> str | None:
     try:
-        return load_json(file, _Stored).token
+        return load_json(file, _PairingFile).token
     except (OSError, InputError):
         return None

@@ -1,4 +1,4 @@
-"""What the page is made of."""
+"""The base of the page's parts, and helpers for their routes."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Host(Protocol):
-    """What parts may ask of the session."""
+    """What the page's parts may ask of the session."""
 
     picture: Picture | None
     viewfinder: Viewfinder
@@ -39,7 +39,10 @@ class Host(Protocol):
 
 
 class Part:
-    """The browser finds its state under `name`, and its views in `static/NAME.js`. Its routes lie under /api."""
+    """One feature of the page, with its state and its routes under /api.
+
+    The browser finds the state under `name`, and the views in `static/NAME.js`.
+    """
 
     name: str
     public = False
@@ -51,10 +54,10 @@ class Part:
         return ()
 
     def show(self, messages: list[Message], status: Status) -> None:
-        """Called on the referee's thread, so it should only remember."""
+        """Remembers what one event brought. It runs on the server's thread, so never during `state`."""
 
     def state(self) -> Json:
-        """Called on the server's thread, after each change. It must be quick."""
+        """Gives what is pushed to the browser. It runs on the server's thread after each change, and must be quick."""
         return {}
 
 

@@ -25,6 +25,8 @@ def phrasing_for(status: Status) -> Phrasing:
 
 
 class Scoreboard(Part):
+    """The public state of the game, which spectators get too."""
+
     name, public = "scoreboard", True
 
     def __init__(self, status: Status) -> None:

@@ -1,4 +1,4 @@
-"""Serves the page. To the app it is one more output."""
+"""Serves the page. To the session it is one more output."""
 
 import asyncio
 import logging
@@ -26,14 +26,14 @@ from pi_companion.messages.status import Status
 from pi_companion.messages.validation import check, parse_json
 from pi_companion.value import Value
 from pi_companion.web.addresses import Addresses
-from pi_companion.web.connections import IDLE_SECONDS, Connection
+from pi_companion.web.connections import IDLE_SECONDS, LimitedConnection
 from pi_companion.web.feed import Feed
 from pi_companion.web.guard import MAX_BODY_BYTES, Guard, refusal
 from pi_companion.web.pairing import Pairing
 from pi_companion.web.part import Part
 
 MAX_FEEDS = 40
-"""For spectators, and as many again for paired phones, so that a crowd cannot shut the players out."""
+"""How many spectators' pages may be open. Paired phones get as many again, so a crowd cannot shut them out."""
 COOKIE_SECONDS = 400 * 24 * 3600
 
 
@@ -42,30 +42,33 @@ class _PairForm(Value):
 
 
 class Page:
+    """The web server, on a thread of its own. It serves from its creation until it is closed."""
+
     def __init__(
         self,
         parts: Sequence[Part],
         listener: socket.socket,
         names: tuple[str, ...] = (),
         pairing: Callable[[], Pairing] = Pairing,
-        tell: Callable[[notices.Notice], None] = lambda notice: None,
+        post_notice: Callable[[notices.Notice], None] = lambda notice: None,
     ) -> None:
-        """It serves until it is closed. `pairing` is called only on a network, and `tell` gets its news."""
+        """`pairing` is called only on a network, and `post_notice` gets the news of pairing."""
         bound, port = listener.getsockname()[:2]
         self.addresses = Addresses(bound, port, names)
         self._pairing = pairing() if self.addresses.on_network else None
         self._cookie = f"pairing-{self.addresses.port}"
-        self._parts, self._tell = parts, tell
+        self._parts, self._post_notice = parts, post_notice
         self._feeds: Counter[bool] = Counter()
         runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        self._feed = Feed(parts, runner.get_loop(), on_network=self.addresses.on_network)
+        self._loop = runner.get_loop()
+        self._feed = Feed(parts, self._loop, on_network=self.addresses.on_network)
         for part in parts:
             part.changed = self._feed.wake
-        # A client's bad manners are not news for the players' terminal.
+        # Uvicorn warns of each malformed request, which would clutter the players' terminal.
         logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
         config = uvicorn.Config(
-            Guard(self._routed(), self.addresses, self._is_paired, self._feed.wake),
-            http=Connection,
+            Guard(self._application(), self.addresses, self._is_paired, self._feed.wake),
+            http=LimitedConnection,
             ws="none",
             lifespan="off",
             log_config=None,
@@ -93,20 +96,24 @@ class Page:
         return self.addresses.code_url + (f"#{self._pairing.token}" if self._pairing else "")
 
     def show(self, messages: list[Message], status: Status) -> None:
-        for part in self._parts:
-            part.show(messages, status)
         if self._pairing and Chosen(MenuItem.PAIR) in messages:
             self._pairing.open_window()
-            self._tell(notices.PairingOpen(self.addresses.urls[0], self.code_link))
-        self._feed.wake()
+            self._post_notice(notices.PairingOpen(self.addresses.urls[0], self.code_link))
+        self._loop.call_soon_threadsafe(self._show_to_parts, messages, status)
 
     def close(self) -> None:
-        """It waits for work in hand, because a thread that is still inside OpenCV would hang the program's exit."""
+        """Waits for requests in hand, because a thread that is still inside OpenCV would hang the program's exit."""
         self._feed.close()
         self._server.should_exit = True
         self._thread.join()
 
-    def _routed(self) -> ASGIApp:
+    def _show_to_parts(self, messages: list[Message], status: Status) -> None:
+        """The thread that pushes the state also updates it, so all parts of one push are of the same event."""
+        for part in self._parts:
+            part.show(messages, status)
+        self._feed.wake()
+
+    def _application(self) -> ASGIApp:
         api = [
             Route("/feed", self._open_feed),
             Route("/words", _words),
@@ -145,7 +152,7 @@ class Page:
                 return refusal(HTTPStatus.FORBIDDEN, _("That pairing code is no longer valid. Scan the current one."))
             if not token and not pairing.claim_window():
                 return refusal(HTTPStatus.FORBIDDEN, _("First choose “pair a phone” in the table's menu."))
-            self._tell(notices.Paired())
+            self._post_notice(notices.Paired())
         return self._with_cookie()
 
     async def _unpair_others(self, request: Request) -> Response:

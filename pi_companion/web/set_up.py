@@ -30,7 +30,7 @@ from pi_companion.vision.locating import SHAPES
 from pi_companion.web.part import Host, Part, posted
 
 BOARD_NAME = "page"
-"""What dragged corners are saved as."""
+"""The name under which dragged corners are saved."""
 
 
 class _Aim(Value):
@@ -47,11 +47,13 @@ class _Language(Value):
 
 
 class SetUp(Part):
+    """The routes that aim the camera, start a match and change the settings."""
+
     name = "set_up"
 
-    def __init__(self, host: Host, speaker: Speaker | None, keep: Callable[[Json], None] | None) -> None:
-        """`keep` stores changed settings. Without it they last until the program ends."""
-        self._host, self._speaker, self._keep = host, speaker, keep
+    def __init__(self, host: Host, speaker: Speaker | None, save_settings: Callable[[Json], None] | None) -> None:
+        """`save_settings` stores changed settings. Without it they last until the program ends."""
+        self._host, self._speaker, self._save_settings = host, speaker, save_settings
         self._viewfinder, self._status = host.viewfinder, host.status
         self._layouts = {name: load_layout(name) for name in sorted(layout_files()) if _loads(name)}
 
@@ -112,7 +114,7 @@ class SetUp(Part):
         if aim.corners and layout is None and (layout := self._viewfinder.layout_at(aim.corners).result()) is None:
             raise InputError(_("The board at those corners is not recognised. Choose which kind it is."))
         self._host.aim(BoardHint(layout, aim.corners))
-        if self._keep and layout and aim.corners:
+        if self._save_settings and layout and aim.corners:
             save_board(BOARD_NAME, SavedBoard(version=1, layout=layout, corners=aim.corners))
         self._store({"layout": aim.layout, "board": aim.corners and BOARD_NAME})
 
@@ -135,8 +137,8 @@ class SetUp(Part):
         self._store({"speech": to_builtins(speech)})
 
     def _store(self, changes: Json) -> None:
-        if self._keep:
-            self._keep(changes)
+        if self._save_settings:
+            self._save_settings(changes)
 
 
 def _loads(layout: str) -> bool:

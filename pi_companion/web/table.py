@@ -45,6 +45,8 @@ class _Board(Value):
 
 
 class Table(Part):
+    """The state of the Table view, and the routes by which players act."""
+
     name = "table"
 
     def __init__(self, host: Host, panel: Panel) -> None:
@@ -53,16 +55,17 @@ class Table(Part):
 
     def routes(self) -> list[Route]:
         return [
-            posted("/event", _Statement, self._state_event),
+            posted("/event", _Statement, self._post_event),
             posted("/button", events.Press, lambda press: self._panel.press(press.seat, press.gesture)),
-            posted("/position", _Board, self._state_board),
+            posted("/position", _Board, self._post_board),
             Route("/position-of", _position_of),
-            Route("/look.jpg", self._last_look),
+            Route("/look.jpg", self._last_picture),
         ]
 
     def show(self, messages: list[Message], status: Status) -> None:
-        self._step += status.moment != self._status.moment
-        self._news.hear(messages, status, self._step)
+        if status.moment != self._status.moment:
+            self._step += 1
+        self._news.add(messages, status, self._step)
         self._status = status
 
     def state(self) -> Json:
@@ -85,7 +88,7 @@ class Table(Part):
             "position": game.position.id,
         }
 
-    def _state_event(self, form: _Statement) -> None:
+    def _post_event(self, form: _Statement) -> None:
         fields = dict(form.event)
         if (name := fields.pop("event", None)) not in PLAYERS_EVENTS:
             raise InputError(f"Give an event, one of: {', '.join(PLAYERS_EVENTS)}.")
@@ -93,7 +96,7 @@ class Table(Part):
             raise InputError(_("The table has moved on. Look again."))
         self._host.post(load_statement(name, fields))
 
-    def _state_board(self, form: _Board) -> None:
+    def _post_board(self, form: _Board) -> None:
         if any(sum(counts) != CHECKERS or min(counts) < 0 for counts in (form.light, form.dark)):
             raise InputError(f"Each side has {CHECKERS} checkers.")
         board = Position(form.light, form.dark)
@@ -105,7 +108,7 @@ class Table(Part):
             self._host.post(events.Pause(on=False))
         self._host.post(events.Enter(position.turned.id) if form.is_play else events.Edit(position.id, form.player))
 
-    def _last_look(self, request: Request) -> Response:
+    def _last_picture(self, request: Request) -> Response:
         if (picture := self._host.picture) is None:
             raise HTTPException(404)
         return jpeg(to_jpeg(picture))

@@ -106,7 +106,7 @@ def _buttons(table):
 
 
 def shown(parts):
-    """What the scoreboard shows. The page's other parts may be one event ahead of it or behind."""
+    """What the scoreboard shows."""
     board = parts["scoreboard"]
     score = sorted((side["seat"], side["score"]) for side in board["sides"].values())
     return (

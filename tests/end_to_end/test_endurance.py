@@ -9,7 +9,7 @@ from tests.end_to_end.endurance.mishaps import MISHAPS
 
 @pytest.mark.skipif(not find_gnubg(), reason="gnubg is not installed")
 def test_each_mishap_is_reported_and_no_match_is_lost(tmp_path, monkeypatch):
-    monkeypatch.setattr(connections, "PATIENCE_SECONDS", 2.0)
+    monkeypatch.setattr(connections, "CLIENT_TIMEOUT_SECONDS", 2.0)
     with Evening(tmp_path, seed=1, length=1) as evening:
         outcome = play(evening, 4, [(0, mishap) for mishap in MISHAPS])
     assert outcome.unreported == []

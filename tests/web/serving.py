@@ -24,20 +24,20 @@ from pi_companion.web.addresses import listen
 
 
 class Served(ExitStack):
+    """A session with its page, and an HTTP client of that page."""
+
     def __init__(self, host="127.0.0.1", seed=2, **page):
         super().__init__()
-        layout, settings = (
-            load_layout("classic"),
-            Settings().overridden(page={"host": host, "port": 0} | page, speech={"volume": 0}),
-        )
+        layout = load_layout("classic")
+        settings = Settings().overridden(page={"host": host, "port": 0} | page, speech={"volume": 0})
         self.visitor, journal_writer = Visitor(layout, seed), JournalWriter(journal_file())
         storage, dice = Storage(journal_writer), FairDice.seeded(seed)
         self.session = self.enter_context(
             Session(self.visitor, dice=dice, storage=storage, board_hint=BoardHint(layout))
         )
         panel = add_panel(self.session, settings.pins, mock_pins())
-        keep = partial(change_settings, home() / "settings.toml")
-        self.page = add_page(self.session, panel, listen(settings.page), settings, journal_file(), keep)
+        save_settings = partial(change_settings, home() / "settings.toml")
+        self.page = add_page(self.session, panel, listen(settings.page), settings, journal_file(), save_settings)
         self.port, self.token = self.page.addresses.port, self.page.links[0].partition("#")[2]
         self.client = self.another_client()
 

@@ -3,19 +3,20 @@ import stat
 import time
 from contextlib import closing
 from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from pi_companion.match.terms import Seat
 from pi_companion.messages import notices
-from pi_companion.messages.announcements import MenuItem
+from pi_companion.messages.announcements import Menu, MenuItem
 from pi_companion.messages.events import Gesture, Press
 from pi_companion.messages.status import Phase
 from pi_companion.storage.settings import Page
 from pi_companion.web import connections, guard, server
 from pi_companion.web.addresses import listen
-from pi_companion.web.guard import Allowances
+from pi_companion.web.guard import RateLimiter
 from pi_companion.web.pairing import WINDOW_SECONDS, Pairing
 from tests.web.serving import Served, pushes
 
@@ -77,9 +78,9 @@ def test_the_token_pairs_and_outlasts_a_restart(networked, home):
 
 def test_the_menu_lets_one_phone_pair_without_the_token(networked):
     heard = []
-    networked.session.add_output(type("Ear", (), {"show": lambda self, messages, status: heard.extend(messages)})())
+    networked.session.add_output(SimpleNamespace(show=lambda messages, status: heard.extend(messages)))
     assert networked.post("pair").status_code == 403
-    while getattr(heard and heard[-1], "item", None) is not MenuItem.PAIR:
+    while Menu(MenuItem.PAIR) not in heard:
         networked.do(Press(Seat.A, Gesture.BOTH_SIDES))
     networked.do(Press(Seat.A, Gesture.MAIN_HOLD))
     assert heard[-1] == notices.PairingOpen(networked.page.addresses.urls[0], networked.page.code_link)
@@ -131,7 +132,8 @@ def test_a_large_request_is_refused(local):
     headers, large = {"Content-Type": "application/json"}, b" " * (guard.MAX_BODY_BYTES + 1)
     for content in (large, iter([large])):
         assert local.another_client().post("/api/event", content=content, headers=headers).status_code == 413
-    (connection := connect(local)).sendall(b"GET / HTTP/1.1\r\nX: " + b"x" * 100_000)
+    connection = connect(local)
+    connection.sendall(b"GET / HTTP/1.1\r\nX: " + b"x" * 100_000)
     assert connection.recv(12) == b"HTTP/1.1 400"
 
 
@@ -161,13 +163,13 @@ def test_a_flood_of_requests_is_refused(networked, monkeypatch):
     assert guesses == [403] * 10 + [429]
 
 
-def test_an_allowance_is_each_clients_own_and_comes_back():
+def test_the_rate_limit_is_each_clients_own_and_refills():
     now = [0]
-    allowances = Allowances(lambda: now[0])
-    assert allowances.spend("one", guard.BURST_REQUESTS)
-    assert (allowances.spend("one", 1), allowances.spend("other", 1)) == (False, True)
+    limiter = RateLimiter(lambda: now[0])
+    assert limiter.spend("one", guard.BURST_REQUESTS)
+    assert (limiter.spend("one", 1), limiter.spend("other", 1)) == (False, True)
     now[0] = 1
-    assert allowances.spend("one", guard.REQUESTS_A_SECOND)
+    assert limiter.spend("one", guard.REQUESTS_A_SECOND)
 
 
 def test_a_crowd_of_spectators_cannot_shut_the_players_out(networked, monkeypatch):
@@ -182,7 +184,7 @@ def test_a_crowd_of_spectators_cannot_shut_the_players_out(networked, monkeypatc
 @pytest.mark.parametrize("limit", ["MAX_CONNECTIONS", "MAX_CONNECTIONS_A_CLIENT"])
 def test_too_many_connections_are_cut_off(local, monkeypatch, limit):
     monkeypatch.setattr(connections, limit, 2)
-    monkeypatch.setattr(connections, "PATIENCE_SECONDS", 600)
+    monkeypatch.setattr(connections, "CLIENT_TIMEOUT_SECONDS", 600)
     first, _second, third = (connect(local) for _ in range(3))
     assert is_cut_off(third)
     first.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
@@ -190,7 +192,7 @@ def test_too_many_connections_are_cut_off(local, monkeypatch, limit):
 
 
 def test_a_request_that_is_never_finished_is_cut_off(local, monkeypatch):
-    monkeypatch.setattr(connections, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(connections, "CLIENT_TIMEOUT_SECONDS", 0.2)
     silent, stalled = connect(local), connect(local)
     stalled.sendall(b"POST /api/event HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n")
     stalled.sendall(b"Content-Length: 50\r\n\r\n{")
@@ -211,7 +213,7 @@ def test_a_client_that_never_reads_holds_nobody_up_and_is_cut_off(local, monkeyp
     monkeypatch.setattr(server, "MAX_FEEDS", 2)
     with pushes(local.client) as states:
         next(states)
-        monkeypatch.setattr(connections, "PATIENCE_SECONDS", 0.5)
+        monkeypatch.setattr(connections, "CLIENT_TIMEOUT_SECONDS", 0.5)
         connect(local).sendall(b"GET /api/feed HTTP/1.1\r\nHost: localhost\r\n\r\n")
         for number in range(12):
             local.do(notices.JournalNews(f"{number}" + "x" * 300_000, False))

@@ -1,6 +1,8 @@
 import socket
-from threading import Event, Timer
+from contextlib import closing
+from threading import Event, Thread, Timer
 
+import httpx
 import pytest
 from starlette.responses import Response
 from starlette.routing import Route
@@ -17,7 +19,7 @@ from pi_companion.storage.settings import load_settings
 from pi_companion.web.addresses import listen
 from pi_companion.web.part import Part
 from pi_companion.web.server import Page
-from tests.web.serving import Served
+from tests.web.serving import Served, pushes
 
 
 @pytest.fixture
@@ -36,6 +38,33 @@ def test_a_tap_on_what_has_since_gone_does_nothing(served):
     assert roll["label"] == "Roll"
     assert "moved on" in served.post("event", event=roll["event"], step=table["step"]).json()["error"]
     assert served.session.status.phase is Phase.BEFORE_ROLL
+
+
+def test_all_parts_of_a_push_are_of_the_same_event():
+    second_is_shown, may_go_on = Event(), Event()
+
+    class Counter(Part):
+        def __init__(self, name):
+            self.name, self.events = name, 0
+
+        def show(self, messages, status):
+            if self.name == "second":
+                second_is_shown.set()
+                may_go_on.wait()
+            self.events += 1
+
+        def state(self):
+            return {"events": self.events}
+
+    with closing(Page([Counter("first"), Counter("second")], listen(settings.Page(port=0)))) as page:
+        Thread(target=page.show, args=([], None)).start()
+        second_is_shown.wait()
+        Timer(1, may_go_on.set).start()
+        with (
+            httpx.Client(base_url=page.addresses.urls[0], trust_env=False, timeout=60) as client,
+            pushes(client) as states,
+        ):
+            assert next(states)["parts"] == {"first": {"events": 1}, "second": {"events": 1}}
 
 
 def test_choices_are_kept_in_the_settings_file_with_its_comments(served, home):

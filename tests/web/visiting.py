@@ -11,6 +11,8 @@ PATIENCE_MS = 90_000
 
 
 class Program:
+    """A pi-companion command that serves the page, running in a process of its own."""
+
     def __init__(self, *arguments):
         command = [sys.executable, "-m", "pi_companion", *map(str, arguments)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
@@ -32,21 +34,25 @@ class Program:
 
 
 class Visit:
+    """A person with the page open in a browser of their own. Script errors are collected in `errors`."""
+
     def __init__(self, browser, address, **device):
         self.page, self.errors = browser.new_context(reduced_motion="reduce", **device).new_page(), []
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", self.errors.append)
-        self.page.on(
-            "console", lambda said: re.search("Error|Content Security", said.text) and self.errors.append(said)
-        )
+        self.page.on("console", self._note_if_error)
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.goto(address)
+
+    def _note_if_error(self, logged):
+        if re.search("Error|Content Security", logged.text):
+            self.errors.append(logged)
 
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).first.click()
 
     def deed(self, label):
-        """Something done at the simulated table, which has happened by the time that this returns."""
+        """Presses a button that acts on the simulated table, and waits until it has acted."""
         with self.page.expect_response("**/demo/deed"):
             self.press(label)
 
@@ -68,7 +74,7 @@ class Visit:
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def drag(self, start, end):
-        """In the mover's numbering."""
+        """Drags a checker between two points, given in the mover's numbering."""
         mouse = self.page.mouse
         mouse.move(*self.middle(start))
         mouse.down()
@@ -76,7 +82,7 @@ class Visit:
         mouse.up()
 
     def moves(self, *steps):
-        """On the simulated table."""
+        """Drags checkers on the simulated table, and waits until each has moved there."""
         for start, end in steps:
             with self.page.expect_response("**/demo/move"):
                 self.drag(start, end)

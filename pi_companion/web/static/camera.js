@@ -1,7 +1,7 @@
 // The live camera, with what is recognised drawn on it, and corners to drag where the board is not found.
 
 import { h } from "./dom.js";
-import { get, page, post, then } from "./link.js";
+import { get, page, post, redrawing } from "./link.js";
 import { button, card, choice, field, line } from "./widgets.js";
 import { _ } from "./words.js";
 
@@ -16,24 +16,24 @@ const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Ar
 const KEY_STEP_SHARE = 0.005;
 
 let view = null;
-let looking = false;
+let isLoading = false;
 /** { corners, layout } while they are being dragged. Corners are shares of the picture's width and height. */
 let draft = null;
 
 /** Drawing the card asks for the next picture, so the camera rests while nobody looks at it. */
-async function look() {
-  if (looking || document.hidden) return;
-  looking = true;
+async function loadPicture() {
+  if (isLoading || document.hidden) return;
+  isLoading = true;
   view = await get("view").catch((error) => ({ message: error.message, advice: [] }));
   page.redraw();
   setTimeout(
-    then(() => (looking = false)),
+    redrawing(() => (isLoading = false)),
     PAUSE_MS,
   );
 }
 
 function handle([x, y], index) {
-  const place = then(
+  const place = redrawing(
     (across, down) => (draft.corners[index] = [across, down].map((share) => Math.min(1, Math.max(0, share)))),
   );
   return button(index + 1, null, {
@@ -57,7 +57,7 @@ function handle([x, y], index) {
 
 function dragging(layouts) {
   const save = async () => (await post("aim", draft)) && cancel();
-  const cancel = then(() => (draft = null));
+  const cancel = redrawing(() => (draft = null));
   const choose = (event) => (draft.layout = event.target.value || null);
   return [
     h(
@@ -72,7 +72,7 @@ function dragging(layouts) {
 }
 
 function aiming({ layout, cornersGiven }, layouts) {
-  const begin = then(() => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout }));
+  const begin = redrawing(() => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout }));
   const choose = (event) => post("aim", { layout: event.target.value || null });
   return [
     h(
@@ -92,7 +92,7 @@ function aiming({ layout, cornersGiven }, layouts) {
 }
 
 export function camera(setUp) {
-  look();
+  loadPicture();
   const layouts = [["", _("Recognise it")], ...setUp.layouts.map((name) => [name, name])];
   const outline =
     draft &&

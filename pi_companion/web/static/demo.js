@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { SIDES } from "./geometry.js";
-import { page, post, tell, then } from "./link.js";
+import { page, post, sendEvent, redrawing } from "./link.js";
 import { button, card } from "./widgets.js";
 import { _ } from "./words.js";
 
@@ -29,11 +29,11 @@ function playOn() {
   const can = (deed) => demo?.deeds.includes(deed);
   const moved = watching.movedAt === table?.step;
   if (can("set up")) act("set up");
-  else if (table?.candidates) tell({ event: "answer", yes: true, candidate: 0 });
+  else if (table?.candidates) sendEvent({ event: "answer", yes: true, candidate: 0 });
   else if (can("play") && !moved) {
     watching.movedAt = table.step;
     act(table.phase === "moving" && Math.random() < CHEATING_CHANCE ? "cheat" : "play");
-  } else if (table?.actions.length && table.phase !== "setting_up") tell(table.actions[0].event);
+  } else if (table?.actions.length && table.phase !== "setting_up") sendEvent(table.actions[0].event);
   const wait = () => (watching.timer = setTimeout(playOn, moved || !can("play") ? pause() : USUAL_PAUSE_MS));
   watching.timer = setTimeout(wait, USUAL_PAUSE_MS / 2);
 }
@@ -48,7 +48,7 @@ function toggleWatching() {
 
 function picture(scene) {
   if (scene !== camera.scene && !camera.loading) Object.assign(camera, { scene, loading: true });
-  const done = then(() => (camera.loading = false));
+  const done = redrawing(() => (camera.loading = false));
   return h("img.photo", {
     src: `api/demo/camera.jpg?${camera.scene}`,
     alt: _("The simulated camera's picture"),
@@ -81,7 +81,7 @@ export function atTable({ demo, table, scoreboard }) {
       picture(demo.scene),
       h(
         "div.actions.chips",
-        button(_("Watch a game"), then(toggleWatching), { "aria-pressed": String(Boolean(watching)) }),
+        button(_("Watch a game"), redrawing(toggleWatching), { "aria-pressed": String(Boolean(watching)) }),
         tool("hand", _("Rest a hand"), { "aria-pressed": String(demo.hand) }),
         tool("fumble", _("Place one badly")),
         tool("nudge", _("Nudge")),

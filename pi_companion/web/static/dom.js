@@ -17,16 +17,17 @@ const asText = (child) => (child || child === 0 ? String(child) : "");
 export function patch(parent, children) {
   children.forEach((wanted, index) => {
     const present = parent.childNodes[index];
-    const node = fits(present, wanted) ? present : create(parent, wanted);
-    if (node !== present) present ? present.replaceWith(node) : parent.append(node);
+    const node = canBeReused(present, wanted) ? present : create(parent, wanted);
+    if (!present) parent.append(node);
+    else if (node !== present) present.replaceWith(node);
     if (wanted.tag) update(node, wanted);
     else if (node.data !== wanted) node.data = wanted;
   });
   while (parent.childNodes.length > children.length) parent.lastChild.remove();
 }
 
-function fits(node, wanted) {
-  return node && node.described?.tag === wanted.tag && node.described?.attrs.key === wanted.attrs?.key;
+function canBeReused(node, wanted) {
+  return node && node.description?.tag === wanted.tag && node.description?.attrs.key === wanted.attrs?.key;
 }
 
 function create(parent, { tag }) {
@@ -37,8 +38,8 @@ function create(parent, { tag }) {
 }
 
 function update(element, wanted) {
-  const before = element.described?.attrs ?? {};
-  element.described = wanted;
+  const before = element.description?.attrs ?? {};
+  element.description = wanted;
   patch(element, wanted.children);
   for (const name of Object.keys({ ...before, ...wanted.attrs })) {
     const value = wanted.attrs[name] ?? null;

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { BAR, OFF, SIDES, other } from "./geometry.js";
-import { complain, get, post, tell, then } from "./link.js";
+import { showError, get, post, sendEvent, redrawing } from "./link.js";
 import { button, choice, field, form } from "./widgets.js";
 import { _ } from "./words.js";
 
@@ -13,21 +13,21 @@ let draft = null;
 export function openEditor({ table, scoreboard }, isPlay) {
   const { checkers, player, delay } = structuredClone(scoreboard);
   draft = { checkers, player, isPlay, turn: turn(table, scoreboard), paused: delay !== null && table.inTurn };
-  if (draft.paused) tell({ event: "pause" });
+  if (draft.paused) sendEvent({ event: "pause" });
   scrollTo(0, 0);
 }
 
 const turn = (table, scoreboard) => `${table.position} ${scoreboard.player}`;
-const close = then(() => (draft = null));
+const close = redrawing(() => (draft = null));
 
 function cancel() {
-  if (draft.paused) tell({ event: "pause", on: false });
+  if (draft.paused) sendEvent({ event: "pause", on: false });
   close();
 }
 
 function paste({ position }) {
   const lay = ({ mover, opponent }) => (draft.checkers = { [draft.player]: mover, [other(draft.player)]: opponent });
-  get(`position-of?${new URLSearchParams({ id: position })}`).then(then(lay), complain);
+  get(`position-of?${new URLSearchParams({ id: position })}`).then(redrawing(lay), showError);
 }
 
 function move(side, start, end) {
@@ -51,7 +51,10 @@ export function editor({ table, scoreboard }) {
     h("h1", isPlay ? _("Enter the play") : _("Edit the position")),
     h("p", _("Move the checkers here until they match the real board.")),
     !isPlay &&
-      field(_("On roll"), choice({ onchange: then((event) => (draft.player = event.target.value)) }, names, player)),
+      field(
+        _("On roll"),
+        choice({ onchange: redrawing((event) => (draft.player = event.target.value)) }, names, player),
+      ),
     h("div.actions", button(_("Save"), save, { class: "primary" }), button(_("Cancel"), cancel)),
     !isPlay &&
       form(

@@ -3,7 +3,7 @@
 import { h, range } from "./dom.js";
 import { openEditor } from "./editor.js";
 import { SIDES } from "./geometry.js";
-import { tell, then } from "./link.js";
+import { sendEvent, redrawing } from "./link.js";
 import { die } from "./pieces.js";
 import { button, choice, field, form } from "./widgets.js";
 import { _ } from "./words.js";
@@ -12,11 +12,11 @@ let firstDie = null;
 
 /** In the opening throw each player has one die, and the higher starts. */
 export function dicePad({ opening, handsFree }, { player, dice, sides }) {
-  const pick = then((value) => {
+  const pick = redrawing((value) => {
     const thrown = [firstDie, value];
     firstDie = firstDie ? null : value;
     if (!firstDie)
-      tell({ event: "roll", player: opening ? (thrown[0] > value ? "light" : "dark") : player, dice: thrown });
+      sendEvent({ event: "roll", player: opening ? (thrown[0] > value ? "light" : "dark") : player, dice: thrown });
   });
   const side = opening ? SIDES[firstDie ? 1 : 0] : player;
   const prompt = firstDie
@@ -45,7 +45,7 @@ export function more(parts) {
   const names = (key) => SIDES.map((side) => [key(side), scoreboard.sides[side].name]);
   const levels = { 1: _("a single game"), 2: _("a gammon"), 3: _("a backgammon") };
   const resigning = form(
-    ({ player, level }) => tell({ event: "resign", player, level: Number(level) }),
+    ({ player, level }) => sendEvent({ event: "resign", player, level: Number(level) }),
     h(
       "div.pair",
       field(
@@ -60,7 +60,7 @@ export function more(parts) {
     h("button", _("Resign")),
   );
   const phrase = form(
-    (fields) => tell({ event: "phrase", ...fields }),
+    (fields) => sendEvent({ event: "phrase", ...fields }),
     h(
       "div.pair",
       field(
@@ -83,15 +83,15 @@ export function more(parts) {
         "div.actions",
         button(
           _("Enter the play"),
-          then(() => openEditor(parts, true)),
+          redrawing(() => openEditor(parts, true)),
           { disabled: !table.canEnter },
         ),
         button(
           _("Edit the position"),
-          then(() => openEditor(parts, false)),
+          redrawing(() => openEditor(parts, false)),
           { disabled: !table.canEdit },
         ),
-        button(_("Pause"), () => tell({ event: "pause" }), { disabled: !table.inTurn }),
+        button(_("Pause"), () => sendEvent({ event: "pause" }), { disabled: !table.inTurn }),
       ),
       table.inTurn && resigning,
       table.takesPhrase && phrase,

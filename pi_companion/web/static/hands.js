@@ -2,7 +2,7 @@
 
 import { h, range } from "./dom.js";
 import { BAR, OFF, other } from "./geometry.js";
-import { then } from "./link.js";
+import { redrawing } from "./link.js";
 import { _ } from "./words.js";
 
 const DRAG_FROM = 25;
@@ -22,10 +22,10 @@ export class Hands {
     Object.assign(this, { geometry, checkers, player, onMove });
     const attrs = {
       "data-movable": true,
-      onpointerdown: then((event) => this.#down(event)),
-      onpointermove: (event) => this.#held?.from && then(() => this.#drag(event))(),
-      onpointerup: then(() => this.#up()),
-      onpointercancel: then(() => (this.#held = null)),
+      onpointerdown: redrawing((event) => this.#down(event)),
+      onpointermove: (event) => this.#held?.from && redrawing(() => this.#drag(event))(),
+      onpointerup: redrawing(() => this.#up()),
+      onpointercancel: redrawing(() => (this.#held = null)),
     };
     return { attrs, held: this.#held, places: range(BAR + 1).map((point) => this.#place(point)) };
   }
@@ -41,9 +41,9 @@ export class Hands {
       "data-point": point,
       "aria-label": _("{place}: {light} light, {dark} dark", { place: name, ...counts }),
       "aria-pressed": String(Boolean(this.#held) && this.#own(this.#held.side, point) === this.#held.point),
-      onkeydown: then((event) => this.#key(event, point)),
+      onkeydown: redrawing((event) => this.#key(event, point)),
       // A screen reader clicks with no pointer.
-      onclick: (event) => event.detail === 0 && then(() => this.#touch(point))(),
+      onclick: (event) => event.detail === 0 && redrawing(() => this.#touch(point))(),
     });
   }
 

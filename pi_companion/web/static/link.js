@@ -4,12 +4,12 @@ import { _, setWords } from "./words.js";
 
 const SILENCE_MS = 25_000;
 const RETRY_MS = 1000;
-const COMPLAINT_MS = 6000;
+const ERROR_SHOWN_MS = 6000;
 
 /** `state` is the latest push. `modules` are those of its parts, by name. */
-export const page = { state: null, modules: {}, online: false, complaint: "", redraw: () => {} };
+export const page = { state: null, modules: {}, online: false, error: "", redraw: () => {} };
 
-let feed, timer, complaintTimer;
+let feed, timer, errorTimer;
 let pushes = Promise.resolve();
 
 export function connect() {
@@ -18,12 +18,12 @@ export function connect() {
   reconnectIn(SILENCE_MS);
   feed.onmessage = (event) => {
     reconnectIn(SILENCE_MS);
-    pushes = pushes.then(() => take(JSON.parse(event.data))).catch(lose);
+    pushes = pushes.then(() => applyPush(JSON.parse(event.data))).catch(goOffline);
   };
-  feed.onerror = lose;
+  feed.onerror = goOffline;
 }
 
-function lose(cause) {
+function goOffline(cause) {
   if (cause instanceof Error) console.error(cause);
   feed.close();
   page.online = false;
@@ -36,7 +36,7 @@ function reconnectIn(ms) {
   timer = setTimeout(connect, ms);
 }
 
-async function take(state) {
+async function applyPush(state) {
   if (state.language !== page.state?.language) setWords(state.language, await get("words"));
   const names = Object.keys(state.parts);
   // A browser never tries a failed import again, so only a new page can.
@@ -68,8 +68,12 @@ export function loader() {
   return (path, ...given) => {
     const key = [path, page.state.language, ...given].join();
     if (key !== loaded.key) {
-      const mine = (loaded = { key, path, answer: path === loaded.path ? loaded.answer : null });
-      get(path).then((answer) => Object.assign(mine, { answer }) && page.redraw(), complain);
+      const mine = { key, path, answer: path === loaded.path ? loaded.answer : null };
+      loaded = mine;
+      get(path).then(
+        redrawing((answer) => (mine.answer = answer)),
+        showError,
+      );
     }
     return loaded.answer;
   };
@@ -80,29 +84,31 @@ function send(path, body) {
 }
 
 /** Posts a request, and says whether it was taken. If not, the reason is on show. */
-export const post = (path, body = {}) => send(path, body).then(() => true, complain);
+export const post = (path, body = {}) => send(path, body).then(() => true, showError);
 
 /** Posts a request, and gives its answer. If it was refused, the answer is false and the reason is on show. */
-export const ask = (path, body = {}) => send(path, body).catch(complain);
+export const ask = (path, body = {}) => send(path, body).catch(showError);
 
-export function complain(error) {
+export function showError(error) {
   const show = (text) => {
-    page.complaint = text;
+    page.error = text;
     page.redraw();
   };
-  clearTimeout(complaintTimer);
-  complaintTimer = setTimeout(show, COMPLAINT_MS, "");
+  clearTimeout(errorTimer);
+  errorTimer = setTimeout(show, ERROR_SHOWN_MS, "");
   show(error.message);
   return false;
 }
 
-/** An event for the referee, which is refused if the table has moved on since the last push. */
-export const tell = (event) => post("event", { event, step: page.state.parts.table.step });
+/** Sends the referee an event, which is refused if the table has moved on since the last push. */
+export const sendEvent = (event) => post("event", { event, step: page.state.parts.table.step });
 
-/** A handler that changes something local, and then draws. */
-export const then =
+/** Wraps a handler that changes something local, so that the page is drawn again after it. */
+export const redrawing =
   (change) =>
   (...given) => {
     change(...given);
     page.redraw();
   };
+
+export { redrawing as then, showError as complain };

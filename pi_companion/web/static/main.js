@@ -9,7 +9,7 @@ import { _ } from "./words.js";
 const route = () => location.hash.slice(2).split("/");
 
 function frame() {
-  const { state, online, complaint } = page;
+  const { state, online, error } = page;
   if (!state) return h("p.waiting", "pi-companion…");
   const views = Object.values(page.modules).flatMap((module) => module.views ?? []);
   const [path, ...words] = route();
@@ -22,7 +22,7 @@ function frame() {
       h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "pi-companion"),
       state.paired ? tabs(views, view) : h("button", { onclick: () => pair("") }, _("Pair")),
     ),
-    h("div.alerts", { role: "alert" }, !online && h("p.offline", _("Reconnecting…")), complaint && h("p", complaint)),
+    h("div.alerts", { role: "alert" }, !online && h("p.offline", _("Reconnecting…")), error && h("p", error)),
     h("main", { key: view.path }, view.render(state.parts, words)),
   );
 }
@@ -43,7 +43,7 @@ async function pair(token) {
 }
 
 /** The QR code's link ends in the token, which never goes into a request's address or the browser's history. */
-function follow() {
+function pairFromLink() {
   const token = location.hash.match(/^#([\w-]+)$/)?.[1];
   if (token) history.replaceState(null, "", "#/");
   return token && pair(token);
@@ -60,10 +60,10 @@ page.redraw = () => {
 };
 addEventListener("hashchange", ({ oldURL }) => {
   if (new URL(oldURL).hash.split("/")[1] !== route()[0]) scrollTo(0, 0);
-  follow();
+  pairFromLink();
   page.redraw();
 });
 addEventListener("online", connect);
 document.addEventListener("visibilitychange", () => document.hidden || connect());
 page.redraw();
-Promise.resolve(follow()).then(connect);
+Promise.resolve(pairFromLink()).then(connect);

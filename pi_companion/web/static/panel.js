@@ -9,7 +9,7 @@ const HOLD_MS = 900;
 
 let hold = null;
 
-function lamp(name, rhythm) {
+function light(name, rhythm) {
   const labels = { turn_a: "A", turn_b: "B", green: _("Legal"), amber: _("Check"), red: _("Fault"), cube: _("Cube") };
   const state = rhythm === null ? _("off") : rhythm === "steady" ? _("lit") : _("blinking");
   const attrs = { class: `${name} ${rhythm ?? "unlit"}`, role: "img", "aria-label": `${labels[name]}: ${state}` };
@@ -20,8 +20,12 @@ function lamp(name, rhythm) {
 function key(seat, kind) {
   const press = (how) => post("button", { seat, gesture: `${kind} ${how}` });
   const down = () => {
-    const mine = (hold = { fired: false });
-    mine.timer = setTimeout(() => (mine.fired = true) && press("hold"), HOLD_MS);
+    const mine = { fired: false };
+    hold = mine;
+    mine.timer = setTimeout(() => {
+      mine.fired = true;
+      press("hold");
+    }, HOLD_MS);
   };
   const up = () => clearTimeout(hold?.timer);
   const tap = () => {
@@ -62,7 +66,7 @@ export function panel({ table, scoreboard }) {
       "div.panel",
       h(
         "div.lamps",
-        Object.entries(table.lights).map(([light, rhythm]) => lamp(light, rhythm)),
+        Object.entries(table.lights).map(([name, rhythm]) => light(name, rhythm)),
       ),
       h("div.keys", keys("a", "main", "side"), menu, keys("b", "side", "main")),
     ),

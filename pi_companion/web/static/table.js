@@ -6,7 +6,7 @@ import { Board, turnBoard } from "./board.js";
 import { h } from "./dom.js";
 import { editor } from "./editor.js";
 import { dicePad, more } from "./entries.js";
-import { page, tell, then } from "./link.js";
+import { page, sendEvent, redrawing } from "./link.js";
 import { panel } from "./panel.js";
 import { matchLine, playerStrip, recorded, sidesFromTop } from "./scoreboard.js";
 import { ICONS, button, icon, line } from "./widgets.js";
@@ -54,7 +54,7 @@ function verdict({ table, scoreboard }, extras) {
   const current = table.lines.filter((each) => each.current && each.tone !== "aside");
   const tone = table.illegal ? "bad" : table.candidates ? "doubt" : (current.at(-1)?.tone ?? "plain");
   const detailed = (table.illegal && "bad") || (table.candidates && "asking");
-  const undo = () => tell({ event: "undo", seat: table.undoBy });
+  const undo = () => sendEvent({ event: "undo", seat: table.undoBy });
   return h(
     "section.card.verdict",
     { class: tone, "data-phase": table.phase },
@@ -74,7 +74,7 @@ function verdict({ table, scoreboard }, extras) {
     h(
       "div.actions",
       table.actions.map(({ label, event }, index) =>
-        button(label, () => tell(event), {
+        button(label, () => sendEvent(event), {
           // The next player's Done is a new button, though it has the same label and place.
           key: event.seat,
           class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary",
@@ -93,7 +93,7 @@ function verdict({ table, scoreboard }, extras) {
     h(
       "div.actions.quiet",
       button([icon(ICONS.undo), _("Undo")], undo, { disabled: !table.undoBy }),
-      button([icon(ICONS.turn), _("Turn the board")], then(turnBoard)),
+      button([icon(ICONS.turn), _("Turn the board")], redrawing(turnBoard)),
     ),
   );
 }
@@ -111,7 +111,7 @@ function illegal({ rule, wayBack }) {
 }
 
 function question({ candidates, step }, { player }) {
-  const answer = (yes, candidate) => () => tell({ event: "answer", yes, candidate });
+  const answer = (yes, candidate) => () => sendEvent({ event: "answer", yes, candidate });
   const option = ({ text, ...shown }, index) =>
     button([new Board().render({ ...shown, player }), h("span", text)], answer(true, index), { class: "candidate" });
   return h(

@@ -3,7 +3,7 @@
 
 const CONTROLS = "button, a.button";
 /** Systems count two taps as a double one up to 500 ms apart, and nobody reads a new label and taps it sooner. */
-const SETTLE_MS = 600;
+const GUARD_MS = 600;
 
 /** For each control that changed lately: when, and the box that it covered before, which is null if it is new. */
 const changes = new WeakMap();
@@ -11,7 +11,7 @@ let fingerDownAt = 0;
 
 const labelOf = (control) => `${control.textContent} ${control.ariaLabel} ${control.disabled}`;
 const isInside = (box, x, y) => box !== null && box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
-const changesSince = (control, time) => (changes.get(control) ?? []).filter(({ at }) => at > time - SETTLE_MS);
+const changesSince = (control, time) => (changes.get(control) ?? []).filter(({ at }) => at > time - GUARD_MS);
 const wasAt = (control, x, y, time) => changesSince(control, time).every(({ box }) => isInside(box, x, y));
 
 function measure() {
@@ -39,7 +39,7 @@ function showWhetherReady(control) {
   const now = performance.now();
   const latest = changesSince(control, now).findLast(({ movedAway }) => movedAway);
   control.ariaDisabled = latest ? "true" : null;
-  if (latest) setTimeout(showWhetherReady, latest.at + SETTLE_MS - now, control);
+  if (latest) setTimeout(showWhetherReady, latest.at + GUARD_MS - now, control);
 }
 
 function refuseIfTooSoon(event) {

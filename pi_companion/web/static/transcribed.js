@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { h } from "./dom.js";
-import { complain, get, page, post, then } from "./link.js";
+import { showError, get, page, post, redrawing } from "./link.js";
 import { button, card, choice, field, form, line, tick } from "./widgets.js";
 import { _ } from "./words.js";
 
@@ -13,7 +13,7 @@ function load(path) {
   const key = [path, page.state.language, page.state.parts.transcribed.changes].join();
   if (key !== loaded.key) {
     const mine = (loaded = { key });
-    get(path).then((answer) => Object.assign(mine, { answer }) && page.redraw(), complain);
+    get(path).then((answer) => Object.assign(mine, { answer }) && page.redraw(), showError);
   }
   return loaded.answer;
 }
@@ -31,7 +31,7 @@ function list() {
 function turnForm(place, settle) {
   const roll = loaded.roll ?? place.roll;
   const rolls = Object.keys(place.plays).map((each) => [each, each]);
-  const onchange = then((event) => (loaded.roll = event.target.value));
+  const onchange = redrawing((event) => (loaded.roll = event.target.value));
   return form(
     ({ play, illegal }) =>
       settle("turn", { turn: place.turn, dice: roll.split("-").map(Number), play, illegal: Boolean(illegal) }),
