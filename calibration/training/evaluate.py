@@ -23,7 +23,9 @@ MAX_TILES = 60
 def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: bool) -> dict[str, float]:
     scanner = Scanner(models)
     boards: dict[str, list[tuple[float, bool, bool]]] = defaultdict(list)
-    noticed, sure_but_wrong, tiles = [], 0, []
+    noticed = []
+    sure_but_wrong = 0
+    tiles = []
     for label in load_labels(folder):
         picture = load_picture(folder / label.file)
         seen = read_photo(scanner, picture, None, None if find else np.array(label.corners))

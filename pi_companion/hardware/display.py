@@ -99,7 +99,9 @@ class Display:
     def _frame(self) -> partial[Image.Image]:
         """Says how to draw the frame, which is far cheaper to compare than the picture is to draw."""
         with self._lock:
-            status, messages, pairing = self._status, self._display_messages.messages, self._pairing
+            status = self._status
+            messages = self._display_messages.messages
+            pairing = self._pairing
             age, idle = self._clock() - self._news_at, self._clock() - self._woken_at
         if status is None or idle > SLEEP_SECONDS:
             return partial(frames.blank)

@@ -81,7 +81,9 @@ class _FaultFinder:
     """Tests each fault in turn. A test gives the points involved if its fault explains the board."""
 
     def __init__(self, before: Position, dice: Sequence[int], after: Position) -> None:
-        self.before, self.dice, self.after = before, dice, after
+        self.before = before
+        self.dice = dice
+        self.after = after
         self.orders = die_orders(dice)
         self.plays = before.allowed_plays(dice)
         self.moved = [point for point in range(BAR + 1) if before.mover[point] != after.mover[point]]

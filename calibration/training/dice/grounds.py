@@ -61,7 +61,9 @@ def _pile(canvas: Canvas, rng: Rng) -> None:
 
 
 def _dust(canvas: Canvas, rng: Rng) -> None:
-    specks, ink, radius = canvas.copy(), _ink(rng), rng.uniform(0.03, 0.14)
+    specks = canvas.copy()
+    ink = _ink(rng)
+    radius = rng.uniform(0.03, 0.14)
     for _ in range(round(np.exp(rng.uniform(1.5, 4.8)))):
         specks.fill(_anywhere(rng) + polygon((0, 0), radius * rng.uniform(0.4, 1.3), 8) @ _axes(rng), ink)
     strength = rng.uniform(0.15, 1)
@@ -70,7 +72,10 @@ def _dust(canvas: Canvas, rng: Rng) -> None:
 
 def _perforations(canvas: Canvas, rng: Rng) -> None:
     """Stitches, a grille, a keyboard or polka dots."""
-    ink, pitch, axes, corner = _ink(rng), rng.uniform(0.2, 0.8), _axes(rng), _anywhere(rng) / 2
+    ink = _ink(rng)
+    pitch = rng.uniform(0.2, 0.8)
+    axes = _axes(rng)
+    corner = _anywhere(rng) / 2
     dot = polygon((0, 0), rng.uniform(0.12, 0.45), pick(rng, [4, 10, 10]), np.pi / 4)
     for place in np.ndindex(int(rng.integers(5, 14)), pick(rng, [1, 1, 2, 4, 8])):
         canvas.fill((dot + place) * pitch @ axes + corner, ink)
@@ -78,7 +83,9 @@ def _perforations(canvas: Canvas, rng: Rng) -> None:
 
 def _print(canvas: Canvas, rng: Rng) -> None:
     """Score cards, clocks, keys and logos."""
-    paper, ink, on_tiles = _ink(rng), _ink(rng), rng.random() < 0.6
+    paper = _ink(rng)
+    ink = _ink(rng)
+    on_tiles = rng.random() < 0.6
     for _ in range(rng.integers(3, 10)):
         centre, height = _anywhere(rng), rng.uniform(0.2, 0.8)
         if on_tiles:
@@ -90,7 +97,10 @@ def _print(canvas: Canvas, rng: Rng) -> None:
 def _studs(canvas: Canvas, rng: Rng) -> None:
     """Hinges with their screws, and round things with a dot or a glint."""
     for _ in range(rng.integers(2, 7)):
-        centre, axes, colour, ink = _anywhere(rng), _axes(rng), _ink(rng), _ink(rng)
+        centre = _anywhere(rng)
+        axes = _axes(rng)
+        colour = _ink(rng)
+        ink = _ink(rng)
         if rng.random() < 0.35:
             width, length = rng.uniform(0.3, 0.7), rng.uniform(1.1, 1.8)
             canvas.fill(rectangle(-width, -length, width, length) @ axes + centre, colour)

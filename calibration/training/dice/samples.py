@@ -98,7 +98,9 @@ def _face_samples(throw: Throw, rng: Rng) -> Iterator[tuple[Picture, Array]]:
     """A target is the `Face`, then the offset, the side and the lean."""
     picture = throw.picture
     for index in np.resize(rng.permutation(len(throw.faces)), FACE_DICE_A_THROW):
-        axes, side, face = _axes(throw.tilt, rng), throw.sides[index], throw.faces[index]
+        axes = _axes(throw.tilt, rng)
+        side = throw.sides[index]
+        face = throw.faces[index]
         sloppiness = 1.0 if rng.random() < 0.4 else 0.4
         offset, log_side = rng.normal(0, 0.13 * sloppiness, 2), rng.normal(0, 0.2 * sloppiness)
         if rng.random() < 0.05:

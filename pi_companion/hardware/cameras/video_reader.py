@@ -70,7 +70,9 @@ class VideoReader:
         stream.codec_context.thread_type = "AUTO"
         if (stream.average_rate or 0) >= DENSE_FRAMES_A_SECOND:
             stream.codec_context.skip_frame = "NONREF"
-        step, seconds, last = 1 / float(stream.guessed_rate or 30), 0.0, None
+        step = 1 / float(stream.guessed_rate or 30)
+        seconds = 0.0
+        last = None
         for frame in self._decoded(stream):
             # Clips that were joined end to end each begin their times anew.
             gap = step if frame.time is None or last is None else frame.time - last

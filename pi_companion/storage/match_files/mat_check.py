@@ -112,7 +112,9 @@ class _GameCheck:
     """Turns one written game into facts for a `Game`, and notes where the file and the rules differ."""
 
     def __init__(self, mat: MatFile, index: int) -> None:
-        self.mat, self.index, self.written = mat, index, mat.games[index]
+        self.mat = mat
+        self.index = index
+        self.written = mat.games[index]
         self.terms = _terms(mat, self.written)
         self.game = _new_game(mat, index, self.terms)
         self.illegal_plays: list[IllegalTurn] = []
@@ -173,7 +175,9 @@ class _GameCheck:
             self._double(action, side)
         else:
             self._answer(action, side)
-        self.last_player, self.last_kind, self.redouble_is_open = player, action.kind, is_redouble
+        self.last_player = player
+        self.last_kind = action.kind
+        self.redouble_is_open = is_redouble
 
     def _double(self, action: Action, side: Side) -> None:
         self._give_turn_to(side)

@@ -46,7 +46,8 @@ def write_mat(match: Match, began: str | None = None) -> str:
         if game.result:
             ends_match = terms.length and match.winner and game is match.games[-1]
             text = f" Wins {counted(match.points(index), 'point')}{' and the match' if ends_match else ''}"
-            lines.append(" " * (5 + (LEFT_WIDTH + 1) * game.seat(game.result.winner).number) + text)
+            indent = 5 if game.seat(game.result.winner) is Seat.A else LEFT_WIDTH + 6
+            lines.append(" " * indent + text)
     return "\n".join(lines) + "\n"
 
 
