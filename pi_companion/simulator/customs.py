@@ -31,6 +31,8 @@ class Customs:
     illegal_unnoticed: float = 0.003
     doubling: float = 0.3
     """The chance that a player who is well ahead doubles."""
+    doubling_lead: float = 0.1
+    """What counts as well ahead, as a share of their own pips."""
     beaver: float = 0.3
     """The chance of a beaver in place of a take, in a money game."""
     conceding: float = 0.3

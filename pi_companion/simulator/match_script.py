@@ -16,7 +16,6 @@ from pi_companion.simulator.turn_script import THINK_SECONDS, TurnScript
 MONEY_GAMES = 3
 """How many games are played when the match has no length."""
 MAX_CUBE = 16
-DOUBLING_LEAD = 0.1
 PASSING_LEAD = 0.2
 REST_SECONDS = (2.5, 5.0)
 
@@ -91,7 +90,11 @@ class MatchScript:
         dead = 0 < self._length <= self._score[self._person(player)] + self._cube.value
         allowed = not (self._crawford or dead) and self._cube.owner is not player.other and self._cube.value < MAX_CUBE
         must_win_twice = self._cube.value == 1 and self._score[self._person(player.other)] == self._length - 1
-        return allowed and (must_win_twice or lead(position) > DOUBLING_LEAD) and self._chance(self._customs.doubling)
+        return (
+            allowed
+            and (must_win_twice or lead(position) > self._customs.doubling_lead)
+            and self._chance(self._customs.doubling)
+        )
 
     def _offer_cube(self, player: Side, position: Position) -> bool:
         """Double, and say whether the opponent plays on."""

@@ -47,13 +47,14 @@ def sample(table: Picture, blocks: list[Block], rng: Rng) -> tuple[Array, Array]
         reach = side * (1.3 if block.decoy else 0.7)
         if all(np.hypot(*(centre - other)) > reach + other_reach for other, other_reach in laid):
             laid.append((centre, reach))
-            crop = _lay(crop, block, centre, side, min(1.1, white / 230 * rng.uniform(0.6, 1.2)), rng)
+            crop = lay(crop, block, centre, side, min(1.1, white / 230 * rng.uniform(0.6, 1.2)), rng)
             if not block.decoy:
                 _label(target, block, centre, side)
-    return as_input(_spoiled(crop, rng), white * rng.uniform(0.8, 1.4)), target
+    return as_input(spoiled(crop, rng), white * rng.uniform(0.8, 1.4)), target
 
 
-def _lay(crop: Picture, block: Block, centre: Array, side: float, brightness: float, rng: Rng) -> Picture:
+def lay(crop: Picture, block: Block, centre: Array, side: float, brightness: float, rng: Rng) -> Picture:
+    """The square crop with the block on it."""
     zoom = side / SPRITE_SIDE_PIXELS
     axes = np.diag(rng.normal(zoom, zoom * 0.04, 2) * rng.choice((-1, 1), 2))[:: pick(rng, [1, -1])]
     move = np.column_stack([axes, centre - axes.sum(axis=1) * (len(block.colour) - 1) / 2])
@@ -62,7 +63,7 @@ def _lay(crop: Picture, block: Block, centre: Array, side: float, brightness: fl
         cv2.warpAffine(
             cv2.GaussianBlur(layer, (3, 3), softness),
             move,
-            (CROP_PIXELS, CROP_PIXELS),
+            crop.shape[:2],
             borderValue=(outside,) * 3,
         )
         for layer, outside in ((block.colour, 0), (block.through, 255))
@@ -70,7 +71,7 @@ def _lay(crop: Picture, block: Block, centre: Array, side: float, brightness: fl
     covered = cv2.addWeighted(cv2.multiply(crop, through, scale=1 / 255), 1, colour, brightness, 0)
     if rng.random() < 0.2:
         # The wall of a tray hides the foot of a cube, and a finger may hide its edge.
-        rows, columns = np.arange(CROP_PIXELS)[:, None], np.arange(CROP_PIXELS)[None]
+        rows, columns = np.arange(len(crop))[:, None], np.arange(len(crop))[None]
         along = pick(rng, [rows - centre[1], columns - centre[0]]) * pick(rng, [1, -1])
         hidden = (along > side * rng.uniform(0.35, 0.7)) & (through[..., 1] < 255)
         covered[hidden] = crop[hidden]
@@ -78,7 +79,7 @@ def _lay(crop: Picture, block: Block, centre: Array, side: float, brightness: fl
 
 
 def _label(target: Array, block: Block, centre: Array, side: float) -> None:
-    rows, columns = np.indices(target.shape[1:])
+    columns, rows = np.meshgrid(np.arange(target.shape[2]), np.arange(target.shape[1]))
     x, y = (centre - (STRIDE - 1) / 2) / STRIDE
     near = np.hypot(x - columns, y - rows) < NEAR_STEPS
     target[CubeMap.TOP, near], target[CubeMap.MARKED, near] = 1, block.marked
@@ -90,7 +91,7 @@ def _sharpened(crop: Picture, amount: float) -> Picture:
     return cv2.addWeighted(crop, 1 + amount, cv2.GaussianBlur(crop, (5, 5), 1), -amount, 0)
 
 
-def _spoiled(crop: Picture, rng: Rng) -> Picture:
+def spoiled(crop: Picture, rng: Rng) -> Picture:
     """The crop through a poor lens, a noisy sensor and lossy compression."""
     if rng.random() < 0.35:
         crop = cv2.GaussianBlur(crop, (5, 5), rng.uniform(0.3, 0.9))

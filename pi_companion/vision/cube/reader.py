@@ -1,5 +1,6 @@
 """Finds the doubling cube in the pictures of one table, and says where it lies."""
 
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from pi_companion.arrays import Array, Picture
 from pi_companion.board.cube import CubePlace, SeenCube
 from pi_companion.vision.board.geometry import Flattener, Geometry
 from pi_companion.vision.cube.network import MARGIN_CELLS, PIXELS_A_CELL, Block, BlockSpotter
-from pi_companion.vision.cube.stand_in import StandInFinder
+from pi_companion.vision.cube.stand_in import UNLIKE_SPREADS, StandInFinder, difference
 from pi_companion.vision.dice.reader import SeenDie
 from pi_companion.vision.networks import STRIDE, sigmoid
 
@@ -21,10 +22,13 @@ FIXTURE_NATS = 9.0
 FIXTURE_RATE = 0.15
 FAMILIAR_NATS, FAMILIAR_RATE = 3.0, 0.02
 """Of two that look like the cube, the one that came later is believed, because only the cube is moved."""
-THROWN_NATS = 4.0
+THROWN_NATS = 2.0
 """The evidence against a block that has the colour and size of the thrown dice."""
-MARKED_PICTURES = 5
-"""After a cube with numerals or a logo was clearly seen so often, no die is taken to stand in for it."""
+CERTAIN_CHANCE = 0.97
+MARKED_PICTURES, REMEMBERED_PICTURES = 5, 20
+"""Once a cube with numerals or a logo was certain in so many pictures, no die is taken to stand in for it."""
+UNLIKE_NATS = 3.0
+"""The most evidence against a block for differing from that cube in colour and size."""
 SAME_THING_SIDES = 1.0
 
 
@@ -36,7 +40,7 @@ class CubeReader:
         self._flattener: Flattener | None = None
         self._fixtures: Array = np.zeros((0, 0))
         self._familiar: Array = np.zeros((0, 0))
-        self._marked_pictures = 0
+        self._marked: deque[Block] = deque(maxlen=REMEMBERED_PICTURES)
 
     def read(self, picture: Picture, geometry: Geometry) -> SeenCube | None:
         """None if the cube is hidden, put away or out of view."""
@@ -58,8 +62,9 @@ class CubeReader:
         self._familiar += FAMILIAR_RATE * (near - self._familiar)
         if best is None:
             return None
+        if best.marked > 0 and chances[best] > CERTAIN_CHANCE:
+            self._marked.append(best)
         if chances[best] > SURE_CHANCE:
-            self._marked_pictures += best.marked > 0
             row, column = steps[best]
             near[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4] = 0
             self._fixtures += FIXTURE_RATE * (near - self._fixtures)
@@ -75,13 +80,18 @@ class CubeReader:
         on_surface = [die for die in dice if _place(die, geometry) is CubePlace.SURFACE]
         stand_ins = self._stand_ins.chances(on_surface, [die for die in dice if die not in on_surface])
         chances = {}
-        if self._marked_pictures < MARKED_PICTURES:
+        if len(self._marked) < MARKED_PICTURES:
             chances = {die: chance * _chance(die.logit - fixed[die]) for die, chance in stand_ins}
         for block in blocks:
             if block.marked > 0:
                 marked = block.marked - THROWN_NATS * self._stand_ins.is_thrown(block)
-                chances[block] = _chance(block.logit - fixed[block]) * _chance(marked)
+                chances[block] = _chance(block.logit - fixed[block] - self._unlikeness(block)) * _chance(marked)
         return chances
+
+    def _unlikeness(self, block: Block) -> float:
+        """The evidence in nats that a block is not the marked cube of earlier pictures."""
+        spreads = min((difference(block, cube) for cube in self._marked), default=0.0)
+        return float(np.clip(spreads - UNLIKE_SPREADS, 0, UNLIKE_NATS))
 
 
 def without_cube(dice: Sequence[SeenDie], cube: SeenCube | None, geometry: Geometry) -> tuple[SeenDie, ...]:

@@ -11,7 +11,9 @@ import numpy as np
 from pi_companion.vision.cube.network import Block
 
 REMEMBERED_DICE = 40
-HUE_SPREAD, BRIGHTNESS_SPREAD, SIZE_SPREAD = 0.06, 0.22, 0.11
+STRAY_SHARE = 0.06
+"""Up to this share of the remembered dice may have been something else, or blurred."""
+HUE_SPREAD, BRIGHTNESS_SPREAD, SIZE_SPREAD = 0.04, 0.16, 0.08
 """How much one die differs from throw to throw, in the logarithm of each."""
 UNLIKE_SPREADS = 3.0
 STAYS_CELLS = 0.2
@@ -24,7 +26,7 @@ SURE, LIKELY, POSSIBLE = 0.95, 0.7, 0.4
 
 
 def difference(first: Block, second: Block) -> float:
-    """How unlike two dice look, in spreads."""
+    """How unlike two blocks look, in spreads."""
     colour = np.subtract(first.colour, second.colour)
     size = np.log(first.size / second.size)
     return float(np.linalg.norm([colour.std() / HUE_SPREAD, colour.mean() / BRIGHTNESS_SPREAD, size / SIZE_SPREAD]))
@@ -45,7 +47,8 @@ class StandInFinder:
 
     def is_thrown(self, block: Block) -> bool:
         """Whether it looks like the dice that have come in pairs."""
-        return any(difference(block, die) < UNLIKE_SPREADS for die in self._thrown)
+        alike = sum(difference(block, die) < UNLIKE_SPREADS for die in self._thrown)
+        return alike > STRAY_SHARE * len(self._thrown)
 
     def chances(self, on_surface: list[Block], beside: list[Block]) -> list[tuple[Block, float]]:
         """Take in the dice of the next picture, and give those that may be the cube, each with its chance."""
@@ -66,6 +69,8 @@ class StandInFinder:
 
     def _learn(self, on_surface: list[Block]) -> None:
         if len(on_surface) != 2 or all(map(self._stays, on_surface)):
+            return
+        if abs(np.log(on_surface[0].size / on_surface[1].size)) > UNLIKE_SPREADS * SIZE_SPREAD:
             return
         odd = self._odd_on_surface
         with_cube = odd and any(die.distance(odd) < STAYS_CELLS for die in on_surface)
