@@ -11,7 +11,7 @@ import numpy as np
 from pi_companion.arrays import Array, Picture
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.props import Cover
+from pi_companion.simulator.drawing.objects import Cover
 from pi_companion.simulator.looks import SKINS
 from pi_companion.simulator.script import Beat
 from pi_companion.simulator.table import SimulatedTable
@@ -26,7 +26,7 @@ HAND_REACH_CELLS = 3.0
 class Film:
     def __init__(self, table: SimulatedTable, seed: int) -> None:
         self._table, self._rng = table, np.random.default_rng(seed)
-        width, height = table.stage.view.size
+        width, height = table.renderer.view.size
         self._noise = self._rng.integers(NOISE_LEVELS, size=(NOISE_FRAMES, height, width, 3), dtype=np.uint8)
         self._hands = {side: self._hand(side) for side in Side}
 
@@ -60,7 +60,7 @@ class Film:
         blue, green, red = rng.uniform(20, 220, 3).tolist()
         skin, sleeve = Material(SKINS[rng.integers(len(SKINS))], "mottle", 0.03), Material((blue, green, red), "weave")
         hand = Cover("hand", 0, -end * HAND_REACH_CELLS, end * np.pi / 2, 2.4, skin, sleeve, int(rng.integers(2**31)))
-        picture, mask = self._table.stage.photograph([], [], [hand], rng)
+        picture, mask = self._table.renderer.photograph([], [], [hand], rng)
         return picture, (mask > 127).astype(np.uint8)
 
     def _lay_hand(self, frame: Picture, side: Side, across: float, drawn_back: float) -> None:
@@ -76,7 +76,7 @@ class Film:
 
     def _tumbling(self, before: Picture, after: Picture, beat: Beat, share: float) -> Picture:
         """The dice spin towards their places, over a table that has all else as it will be."""
-        view = self._table.stage.view
+        view = self._table.renderer.view
         frame = (after if share > 0.5 else before).copy()
         half = round(0.9 * beat.thrown[0].size * view.focal / view.distance)
         side = 2 * half

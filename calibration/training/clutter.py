@@ -8,7 +8,7 @@ from pi_companion.board.layout import COLUMNS, column_x
 from pi_companion.simulator.drawing.board import BoardLook
 from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon, rectangle, shaded
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.props import Cover, Die
+from pi_companion.simulator.drawing.objects import Cover, Die
 
 
 def decorate(canvas: Canvas, board: BoardLook, rng: Rng) -> None:

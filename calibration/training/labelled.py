@@ -19,9 +19,9 @@ from pi_companion.board.orientation import ORIENTATIONS
 from pi_companion.errors import InputError
 from pi_companion.messages.validation import check, parse_json
 from pi_companion.rules import Position
-from pi_companion.simulator.arrangement import Arrangement, Habits
+from pi_companion.simulator.arrangement import Arrangement, Stacking
 from pi_companion.simulator.drawing.canvas import heading
-from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.storage.layouts import load_layout
 from pi_companion.value import Value
 from pi_companion.vision.picture_files import load_picture, save_picture
@@ -110,13 +110,13 @@ def draw_examples(target: Path, count: int, seed: int) -> None:
         view = wild_view(rng, look.board)
         view = replace(view, size=(960, 720), tilt=min(view.tilt, np.radians(40)), roll=roll)
         view = view.framing(look.board.corners, rng.uniform(0.55, 0.92))
-        stage = Stage(look, view, wild_light(rng), partial(clutter.decorate, board=look.board, rng=rng))
+        renderer = Renderer(look, view, wild_light(rng), partial(clutter.decorate, board=look.board, rng=rng))
         counts = pick(rng, ORIENTATIONS).counts(_played_into(rng))
-        table = Arrangement(look, Habits(rng.uniform(0.02, 0.1), row=7), rng)
+        table = Arrangement(look, Stacking(rng.uniform(0.02, 0.1), row=7), rng)
         for (place, side), checkers in np.ndenumerate(counts):
             table.set_count(place, side, int(checkers))
         covers = [clutter.any_cover(rng, look.board)] if number % 10 == 9 else []
-        save_picture(stage.photograph(table.pieces, [], covers, rng)[0], target / f"{number:03}.jpg")
+        save_picture(renderer.photograph(table.pieces, [], covers, rng)[0], target / f"{number:03}.jpg")
         signed = (counts[:, 0] - counts[:, 1]).tolist()
         labels.append(
             Label(

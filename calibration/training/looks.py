@@ -14,7 +14,7 @@ from pi_companion.simulator.drawing.canvas import Colour, heading, shaded
 from pi_companion.simulator.drawing.checkers import CheckerLook, Mark
 from pi_companion.simulator.drawing.materials import Grain, Material
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
-from pi_companion.simulator.drawing.stage import TableLook
+from pi_companion.simulator.drawing.renderer import TableLook
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import Canvas, heading, rectangle
 from pi_companion.simulator.drawing.materials import noise
-from pi_companion.simulator.drawing.stage import MAP_STEP_PIXELS
+from pi_companion.simulator.drawing.renderer import MAP_STEP_PIXELS
 from pi_companion.vision.board.fitting import ideal_maps
 from pi_companion.vision.board.geometry import homography, transform
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, FINDER_PIXELS_A_CELL, STRIDE, Detector, as_input

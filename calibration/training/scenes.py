@@ -13,9 +13,9 @@ from calibration.training import clutter
 from calibration.training.looks import pick, wild_light, wild_look, wild_view
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.board.layout import BAR_PLACE
-from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement, Habits
+from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement, Stacking
 from pi_companion.simulator.drawing.checkers import Piece
-from pi_companion.simulator.drawing.stage import Stage, TableLook
+from pi_companion.simulator.drawing.renderer import Renderer, TableLook
 from pi_companion.storage.layouts import load_layout
 
 SHARD_SCENES = 250
@@ -57,7 +57,7 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     look = wild_look(rng, _layout(pick(rng, LAYOUTS)))
     board = look.board
     view = wild_view(rng, board)
-    stage = Stage(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
+    renderer = Renderer(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
     pieces = arrange(rng, look)
     spots = np.array([(piece.x, piece.y) for piece in pieces]).reshape(-1, 2)
     thrown = [
@@ -66,7 +66,7 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
         if dice and (np.linalg.norm(spots - (die.x, die.y), axis=1) > 0.4 + die.size / 2).all()
     ]
     covers = [clutter.any_cover(rng, board) for _ in range(pick(rng, [0, 0, 0, 0, 1, 1, 1, 2]))]
-    picture, hidden = stage.photograph(pieces, thrown, covers, rng)
+    picture, hidden = renderer.photograph(pieces, thrown, covers, rng)
     if rng.random() < 0.3:
         # Phones sharpen, which puts a halo round every edge.
         amount = rng.uniform(0.3, 1.3)
@@ -74,11 +74,11 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     return Scene(
         jpeg=cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(45, 96))])[1],
         hidden_png=cv2.imencode(".png", hidden[::2, ::2])[1],
-        plane=stage.plane.astype(np.float16),
+        plane=renderer.plane.astype(np.float16),
         corners=view.project(board.corners),
         size=(board.width, board.height),
         is_grid=board.layout.is_grid,
-        centres=view.project(stage.face_centres(pieces)),
+        centres=view.project(renderer.face_centres(pieces)),
         sides=np.array([piece.side for piece in pieces], int),
         piled=np.array([piece.piled for piece in pieces], bool),
         diameter=look.checkers[0].diameter,
@@ -90,7 +90,7 @@ def arrange(rng: Rng, look: TableLook) -> list[Piece]:
         "neat" if rng.random() < 0.08 else "on" if rng.random() < 0.55 else "between"
     )
     row = pick(rng, [4, 5, 5, 5, 5, 5, 6, 6, 7, 8])
-    table = Arrangement(look, Habits(rng.uniform(0.1, 0.38) ** 2, row, pile, int(rng.integers(5))), rng)
+    table = Arrangement(look, Stacking(rng.uniform(0.1, 0.38) ** 2, row, pile, int(rng.integers(5))), rng)
     style = rng.random()
     if style < 0.12:
         for place, (side, count) in OPENING.items():

@@ -10,13 +10,15 @@ import numpy as np
 from pi_companion.arrays import Rng
 from pi_companion.board.layout import BAR_PLACE, COLUMNS, FULL_ROW, column_x
 from pi_companion.simulator.drawing.checkers import Piece
-from pi_companion.simulator.drawing.stage import TableLook
+from pi_companion.simulator.drawing.renderer import TableLook
 
 OFF_PLACE = 25
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class Stacking:
+    """How neatly checkers are put down, and when they are piled."""
+
     sloppiness: float = 0.05
     """The spread of a checker about its spot, in cells."""
     row: int = FULL_ROW
@@ -27,15 +29,15 @@ class Habits:
 
 
 class Arrangement:
-    """Checkers stay where they were put until their place is touched."""
+    """The spot of every checker. Checkers stay where they were put until their place is touched."""
 
     def __init__(
-        self, look: TableLook, habits: Habits, rng: Rng, keep_clear: Sequence[tuple[float, float]] = ()
+        self, look: TableLook, stacking: Stacking, rng: Rng, keep_clear: Sequence[tuple[float, float]] = ()
     ) -> None:
         """No checker is put on the bar or beside the board near a spot in `keep_clear`."""
         self._keep_clear = keep_clear
         self._board, self._checker = look.board, look.checkers[0]
-        self._habits, self._rng = habits, rng
+        self._stacking, self._rng = stacking, rng
         self._places: dict[int, list[Piece]] = defaultdict(list)
 
     @property
@@ -87,7 +89,7 @@ class Arrangement:
         self._places[place].append(Piece(side, x, y, floor, layer > 0, angle))
 
     def _spot_on_point(self, place: int) -> tuple[float, float, int]:
-        board, rng, slop = self._board, self._rng, self._habits.sloppiness
+        board, rng, slop = self._board, self._rng, self._stacking.sloppiness
         end = -1 if place < COLUMNS else 1
         pieces = self._places[place]
         row = [piece for piece in pieces if not piece.piled]
@@ -107,18 +109,18 @@ class Arrangement:
         y -= end * abs(rng.normal(0, slop))
         facing = self._places[(place + COLUMNS) % BAR_PLACE]
         room = all(end * (y - piece.y) > diameter for piece in facing)
-        if not row or (len(pieces) < self._habits.row and len(row) == len(pieces) and room):
+        if not row or (len(pieces) < self._stacking.row and len(row) == len(pieces) and room):
             return x, y, 0
         return self._spot_on_pile(row, len(pieces) - len(row))
 
     def _spot_on_pile(self, row: list[Piece], piled: int) -> tuple[float, float, int]:
-        between = self._habits.pile == "between" and len(row) > 1 and not self._board.layout.is_grid
+        between = self._stacking.pile == "between" and len(row) > 1 and not self._board.layout.is_grid
         spots = np.array([(piece.x, piece.y) for piece in row])
         if between:
             spots = (spots[1:] + spots[:-1]) / 2
         layer, index = divmod(piled, len(spots))
-        spread = 0.012 if self._habits.pile == "neat" else 0.06 if between else 0.11
-        x, y = spots[(index + self._habits.first_piled) % len(spots)] + self._rng.normal(0, spread, 2)
+        spread = 0.012 if self._stacking.pile == "neat" else 0.06 if between else 0.11
+        x, y = spots[(index + self._stacking.first_piled) % len(spots)] + self._rng.normal(0, spread, 2)
         return x, y, layer + 1
 
     def _spot_on_bar(self) -> tuple[float, float, int]:

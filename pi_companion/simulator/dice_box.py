@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_companion.arrays import Rng
 from pi_companion.rules.sides import Side
-from pi_companion.simulator.drawing.props import Die
+from pi_companion.simulator.drawing.objects import Die
 from pi_companion.simulator.looks import DICE_MAKES
 from pi_companion.simulator.table import SimulatedTable
 
@@ -21,6 +21,8 @@ TRIES = 300
 
 
 class DiceBox:
+    """Throws dice of a seeded make onto the simulated table, and lays a cube beside the board."""
+
     def __init__(self, table: SimulatedTable, rng: Rng) -> None:
         self._table, self._rng = table, rng
         self.one_pair = bool(rng.random() < ONE_PAIR_CHANCE)
@@ -40,7 +42,7 @@ class DiceBox:
         thrown: list[Die] = []
         self._lying[player] = thrown
         half = (1.3, 5.5) if player is Side.LIGHT else (-5.5, -1.3)
-        beside = self._table.stage.look.board.outline[0, 0]
+        beside = self._table.renderer.look.board.outline[0, 0]
         for value in values:
             in_tray = self._in_tray and self._free_spot((beside - 2.5, beside - 0.7), (-2.5, 2.5))
             x, y = in_tray or self._free_spot(half, (-2.5, 2.5)) or (sum(half) / 2, 0.0)
@@ -55,8 +57,8 @@ class DiceBox:
         self._show()
 
     def turn_cube(self, pips: int) -> None:
-        beside = self._table.stage.look.board.outline[1, 0]
-        spot = self._free_spot((beside + 0.5, beside + 1.5), (-1.7, 1.7))
+        beside = self._table.renderer.look.board.outline[1, 0]
+        spot = self._free_spot((beside + 0.5, beside + 1.5), (-0.5, 0.5))
         self._lying[None] = [replace(self._cube, x=spot[0], y=spot[1], value=pips)] if spot else []
         self._show()
 
@@ -64,7 +66,7 @@ class DiceBox:
         self._table.lying = tuple(chain(*self._lying.values()))
 
     def _free_spot(self, across: tuple[float, float], down: tuple[float, float]) -> tuple[float, float] | None:
-        view = self._table.stage.view
+        view = self._table.renderer.view
         spots = np.column_stack([self._rng.uniform(*across, TRIES), self._rng.uniform(*down, TRIES)])
         taken = [(piece.x, piece.y) for piece in self._table.pieces]
         taken += [(die.x, die.y) for die in chain(*self._lying.values())]

@@ -1,4 +1,4 @@
-"""Presses the panel's buttons through gpiozero's mock pins, on a clock that waits for nobody."""
+"""Presses the panel's buttons through gpiozero's mock pins, on a simulated clock."""
 
 from typing import Any
 
@@ -12,6 +12,8 @@ HOLD_SECONDS = 1.5
 
 
 class Fingers:
+    """Presses and holds the buttons of a panel that is wired to mock pins."""
+
     def __init__(self, pins: Pins, factory: Any) -> None:
         self._pins, self._factory = pins, factory
         self._now = 0.0

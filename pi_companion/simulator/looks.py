@@ -6,14 +6,14 @@ import numpy as np
 
 from pi_companion.arrays import Rng
 from pi_companion.board.layout import Layout
-from pi_companion.simulator.arrangement import Habits
+from pi_companion.simulator.arrangement import Stacking
 from pi_companion.simulator.drawing.board import BoardLook, PointShape
 from pi_companion.simulator.drawing.canvas import Colour, heading
 from pi_companion.simulator.drawing.checkers import CheckerLook, Mark
 from pi_companion.simulator.drawing.materials import Grain, Material
+from pi_companion.simulator.drawing.objects import Cover, Die, Finish
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
-from pi_companion.simulator.drawing.props import Cover, Die, Finish
-from pi_companion.simulator.drawing.stage import TableLook
+from pi_companion.simulator.drawing.renderer import TableLook
 
 PICTURE_SIZE = (960, 720)
 
@@ -151,9 +151,9 @@ def random_light(rng: Rng) -> Light:
     )
 
 
-def random_habits(rng: Rng) -> Habits:
+def random_stacking(rng: Rng) -> Stacking:
     style = rng.random()
-    return Habits(
+    return Stacking(
         rng.uniform(0.03, 0.1),
         int(rng.choice([5, 5, 6])),
         "neat" if style < 0.15 else "on" if style < 0.4 else "between",

@@ -15,9 +15,9 @@ from pi_companion.messages.status import Phase, Status
 from pi_companion.rules import OFF, Fault, Position, find_violation
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side, seen_by_light
+from pi_companion.simulator.hands_free_players import HandsFreePlayers
 from pi_companion.simulator.mistakes import break_rule
-from pi_companion.simulator.performance import Performance
-from pi_companion.simulator.strategy import appeal, lead
+from pi_companion.simulator.strategy import lead, play_score
 from pi_companion.simulator.table import SimulatedTable
 
 MISTAKE_CHANCE = 0.14
@@ -33,6 +33,8 @@ RESIGNING_LEAD = -0.4
 
 @dataclass(slots=True)
 class Tally:
+    """How the referee did against what the scripted players really played."""
+
     turns: int = 0
     illegal_made: int = 0
     illegal_caught: int = 0
@@ -46,7 +48,10 @@ class Tally:
 
 
 class Players:
-    """An output. Call `move_checkers` for what their hands do, and `next_press` for what they would press."""
+    """Two scripted players, as an output of the session.
+
+    Call `move_checkers` for what their hands do, and `next_press` for what they would press.
+    """
 
     def __init__(self, table: SimulatedTable, seed: int) -> None:
         self.tally = Tally()
@@ -60,7 +65,7 @@ class Players:
         self._dice: Dice = (2, 1)
         self._uncaught = self._must_undo = False
         self._failed_looks = 0
-        self._performance: Performance | None = None
+        self._hands_free: HandsFreePlayers | None = None
         self._seed = seed
 
     def show(self, messages: list[Message], status: Status) -> None:
@@ -70,7 +75,7 @@ class Players:
         """React to all that was announced since the last call, and say whether there was anything."""
         news = bool(self._heard)
         if status.hands_free:
-            self._perform(status)
+            self._play_hands_free(status)
             return False
         while self._heard:
             self._react(*self._heard.popleft())
@@ -89,8 +94,8 @@ class Players:
 
     def set_up(self, status: Status) -> None:
         """Put up the board that the referee waits for."""
-        if self._performance and status.boards_wanted:
-            self._performance.stop()
+        if self._hands_free and status.boards_wanted:
+            self._hands_free.stop()
         # A watching referee needs the table to rest.
         at_rest = status.hands_free and self.table.board in status.boards_wanted[:1]
         if status.boards_wanted and not self._must_undo and not at_rest:
@@ -146,13 +151,13 @@ class Players:
                 self._failed_looks += 1
         return None
 
-    def _perform(self, status: Status) -> None:
-        self._performance = self._performance or Performance(self.table, self._seed)
+    def _play_hands_free(self, status: Status) -> None:
+        self._hands_free = self._hands_free or HandsFreePlayers(self.table, self._seed)
         while self._heard:
             if isinstance(self._heard.popleft()[0], say.Undone | say.Edited):
-                self._performance.stop()
+                self._hands_free.stop()
                 self.table.arrange(status.game.board)
-        self._performance.go_on(status)
+        self._hands_free.go_on(status)
 
     def _before_roll(self, status: Status) -> Press:
         game, seat = status.game, status.active_seat
@@ -233,4 +238,4 @@ class Players:
 
     def _play_legally(self, status: Status) -> None:
         plays = status.game.position.legal_plays(self._dice)
-        self.make(max(plays, key=lambda play: appeal(play) + self._rng.gauss(0, 1)).result, status)
+        self.make(max(plays, key=lambda play: play_score(play) + self._rng.gauss(0, 1)).result, status)

@@ -10,9 +10,9 @@ from pi_companion.rules import Fault, Play, Position
 from pi_companion.rules.moves import Dice, make
 from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.dice_box import DiceBox
-from pi_companion.simulator.drawing.props import Die
+from pi_companion.simulator.drawing.objects import Die
 from pi_companion.simulator.mistakes import break_rule
-from pi_companion.simulator.strategy import appeal
+from pi_companion.simulator.strategy import play_score
 from pi_companion.simulator.table import SimulatedTable
 
 REACH_SECONDS = (0.7, 1.2)
@@ -125,7 +125,7 @@ class Script:
 
     def _play(self, player: Side, position: Position, dice: Dice) -> Iterator[Beat]:
         customs, rng = self._customs, self._rng
-        plays = sorted(position.legal_plays(dice), key=lambda play: appeal(play) + rng.gauss(0, 1), reverse=True)
+        plays = sorted(position.legal_plays(dice), key=lambda play: play_score(play) + rng.gauss(0, 1), reverse=True)
         if not plays[0].moves:
             yield self._pause()
             return

@@ -6,8 +6,8 @@ from pi_companion.rules.moves import HOME, pips
 HOPELESS_LEAD = -0.3
 
 
-def appeal(play: Play) -> float:
-    """Make points, hit, avoid blots and tall stacks, and come home."""
+def play_score(play: Play) -> float:
+    """Higher for a play that makes points, hits, avoids blots and tall stacks, and comes home."""
     own, other = play.result.opponent, play.result.mover
     points = own[1:BAR]
     return (

@@ -1,4 +1,4 @@
-"""The simulated table, which knows the truth, and its camera, which gives none of it away."""
+"""The simulated table, which holds the true position, and its camera, which yields only pixels."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -16,11 +16,13 @@ from pi_companion.simulator import looks
 from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement
 from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.props import Cover, Die
-from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.drawing.objects import Cover, Die
+from pi_companion.simulator.drawing.renderer import Renderer
 
 
 class SimulatedCamera:
+    """A camera whose pictures are drawn."""
+
     def __init__(self, photograph: Callable[[], Picture], preview: Callable[[], Picture]) -> None:
         self.capture, self.preview = photograph, preview
 
@@ -29,7 +31,7 @@ class SimulatedCamera:
 
 
 class SimulatedTable:
-    """It starts with the opening position. Positions given to it have light on roll."""
+    """A seeded table that starts with the opening position. Positions given to it have light on roll."""
 
     def __init__(self, layout: Layout, seed: int, size: tuple[int, int] = looks.PICTURE_SIZE) -> None:
         self._rng = rng = np.random.default_rng([seed, layout.is_grid])
@@ -37,9 +39,9 @@ class SimulatedTable:
         self._lock = threading.Lock()
         look = looks.random_look(rng, layout)
         self._first_view = replace(looks.random_view(rng, look.board), size=size)
-        self.stage = Stage(look, self._first_view, looks.random_light(rng))
+        self.renderer = Renderer(look, self._first_view, looks.random_light(rng))
         self.orientation = ORIENTATIONS[rng.integers(4)]
-        self._arrangement = Arrangement(look, looks.random_habits(rng), rng)
+        self._arrangement = Arrangement(look, looks.random_stacking(rng), rng)
         self._dice: list[Die] = []
         self._covers: list[Cover] = []
         self.lying: Sequence[Die] = ()
@@ -58,13 +60,13 @@ class SimulatedTable:
 
     @property
     def scene(self) -> object:
-        """Equal for as long as nothing is touched."""
+        """A value that stays equal for as long as nothing on the table is touched."""
         with self._lock:
-            return self.stage, self.pieces, [*self._dice, *self.lying], self._covers
+            return self.renderer, self.pieces, [*self._dice, *self.lying], self._covers
 
     def photograph(self) -> Picture:
         with self._lock:
-            return self.stage.photograph(self.pieces, [*self._dice, *self.lying], self._covers, self._sensor_rng)[0]
+            return self.renderer.photograph(self.pieces, [*self._dice, *self.lying], self._covers, self._sensor_rng)[0]
 
     def _preview(self) -> Picture:
         scene = self.scene
@@ -101,7 +103,7 @@ class SimulatedTable:
                     self._dice.append(Die(x, y, value, self._rng.uniform(0, np.pi)))
 
     def rest_hand(self, place: int | None = None) -> None:
-        """Over a point, or anywhere."""
+        """Hold a hand over the given place, or over a random one."""
         rng = self._rng
         place = int(rng.integers(BAR_PLACE)) if place is None else place
         end = -1 if place < 12 else 1
@@ -121,8 +123,8 @@ class SimulatedTable:
         x, y = self._rng.uniform(-cells, cells, 2).tolist()
         view = replace(self._first_view, aim=(x, y), roll=self._first_view.roll + self._rng.normal(0, cells / 16))
         with self._lock:
-            self.stage = Stage(self.stage.look, view, self.stage.light)
+            self.renderer = Renderer(self.renderer.look, view, self.renderer.light)
 
     def change_light(self) -> None:
         with self._lock:
-            self.stage = Stage(self.stage.look, self.stage.view, looks.random_light(self._rng))
+            self.renderer = Renderer(self.renderer.look, self.renderer.view, looks.random_light(self._rng))

@@ -9,7 +9,7 @@ from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.actions import Action, ActionKind, Landing, LyingDie, TableState
 from pi_companion.simulator.customs import Customs
 from pi_companion.simulator.mistakes import break_rule
-from pi_companion.simulator.strategy import appeal
+from pi_companion.simulator.strategy import play_score
 
 SECONDS = {
     ActionKind.HOVER: (1.5, 3.5),
@@ -130,7 +130,7 @@ class TurnScript:
     def _play(self, player: Side, position: Position, dice: Dice) -> bool:
         """Move the checkers, and say whether the play that is left standing is legal."""
         customs, rng = self._customs, self._rng
-        plays = sorted(position.legal_plays(dice), key=lambda play: appeal(play) + rng.gauss(0, 1), reverse=True)
+        plays = sorted(position.legal_plays(dice), key=lambda play: play_score(play) + rng.gauss(0, 1), reverse=True)
         if not plays[0].moves:
             return True
         if self._happens(customs.hovering, "hovering"):

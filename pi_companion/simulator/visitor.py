@@ -11,13 +11,15 @@ from pi_companion.rules import BAR, OFF, Fault, Position
 from pi_companion.rules.moves import shifted
 from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.mistakes import break_rule
-from pi_companion.simulator.strategy import appeal
+from pi_companion.simulator.strategy import play_score
 from pi_companion.simulator.table import SimulatedTable
 
 ASTRIDE_CELLS = 0.64
 
 
 class Deed(StrEnum):
+    """Something that a person can do at the simulated table from the page."""
+
     SET_UP = "set up"
     PLAY = "play"
     CHEAT = "cheat"
@@ -30,6 +32,8 @@ class Deed(StrEnum):
 
 
 class Visitor:
+    """The simulated table of the demo, as a person changes it from the page and as the camera sees it."""
+
     def __init__(self, layout: Layout, seed: int) -> None:
         self.scene = 0
         """Goes up whenever the camera would see something else."""
@@ -84,7 +88,7 @@ class Visitor:
                 table.arrange(status.boards_wanted[0] if deed is Deed.SET_UP else game.board)
                 table.tidy()
             case Deed.PLAY if game.dice:
-                play = status.coaching.order or max(game.position.legal_plays(game.dice), key=appeal)
+                play = status.coaching.order or max(game.position.legal_plays(game.dice), key=play_score)
                 self._leave(play.result, game.player.other)
             case Deed.CHEAT if game.dice:
                 faults = self._rng.sample(list(Fault), len(Fault))

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from pi_companion.rules import Position
-from pi_companion.simulator.drawing.props import Die
+from pi_companion.simulator.drawing.objects import Die
 from pi_companion.vision.picture_files import load_picture, save_picture
 from tests.thrown import table_with
 

@@ -5,7 +5,7 @@ from pi_companion.session.replay import Replay
 from pi_companion.session.session import Session
 from pi_companion.session.storage import Storage
 from pi_companion.simulator.fingers import Fingers
-from pi_companion.simulator.performance import Performance
+from pi_companion.simulator.hands_free_players import HandsFreePlayers
 from pi_companion.simulator.table import SimulatedCamera, SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.recording import EVENTS_FILE, Recorder
@@ -15,7 +15,7 @@ TURNS = 3
 
 def test_a_live_game_needs_no_button_costs_no_look_while_still_and_replays_the_same(tmp_path):
     table, time, captures = SimulatedTable(load_layout("classic"), 4), Fingers(None, None), []
-    players = Performance(table, 4, time.clock)
+    players = HandsFreePlayers(table, 4, time.clock)
     camera = SimulatedCamera(lambda: captures.append(time.clock()) or table.photograph(), table.camera.preview)
 
     def step():

@@ -21,7 +21,7 @@ from pi_companion.rules import Fault, Position
 from pi_companion.rules.sides import Side
 from pi_companion.session.session import Session
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.props import Cover
+from pi_companion.simulator.drawing.objects import Cover
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout

@@ -16,7 +16,7 @@ from pi_companion.rules import Position
 from pi_companion.session.dice_source import FairDice
 from pi_companion.session.session import Session
 from pi_companion.simulator.fingers import Fingers
-from pi_companion.simulator.strategy import appeal
+from pi_companion.simulator.strategy import play_score
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.settings import Pins
@@ -78,7 +78,7 @@ class Table:
         self.checkers.arrange(result.turned if seat is ANN else result)
 
     def move(self, seat):
-        play = max(self.seen_by(seat).legal_plays(read_display.dice(self.screen.image)), key=appeal)
+        play = max(self.seen_by(seat).legal_plays(read_display.dice(self.screen.image)), key=play_score)
         self.leave(seat, play.result)
         return play
 

@@ -14,7 +14,7 @@ from pi_companion.referee.referee import Referee
 from pi_companion.rules import Fault
 from pi_companion.session.dice_source import FairDice
 from pi_companion.simulator.mistakes import break_rule
-from pi_companion.simulator.strategy import appeal
+from pi_companion.simulator.strategy import play_score
 from tests.helpers import reading_of
 
 
@@ -97,5 +97,5 @@ def played_match(seed, *, mishaps=0.0, doubling=0.03, **terms):
         elif rng.random() < mishaps and (board := break_rule(game.position, game.dice, rng.choice(list(Fault)), rng)):
             table.send(events.Enter(board.id, force=True))
         else:
-            table.send(events.Enter(max(game.position.legal_plays(game.dice), key=appeal).result.id))
+            table.send(events.Enter(max(game.position.legal_plays(game.dice), key=play_score).result.id))
     return table

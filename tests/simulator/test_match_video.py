@@ -9,7 +9,7 @@ import pytest
 from pi_companion.rules import OFF, Position
 from pi_companion.simulator.actions import ActionKind, Landing
 from pi_companion.simulator.customs import Customs, random_customs
-from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.simulator.looks import random_light
 from pi_companion.simulator.match_script import MatchScript
 from pi_companion.simulator.strategy import is_closed_out, points_to_concede
@@ -98,12 +98,12 @@ def test_only_a_hopeless_race_with_a_plain_result_is_conceded(own, other, points
 
 def test_redrawing_what_changed_gives_the_picture_that_drawing_all_does():
     video = MatchVideo(CLASSIC, 4, max_turns=6)
-    stage = Stage(video.look, video.view, random_light(np.random.default_rng(0)))
-    still = Still(stage, video.things[0])
+    renderer = Renderer(video.look, video.view, random_light(np.random.default_rng(0)))
+    still = Still(renderer, video.things[0])
     first = still.picture.astype(int)
     for things in video.things:
         still.show(things)
-    afresh = Still(stage, video.things[-1]).picture.astype(int)
+    afresh = Still(renderer, video.things[-1]).picture.astype(int)
     assert (np.abs(first - afresh) > 25).sum() > 5000
     assert (np.abs(still.picture - afresh) > 25).sum() < 100
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pi_companion.simulator.drawing.props import Die
+from pi_companion.simulator.drawing.objects import Die
 from pi_companion.vision.dice.reader import DiceReader, Doubt, SeenDie, roll_of
 from pi_companion.vision.dice.view import BoardView
 from tests.thrown import part_hide, table_with, view_of
@@ -50,7 +50,7 @@ def test_checkers_markings_and_the_cube_are_no_dice(reader, layout, seed):
 @pytest.mark.parametrize("zoom", [1, 6])
 def test_dice_of_any_size_are_read_without_a_board(reader, zoom):
     table = table_with(PAIR)
-    x, y = table.stage.view.project(np.array([(3.3, 0.0)]))[0]
+    x, y = table.renderer.view.project(np.array([(3.3, 0.0)]))[0]
     picture = cv2.resize(cv2.getRectSubPix(table.photograph(), (220, 120), (x, y)), None, fx=zoom, fy=zoom)
     assert values(reader.read(picture)) == [5, 2]
 
@@ -86,7 +86,7 @@ def test_a_partly_hidden_die_is_a_question(reader):
 def test_the_corners_tell_how_a_level_face_leans(seed):
     table = table_with((), "joompex", seed)
     picture, geometry = view_of(table)
-    camera, place = table.stage.view, np.array([(4.0, -3.0)])
+    camera, place = table.renderer.view, np.array([(4.0, -3.0)])
     foot, top = camera.project(np.concatenate([place, camera.lift(place, 0.1)]))
     to_eye = camera.eye - (4, -3, 0)
     lean = (top - foot) / np.linalg.norm(top - foot) * np.linalg.norm(to_eye[:2]) / np.linalg.norm(to_eye)

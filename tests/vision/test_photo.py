@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import layout_files, load_layout
 from pi_companion.vision.calibration import calibrate
@@ -19,12 +19,12 @@ MIDDLE_GAME = position({25: 1, 24: 1, 13: 4, 8: 2, 6: 4, 5: 3}, {25: 2, 21: 2, 1
 
 
 def true_corners(table):
-    return table.stage.view.project(table.stage.look.board.corners)
+    return table.renderer.view.project(table.renderer.look.board.corners)
 
 
-def restage(table, look=None, light=None, **view):
-    stage = table.stage
-    table.stage = Stage(look or stage.look, replace(stage.view, **view), light or stage.light)
+def redraw(table, look=None, light=None, **view):
+    renderer = table.renderer
+    table.renderer = Renderer(look or renderer.look, replace(renderer.view, **view), light or renderer.light)
 
 
 def slip_in_cells(geometry, corners):
@@ -45,7 +45,7 @@ def test_every_layout_is_read_with_its_bar(scanner, name):
 @pytest.mark.parametrize("degrees", [0, 50, 90, 205])
 def test_the_board_and_its_kind_are_found_at_any_rotation(scanner, name, degrees):
     table = SimulatedTable(load_layout(name), seed=degrees)
-    restage(table, roll=np.radians(degrees), tilt=np.radians(38), focal=table.stage.view.focal * 0.7, barrel=0.08)
+    redraw(table, roll=np.radians(degrees), tilt=np.radians(38), focal=table.renderer.view.focal * 0.7, barrel=0.08)
     geometry = read_photo(scanner, table.photograph(), None, None).detections.geometry
     assert geometry.layout == load_layout(name)
     assert slip_in_cells(geometry, true_corners(table)) < 0.5
@@ -94,7 +94,7 @@ def test_calibration_learns_which_way_each_side_moves(scanner, name, seed):
     table = SimulatedTable(load_layout(name), seed)
     found = calibrate(scanner, table.photograph(), None, None)
     assert (found.problem, found.orientation) == (None, table.orientation)
-    assert found.detections.geometry.bar_width == pytest.approx(table.stage.look.board.bar_width, abs=0.25)
+    assert found.detections.geometry.bar_width == pytest.approx(table.renderer.look.board.bar_width, abs=0.25)
 
 
 def test_a_wrong_set_up_is_pointed_out_point_by_point(scanner):
@@ -142,17 +142,21 @@ def test_without_the_finder_the_checkers_show_the_board_and_its_bar(scanner):
     picture, corners = table.photograph(), true_corners(table)
     assert min(slip_in_cells(guess, corners) for guess in round_opening(scanner, picture, [CLASSIC])) < 0.6
     measured = at_corners(scanner, picture, corners, [CLASSIC]).bar_width
-    assert measured == pytest.approx(table.stage.look.board.bar_width, abs=0.3)
+    assert measured == pytest.approx(table.renderer.look.board.bar_width, abs=0.3)
 
 
 @pytest.mark.parametrize("advice", [None, *(each for each in Advice if each is not Advice.SIDES_ALIKE)])
 def test_advice_names_what_is_wrong_with_the_picture(scanner, advice):
     table = SimulatedTable(CLASSIC, seed=7)
-    look = replace(table.stage.look, board=replace(table.stage.look.board, gloss=1.0))
+    look = replace(table.renderer.look, board=replace(table.renderer.look.board, gloss=1.0))
     glare = {Advice.GLARE_LEFT: -3.5, Advice.GLARE_RIGHT: 3.5}.get(advice, 0)
-    light = replace(table.stage.light, glare=0.9 * bool(glare), glare_centre=(glare, 2), glare_radius=1.6)
-    restage(
-        table, look, light, tilt=np.radians(50 if advice is Advice.TOO_LOW else 10), focal=table.stage.view.focal * 0.9
+    light = replace(table.renderer.light, glare=0.9 * bool(glare), glare_centre=(glare, 2), glare_radius=1.6)
+    redraw(
+        table,
+        look,
+        light,
+        tilt=np.radians(50 if advice is Advice.TOO_LOW else 10),
+        focal=table.renderer.view.focal * 0.9,
     )
     picture = table.photograph()
     spoil = {

@@ -7,7 +7,7 @@ import pytest
 
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
-from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from pi_companion.tracking.judge import Kind, judge
@@ -25,7 +25,9 @@ ONE_PILE = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 6, 5: 5, 4: 4})
 class Game:
     def __init__(self, scanner, name, seed, board):
         self.table = table = SimulatedTable(load_layout(name), seed)
-        table.stage = Stage(table.stage.look, replace(table.stage.view, tilt=np.radians(4)), table.stage.light)
+        table.renderer = Renderer(
+            table.renderer.look, replace(table.renderer.view, tilt=np.radians(4)), table.renderer.light
+        )
         found = calibrate(scanner, table.photograph(), load_layout(name), None)
         self.reader, self.board = Reader(scanner, found.detections, found.orientation, found.board), board
         self.read(board)

@@ -19,7 +19,7 @@ from pi_companion.simulator.drawing.clock import GameClock, paint_clock
 from pi_companion.simulator.drawing.cube_faces import draw_logo
 from pi_companion.simulator.drawing.dice import trace
 from pi_companion.simulator.drawing.optics import Light
-from pi_companion.simulator.drawing.stage import Stage, TableLook
+from pi_companion.simulator.drawing.renderer import Renderer, TableLook
 from pi_companion.storage.layouts import load_layout
 from pi_companion.vision.board.geometry import Flattener, Geometry
 from pi_companion.vision.cube.network import MARGIN_CELLS, PIXELS_A_CELL
@@ -91,10 +91,10 @@ def draw_table(rng: Rng) -> Picture:
         for _ in range(pick(rng, [0, 0, 1, 2])):
             _print_logo(canvas, board, rng)
 
-    stage = Stage(look, view, replace(wild_light(rng), blur=rng.uniform(0.3, 0.7)), decorate)
-    _put_beside(stage.empty, look, rng)
+    renderer = Renderer(look, view, replace(wild_light(rng), blur=rng.uniform(0.3, 0.7)), decorate)
+    _put_beside(renderer.empty, look, rng)
     covers = [clutter.any_cover(rng, board) for _ in range(pick(rng, [0, 0, 1, 1, 2]))]
-    picture, _ = stage.photograph(arrange(rng, look), [], covers, rng)
+    picture, _ = renderer.photograph(arrange(rng, look), [], covers, rng)
     geometry = Geometry(board.layout, view.project(board.corners), board.bar_width, board.height)
     return Flattener(geometry, PIXELS_A_CELL, MARGIN_CELLS).flatten(picture)
 

@@ -9,7 +9,7 @@ from calibration.training.looks import any_colour, deep, pale, pick, timber, unl
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import Colour, heading, shaded
 from pi_companion.simulator.drawing.materials import noise
-from pi_companion.simulator.drawing.props import Die, Finish
+from pi_companion.simulator.drawing.objects import Die, Finish
 
 CUBE_SHARE = 0.06
 

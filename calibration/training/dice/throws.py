@@ -16,8 +16,8 @@ from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import Canvas, heading
 from pi_companion.simulator.drawing.dice import trace
 from pi_companion.simulator.drawing.materials import Material
+from pi_companion.simulator.drawing.objects import Cover, Die, paint_cover
 from pi_companion.simulator.drawing.optics import Light
-from pi_companion.simulator.drawing.props import Cover, Die, paint_cover
 from pi_companion.vision.dice.networks import Face
 
 SHARD_BOARDS = 100

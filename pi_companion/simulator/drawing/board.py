@@ -18,7 +18,7 @@ WHITE = (255.0, 255.0, 255.0)
 
 @dataclass(frozen=True, slots=True)
 class BoardLook:
-    """Lengths are in cells."""
+    """The shape and the materials of a board. Lengths are in cells."""
 
     layout: Layout
     height: float

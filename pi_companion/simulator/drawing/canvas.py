@@ -34,6 +34,8 @@ def polygon(centre: npt.ArrayLike, radius: float, corners: int, angle: float = 0
 
 
 class Canvas:
+    """A picture of the board's plane, with methods that take lengths in cells."""
+
     def __init__(self, pixels: Picture, origin: npt.ArrayLike, scale: float) -> None:
         """`origin` is the top left pixel in cells, and `scale` is in pixels a cell."""
         self.pixels = pixels

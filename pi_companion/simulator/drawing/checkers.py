@@ -19,7 +19,7 @@ PROFILE_STEPS = 64
 
 @dataclass(frozen=True, slots=True)
 class CheckerLook:
-    """Diameter and thickness are in cells. Other lengths are shares of the radius."""
+    """How one side's checkers look. Diameter and thickness are in cells, and other lengths in shares of the radius."""
 
     material: Material
     diameter: float = 0.92
@@ -57,6 +57,8 @@ class Piece:
 
 
 class CheckerPainter:
+    """Paints one side's checkers and their shadows."""
+
     def __init__(self, look: CheckerLook, rng: Rng) -> None:
         self.look = look
         self._faces = [_face(look, rng) for _ in range(5)]

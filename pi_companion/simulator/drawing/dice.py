@@ -14,8 +14,8 @@ import numpy as np
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import Canvas
 from pi_companion.simulator.drawing.cube_faces import FACE_PIXELS, cube_faces
+from pi_companion.simulator.drawing.objects import Die
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
-from pi_companion.simulator.drawing.props import Die
 
 SPRITE_SIDES = 3.75
 """A sprite's width: room for the die and its shadow."""

@@ -22,6 +22,8 @@ def noise(rng: Rng, shape: tuple[int, ...], cell_height: float, cell_width: floa
 
 @dataclass(frozen=True, slots=True)
 class Material:
+    """A colour with a grain, such as green felt or brown wood."""
+
     colour: Colour
     grain: Grain = "felt"
     contrast: float = 0.05

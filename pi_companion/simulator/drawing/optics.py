@@ -81,6 +81,8 @@ class Viewpoint:
 
 @dataclass(frozen=True, slots=True)
 class Light:
+    """The lamp, and the blur and the grain of the camera. Lengths are in cells."""
+
     lamp: tuple[float, float, float] = (-8.0, -10.0, 25.0)
     tint: Colour = (1.0, 1.0, 1.0)
     """The gain of each channel, exposure included."""

@@ -7,7 +7,7 @@ import numpy as np
 from pi_companion.arrays import Array, Rng
 from pi_companion.simulator.actions import Action, ActionKind
 from pi_companion.simulator.drawing.checkers import Piece
-from pi_companion.simulator.drawing.props import Die
+from pi_companion.simulator.drawing.objects import Die
 from pi_companion.simulator.video.placement import Things
 
 REACH_SECONDS = 0.45

@@ -14,7 +14,7 @@ from pi_companion.board.layout import Layout
 from pi_companion.simulator import looks
 from pi_companion.simulator.actions import Action, ActionKind
 from pi_companion.simulator.customs import Customs, random_customs
-from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.simulator.match_script import MatchScript
 from pi_companion.simulator.video.conditions import Conditions, VideoCamera, random_conditions, random_times
 from pi_companion.simulator.video.gestures import RELEASE_SHARE, Gesture, plan_gesture
@@ -78,13 +78,13 @@ class MatchVideo:
     def frames(self) -> Iterator[tuple[float, Picture]]:
         """Each frame with its time in seconds."""
         rng, lamp_changes = np.random.default_rng([self._seed, 17]), list(self._lamp_changes)
-        still, overlays = self._lit_table(Stage(self.look, self.view, self._light))
+        still, overlays = self._lit_table(Renderer(self.look, self.view, self._light))
         hands = {end: self._rest(end) for end in (-1, 1)}
         number, before = 0, self.things[0]
         for action, after in zip(self.actions, self.things, strict=True):
             if lamp_changes and lamp_changes[0] < action.start:
                 del lamp_changes[0]
-                still, overlays = self._lit_table(Stage(self.look, self.view, looks.random_light(rng)))
+                still, overlays = self._lit_table(Renderer(self.look, self.view, looks.random_light(rng)))
             busy = 0 if action.kind is ActionKind.WAIT else action.state.end_of(action.player)
             gesture = plan_gesture(action, before, after, hands[busy], self._rest(busy), rng) if busy else None
             untouched = before.shared_with(after)
@@ -108,8 +108,8 @@ class MatchVideo:
                 number += 1
             before = after
 
-    def _lit_table(self, stage: Stage) -> tuple[Still, Overlays]:
-        return Still(stage, self.things[0]), Overlays(stage, np.random.default_rng([self._seed, 18]))
+    def _lit_table(self, renderer: Renderer) -> tuple[Still, Overlays]:
+        return Still(renderer, self.things[0]), Overlays(renderer, np.random.default_rng([self._seed, 18]))
 
     def _rest(self, end: int) -> Array:
         beyond = self.look.board.frame_width + 0.8 if self.conditions.drumming else AWAY_CELLS

@@ -14,8 +14,8 @@ from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.clock import GameClock, paint_clock
 from pi_companion.simulator.drawing.dice import paint_die
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.props import Cover, Die, paint_cover
-from pi_companion.simulator.drawing.stage import Stage
+from pi_companion.simulator.drawing.objects import Cover, Die, paint_cover
+from pi_companion.simulator.drawing.renderer import Renderer
 
 PALM_CELLS = (1.9, 2.6)
 FINGERTIP_PALMS = 0.95
@@ -47,10 +47,10 @@ class Overlay:
 class Overlays:
     """Draws each overlay of one table when it is first needed, at the scale and in the light of the picture."""
 
-    def __init__(self, stage: Stage, rng: Rng) -> None:
-        self._stage = stage
+    def __init__(self, renderer: Renderer, rng: Rng) -> None:
+        self._renderer = renderer
         self._arms = {end: looks.random_arm(rng, rng.uniform(*PALM_CELLS)) for end in (-1, 1)}
-        self._cup = Material(stage.look.board.frame.colour, "mottle")
+        self._cup = Material(renderer.look.board.frame.colour, "mottle")
         self.arm, self.cup, self.checker = cache(self._draw_arm), cache(self._draw_cup), cache(self._draw_checker)
         self._die, self.clock = cache(self._draw_die), lru_cache(1)(self._draw_clock)
 
@@ -68,21 +68,21 @@ class Overlays:
         x, y = (heading(angle) * arm.size * FINGERTIP_PALMS).tolist()
         posed = replace(arm, x=x, y=y, angle=angle, seed=arm.seed + pose)
         low, high = np.sort([(-9, -4 * end), (9, ARM_CELLS * end)], axis=0)
-        return self._drawn(lambda canvas: paint_cover(canvas, posed, self._stage.light), low, high)
+        return self._drawn(lambda canvas: paint_cover(canvas, posed, self._renderer.light), low, high)
 
     def _draw_cup(self) -> Overlay:
         cup = Cover("cup", 0, 0, np.pi / 2, CUP_CELLS, self._cup, Material((40.0, 40.0, 45.0)), 3)
-        return self._around_the_middle(lambda canvas: paint_cover(canvas, cup, self._stage.light), 3.5)
+        return self._around_the_middle(lambda canvas: paint_cover(canvas, cup, self._renderer.light), 3.5)
 
     def _draw_checker(self, side: int) -> Overlay:
-        stage, piece = self._stage, Piece(side, 0, 0)
+        renderer, piece = self._renderer, Piece(side, 0, 0)
         return self._around_the_middle(
-            lambda canvas: stage.painters[side].paint(canvas, piece, stage.view, stage.light)
+            lambda canvas: renderer.painters[side].paint(canvas, piece, renderer.view, renderer.light)
         )
 
     def _draw_die(self, die: Die) -> Overlay:
-        stage = self._stage
-        return self._around_the_middle(lambda canvas: paint_die(canvas, die, stage.view, stage.light), blur=1.8)
+        renderer = self._renderer
+        return self._around_the_middle(lambda canvas: paint_die(canvas, die, renderer.view, renderer.light), blur=1.8)
 
     def _draw_clock(self, seconds: tuple[int, int]) -> Overlay:
         return self._around_the_middle(lambda canvas: paint_clock(canvas, GameClock(0, 0), seconds))
@@ -92,7 +92,7 @@ class Overlays:
 
     def _drawn(self, paint: Callable[[Canvas], object], low: Array, high: Array, blur: float = 1.0) -> Overlay:
         """Paint on black and on white: the difference is what shows through."""
-        view, light = self._stage.view, self._stage.light
+        view, light = self._renderer.view, self._renderer.light
         scale = view.focal / view.distance
         width, height = ((high - low) * scale).astype(int)
         black, white = (Canvas(np.full((height, width, 3), level, np.uint8), low, scale) for level in (0, 255))

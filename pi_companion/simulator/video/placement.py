@@ -12,8 +12,8 @@ from pi_companion.simulator import looks
 from pi_companion.simulator.actions import Action, ActionKind, Landing, LyingCube, LyingDie, TableState
 from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement
 from pi_companion.simulator.drawing.checkers import Piece
-from pi_companion.simulator.drawing.props import Die
-from pi_companion.simulator.drawing.stage import TableLook
+from pi_companion.simulator.drawing.objects import Die
+from pi_companion.simulator.drawing.renderer import TableLook
 from pi_companion.simulator.video.conditions import CubeForm
 
 TRIES = 60
@@ -90,7 +90,7 @@ class Placement:
 
     def _place_checkers(self) -> list[tuple[Piece, ...]]:
         rng = self._rng
-        arrangement = Arrangement(self._look, looks.random_habits(rng), rng, keep_clear=[(self._cube_x, 0.0)])
+        arrangement = Arrangement(self._look, looks.random_stacking(rng), rng, keep_clear=[(self._cube_x, 0.0)])
         heap: tuple[list[Piece], list[Piece]] = ([], [])
         placed: list[tuple[Piece, ...]] = []
         shown = None

@@ -1,4 +1,4 @@
-"""What else comes onto a board: dice and the cube, and the hands, cups and phones that hide it."""
+"""Describes dice and the cube, and paints the hands, cups and phones that hide a board."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -40,6 +40,8 @@ class Finish:
 
 @dataclass(frozen=True, slots=True)
 class Die:
+    """A die or a doubling cube on the table. Lengths are in cells."""
+
     x: float
     y: float
     value: int

@@ -1,4 +1,4 @@
-"""One board under one camera and one lamp, ready to be photographed with anything on it."""
+"""Puts the board, the checkers, the dice and the hands together into a picture."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from pi_companion.simulator.drawing.canvas import WHOLE, Canvas, Window
 from pi_companion.simulator.drawing.checkers import CheckerLook, CheckerPainter, Piece
 from pi_companion.simulator.drawing.dice import paint_die
 from pi_companion.simulator.drawing.materials import Material
+from pi_companion.simulator.drawing.objects import Cover, Die, paint_cover
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
-from pi_companion.simulator.drawing.props import Cover, Die, paint_cover
 
 MAP_STEP_PIXELS = 8
 MAX_REACH_CELLS = 17
@@ -22,13 +22,17 @@ MAX_PIXELS_A_CELL = 52
 
 @dataclass(frozen=True, slots=True)
 class TableLook:
+    """How a board, both sides' checkers and the table under them look."""
+
     board: BoardLook
     checkers: tuple[CheckerLook, CheckerLook]
     table: Material
     seed: int
 
 
-class Stage:
+class Renderer:
+    """Draws one table as one camera sees it under one lamp."""
+
     def __init__(
         self, look: TableLook, view: Viewpoint, light: Light, decorate: Callable[[Canvas], None] | None = None
     ) -> None:
