@@ -37,7 +37,7 @@ def test_every_face_is_read(reader, layout, make):
     spots = (-4.7, -3.4, -2.1, 2.1, 3.4, 4.7)
     dice = [Die(x, 0.0, value, value * 0.7, **make) for value, x in enumerate(spots, 1)]
     seen = reader.read(*view_of(table_with(dice, layout)))
-    assert [(die.value, die.cost, die.on_board) for die in seen] == [(value, None, True) for value in range(1, 7)]
+    assert [(die.value, die.doubt, die.on_board) for die in seen] == [(value, None, True) for value in range(1, 7)]
 
 
 @pytest.mark.parametrize("layout", ["classic", "joompex"])
@@ -70,7 +70,7 @@ def test_a_tiny_picture_has_no_dice(reader, shape):
 
 def test_a_cocked_die_is_a_question(reader):
     seen = reader.read(*view_of(table_with([replace(PAIR[0], tip=0.65), PAIR[1]])))
-    assert [die.cost for die in seen] == [Doubt.COCKED, None]
+    assert [die.doubt for die in seen] == [Doubt.COCKED, None]
     assert roll_of(seen) is None
 
 
@@ -78,7 +78,7 @@ def test_a_partly_hidden_die_is_a_question(reader):
     table = table_with(PAIR)
     part_hide(table, PAIR[0])
     seen = reader.read(*view_of(table))
-    assert [die.cost for die in seen] == [Doubt.HIDDEN, None]
+    assert [die.doubt for die in seen] == [Doubt.HIDDEN, None]
     assert roll_of(seen) is None
 
 
