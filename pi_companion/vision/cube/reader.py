@@ -10,7 +10,7 @@ from pi_companion.arrays import Array, Picture
 from pi_companion.board.cube import CubePlace, SeenCube
 from pi_companion.vision.board.geometry import Flattener, Geometry
 from pi_companion.vision.cube.network import MARGIN_CELLS, PIXELS_A_CELL, Block, BlockSpotter
-from pi_companion.vision.cube.stand_in import UNLIKE_SPREADS, StandInFinder, difference
+from pi_companion.vision.cube.stand_in import StandInFinder
 from pi_companion.vision.dice.reader import SeenDie
 from pi_companion.vision.networks import STRIDE, sigmoid
 
@@ -27,8 +27,8 @@ THROWN_NATS = 2.0
 CERTAIN_CHANCE = 0.97
 MARKED_PICTURES, REMEMBERED_PICTURES = 5, 20
 """Once a cube with numerals or a logo was certain in so many pictures, no die is taken to stand in for it."""
-UNLIKE_NATS = 3.0
-"""The most evidence against a block for differing from that cube in colour and size."""
+SIZE_TOLERANCE, WRONG_SIZE_NATS = 0.2, 3.0
+"""How far the logarithm of a block's size may be from that cube's, and the most evidence for being further."""
 SAME_THING_SIDES = 1.0
 
 
@@ -40,7 +40,7 @@ class CubeReader:
         self._flattener: Flattener | None = None
         self._fixtures: Array = np.zeros((0, 0))
         self._familiar: Array = np.zeros((0, 0))
-        self._marked: deque[Block] = deque(maxlen=REMEMBERED_PICTURES)
+        self._marked_sizes: deque[float] = deque(maxlen=REMEMBERED_PICTURES)
 
     def read(self, picture: Picture, geometry: Geometry) -> SeenCube | None:
         """None if the cube is hidden, put away or out of view."""
@@ -63,7 +63,7 @@ class CubeReader:
         if best is None:
             return None
         if best.marked > 0 and chances[best] > CERTAIN_CHANCE:
-            self._marked.append(best)
+            self._marked_sizes.append(best.size)
         if chances[best] > SURE_CHANCE:
             row, column = steps[best]
             near[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4] = 0
@@ -80,18 +80,20 @@ class CubeReader:
         on_surface = [die for die in dice if _place(die, geometry) is CubePlace.SURFACE]
         stand_ins = self._stand_ins.chances(on_surface, [die for die in dice if die not in on_surface])
         chances = {}
-        if len(self._marked) < MARKED_PICTURES:
+        if len(self._marked_sizes) < MARKED_PICTURES:
             chances = {die: chance * _chance(die.logit - fixed[die]) for die, chance in stand_ins}
         for block in blocks:
             if block.marked > 0:
                 marked = block.marked - THROWN_NATS * self._stand_ins.is_thrown(block)
-                chances[block] = _chance(block.logit - fixed[block] - self._unlikeness(block)) * _chance(marked)
+                chances[block] = _chance(block.logit - fixed[block] - self._wrong_size(block)) * _chance(marked)
         return chances
 
-    def _unlikeness(self, block: Block) -> float:
-        """The evidence in nats that a block is not the marked cube of earlier pictures."""
-        spreads = min((difference(block, cube) for cube in self._marked), default=0.0)
-        return float(np.clip(spreads - UNLIKE_SPREADS, 0, UNLIKE_NATS))
+    def _wrong_size(self, block: Block) -> float:
+        """The evidence in nats that a block is not the marked cube of earlier pictures. Its colour varies by face."""
+        if len(self._marked_sizes) < MARKED_PICTURES:
+            return 0.0
+        misfit = abs(np.log(block.size / np.median(self._marked_sizes))) / SIZE_TOLERANCE
+        return float(np.clip(misfit**2 - 1, 0, WRONG_SIZE_NATS))
 
 
 def without_cube(dice: Sequence[SeenDie], cube: SeenCube | None, geometry: Geometry) -> tuple[SeenDie, ...]:
