@@ -5,7 +5,7 @@ import pytest
 
 from pi_companion import language
 from pi_companion.language import LANGUAGES, _, ngettext
-from tests.catalogues import AREAS, PACKAGE, forms, in_source, key, missing, translations
+from tests.language.catalogues import AREAS, PACKAGE, forms, in_source, key, missing, translations
 
 
 def fields(text):

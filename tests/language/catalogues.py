@@ -1,6 +1,6 @@
 """Brings the catalogues of each AREA into line with the source, and lists the entries that lack a translation.
 
-python -m tests.catalogues table page
+python -m tests.language.catalogues table page
 """
 
 import ast
@@ -15,7 +15,7 @@ from babel.messages.pofile import read_po, write_po
 
 from pi_companion.language import LANGUAGES
 
-PACKAGE = Path(__file__).parent.parent / "pi_companion"
+PACKAGE = Path(__file__).parents[2] / "pi_companion"
 AREAS = {
     "coach": r"coach|lesson|review|tutor|hint",
     "watching": r"watch|transcri|settl",
