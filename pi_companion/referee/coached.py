@@ -56,13 +56,13 @@ def intercept(state: RefereeState, event: Event) -> bool:
 
 def follow_up(state: RefereeState) -> None:
     """Ask the coach whatever the last event has brought up."""
-    _drop_what_is_outdated(state)
     play_begins = state.just_recorded(facts.GameBegan, facts.Coached) or say.BoardAgrees() in state.effects
     if state.coaching.study and state.phase is Phase.SEATING:
         starting.take_light(state, Seat.A)
         state.emit(Consult(Matter.LESSON_TASK))
     elif play_begins and _is_coached(state.match.terms):
         state.emit(Consult(Matter.GREETING))
+    _drop_what_is_outdated(state)
     if tutoring.has_new_decision(state):
         _ask(state, Matter.LAST_DECISION)
     elif state.coaching.asked is None and pi_seat.must_decide(state):

@@ -71,3 +71,13 @@ def test_the_buttons_answer_a_request_to_leave_a_solved_lesson():
     assert table.phase is Phase.CONSENT
     table.press(Seat.A, Gesture.MAIN_HOLD)
     assert (table.phase, table.referee.status.coaching.study, table.facts) == (Phase.SETTING_UP, None, [])
+
+
+def test_the_coach_is_too_late_once_the_players_have_gone_on_to_another_game():
+    table = ScriptedGame()
+    table.send(Study("XGID=-A----------------------a-:0:0:1:31:0:0:0:5:10"))
+    table.send(BoardSetUp(table.referee.first_board))
+    table.play("1/off")
+    table.press(Seat.A, Gesture.MAIN_HOLD)
+    assert table.send(Weighed(mistake=False)) == []
+    assert (table.phase, table.referee.status.coaching.solved) == (Phase.OPENING, False)
