@@ -14,7 +14,7 @@ import numpy as np
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.dice_box import DiceBox
 from pi_companion.vision.dice.reader import DiceReader, roll_of
-from tests.thrown import part_hide, table_with, view_of
+from tests.vision.thrown_dice import part_hide, table_with, view_of
 
 KINDS = ("flat", "flat", "flat", "cocked", "hidden")
 

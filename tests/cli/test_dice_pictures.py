@@ -6,7 +6,7 @@ import pytest
 from pi_companion.rules import Position
 from pi_companion.simulator.drawing.objects import Die
 from pi_companion.vision.picture_files import load_picture, save_picture
-from tests.thrown import table_with
+from tests.vision.thrown_dice import table_with
 
 THREE_ONE = [Die(2.2, 0.1, 3, 0.3), Die(4.4, -0.2, 1, 1.1)]
 SIX_FOUR = [Die(-2.4, 0.1, 6, 0.8), Die(-4.2, 0.0, 4, 0.1)]

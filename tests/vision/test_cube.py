@@ -11,7 +11,7 @@ from pi_companion.storage.layouts import load_layout
 from pi_companion.vision.cube.reader import CubeReader, without_cube
 from pi_companion.vision.dice.reader import DiceReader
 from tests.cube_films import tally
-from tests.thrown import table_with, view_of
+from tests.vision.thrown_dice import table_with, view_of
 
 WHITE, RED, YELLOW = (240, 240, 240), (40, 36, 190), (60, 190, 235)
 NUMBERED = Die(0, 0, 1, angle=1.0, size=0.8, is_cube=True)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pi_companion.simulator.drawing.objects import Die
 from pi_companion.vision.dice.reader import DiceReader, Doubt, SeenDie, roll_of
 from pi_companion.vision.dice.view import BoardView
-from tests.thrown import part_hide, table_with, view_of
+from tests.vision.thrown_dice import part_hide, table_with, view_of
 
 WHITE = (240, 240, 240)
 PAIR = [Die(2.2, 0.1, 5, 0.3), Die(4.4, -0.2, 2, 1.1)]
