@@ -4,11 +4,12 @@ import numpy as np
 
 from pi_companion.match import facts
 from pi_companion.match.candidates import candidate
+from pi_companion.match.terms import Terms
 from pi_companion.pictures import to_jpeg
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.storage import transcripts
-from pi_companion.storage.transcripts import FilmedGame, FilmedTurn, Scene, Transcript
+from pi_companion.storage.transcripts import FilmedGame, FilmedTurn, Scene, Transcript, Video
 
 
 def stored_transcript(output, *plays, video="evening.mp4", cut_short=None):
@@ -21,8 +22,9 @@ def stored_transcript(output, *plays, video="evening.mp4", cut_short=None):
         played = facts.Played(list(Side)[index % 2], position.id, board.rolls, fault, text.endswith("?"))
         scene = Scene(seconds=65 * index, pictures=("seen.jpg",), cut_short=index + 1 == cut_short)
         turns.append(FilmedTurn(played=played, inferred=False, scene=scene))
-    game = FilmedGame(turns=tuple(turns), stop=Scene(seconds=3700))
-    transcript = Transcript(video=video, output=str(output), names=("Aino", "Béla"), games=(game,))
+    game = FilmedGame(entries=tuple(turns), stop=Scene(seconds=3700))
+    terms = Terms(length=0, cube=False, own_dice=True, names=("Aino", "Béla"))
+    transcript = Transcript(videos=(Video(video),), output=str(output), terms=terms, games=(game,))
     transcripts.save(number, transcript)
     output.write_bytes(transcript.mat)
     return transcript

@@ -1,9 +1,7 @@
 """`pi-companion transcribe`"""
 
 import json
-import shutil
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,24 +9,35 @@ import click
 
 from pi_companion.cli import options
 from pi_companion.errors import InputError
+from pi_companion.rules.scoring import MAX_LENGTH
 
 if TYPE_CHECKING:
-    from pi_companion.storage.transcripts import Transcript
+    from pi_companion.match.game import Game
+    from pi_companion.storage.transcripts import Doubt, Transcript
 
 
 @click.command()
-@click.argument("video", type=options.FILE)
-@click.option("--output", "-o", type=options.FILE, metavar="FILE.mat", help="By default, beside the video.")
+@click.argument("videos", type=options.FILE, nargs=-1, required=True, metavar="VIDEO...")
+@click.option("--output", "-o", type=options.FILE, metavar="FILE.mat", help="By default, beside the first video.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
-@click.option("--names", nargs=2, default=("Light", "Dark"), metavar="LIGHT DARK", help="The players.")
+@click.option("--names", nargs=2, default=("Light", "Dark"), metavar="LIGHT DARK", help="The players, in game 1.")
+@click.option("--length", type=click.IntRange(0, MAX_LENGTH), metavar="N", help="Points to win. By default money.")
+@click.option("--start", metavar="ID", help="The Position ID, GNU ID or XGID that the first video starts from.")
 @options.layout
 @options.as_json
 def transcribe(
-    video: Path, output: Path | None, force: bool, names: tuple[str, str], layout: str | None, as_json: bool
+    videos: tuple[Path, ...],
+    output: Path | None,
+    force: bool,
+    names: tuple[str, str],
+    length: int | None,
+    start: str | None,
+    layout: str | None,
+    as_json: bool,
 ) -> None:
-    """Write the games in VIDEO as a .mat file, and list the turns that are in doubt.
+    """Write the match in VIDEO as a .mat file, and list what is in doubt.
 
-    The camera must stay still, and see the whole board from the opening position on.
+    The camera must see the whole board. Give a match that is in several files in their order.
     """
     from rich.console import Console
     from rich.progress import Progress
@@ -38,37 +47,28 @@ def transcribe(
     from pi_companion.match.terms import Terms
     from pi_companion.messages.validation import check
     from pi_companion.session.transcribe import Transcription
-    from pi_companion.session.video_playback import VideoPlayback
-    from pi_companion.storage import transcripts
     from pi_companion.storage.layouts import load_layout
 
-    check({"names": names}, Terms)
-    hint = BoardHint(load_layout(layout) if layout else None)
-    with closing(VideoPlayback(video)) as playback:
-        output = output or video.with_suffix(".mat")
-        _check_output(output, video, force=force)
-        number, console = transcripts.reserve(), Console(stderr=True)
-        try:
-            with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-                task = progress.add_task("Transcribing", total=playback.length or None)
-                transcription = Transcription(playback, hint, transcripts.folder(number))
-                games = transcription.run(lambda: progress.update(task, completed=playback.seconds))
-        except BaseException:
-            shutil.rmtree(transcripts.folder(number))
-            raise
-    shown_name, shown_output = click.format_filename(video.name), click.format_filename(output.resolve())
-    transcript = transcripts.Transcript(video=shown_name, output=shown_output, names=names, games=games)
-    transcripts.save(number, transcript)
+    terms = check({"names": names, "length": length or 0, "own_dice": True, "start": start}, Terms).as_started()
+    if length is not None and length != terms.length:
+        raise InputError(f"--length is {length}, and the ID says {terms.length}. Leave out --length.")
+    transcription = Transcription(videos, terms, BoardHint(load_layout(layout) if layout else None))
+    output, console = output or videos[0].with_suffix(".mat"), Console(stderr=True)
+    _check_output(output, videos, force=force)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Transcribing", total=transcription.length or None)
+        number, transcript = transcription.run(output, lambda seconds: progress.update(task, completed=seconds))
     write_new(output, transcript.mat, overwrite=force)
-    if playback.is_damaged:
-        click.echo(f"{shown_name} is cut off or damaged. The turns that it holds were read.", err=True)
-    report = _report(number, transcript) | {"damaged": playback.is_damaged}
-    click.echo(json.dumps(report) if as_json else "\n".join(_lines(report, transcript)))
+    for file in transcription.damaged:
+        name = click.format_filename(file.name)
+        click.echo(f"{name} is cut off or damaged. The turns that it holds were read.", err=True)
+    report = _report(number, transcript) | {"damaged": bool(transcription.damaged)}
+    click.echo(json.dumps(report) if as_json else "\n".join(_lines(number, transcript)))
 
 
-def _check_output(output: Path, video: Path, *, force: bool) -> None:
+def _check_output(output: Path, videos: tuple[Path, ...], *, force: bool) -> None:
     """Before the long work, and not after it."""
-    if output.is_dir() or not output.parent.is_dir() or output.resolve() == video.resolve():
+    if output.is_dir() or not output.parent.is_dir() or output.resolve() in [video.resolve() for video in videos]:
         raise InputError(f"Cannot write {output}. Name a new file in a folder that exists.")
     if output.exists() and not force:
         raise InputError(f"{output} exists already. Choose another name, or add --force.")
@@ -80,30 +80,63 @@ def _report(number: int, transcript: "Transcript") -> dict[str, Any]:
 
     match = transcript.match
     doubts = [
-        {"game": doubt.game, "turn": doubt.turn, "seconds": round(doubt.scene.seconds, 1)}
+        {"kind": doubt.kind, "game": doubt.game, "turn": doubt.turn, "seconds": round(doubt.scene.seconds, 1)}
         | {"pictures": [str(folder(number) / name) for name in doubt.scene.pictures]}
         | {"cut_short": doubt.scene.cut_short}
         for doubt in transcript.doubts
     ]
     games = [game_fields(match, index) for index in range(len(match.games))]
-    return {"transcript": number, "output": transcript.output, "games": games, "doubts": doubts}
+    return {
+        "transcript": number,
+        "output": transcript.output,
+        "length": match.terms.length,
+        "score": match.scores()[-1],
+        "games": games,
+        "doubts": doubts,
+    }
 
 
-def _lines(report: dict[str, Any], transcript: "Transcript") -> Iterator[str]:
-    from pi_companion.language.phrases import counted, roll
-    from pi_companion.language.turns import marks
+def _lines(number: int, transcript: "Transcript") -> Iterator[str]:
+    from pi_companion.language.phrases import counted
     from pi_companion.language.watching import clock_time
+    from pi_companion.storage.transcripts import folder
 
-    games = transcript.match.games
-    turns = sum(len(game.turns) for game in games)
-    yield f"Wrote {counted(len(games), 'game')} of {counted(turns, 'turn')} to {report['output']}."
-    for doubt in report["doubts"]:
-        what = "stops before its end"
-        if doubt["turn"]:
-            turn = games[doubt["game"] - 1].turns[doubt["turn"] - 1]
-            played = f"{transcript.name(turn.player)} {roll(turn.rolls[0])} {str(turn.play) or 'no move'}"
-            notes = marks(turn) + ["the video ends in this turn"] * doubt["cut_short"]
-            what = f"turn {doubt['turn']}: {played} [{', '.join(notes)}]"
-        yield f"{clock_time(doubt['seconds'])}  game {doubt['game']} {what}"
-        yield from (f"         {picture}" for picture in doubt["pictures"])
-    yield "Settle these on the page: pi-companion settle" if report["doubts"] else "Nothing is in doubt."
+    match, doubts = transcript.match, transcript.doubts
+    turns = sum(len(game.turns) for game in match.games)
+    yield f"Wrote {counted(len(match.games), 'game')} of {counted(turns, 'turn')} to {transcript.output}."
+    yield (
+        "Score: "
+        + ", ".join(f"{name} {points}" for name, points in zip(match.terms.names, match.scores()[-1], strict=True))
+        + "."
+    )
+    for doubt in doubts:
+        what = _what(doubt, transcript, match.games[doubt.game - 1])
+        yield f"{clock_time(doubt.scene.seconds)}  game {doubt.game} {what}"
+        yield from (f"         {folder(number) / picture}" for picture in doubt.scene.pictures)
+    yield "Settle these on the page: pi-companion settle" if doubts else "Nothing is in doubt."
+
+
+def _what(doubt: "Doubt", transcript: "Transcript", game: "Game") -> str:
+    from pi_companion.language.phrases import roll
+    from pi_companion.language.turns import marks
+    from pi_companion.storage import transcripts
+
+    filmed, names = transcript.games[doubt.game - 1], transcript.terms.names
+    match None if doubt.entry is None else filmed.entries[doubt.entry]:
+        case transcripts.FilmedTurn() if doubt.turn:
+            turn = game.turns[doubt.turn - 1]
+            played = f"{names[game.seat(turn.player).number]} {roll(turn.rolls[0])} {str(turn.play) or 'no move'}"
+            notes = marks(turn) + (["the video ends in this turn"] if doubt.scene.cut_short else [])
+            return f"turn {doubt.turn}: {played} [{', '.join(notes)}]"
+        case transcripts.FilmedCube(word):
+            return f"before turn {doubt.turn}: a {word} [doubtful]"
+        case transcripts.FilmedPosition(_, position):
+            return f"before turn {doubt.turn}: turns were not seen, and play goes on from {position}"
+        case transcripts.FilmedImproperDouble(player, fault):
+            return f"before turn {doubt.turn}: {names[game.seat(player).number]} may not double [{fault}]"
+    if doubt.kind is transcripts.DoubtKind.UNREAD:
+        return "could not be followed here"
+    if game.result is None:
+        return "stops before its end"
+    level = ("a single game", "a gammon", "a backgammon")[game.result.level - 1]
+    return f"was given up, perhaps as {level} for {names[game.seat(game.result.winner).number]}"

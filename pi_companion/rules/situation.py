@@ -42,6 +42,15 @@ class Situation:
         if self.cube.value > MAX_CUBE or (self.length and not max(self.score) < self.length <= MAX_LENGTH):
             raise ValueError("That ID has an impossible cube or score. Check it for a typing error.")
 
+    @property
+    def xgid(self) -> str:
+        """The same situation as an XGID, with player 0 at the bottom."""
+        owner = 0 if self.cube.owner is None else 1 - 2 * self.cube.owner
+        dice = "D" if self.doubled else "".join(map(str, self.dice or (0, 0)))
+        rule = int(self.crawford) if self.length else self.jacoby + 2 * self.beavers
+        fields = (xg_board(self.position), self.cube.pips, owner, 1, dice, *self.score, rule, self.length or 0)
+        return "XGID=" + ":".join(map(str, fields))
+
     @classmethod
     def from_id(cls, text: str, checkers: int = CHECKERS) -> "Situation":
         """Read an ID, bare or pasted with the labels and the diagram that a program prints around it."""

@@ -1,87 +1,126 @@
-"""Plays a video to the same `Session` that watches a live table, and notes when each turn happened."""
+"""Transcribes the videos of one match: the watcher observes them, and the tracker has the last word only at the end."""
 
-from collections import deque
-from collections.abc import Callable
+import shutil
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from datetime import datetime
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from pi_companion.arrays import Picture
 from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
-from pi_companion.match import facts
-from pi_companion.match.game import Game
-from pi_companion.match.terms import Manner, Terms
-from pi_companion.messages import announcements as say
-from pi_companion.messages.output import Message
-from pi_companion.messages.status import Status
+from pi_companion.match.terms import Terms
 from pi_companion.pictures import to_jpeg
-from pi_companion.session.session import Session
+from pi_companion.rules.situation import Situation
+from pi_companion.session.transcript_writer import TranscriptWriter
 from pi_companion.session.video_playback import VideoPlayback
-from pi_companion.storage.files import write_whole
-from pi_companion.storage.transcripts import FilmedGame, FilmedTurn, Scene
+from pi_companion.storage import transcripts
+from pi_companion.storage.transcripts import Transcript, Video
+from pi_companion.tracking.hypothesis import Stakes
+from pi_companion.tracking.tracker import Tracker
+from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.observer import Observer
+from pi_companion.vision.watcher import View, Watcher
 
-TERMS = Terms(length=0, manner=Manner.SILENT, hands_free=True)
 MAX_PICTURES = 6
+MIN_UNREAD_SECONDS = 20.0
+"""The board may be out of sight for less without a word. The tracker notices any turns that are missed."""
+NO_GAME = "No game was found. The video must show the whole board, with checkers being moved on it."
 
 
 class Transcription:
-    """Turns a video into games, as its session's only output. The pictures of doubtful turns go into `folder`."""
+    """Turns videos into a stored transcript. Opening it refuses any file that is no video, before the long work."""
 
-    def __init__(self, playback: VideoPlayback, hint: BoardHint, folder: Path) -> None:
-        self._playback, self._folder = playback, folder
-        self._session = Session(playback, clock=lambda: playback.seconds, outputs=[self], board_hint=hint)
-        self._views: deque[tuple[float, Picture]] = deque(maxlen=MAX_PICTURES)
-        self._turn_began = 0.0
-        self._scenes: dict[tuple[int, int | None], Scene] = {}
-        self._is_over = False
+    def __init__(self, files: Sequence[Path], terms: Terms, hint: BoardHint) -> None:
+        self._files, self._terms, self._hint = files, terms, hint
+        self.length = 0.0
+        """Of all the videos in seconds, as far as they state it."""
+        for file in files:
+            with closing(VideoPlayback(file)) as playback:
+                self.length += playback.length
+        self.damaged: list[Path] = []
+        self._looks: list[float] = []
+        self._unread: list[tuple[float, float]] = []
+        self._lost_since: float | None = None
 
-    def run(self, on_step: Callable[[], None]) -> tuple[FilmedGame, ...]:
-        with self._session as session:
-            session.start(TERMS)
-            session.finish()
-            for _ in self._playback.play():
-                session.tick()
-                session.finish()
-                on_step()
-            if session.status.match.in_play and not session.status.boards_wanted:
-                self._is_over = True
-                session.watch(last=True)
-                session.finish()
-            games = session.status.match.games
-        if games and (len(games), None) not in self._scenes and not games[-1].result:
-            self._note(len(games), None, in_doubt=True)
-        if not any(game.turns for game in games):
-            raise InputError("No game was found. The video must show the whole board at rest in the opening position.")
-        return tuple(self._filmed(number, game) for number, game in enumerate(games, 1) if game.turns)
+    def run(self, output: Path, on_progress: Callable[[float], None]) -> tuple[int, Transcript]:
+        """Returns the transcript with its number. `on_progress` is told the seconds read, and may raise to stop."""
+        number = transcripts.reserve()
+        folder = transcripts.folder(number)
+        try:
+            # Which pictures show a doubt is known only at the end, so until then all are kept.
+            with TemporaryDirectory(dir=folder) as looks:
+                transcript = self._transcribe(output, Path(looks), folder, on_progress)
+            transcripts.save(number, transcript)
+        except BaseException:
+            shutil.rmtree(folder)
+            raise
+        return number, transcript
 
-    def show(self, messages: list[Message], status: Status) -> None:
-        picture, now = self._session.picture, self._playback.seconds
-        if picture is not None and not (self._views and self._views[-1][1] is picture):
-            self._views.append((now, picture))
-        game, played = len(status.match.games), [each for each in messages if isinstance(each, say.LegalPlay)]
-        for turn, news in enumerate(played, len(status.game.turns) - len(played) + 1):
-            cut_short = self._is_over and news is played[-1] and news.doubtful and not status.game.result
-            self._note(game, turn, in_doubt=bool(news.doubtful or news.fault), cut_short=cut_short)
-        for message in messages:
-            if isinstance(message, say.GameStopped):
-                self._note(game, None, in_doubt=True)
-            if isinstance(message, say.LegalPlay | say.GameReady | say.GameStopped):
-                self._turn_began = now
+    def _transcribe(self, output: Path, looks: Path, folder: Path, on_progress: Callable[[float], None]) -> Transcript:
+        terms, scanner, videos, offset = self._terms, Scanner(), [], 0.0
+        start = Situation.from_id(terms.start) if terms.start else None
+        tracker = Tracker(Stakes(terms.length or 0, beavers=not terms.length, jacoby=terms.jacoby, start=start))
+        watcher = Watcher(scanner, Observer(scanner), self._hint)
+        for file in self._files:
+            with closing(VideoPlayback(file)) as playback:
+                for _ in playback.play():
+                    seconds = offset + playback.seconds
+                    if view := watcher.watch(playback.preview(), playback.capture, seconds):
+                        self._note(view, seconds, looks)
+                        if view.observation:
+                            tracker.observe(view.observation)
+                    on_progress(seconds)
+                self.damaged += [file] if playback.is_damaged else []
+                videos.append(Video(_text(file.name), _text(file.resolve()), round(playback.seconds, 2)))
+                offset += playback.seconds
+        self._note_found(offset)
 
-    def _note(self, game: int, turn: int | None, *, in_doubt: bool, cut_short: bool = False) -> None:
-        names = []
-        for seconds, picture in self._views if in_doubt else ():
-            if seconds >= self._turn_began:
-                names.append(f"at-{seconds:08.2f}.jpg")
-                write_whole(self._folder / names[-1], to_jpeg(picture))
-        self._scenes[game, turn] = Scene(seconds=self._turn_began, pictures=tuple(names), cut_short=cut_short)
-
-    def _filmed(self, number: int, game: Game) -> FilmedGame:
-        turns = tuple(
-            FilmedTurn(
-                played=facts.Played(turn.player, turn.play.result.id, turn.rolls, turn.fault, turn.doubtful),
-                inferred=turn.inferred,
-                scene=self._scenes[number, nth],
-            )
-            for nth, turn in enumerate(game.turns, 1)
+        writer = TranscriptWriter(terms, tracker.weights, partial(self._keep_pictures, looks, folder))
+        writer.write(tracker.conclusion(), self._unread)
+        if not writer.games:
+            raise InputError(NO_GAME)
+        return Transcript(
+            videos=tuple(videos),
+            made=datetime.now().astimezone().isoformat(timespec="seconds"),
+            output=_text(output.resolve()),
+            terms=writer.terms,
+            games=tuple(writer.games),
+            unread=tuple(writer.unread),
         )
-        return FilmedGame(turns=turns, stop=self._scenes.get((number, None)))
+
+    def _note(self, view: View, seconds: float, looks: Path) -> None:
+        if view.observation:
+            self._note_found(seconds)
+        elif self._lost_since is None and self._looks:
+            self._lost_since = seconds
+        if view.observation or self._lost_since == seconds:
+            # A full disk costs the pictures, and not the match.
+            with suppress(OSError):
+                (looks / _picture_name(seconds)).write_bytes(to_jpeg(view.picture))
+                self._looks.append(seconds)
+
+    def _note_found(self, seconds: float) -> None:
+        if self._lost_since is not None and seconds - self._lost_since >= MIN_UNREAD_SECONDS:
+            self._unread.append((self._lost_since, seconds))
+        self._lost_since = None
+
+    def _keep_pictures(self, looks: Path, folder: Path, since: float, until: float) -> tuple[str, ...]:
+        """The first few of a stretch, which show the dice, and its last."""
+        times = self._looks[bisect_left(self._looks, since) : bisect_left(self._looks, until) + 1]
+        names = tuple(map(_picture_name, dict.fromkeys(times[: MAX_PICTURES - 1] + times[-1:])))
+        for name in names:
+            if (looks / name).exists():
+                (looks / name).rename(folder / name)
+        return names
+
+
+def _picture_name(seconds: float) -> str:
+    return f"at-{seconds:08.2f}.jpg"
+
+
+def _text(path: Path | str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return str(path).encode(errors="surrogateescape").decode(errors="replace")

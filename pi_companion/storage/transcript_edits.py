@@ -16,7 +16,7 @@ from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side
 from pi_companion.storage import transcripts
 from pi_companion.storage.files import write_whole
-from pi_companion.storage.transcripts import FilmedGame, FilmedTurn, Transcript, Uncorrected
+from pi_companion.storage.transcripts import FilmedGame, FilmedPosition, FilmedTurn, Transcript, Uncorrected
 
 
 def settle_turn(
@@ -32,24 +32,27 @@ def settle_turn(
         result = before.position.play(play, dice).result
     except ValueError as error:
         raise InputError(str(error)) from None
-    if not can_stand(result) or (result.points_lost and not is_last):
+    if not can_stand(result) or (result.points_lost and not (is_last and isinstance(filmed.entries[-1], FilmedTurn))):
         raise InputError(_("The game cannot have gone on from there. Check the play."))
     violation = find_violation(before.position, dice, result)
     is_confirmation = result == before.play.result and sorted(dice) == sorted(before.rolls[0])
     if violation and not (illegal or is_confirmation):
-        rule = broken_rule(violation, before.player, Phrasing(names=transcript.names, buttons=False))
+        rule = broken_rule(violation, before.player, Phrasing(names=transcript.terms.names, buttons=False))
         raise InputError(_("That play is illegal with that roll. {rule} Correct it, or tick that it stood.", rule=rule))
-    turns = list(filmed.turns)
+    turns, unbroken = filmed.turns, _unbroken_turns(filmed, turn)
     said = _replayed(before.player, before.position, (dice,), result, doubtful=False)
     turns[turn - 1] = FilmedTurn(played=said, inferred=False, scene=_settled(turns[turn - 1].scene, True))
-    for index, later in enumerate(recorded[turn:], turn):
+    for index, later in enumerate(recorded[turn:unbroken], turn):
         if later.position == result:
             break
         turns[index] = _started_from(result, turns[index], later.position)
         result = Position.from_id(turns[index].played.position)
-    stop = None if result.points_lost else filmed.stop or _settled(turns[-1].scene, False)
-    ending = {"stop": stop, "resignation": stop and filmed.resignation} if turns[-1] is not filmed.turns[-1] else {}
-    return _with_game(transcript, game, replace(filmed, turns=tuple(turns), **ending))
+    new_turns = iter(turns)
+    entries = tuple(next(new_turns) if isinstance(entry, FilmedTurn) else entry for entry in filmed.entries)
+    if entries[-1] is not filmed.entries[-1]:
+        stop = None if result.points_lost else filmed.stop or _settled(turns[-1].scene, False)
+        filmed = replace(filmed, stop=stop, resignation=stop and filmed.resignation)
+    return _with_game(transcript, game, replace(filmed, entries=entries))
 
 
 def settle_result(transcript: Transcript, game: int, resignation: facts.ResignationOffered | None) -> Transcript:
@@ -68,6 +71,16 @@ def store(number: int, transcript: Transcript) -> None:
         # A file from release 0.1.0 lacks the tag that says that there was no cube.
         if output.read_bytes() in (before.mat, before.mat.replace(b'; [CubeLimit "1"]\n', b"")):
             write_whole(output, transcript.mat)
+
+
+def _unbroken_turns(filmed: FilmedGame, turn: int) -> int:
+    """How many turns come before the first gap after this one. A correction carries no further."""
+    count = 0
+    for entry in filmed.entries:
+        if isinstance(entry, FilmedPosition) and count >= turn:
+            break
+        count += isinstance(entry, FilmedTurn)
+    return count
 
 
 def _started_from(position: Position, turn: FilmedTurn, old_position: Position) -> FilmedTurn:

@@ -1,16 +1,20 @@
-"""Transcribed videos, each in a numbered folder with the pictures of its doubtful turns."""
+"""Transcribed videos, each in a numbered folder with the pictures of its doubts. The format's version is 2."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 
+from pi_companion.board.orientation import Orientation
 from pi_companion.errors import InputError
 from pi_companion.match import facts
+from pi_companion.match.cube import NoDouble
+from pi_companion.match.game import CubeWord
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat, Terms
+from pi_companion.messages.validation import check
 from pi_companion.rules.sides import Side
 from pi_companion.storage.files import home, write_whole
 from pi_companion.storage.match_files.mat_writer import write_mat
@@ -18,16 +22,35 @@ from pi_companion.storage.typed_files import load_json
 from pi_companion.value import Value
 
 FILE_NAME = "transcript.json"
+CUBE_FACTS: dict[CubeWord, facts.Fact] = {
+    CubeWord.DOUBLE: facts.Doubled(),
+    CubeWord.TAKE: facts.Taken(),
+    CubeWord.BEAVER: facts.Beavered(),
+    CubeWord.RACCOON: facts.Raccooned(),
+    CubeWord.PASS: facts.Passed(),
+}
 
 
-class Scene(Value):
-    """Where something happened in the video, and what was seen."""
+class Video(Value):
+    """One file of a match. The transcript's times run on from each file into the next."""
+
+    name: str
+    path: str = ""
+    """Where it was when it was transcribed, if that is known."""
+    seconds: float = 0.0
+
+
+class Scene(Value, omit_defaults=True):
+    """Where something happened in the videos, and what was seen."""
 
     seconds: float
     pictures: tuple[str, ...] = ()
     settled: bool = False
+    """Nobody needs to look at it any more."""
     cut_short: bool = False
     """The video ended before the turn did."""
+    span: tuple[float, float] | None = None
+    """From the first picture of it, such as the throw, to the last."""
 
 
 class Uncorrected(Value):
@@ -39,57 +62,118 @@ class Uncorrected(Value):
     settled: bool
 
 
-class FilmedTurn(Value, omit_defaults=True):
-    """One turn of a transcript. It has `uncorrected` only while it follows from the correction of an earlier turn."""
+class _Entry(Value, tag_field="kind", omit_defaults=True):
+    """Each entry names its own tag, which its JSON holds under the key "kind"."""
+
+
+class FilmedTurn(_Entry, tag="play"):
+    """One turn. It has `uncorrected` only while it follows from the correction of an earlier turn."""
 
     played: facts.Played
     inferred: bool
     scene: Scene
     uncorrected: Uncorrected | None = None
 
-    @property
-    def is_in_doubt(self) -> bool:
-        return bool(self.played.doubtful or self.played.fault) and not self.scene.settled
+
+class FilmedCube(_Entry, tag="cube"):
+    """A double, or the answer to one. The rules say whose it is."""
+
+    word: CubeWord
+    scene: Scene
+    doubtful: bool = False
+
+
+class FilmedPosition(_Entry, tag="position"):
+    """The game starts, or goes on after turns that were missed, from a Position ID with `player` on roll."""
+
+    player: Side
+    position: str
+    scene: Scene
+
+
+class FilmedImproperDouble(_Entry, tag="improper_double"):
+    """The cube was turned against the rules. The game is written as if it had not been."""
+
+    player: Side
+    fault: NoDouble
+    scene: Scene
+
+
+FilmedEntry: TypeAlias = FilmedTurn | FilmedCube | FilmedPosition | FilmedImproperDouble
 
 
 class FilmedGame(Value):
-    turns: tuple[FilmedTurn, ...]
+    """One game of a transcript."""
+
+    entries: tuple[FilmedEntry, ...]
+    light: Seat = Seat.A
+    orientation: Orientation | None = None
+    """Which way the sides move in the pictures, if that is known."""
     stop: Scene | None = None
-    """For a game that did not go to the last checker."""
+    """For a game that ended with neither the last checker nor a pass."""
     resignation: facts.ResignationOffered | None = None
+    """With a stop and no resignation, the game is unfinished."""
+
+    @property
+    def turns(self) -> list[FilmedTurn]:
+        return [entry for entry in self.entries if isinstance(entry, FilmedTurn)]
 
     def history(self) -> Iterator[facts.Fact]:
-        yield facts.GameBegan(Seat.A)
-        for turn in self.turns:
-            if not turn.inferred:
-                yield facts.Rolled(turn.played.player, turn.played.rolls[0])
-            yield turn.played
+        yield facts.GameBegan(self.light)
+        for entry in self.entries:
+            match entry:
+                case FilmedTurn(played, inferred):
+                    if not inferred:
+                        yield facts.Rolled(played.player, played.rolls[0])
+                    yield played
+                case FilmedCube(word):
+                    yield CUBE_FACTS[word]
+                case FilmedPosition(player, position):
+                    yield facts.Edited(player, position)
         if self.resignation:
             yield from (self.resignation, facts.ResignationAnswered(accepted=True))
 
 
-@dataclass(frozen=True, slots=True)
-class Doubt:
-    """Games and turns count from 1. With no turn, it is the game's result that is not known."""
+class DoubtKind(StrEnum):
+    """What a person is asked to look at."""
 
+    PLAY = "play"
+    CUBE = "cube"
+    POSITION = "position"
+    IMPROPER_DOUBLE = "improper_double"
+    RESULT = "result"
+    UNREAD = "unread"
+    """A stretch of the video that could not be followed."""
+
+
+class Doubt(Value):
+    """One thing that a person must look at. Games and turns count from 1."""
+
+    kind: DoubtKind
     game: int
     turn: int | None
+    """The turn itself, or the one that follows a cube action or a position. None for the other kinds."""
     scene: Scene
+    entry: int | None = None
+    """Its index among the game's entries."""
 
 
 class Transcript(Value, kw_only=True):
-    version: Literal[1] = 1
-    video: str
+    """A match as it was read from videos, with every correction that has been made since."""
+
+    version: Literal[2] = 2
+    videos: tuple[Video, ...]
+    made: str | None = None
+    """When it was transcribed, as an ISO date and time."""
     output: str
-    names: tuple[str, str]
-    """Of light and of dark."""
+    terms: Terms
+    """Seat A is whoever has the light checkers in the first game."""
     games: tuple[FilmedGame, ...]
+    unread: tuple[Scene, ...] = ()
 
     @property
     def match(self) -> Match:
-        """A money session with no cube, because the camera does not follow the cube."""
-        began = facts.MatchBegan(Terms(length=0, cube=False, own_dice=True, names=self.names))
-        return Match.of([began, *(fact for game in self.games for fact in game.history())])
+        return Match.of([facts.MatchBegan(self.terms), *(fact for game in self.games for fact in game.history())])
 
     @property
     def mat(self) -> bytes:
@@ -97,14 +181,31 @@ class Transcript(Value, kw_only=True):
 
     @property
     def doubts(self) -> list[Doubt]:
-        found = []
-        for number, game in enumerate(self.games, 1):
-            found += [Doubt(number, nth, turn.scene) for nth, turn in enumerate(game.turns, 1) if turn.is_in_doubt]
-            found += [Doubt(number, None, game.stop)] if game.stop and not game.stop.settled else []
-        return found
+        """In the order of the games."""
+        found = [doubt for number, game in enumerate(self.games, 1) for doubt in _doubts(number, game)]
+        starts = [game.entries[0].scene.seconds for game in self.games if game.entries]
+        for scene in self.unread:
+            number = max(1, sum(start <= scene.seconds for start in starts))
+            found += [] if scene.settled else [Doubt(DoubtKind.UNREAD, number, None, scene)]
+        return sorted(found, key=lambda doubt: doubt.game)
 
-    def name(self, side: Side) -> str:
-        return self.names[side is Side.DARK]
+
+def _doubts(number: int, game: FilmedGame) -> Iterator[Doubt]:
+    turn = 1
+    for index, entry in enumerate(game.entries):
+        kind = DoubtKind(str(entry.__struct_config__.tag))
+        if is_questionable(entry) and not entry.scene.settled:
+            yield Doubt(kind, number, turn, entry.scene, index)
+        turn += isinstance(entry, FilmedTurn)
+    if game.stop and not game.stop.settled:
+        yield Doubt(DoubtKind.RESULT, number, None, game.stop)
+
+
+def is_questionable(entry: FilmedEntry) -> bool:
+    """Whether an entry is in doubt until somebody has settled it."""
+    if isinstance(entry, FilmedTurn):
+        return bool(entry.played.doubtful or entry.played.fault)
+    return entry.doubtful if isinstance(entry, FilmedCube) else True
 
 
 def folder(number: int) -> Path:
@@ -133,10 +234,32 @@ def reserve() -> int:
 
 def load(number: int) -> Transcript:
     try:
-        return load_json(folder(number) / FILE_NAME, Transcript)
+        stored = load_json(folder(number) / FILE_NAME, dict[str, Any])
     except OSError:
         raise InputError(f"There is no transcript {number}. Make one with pi-companion transcribe.") from None
+    return check(stored, _Version1).upgraded() if stored.get("version", 1) == 1 else check(stored, Transcript)
 
 
 def save(number: int, transcript: Transcript) -> None:
     write_whole(folder(number) / FILE_NAME, msgspec.json.encode(transcript))
+
+
+class _GameOfVersion1(Value):
+    turns: tuple[FilmedTurn, ...]
+    stop: Scene | None = None
+    resignation: facts.ResignationOffered | None = None
+
+
+class _Version1(Value, kw_only=True):
+    """One video's games, as a money session with no cube."""
+
+    version: Literal[1] = 1
+    video: str
+    output: str
+    names: tuple[str, str]
+    games: tuple[_GameOfVersion1, ...]
+
+    def upgraded(self) -> Transcript:
+        games = tuple(FilmedGame(game.turns, stop=game.stop, resignation=game.resignation) for game in self.games)
+        terms = Terms(length=0, cube=False, own_dice=True, names=self.names)
+        return Transcript(videos=(Video(self.video),), output=self.output, terms=terms, games=games)

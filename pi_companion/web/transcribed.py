@@ -89,7 +89,7 @@ def _list(_request: Request) -> Response:
     for number in transcripts.numbers():
         with suppress(InputError):
             transcript = transcripts.load(number)
-            found.append({"number": number, "video": transcript.video, "doubts": len(transcript.doubts)})
+            found.append({"number": number, "video": transcript.videos[0].name, "doubts": len(transcript.doubts)})
     return JSONResponse({"transcripts": found})
 
 
@@ -136,7 +136,7 @@ def _place(request: Request) -> Response:
         for doubt, (_game, turn) in zip(doubts, places, strict=True)
     ]
     title = _title(number, nth if nth <= len(game.turns) else None, scene)
-    where = {"video": transcript.video, "game": number, "turn": nth, "last": last, "title": title}
+    where = {"video": transcript.videos[0].name, "game": number, "turn": nth, "last": last, "title": title}
     return JSONResponse(shown | where | {"pictures": scene.pictures, "doubts": listed})
 
 

@@ -52,13 +52,13 @@ class BoardAligner:
         features = cv2.goodFeaturesToTrack(self._texture, MAX_FEATURES, 0.02, view.flattener.scale * 0.6, mask=board)
         self._features = np.zeros((0, 1, 2), np.float32) if features is None else features
 
-    def follow(self, picture: Picture, finder: BoardFinder) -> tuple[View, bool] | None:
+    def follow(self, picture: Picture, finder: BoardFinder, last: Flattener | None = None) -> tuple[View, bool] | None:
         """The board where it is now, and whether this tracker has aged. None if the board cannot be seen."""
-        last = self._flattener
+        last = last or self._flattener
         view = last.view(picture)
         best = self._match(view)
         if best.share >= TRUSTED_SHARE and best.shift_cells <= TRUSTED_SHIFT_CELLS:
-            return (view, best.share < FRESH_SHARE) if best.flattener is last else (best.flattener.view(picture), True)
+            return view if best.flattener is last else best.flattener.view(picture), best.share < FRESH_SHARE
         guesses = list(self._guesses(picture, last, finder))
         matches = [best, *(self._match_at(picture, corners) for corners in guesses)]
         likely = self._likely(picture, matches) or self._likely(

@@ -141,11 +141,11 @@ class DiceReader:
         self, picture: Picture, geometry: Geometry | None = None, region: Region | None = None
     ) -> tuple[SeenDie, ...]:
         """From left to right. Only the board's geometry can show that a die is cocked."""
-        view = BoardView(geometry, picture) if geometry else None
         left, top, right, bottom = region or (0, 0, *picture.shape[1::-1])
         spots = self._spots(picture, geometry, (left, top, right, bottom))
         inside = ((spots[:, :2] >= (left, top)) & (spots[:, :2] <= (right, bottom))).all(axis=1)
         spots = spots[inside & (spots[:, 3] > MIN_SPOT_SCORE)]
+        view = BoardView(geometry, picture) if geometry and len(spots) else None
         found: list[_Find] = []
         for x, y, side, score in spots[np.argsort(-spots[:, 3])][:MAX_SPOTS]:
             known = any(

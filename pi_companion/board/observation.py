@@ -1,0 +1,73 @@
+"""What one picture shows, as plain data. It depends on earlier pictures, and never on what was accepted."""
+
+from enum import IntEnum
+from math import dist
+
+from pi_companion.arrays import Array
+from pi_companion.board.cube import SeenCube
+from pi_companion.value import Value
+
+SAME_SPOT_CELLS = 0.25
+"""Two sightings of a die that are no further apart are of one die."""
+
+
+class Touch(IntEnum):
+    """How a place compares with the last picture in which it was in view."""
+
+    UNTOUCHED = 0
+    """Its pixels and its checkers are as they were."""
+    SAME_CHECKERS = 1
+    """Its pixels differ, as under a shadow, but each checker lies where it lay."""
+    UNCLEAR = 2
+    TOUCHED = 3
+
+
+class Checkers(Value):
+    """The evidence on each of the 25 places. Borne-off checkers are those that are on none."""
+
+    costs: Array
+    """`costs[place, light, dark]` is the evidence against those counts, in nats, and 0 for the likeliest.
+
+    The sides share one table, because a checker that is surely there may still be of either.
+    """
+    counts: Array
+    """How many of light's and of dark's were detected."""
+    hidden: Array
+    full: Array
+    """Where a row is full or piled, and so may hold more than can be seen."""
+    touch: Array
+    """A `Touch` for each."""
+    handled: Array
+    """The evidence in nats that checkers were handled, from their faces and rims alone. It is all that a pile shows."""
+
+
+class Die(Value):
+    """A die at rest, in cells from the middle of the board."""
+
+    x: float
+    y: float
+    chances: tuple[float, ...]
+    """Of each face, from 1 to 6."""
+    clear: bool = True
+    on_board: bool = True
+    cocked: bool = False
+    """It is tipped, or lies on a checker."""
+    hidden: bool = False
+    """Something covers the spot, and this is the die as it was last seen there."""
+
+    @property
+    def value(self) -> int:
+        return 1 + self.chances.index(max(self.chances))
+
+    def distance(self, other: "Die") -> float:
+        return dist((self.x, self.y), (other.x, other.y))
+
+
+class Observation(Value):
+    """One look at the table. IDs count up from 1, and `seconds` is the time of the picture."""
+
+    id: int
+    seconds: float
+    checkers: Checkers
+    dice: tuple[Die, ...] = ()
+    cube: SeenCube | None = None

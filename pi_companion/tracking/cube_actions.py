@@ -1,0 +1,91 @@
+"""The cube actions that may follow a hypothesis, from where the cube was put. A pass shows only when play stops."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from pi_companion.match.cube import NoDouble
+from pi_companion.match.game import CubeWord
+from pi_companion.rules.sides import Side
+from pi_companion.tracking.hypothesis import Hypothesis
+from pi_companion.tracking.look import Look
+from pi_companion.tracking.signs import CubeMove, Throw
+from pi_companion.tracking.steps import CubeStep, ImproperDouble
+
+
+def cube_actions(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
+    state = hypothesis.state
+    if state.is_opening or not hypothesis.stakes.has_cube:
+        return
+    for number, sign in look.pending(state):
+        passed_over = look.cost_of_passing(state, number)
+        before = hypothesis.then(replace(state, next_sign=number), passed_over)
+        if isinstance(sign, Throw):
+            if state.doubled and sign.is_firm:
+                yield _taken(before, look.weights.unseen_take, sign.seconds)
+                return
+        elif state.doubled:
+            yield from _answers(_using(before), sign, look)
+        else:
+            yield from _doubles(_using(before), sign, look)
+
+
+def _using(hypothesis: Hypothesis) -> Hypothesis:
+    return hypothesis.then(replace(hypothesis.state, next_sign=hypothesis.state.next_sign + 1), 0.0)
+
+
+def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hypothesis]:
+    state, weights, last = hypothesis.state, look.weights, hypothesis.last_step
+    player, seconds = state.player, move.seconds
+    if not move.is_offer and move.cube.end in (0, state.cube_owner and state.end_of(state.cube_owner)):
+        return
+    cost = 0.0 if move.is_offer else weights.unseen_offer
+    just_taken = isinstance(last, CubeStep) and last.word is CubeWord.TAKE
+    if move.is_offer and just_taken and hypothesis.stakes.beavers:
+        beaver = CubeStep(player.other, CubeWord.BEAVER, since=seconds, until=seconds)
+        yield hypothesis.then(replace(state, cube=2 * state.cube), 0.0, beaver)
+        return
+    # The cube goes to the taker's end, so the other player doubled. Only its owner would offer it.
+    doubler = (
+        state.cube_owner or player
+        if move.is_offer
+        else player
+        if move.cube.end != state.end_of(player)
+        else player.other
+    )
+    if fault := _fault(hypothesis, doubler):
+        if isinstance(last, ImproperDouble) and not move.is_offer:
+            yield hypothesis
+        else:
+            yield hypothesis.then(
+                state, cost + weights.improper_double, ImproperDouble(doubler, fault, since=seconds, until=seconds)
+            )
+        return
+    double = CubeStep(player, CubeWord.DOUBLE, since=seconds, until=seconds)
+    doubled = hypothesis.then(replace(state, doubled=True), cost, double)
+    yield doubled if move.is_offer else _taken(doubled, 0.0, seconds)
+    if move.is_offer and state.cube_owner is None:
+        improper = ImproperDouble(player.other, NoDouble.OUT_OF_TURN, since=seconds, until=seconds)
+        yield hypothesis.then(state, weights.improper_double, improper)
+
+
+def _answers(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hypothesis]:
+    if move.cube.end == hypothesis.state.end_of(hypothesis.state.player.other):
+        yield _taken(hypothesis, 0.0, move.seconds)
+
+
+def _taken(hypothesis: Hypothesis, cost: float, seconds: float) -> Hypothesis:
+    state = hypothesis.state
+    take = CubeStep(state.player.other, CubeWord.TAKE, since=seconds, until=seconds)
+    return hypothesis.then(replace(state, doubled=False, cube=2 * state.cube, cube_owner=take.player), cost, take)
+
+
+def _fault(hypothesis: Hypothesis, doubler: Side) -> NoDouble | None:
+    state, stakes = hypothesis.state, hypothesis.stakes
+    if stakes.crawford:
+        return NoDouble.CRAWFORD
+    if doubler is not state.player or state.cube_owner is doubler.other:
+        return NoDouble.OUT_OF_TURN
+    if max(stakes.score) < stakes.length <= stakes.score[doubler is Side.DARK] + state.cube:
+        return NoDouble.DEAD_CUBE
+    return None

@@ -1,0 +1,76 @@
+"""How games end: the last checker, a pass or a concession, and the score that follows."""
+
+from msgspec.structs import replace
+
+from pi_companion.match.game import CubeWord
+from pi_companion.rules.scoring import Cube, is_crawford
+from pi_companion.rules.sides import Side
+from pi_companion.tracking.concessions import level_chances, win_chance
+from pi_companion.tracking.hypothesis import Hypothesis
+from pi_companion.tracking.look import Look
+from pi_companion.tracking.signs import Throw
+from pi_companion.tracking.steps import Concession, CubeStep, Unfinished, Unread
+
+SURE_CHANCE = 0.8
+"""People give up only what is as good as lost, so the position need not say it more clearly than this."""
+DECIDED_CHANCE = 0.95
+"""Pictures that end on a position as clear as this, which would decide the match, end on its concession."""
+MIN_UNREAD_THROWS = 3
+"""Fewer between two games are somebody playing with the dice."""
+
+
+def stop(hypothesis: Hypothesis, look: Look) -> Hypothesis:
+    """Nobody plays on. How the game ended is said only later, because it may yet be taken up again."""
+    state = hypothesis.state
+    is_free = state.doubled or state.is_opening or state.position.points_lost
+    cost = hypothesis.stopping_cost + (0.0 if is_free else look.weights.concession)
+    stopped = hypothesis.then(replace(state, stopped=True), cost)
+    stopped.stopping_cost = 0.0
+    return stopped
+
+
+def ended(hypothesis: Hypothesis, look: Look, next_sign: int) -> Hypothesis:
+    """The hypothesis with the result of its game. Throws before `next_sign` belong to no later game."""
+    state = hypothesis.state
+    if not state.is_opening:
+        hypothesis = _with_result(hypothesis, look.seconds)
+    throws = [sign for n, sign in look.pending(state) if n < next_sign and isinstance(sign, Throw) and sign.is_firm]
+    if len(throws) < MIN_UNREAD_THROWS:
+        return hypothesis
+    return hypothesis.then(state, 0.0, Unread(since=throws[0].seconds, until=throws[-1].seconds))
+
+
+def _with_result(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
+    state = hypothesis.state
+    since = hypothesis.last_step.until if hypothesis.last_step else seconds
+    if level := state.position.points_lost:
+        return _scored(hypothesis.then(state, 0.0), state.player.other, level)
+    if state.doubled:
+        passed = CubeStep(state.player.other, CubeWord.PASS, since=since, until=seconds)
+        return _scored(hypothesis.then(state, 0.0, passed), state.player, 1)
+
+    chance = win_chance(state.position)
+    winner, clearness = state.player if chance > 0.5 else state.player.other, max(chance, 1 - chance)
+    chances = level_chances(state.position, mover_wins=winner is state.player)
+    level = 1 + chances.index(max(chances))
+    if not state.stopped and not (clearness > DECIDED_CHANCE and _wins_match(hypothesis, winner, level)):
+        return hypothesis.then(state, 0.0, Unfinished(since=since, until=seconds))
+    is_moot = _wins_match(hypothesis, winner, 1) or (hypothesis.stakes.jacoby and state.cube == 1)
+    sure = clearness > SURE_CHANCE and (max(chances) > SURE_CHANCE or is_moot)
+    return _scored(
+        hypothesis.then(state, 0.0, Concession(winner, level, sure, since=since, until=seconds)), winner, level
+    )
+
+
+def _scored(hypothesis: Hypothesis, winner: Side, level: int) -> Hypothesis:
+    stakes = hypothesis.stakes
+    points = Cube(hypothesis.state.cube).worth(level, jacoby=stakes.jacoby)
+    light, dark = stakes.score
+    score = (light + points, dark) if winner is Side.LIGHT else (light, dark + points)
+    hypothesis.stakes = replace(stakes, score=score, crawford=is_crawford(stakes.length, score, stakes.score))
+    return hypothesis
+
+
+def _wins_match(hypothesis: Hypothesis, winner: Side, level: int) -> bool:
+    stakes = hypothesis.stakes
+    return 0 < stakes.length <= stakes.score[winner is Side.DARK] + level * hypothesis.state.cube

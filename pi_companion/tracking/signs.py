@@ -1,0 +1,239 @@
+"""Follows the dice and the cube from one observation to the next, and lists each throw and each move of the cube.
+
+These signs are the same for every hypothesis. Each hypothesis decides which of them counted.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import combinations
+from math import dist, log
+from typing import TypeAlias
+
+from pi_companion.board.cube import CubePlace, SeenCube
+from pi_companion.board.observation import SAME_SPOT_CELLS, Checkers, Die, Observation
+from pi_companion.rules.moves import ALL_ROLLS, Dice
+from pi_companion.tracking.weights import Weights
+
+SAME_TRAY_CELLS = 5.0
+REMEMBERED_DICE = 12
+REMEMBERED_THROWS = 8
+MIN_CUBE_CHANCE = 0.5
+CUBE_MOVED_CELLS = 1.0
+SETTLED_CUBE_SECONDS = 2.0
+"""A cube that lies in one place for less may have been on its way, or something else."""
+
+
+@dataclass(slots=True, eq=False)
+class LyingDie:
+    """One die, for as long as it lies on one spot."""
+
+    readings: list[Die]
+    gone: bool = False
+
+    @property
+    def best(self) -> Die:
+        return max(self.readings, key=lambda die: (die.clear, max(die.chances)))
+
+    def face_costs(self, weights: Weights) -> list[float]:
+        """The evidence against each face."""
+        best = self.best
+        values = {die.value for die in self.readings if die.clear}
+        if values:
+            return [0.0 if face in values else weights.misread_die for face in range(1, 7)]
+        return [min(weights.unclear_face, log(max(best.chances) / (chance + 1e-9))) for chance in best.chances]
+
+
+@dataclass(slots=True, eq=False)
+class Throw:
+    """Dice that came to lie on the table. With more than two, the roll is any two of them."""
+
+    seconds: float
+    checkers: Checkers
+    """The board when they were first seen."""
+    dice: list[LyingDie]
+    stray: bool = False
+    """They may have been pushed aside or put down, and not thrown."""
+    stated: Dice | None = None
+    """The players' word, which beats the camera's."""
+
+    @property
+    def is_cocked(self) -> bool:
+        return not self.stated and any(die.best.cocked for die in self.dice)
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether it looks like a roll that counts."""
+        return bool(self.stated) or (len(self.dice) > 1 and not self.stray and not self.is_cocked)
+
+    @property
+    def is_gone(self) -> bool:
+        return bool(self.dice) and all(die.gone for die in self.dice)
+
+    @property
+    def roll(self) -> Dice | None:
+        """None unless it is clear."""
+        if self.stated:
+            return max(self.stated), min(self.stated)
+        faces = [{each.value for each in die.readings if each.clear} for die in self.dice]
+        values = [value for face in faces for value in face]
+        return (max(values), min(values)) if len(values) == len(list(filter(None, faces))) == 2 else None
+
+    def roll_costs(self, weights: Weights) -> dict[Dice, float]:
+        """The evidence against each roll that it may be."""
+        if self.stated:
+            return {(max(self.stated), min(self.stated)): 0.0}
+        faces = [die.face_costs(weights) for die in self.dice] + [[0.0] * 6] * (len(self.dice) == 1)
+        if self.roll:
+            faces = [costs for costs, die in zip(faces, self.dice, strict=True) if die.best.clear]
+        pairs = [pair for one, other in combinations(faces, 2) for pair in ((one, other), (other, one))]
+        return {(high, low): min(one[high - 1] + other[low - 1] for one, other in pairs) for high, low in ALL_ROLLS}
+
+    def cost_of_counting(self, weights: Weights) -> float:
+        if self.stated:
+            return 0.0
+        return (
+            weights.one_die * (len(self.dice) == 1)
+            + weights.stray_throw * self.stray
+            + weights.cocked_throw * self.is_cocked
+        )
+
+
+@dataclass(slots=True, eq=False)
+class CubeMove:
+    """The cube came to lie somewhere else."""
+
+    seconds: float
+    checkers: Checkers
+    cube: SeenCube
+    until: float
+    """It lay there at least until this time."""
+
+    @property
+    def is_offer(self) -> bool:
+        return self.cube.place is CubePlace.SURFACE
+
+    def is_where(self, cube: SeenCube) -> bool:
+        """Whether a cube lies in a place that means the same."""
+        if cube.place is CubePlace.SURFACE:
+            return self.is_offer and dist((cube.x, cube.y), (self.cube.x, self.cube.y)) < CUBE_MOVED_CELLS
+        return not self.is_offer and cube.end == self.cube.end
+
+    @property
+    def firmness(self) -> float:
+        """From 0 to 1."""
+        return self.cube.chance * min(1, 0.3 + 0.7 * (self.until - self.seconds) / SETTLED_CUBE_SECONDS)
+
+
+Sign: TypeAlias = Throw | CubeMove
+
+
+@dataclass(slots=True)
+class Signs:
+    """The throws and cube moves of one table, numbered in the order in which they were first seen."""
+
+    count: int = 0
+    cube: CubeMove | None = None
+    """The latest move of the cube."""
+    _signs: dict[int, Sign] = field(default_factory=dict)
+    _dice: list[LyingDie] = field(default_factory=list)
+    _throws: list[Throw] = field(default_factory=list)
+    _cube_in_view: bool = False
+
+    def __getitem__(self, number: int) -> Sign:
+        return self._signs[number]
+
+    def since(self, number: int) -> list[tuple[int, Sign]]:
+        return [(each, self._signs[each]) for each in range(number, self.count) if each in self._signs]
+
+    def forget_before(self, number: int) -> None:
+        self._signs = {each: sign for each, sign in self._signs.items() if each >= number}
+
+    def add(self, sign: Sign) -> None:
+        self._signs[self.count] = sign
+        self.count += 1
+        if isinstance(sign, Throw):
+            self._throws = [*self._throws, sign][-REMEMBERED_THROWS:]
+
+    def observe(self, observation: Observation) -> None:
+        # A cube action comes before the throw that follows it.
+        self._follow_cube(observation)
+        self._follow_dice(observation)
+
+    def _follow_cube(self, observation: Observation) -> None:
+        cube, last = observation.cube, self.cube
+        if last and self._cube_in_view:
+            last.until = observation.seconds
+        self._cube_in_view = cube is not None and cube.chance >= MIN_CUBE_CHANCE
+        if cube is None or not self._cube_in_view:
+            return
+        if last and last.is_where(cube):
+            last.cube = max(last.cube, cube, key=lambda each: each.chance)
+            return
+        self.cube = CubeMove(observation.seconds, observation.checkers, cube, observation.seconds)
+        self.add(self.cube)
+
+    def _follow_dice(self, observation: Observation) -> None:
+        known = {die: self._recognised(die) for die in observation.dice}
+        fresh = [LyingDie([die]) for die, lying in known.items() if lying is None and not die.hidden]
+        # Dice that are hidden have been picked up, if new ones lie elsewhere and they never come back into view.
+        missing = [
+            lying
+            for lying in self._dice
+            if not lying.gone and all(each is not lying or die.hidden for die, each in known.items())
+        ]
+        for lying in self._dice:
+            lying.gone = lying not in known.values()
+        for die, recognised in known.items():
+            if recognised and not die.hidden and die not in recognised.readings:
+                recognised.readings.append(die)
+        if len(fresh) == 1:
+            self._one_die(fresh[0], missing, observation)
+        elif fresh:
+            self._throw(fresh, missing, observation)
+        self._dice = sorted([*fresh, *self._dice], key=lambda lying: lying.gone)[:REMEMBERED_DICE]
+
+    def _recognised(self, die: Die) -> LyingDie | None:
+        """One that seemed gone may have been under a hand that went unnoticed, if no throw has come since."""
+        for lying in self._dice:
+            best = lying.best
+            if lying.gone and best.clear and not (self._throws and lying in self._throws[-1].dice):
+                continue
+            same_face = die.value == best.value or not (die.clear and (best.clear or lying.gone))
+            if same_face and die.distance(best) < SAME_SPOT_CELLS:
+                return lying
+        return None
+
+    def _one_die(self, die: LyingDie, missing: list[LyingDie], observation: Observation) -> None:
+        last = self._throws[-1] if self._throws else None
+        lying = [each for each in last.dice if not each.gone] if last else []
+        moved = [each for each in missing if each.gone and last and each in last.dice]
+        if (
+            last
+            and len(moved) == len(lying) == 1
+            and (moved[0].best.value == die.best.value or die.best.distance(moved[0].best) < SAME_SPOT_CELLS)
+        ):
+            # One die of the pair was nudged, or was read in another way.
+            die.readings += [each for each in moved[0].readings if each.value != die.best.value and each.clear]
+            last.dice[last.dice.index(moved[0])] = die
+        elif last and len(last.dice) == len(lying) == 1 and lying[0].best.on_board == die.best.on_board:
+            # The second die of an opening throw, or one that was hidden.
+            last.dice.append(die)
+            last.stray &= self._is_stray(die)
+        else:
+            self.add(Throw(observation.seconds, observation.checkers, [die], self._is_stray(die)))
+
+    def _throw(self, dice: list[LyingDie], missing: list[LyingDie], observation: Observation) -> None:
+        for likelier in (
+            [die for die in dice if not self._is_stray(die)],
+            [die for die in dice if die.best.on_board],
+            [die for die in dice if die.best.clear],
+        ):
+            dice = some if len(some := [die for die in dice if die in likelier]) > 1 else dice
+        pushed = Counter(die.best.value for die in dice) <= Counter(die.best.value for die in missing if die.best.clear)
+        self.add(Throw(observation.seconds, observation.checkers, dice, pushed or all(map(self._is_stray, dice))))
+
+    def _is_stray(self, die: LyingDie) -> bool:
+        """Whether it lies off the board, at a table where nobody throws there."""
+        usual = [each.best for throw in self._throws if len(throw.dice) > 1 for each in throw.dice]
+        in_tray = sum(not each.on_board and each.distance(die.best) < SAME_TRAY_CELLS for each in usual)
+        return not die.best.on_board and in_tray < len(usual) / 3
