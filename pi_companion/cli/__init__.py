@@ -18,6 +18,7 @@ from pi_companion.cli import (
     hint,
     matches,
     pair,
+    pupils,
     read,
     replay,
     review,
@@ -47,6 +48,7 @@ INTERRUPTED = 130
         dice.dice,
         hint.hint,
         review.review,
+        pupils.pupils,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

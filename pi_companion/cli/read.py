@@ -1,9 +1,9 @@
 """`pi-companion read` reads the checkers and dice in one photograph."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -11,11 +11,24 @@ from pi_companion.board.layout import BAR_PLACE, COLUMNS
 from pi_companion.cli import options
 from pi_companion.cli.stored import refuse_to_replace
 from pi_companion.errors import InputError
+from pi_companion.rules.notation import read_roll
 from pi_companion.storage.layouts import load_layout
 
 if TYPE_CHECKING:
     from pi_companion.arrays import Array, Picture
+    from pi_companion.coach.match_state import MatchState
     from pi_companion.vision.dice.reader import SeenDie
+
+HOME_CORNERS = ("bottom-right", "bottom-left", "top-right", "top-left")
+
+
+class Turn(NamedTuple):
+    """What a photograph cannot tell: who is on roll, and where their home board is. `roll` overrules its dice."""
+
+    side: str
+    home: str
+    roll: str | None
+    wants_hint: bool
 
 
 @click.command()
@@ -23,6 +36,10 @@ if TYPE_CHECKING:
 @options.layout
 @options.corners
 @click.option("--dice-only", is_flag=True, help="Read only the dice, wherever they lie. No board is needed.")
+@click.option("--on-roll", type=click.Choice(["light", "dark"]), help="With --home, gives the XGID and GNU ID.")
+@click.option("--home", type=click.Choice(HOME_CORNERS), help="The corner with the home board of the player on roll.")
+@click.option("--roll", metavar="DICE", help="The roll, such as 31, or none. By default, the two dice that are seen.")
+@click.option("--hint", is_flag=True, help="Also give the best plays, or the cube action.")
 @click.option("--save", type=options.FILE, metavar="FILE", help="Save the photograph with what was seen drawn on it.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.as_json
@@ -31,6 +48,10 @@ def read(
     layout: str | None,
     corners: options.Corners | None,
     dice_only: bool,
+    on_roll: str | None,
+    home: str | None,
+    roll: str | None,
+    hint: bool,
     save: Path | None,
     force: bool,
     as_json: bool,
@@ -40,6 +61,11 @@ def read(
     from pi_companion.vision.board.geometry import checked_corners
     from pi_companion.vision.picture_files import load_picture
 
+    turn = Turn(on_roll, home, roll, hint) if on_roll and home and not dice_only else None
+    if turn is None and (on_roll or home or roll or hint):
+        raise InputError("For IDs and hints, give both --on-roll and --home, and leave out --dice-only.")
+    if roll not in (None, "none") and not read_roll(roll):
+        raise InputError(f"{roll!r:.40} is not a roll. Write two dice from 1 to 6, such as 31, or none.")
     picture = load_picture(photo)
     if save and save.exists() and save.samefile(photo):
         raise InputError("--save names the photograph itself, which would be lost. Choose another name.")
@@ -48,7 +74,7 @@ def read(
     if dice_only:
         _read_dice(picture, save, as_json)
     else:
-        _read_board(picture, layout, outline, save, as_json)
+        _read_board(picture, layout, outline, turn, save, as_json)
 
 
 def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
@@ -63,7 +89,7 @@ def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
 
 
 def _read_board(
-    picture: "Picture", layout: str | None, outline: "Array | None", save: Path | None, as_json: bool
+    picture: "Picture", layout: str | None, outline: "Array | None", turn: Turn | None, save: Path | None, as_json: bool
 ) -> None:
     from rich.console import Console
 
@@ -88,6 +114,8 @@ def _read_board(
     dice = thrown(DiceReader().read(picture, seen.detections.geometry))
     if save:
         save_picture(sketch(with_dice(picture, dice), seen.detections, seen.counts, seen.doubtful), save)
+    state = _match_state(seen.counts, dice, turn) if turn else None
+    advice = _advice_fields(state, turn.wants_hint) if turn and state else {}
     if as_json:
         signed = (seen.counts[:, 0] - seen.counts[:, 1]).tolist()
         answer = {
@@ -97,7 +125,7 @@ def _read_board(
             "bottom": signed[COLUMNS:BAR_PLACE],
             "bar": seen.counts[BAR_PLACE].tolist(),
         }
-        click.echo(json.dumps(answer | _dice_fields(dice)))
+        click.echo(json.dumps(answer | _dice_fields(dice) | advice))
         return
     Console().print(diagram(seen.counts.tolist(), [*range(1, COLUMNS + 1)] * 2))
     light, dark = seen.counts.sum(axis=0)
@@ -109,6 +137,49 @@ def _read_board(
         click.echo(f"Hidden or out of the picture: {places}. Clear the view and take another photograph.")
     elif seen.status is Status.UNSURE:
         click.echo(f"This is a best guess. Unsure of: {places}.")
+    if state:
+        click.echo("\n".join(_advice_lines(advice, state)))
+    else:
+        click.echo(
+            "For the XGID and a hint, add who is to play and where to: --on-roll light --home bottom-right --hint"
+        )
+
+
+def _match_state(counts: "Array", dice: "Sequence[SeenDie]", turn: Turn) -> "MatchState":
+    """A photograph shows no score, so it is money play with a centred cube."""
+    from pi_companion.coach.match_state import MatchState
+    from pi_companion.coach.photo_position import Corner, position_in
+    from pi_companion.rules.sides import Side
+    from pi_companion.vision.dice.reader import roll_of
+
+    side = Side(turn.side)
+    position = position_in(counts, Corner(turn.home).orientation(side))
+    roll = read_roll(turn.roll) if turn.roll else roll_of(dice)
+    try:
+        return MatchState(position if side is Side.LIGHT else position.turned, roll, length=0)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _advice_fields(state: "MatchState", wants_hint: bool) -> dict[str, Any]:
+    from pi_companion.cli.hint import LISTED_PLAYS, hint_for
+    from pi_companion.coach.photo_position import lacks_checkers
+
+    fields = {"xgid": state.xgid, "gnu_id": state.gnu_id, "lacks_checkers": lacks_checkers(state.position)}
+    return fields | {"hint": hint_for(state, LISTED_PLAYS)} if wants_hint else fields
+
+
+def _advice_lines(advice: dict[str, Any], state: "MatchState") -> Iterator[str]:
+    from pi_companion.cli.hint import hint_lines
+
+    if advice["lacks_checkers"]:
+        yield "Some checkers were not seen, and count as borne off. Check the diagram before you trust the IDs."
+    yield advice["xgid"]
+    yield f"GNU ID: {advice['gnu_id']}"
+    if "hint" in advice:
+        yield from hint_lines(advice["hint"], state)
+    else:
+        yield f"For advice, add --hint, or run: pi-companion hint {advice['xgid']}"
 
 
 def _dice_fields(dice: "Sequence[SeenDie]") -> dict[str, object]:

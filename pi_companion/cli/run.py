@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from pi_companion.cli import options
-from pi_companion.coach import course
+from pi_companion.coach.pupils.progress_store import ProgressStore
+from pi_companion.coach.pupils.tasks import named_or_file_study
 from pi_companion.language import choose
 from pi_companion.storage.files import owning_home
 from pi_companion.storage.settings import load_settings, usual_settings_file
@@ -35,7 +36,7 @@ from pi_companion.storage.settings import load_settings, usual_settings_file
 @click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
 @click.option("--coaching", nargs=2, metavar="A B", help="For each seat: off, hints, beginner, improver or advanced.")
 @click.option("--pi", metavar="STRENGTH", help="The Pi plays seat B: easy, casual, strong or expert.")
-@click.option("--lesson", metavar="NAME", help="Start with this lesson. The first is moving.")
+@click.option("--lesson", metavar="NAME", help="Start with this lesson, or a lesson's .toml file. The first is moving.")
 @click.option("--new", is_flag=True, help="Start a new match, even if the last is unfinished.")
 @click.option("--resume", type=click.IntRange(1, 10**12), metavar="NUMBER", help="Go on with a match that was left.")
 @click.option("--record", type=options.FILE, metavar="DIR", help="Save the session there, for replay.")
@@ -83,7 +84,7 @@ def run(
             camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
         )
         choose(settings.language)
-        study = course.study(lesson) if lesson else None
+        study = named_or_file_study(lesson, ProgressStore()) if lesson else None
         given = LiveOptions(
             settings=settings,
             settings_file=settings_file or usual_settings_file(),

@@ -4,18 +4,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from pi_companion.coach.evaluator import Evaluation
+from pi_companion.coach.evaluator import PASS_EQUITY, Evaluation
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.reasons import explain
 from pi_companion.match.game import CubeAction, CubeWord, Game, Turn
 from pi_companion.match.terms import Level, Terms
-from pi_companion.messages.advice import CubeChoice, CubeOption, Option
+from pi_companion.messages.advice import (
+    BLUNDER_EQUITY,
+    ERROR_EQUITY,
+    SLIP_EQUITY,
+    CubeChoice,
+    CubeEquities,
+    CubeOption,
+    Option,
+)
 from pi_companion.rules import Play
 from pi_companion.rules.moves import pips
 from pi_companion.value import Value
 
-MISTAKE_EQUITY = {Level.BEGINNER: 0.12, Level.IMPROVER: 0.06, Level.ADVANCED: 0.03}
+MISTAKE_EQUITY = {Level.BEGINNER: BLUNDER_EQUITY, Level.IMPROVER: ERROR_EQUITY, Level.ADVANCED: SLIP_EQUITY}
 CHOICES = {CubeWord.DOUBLE: CubeChoice.DOUBLE, CubeWord.TAKE: CubeChoice.TAKE, CubeWord.PASS: CubeChoice.PASS}
 
 
@@ -58,13 +66,19 @@ def judge(engine: Gnubg, state: MatchState, made: Play | CubeChoice) -> tuple[Op
         evaluation = engine.evaluate(state)
         return cube_option(state, evaluation), evaluation.loss(made)
     assert state.dice
-    best, loss = engine.compare(state, state.dice, made)
-    return explain(state.position, state.dice, best, made), loss
+    found = engine.compare(state, state.dice, made)
+    return explain(state.position, state.dice, found.options[0], made), found.loss
 
 
 def cube_option(state: MatchState, evaluation: Evaluation) -> CubeOption:
     own, other = pips(state.position.mover), pips(state.position.opponent)
+    if not (state.doubled or state.may_double):
+        return CubeOption(CubeChoice.ROLL, evaluation.wins, (own, other))
+    equities = None
+    if evaluation.gammons:
+        equities = CubeEquities(
+            evaluation.no_double, evaluation.taken, PASS_EQUITY, evaluation.wins, *evaluation.gammons
+        )
     if state.doubled:
-        return CubeOption(evaluation.best(answering=True), 1 - evaluation.wins, (other, own))
-    choice = evaluation.best(answering=False) if state.may_double else CubeChoice.ROLL
-    return CubeOption(choice, evaluation.wins, (own, other))
+        return CubeOption(evaluation.best(answering=True), 1 - evaluation.wins, (other, own), equities)
+    return CubeOption(evaluation.best(answering=False), evaluation.wins, (own, other), equities, evaluation.is_too_good)

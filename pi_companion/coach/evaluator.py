@@ -8,6 +8,7 @@ from pi_companion.rules.moves import Dice
 from pi_companion.value import Value
 
 PASS_EQUITY = 1.0
+ROUNDING_EQUITY = 0.001
 
 
 class Evaluation(Value):
@@ -16,10 +17,16 @@ class Evaluation(Value):
     wins: float
     no_double: float
     taken: float
+    gammons: tuple[float, float] | None = None
+    """The chances of winning and of losing a gammon or backgammon, if the engine knows them."""
 
     @property
     def doubled(self) -> float:
         return min(self.taken, PASS_EQUITY)
+
+    @property
+    def is_too_good(self) -> bool:
+        return self.no_double > PASS_EQUITY + ROUNDING_EQUITY
 
     def best(self, *, answering: bool) -> CubeChoice:
         if answering:
@@ -46,5 +53,8 @@ class Evaluator(Protocol):
 
     def evaluate(self, state: MatchState) -> Evaluation: ...
 
-    def luck(self, state: MatchState, dice: Dice) -> float:
-        """The equity that this roll gains over the average roll."""
+    def best_equity(self, state: MatchState, dice: Dice) -> float:
+        """The equity of the best play at a first glance. Its lead over the average roll's is this roll's luck."""
+
+    def before_roll(self, state: MatchState) -> tuple[float, float]:
+        """The chance of winning, and the average of `best_equity` over all rolls."""

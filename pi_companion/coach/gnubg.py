@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -14,8 +14,31 @@ from pi_companion.rules import Play
 from pi_companion.rules.moves import Dice
 
 FULL_PLIES = 2
+MAX_PLIES = 3
+HINT_FILTERS = ("0 8 0.16", "0 2 0.04")
+ANALYSIS_FILTERS = ("0 16 0.32", "0 4 0.08")
+"""GNU Backgammon's own defaults for the plays that go on from 0 plies and from 2: so many within so much equity."""
 MAX_LENGTH = 64
 """The longest match for which GNU Backgammon has an equity table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A play held against the best ones. `spread` is the equity between the best legal play and the worst."""
+
+    options: list[Option]
+    """The best plays in order, and the one compared if it is not among them."""
+    loss: float
+    spread: float
+
+
+class _Answer(NamedTuple):
+    """One play as the worker lists it."""
+
+    play: str
+    equity: float
+    wins: float
+    plies: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +47,8 @@ class Gnubg:
 
     child: GnubgChild
     plies: int = FULL_PLIES
+    thorough: bool = False
+    """Whether as many plays are looked at in depth as in its `analyse match`, or only as many as in its `hint`."""
 
     @property
     def engine(self) -> Engine:
@@ -31,38 +56,62 @@ class Gnubg:
 
     def plays(self, state: MatchState, dice: Dice) -> list[Option]:
         """Only the likely plays are looked at in depth, and no other is rated above one of them."""
-        options = [option for option, _ in self._rated(state, dice)]
-        equities = accumulate((option.equity for option in options), min)
-        return [structs.replace(option, equity=equity) for option, equity in zip(options, equities, strict=True)]
+        legal = {play.result: play for play in state.position.legal_plays(dice)}
+        answers = self._answers(state, dice)
+        if not answers:
+            return [self._after(state, *legal.values())]
+        equities = accumulate((each.equity for each in answers), min)
+        return [
+            Option(legal[state.position.play(each.play).result], equity, each.wins)
+            for each, equity in zip(answers, equities, strict=True)
+        ]
 
-    def compare(self, state: MatchState, dice: Dice, play: Play) -> tuple[Option, float]:
-        """The best play, and what `play` loses against it when both are looked at in full depth."""
-        rated = self._rated(state, dice)
-        made = next((each for each in rated if each[0].play.result == play.result), None)
-        if made is None or made is rated[0]:
-            return rated[0][0], 0.0
-        best, other = (
-            option if plies == self.plies or option.play.result.points_lost else self._after(state, option.play)
-            for option, plies in (rated[0], made)
-        )
-        return best, max(0.0, best.equity - other.equity)
+    def compare(self, state: MatchState, dice: Dice, play: Play, count: int = 1) -> Comparison:
+        """The best `count` plays, and what `play` loses when both it and the best are looked at in full depth."""
+        answers = self._answers(state, dice)
+        if not answers:
+            return Comparison([self._after(state, play)], 0.0, 0.0)
+        spread = answers[0].equity - min(each.equity for each in answers)
+        # Reading a play takes time, and the one that was made is nearly always near the top.
+        results = (state.position.play(each.play).result for each in answers)
+        rank = next((rank for rank, result in enumerate(results) if result == play.result), 0)
+        deep = {0, rank} if rank else set()
+        options = {
+            index: self._option(state, answers[index], in_depth=index in deep)
+            for index in sorted({*range(min(count, len(answers))), rank})
+        }
+        if options[rank].play.result == play.result:
+            options[rank] = structs.replace(options[rank], play=play)
+        best, made = options[0], options[rank]
+        if made.equity > best.equity:
+            best = made
+        others = (option for option in options.values() if option is not best)
+        capped = [structs.replace(option, equity=min(option.equity, best.equity)) for option in others]
+        return Comparison([best, *sorted(capped, key=lambda each: -each.equity)], best.equity - made.equity, spread)
 
     def evaluate(self, state: MatchState) -> Evaluation:
-        return Evaluation(*self._ask(state, None))
+        wins, wins_gammon, loses_gammon, no_double, taken = self._ask(state, None)
+        return Evaluation(wins, no_double, taken, (wins_gammon, loses_gammon))
 
-    def luck(self, state: MatchState, dice: Dice) -> float:
+    def best_equity(self, state: MatchState, dice: Dice) -> float:
+        quick = replace(self, plies=0)
+        answers = quick._answers(state, dice)
+        return answers[0].equity if answers else quick.plays(state, dice)[0].equity
+
+    def before_roll(self, state: MatchState) -> tuple[float, float]:
         """One ply's look ahead is the average, over the rolls, of the best play with none."""
-        return replace(self, plies=0).plays(state, dice)[0].equity - replace(self, plies=1).evaluate(state).no_double
+        evaluation = replace(self, plies=1).evaluate(state)
+        return evaluation.wins, evaluation.no_double
 
-    def _rated(self, state: MatchState, dice: Dice) -> list[tuple[Option, int]]:
-        legal = {play.result: play for play in state.position.legal_plays(dice)}
-        found = self._ask(state, dice)
-        if not found:
-            return [(self._after(state, *legal.values()), self.plies)]
-        return [
-            (Option(legal[state.position.play(text).result], equity, wins), plies)
-            for text, equity, wins, plies in found
-        ]
+    def _answers(self, state: MatchState, dice: Dice) -> list[_Answer]:
+        """Best first. There are none if nothing can be played."""
+        return [_Answer(*each) for each in self._ask(state, dice)]
+
+    def _option(self, state: MatchState, answer: _Answer, *, in_depth: bool) -> Option:
+        play = state.position.play(answer.play)
+        if in_depth and answer.plies < self.plies and not play.result.points_lost:
+            return self._after(state, play)
+        return Option(play, answer.equity, answer.wins)
 
     def _after(self, state: MatchState, play: Play) -> Option:
         theirs = state.after(play.result)
@@ -83,5 +132,10 @@ class Gnubg:
             f"set evaluation chequerplay evaluation cubeful {switch}",
             f"set evaluation chequerplay evaluation plies {self.plies}",
         ]
+        first_filter, later_filter = ANALYSIS_FILTERS if self.thorough else HINT_FILTERS
+        if dice and self.plies:
+            commands.append(f"set evaluation movefilter {self.plies} 0 {first_filter}")
+        if dice and self.plies > FULL_PLIES:
+            commands.append(f"set evaluation movefilter {self.plies} 2 {later_filter}")
         fields = {"position": state.position.id, "dice": dice, "cubeful": int(state.has_cube), "plies": self.plies}
         return self.child.ask({"commands": commands, "length": state.length or 0} | fields)

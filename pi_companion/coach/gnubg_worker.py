@@ -35,8 +35,10 @@ def answer(request: dict[str, Any]) -> Any:
     if request["dice"]:
         return plays(request["dice"])
     asked = gnubg.board(), gnubg.cubeinfo(), gnubg.evalcontext(request["cubeful"], request["plies"], 1, 1, 0.0)
-    wins, *_, cubeless = gnubg.evaluate(*asked)
-    return (wins, *gnubg.cfevaluate(*asked)[1:3]) if request["cubeful"] else (wins, cubeless, cubeless)
+    # In this order, the second call finds nearly all of its work in the cache.
+    cube_equities = gnubg.cfevaluate(*asked)[1:3] if request["cubeful"] else None
+    wins, wins_gammon, _, loses_gammon, _, cubeless = gnubg.evaluate(*asked)
+    return (wins, wins_gammon, loses_gammon, *(cube_equities or (cubeless, cubeless)))
 
 
 for opening in OPENING_COMMANDS:

@@ -42,9 +42,12 @@ class Heuristic:
         taken = at_doubling + (1 - at_doubling) * (wins - DOUBLING_WINS) / (PASSING_WINS - DOUBLING_WINS)
         return Evaluation(wins, min(no_double, 0.99), taken)
 
-    def luck(self, state: MatchState, dice: Dice) -> float:
-        average = sum(ways * self.plays(state, roll)[0].equity for roll, ways in WAYS.items()) / 36
-        return self.plays(state, dice)[0].equity - average
+    def best_equity(self, state: MatchState, dice: Dice) -> float:
+        return self.plays(state, dice)[0].equity
+
+    def before_roll(self, state: MatchState) -> tuple[float, float]:
+        average = sum(ways * self.best_equity(state, roll) for roll, ways in WAYS.items()) / 36
+        return self.evaluate(state).wins, average
 
 
 def log_odds(result: Position) -> float:

@@ -14,9 +14,9 @@ from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.match_state import MatchState
-from pi_companion.coach.progress_store import ProgressStore
+from pi_companion.coach.pupils.progress_store import ProgressStore
+from pi_companion.coach.pupils.teacher import Teacher
 from pi_companion.coach.reply import CoachReply
-from pi_companion.coach.teacher import Teacher
 from pi_companion.match.terms import Level, Seat
 from pi_companion.messages import advice
 from pi_companion.messages.advice import CubeChoice, Engine, Stage
@@ -132,13 +132,15 @@ class TableCoach:
         return self.engines.using(tried, plies=0)
 
     def _hint(self, status: Status, step: HintStep | None, teacher: Teacher | None) -> CoachReply:
-        state = teacher.state if teacher else MatchState.of(status.match.terms, status.game)
+        state = teacher.task.state if teacher else MatchState.of(status.match.terms, status.game)
         steps = LESSON_STEPS if teacher and teacher.study.lesson else STEPS
         if step is None:
             last = self._last_hint[1] if self._last_hint and self._last_hint[0] == state else None
             step = steps[(steps.index(last) + 1) % len(steps) if last in steps else 0]
         self._last_hint = state, step
-        answer = teacher.answer if teacher else None
+        if teacher and step in (HintStep.BEST, HintStep.TOP):
+            teacher.note_miss()
+        answer = teacher.task.answer if teacher else None
         play = answer if isinstance(answer, Play) else None
         return CoachReply(
             (self.engines.using(lambda evaluator: hints.hint(evaluator, state, status.active, step, play)),)

@@ -7,11 +7,11 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from pi_companion.language import N_, _
-from pi_companion.language.coach_reasons import NUDGES, race, why
+from pi_companion.language.coach_reasons import NUDGES, percent, race, why
 from pi_companion.language.phrases import capital, either, joined, listed
 from pi_companion.language.phrasing import Phrasing
 from pi_companion.messages import advice
-from pi_companion.messages.advice import Advice, CubeChoice, CubeOption, Engine, Option, Stage
+from pi_companion.messages.advice import Advice, CubeChoice, CubeEquities, CubeOption, Engine, Option, Stage
 from pi_companion.rules import BAR, Correction
 from pi_companion.rules.moves import renumbered
 from pi_companion.rules.notation import paths
@@ -34,21 +34,45 @@ def engine_name(engine: Engine) -> str:
     return _(ENGINES[engine])
 
 
-def percent(chance: float) -> str:
-    return _("{number}%", number=round(chance * 100))
-
-
 def choice(best: Option | CubeOption, player: Side, phrasing: Phrasing) -> str:
-    return phrasing.play(best.play, player) if isinstance(best, Option) else _(CUBE_CHOICES[best.choice])
+    if isinstance(best, Option):
+        return phrasing.play(best.play, player)
+    return _("too good to double") if best.too_good else _(CUBE_CHOICES[best.choice])
+
+
+def severity(loss: float) -> str:
+    if loss >= advice.BLUNDER_EQUITY:
+        return _("a big mistake")
+    return _("a mistake") if loss >= advice.ERROR_EQUITY else _("a small slip")
 
 
 def explanation(best: Option | CubeOption, player: Side, phrasing: Phrasing, rival: str = "") -> str:
-    """Unless `rival` names it, the play compared with is spelt out."""
+    """Why a choice is the best. Unless `rival` names it, the play compared with is spelt out."""
     if isinstance(best, CubeOption):
-        return joined(_("You win about {chance} of games from here.", chance=percent(best.wins)), race(*best.pips))
+        return joined(
+            _("You win about {chance} of games from here.", chance=percent(best.wins)),
+            best.too_good and _("Play on for a gammon, which counts double. If you double, your opponent just passes."),
+            race(*best.pips),
+        )
     if best.rival and not rival:
         rival = _("the play {play}", play=phrasing.play(best.rival, player))
     return why(best.reasons, player, phrasing, rival)
+
+
+def cube_figures(equities: CubeEquities) -> str:
+    return joined(
+        _(
+            "Equity for the doubler: no double {no_double}; double and take {take}; double and pass {drop}.",
+            no_double=f"{equities.no_double:+.3f}",
+            take=f"{equities.double_take:+.3f}",
+            drop=f"{equities.double_pass:+.3f}",
+        ),
+        _(
+            "That player wins a gammon in {wins} of games, and loses one in {loses}.",
+            wins=percent(equities.wins_gammon),
+            loses=percent(equities.loses_gammon),
+        ),
+    )
 
 
 def is_for_page(phrasing: Phrasing) -> bool:
@@ -69,14 +93,9 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
             return _("There is no coaching in a strict match.") if strict else _("Coaching is off for this player.")
         case advice.Mistake(player, best, loss):
             return joined(
-                _("GNU Backgammon finds that a mistake."),
+                _("GNU Backgammon finds that {severity}.", severity=severity(loss)),
                 _("Better: {choice}.", choice=choice(best, player, _in_words(phrasing))),
                 explanation(best, player, phrasing, _("your play")),
-                not phrasing.spoken
-                and _(
-                    "Repeated in 100 games, the mistake would cost about {points} points of score.",
-                    points=round(loss * 100),
-                ),
             )
         case advice.TakeBackOffer(player, to_double):
             name = phrasing.who(player)
@@ -91,7 +110,7 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
             steps = _from_across(way_there, player, phrasing)
             return _("That is not quite the play that the Pi asked for. Please move {steps}.", steps=steps)
         case advice.LessonNews():
-            return _lesson(message, phrasing)
+            return _lesson(message)
         case _:
             assert_never(message)
 
@@ -125,10 +144,12 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
             text = _(NUDGES[motive]) if motive else _("Nothing plain sets the best play apart here.")
         case advice.BestPlay(best=best, forced=True):
             return _("There is only one legal play: {play}.", play=choice(best, player, _in_words(phrasing)))
-        case advice.BestPlay(best=best, engine=engine) | advice.CubeHint(best=best, engine=engine):
+        case advice.BestPlay(best=best, engine=engine):
+            text = _best(best, player, phrasing)
+        case advice.CubeHint(best=action, engine=engine):
+            gives_figures = phrasing.notation and not phrasing.spoken
             text = joined(
-                _("Best: {choice}.", choice=choice(best, player, _in_words(phrasing))),
-                explanation(best, player, phrasing),
+                _best(action, player, phrasing), gives_figures and action.equities and cube_figures(action.equities)
             )
         case advice.TopPlays(engine=engine) if is_for_page(phrasing):
             text = _("The top plays are drawn below, the best first.")
@@ -143,20 +164,25 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
     return joined(_("Hint from {engine}.", engine=engine_name(engine)), text)
 
 
-def _lesson(news: advice.LessonNews, phrasing: Phrasing) -> str:
+def _best(best: Option | CubeOption, player: Side, phrasing: Phrasing) -> str:
+    named = _("Best: {choice}.", choice=choice(best, player, _in_words(phrasing)))
+    return joined(named, explanation(best, player, phrasing))
+
+
+def _lesson(news: advice.LessonNews) -> str:
     match news.stage:
         case Stage.SET_UP:
-            return joined(news.text or _("Here is a position from one of your games."), _("Set up the position."))
+            return joined(news.text, _("Set up the position."))
         case Stage.TASK if news.dice:
             return joined(_("You play light."), news.text or _("Find the best play."))
         case Stage.TASK if news.doubled:
-            return joined(_("You play dark this time, and light has doubled."), news.text)
+            return joined(_("You play dark this time, and light has doubled."), news.text or _("Do you take, or pass?"))
         case Stage.TASK:
             return joined(_("You play light, and have not rolled yet."), news.text or _("Would you double?"))
         case Stage.WRONG:
             return _("That was allowed, but it is not the answer. Try again.")
         case Stage.RIGHT:
-            return joined(_("Right!"), news.text, news.solution and explanation(news.solution, Side.LIGHT, phrasing))
+            return joined(_("Right!"), news.text)
         case Stage.FINISHED:
             return _("That was the last one. Well done! Set up the board for a game.")
 

@@ -12,13 +12,13 @@ from pi_companion.rules.sides import Side
 NUDGES = {
     Motive.WINS: N_("You can win the game now."),
     Motive.HITS: N_("You can hit a lone checker."),
-    Motive.PRIME: N_("You can lengthen your row of points."),
-    Motive.ANCHOR: N_("You can make a point in your opponent's home board."),
-    Motive.MAKES_POINT: N_("You can make a point."),
-    Motive.KEEPS_POINT: N_("Try to keep the points that you hold."),
+    Motive.PRIME: N_("You can lengthen your wall: the points that you hold side by side."),
+    Motive.ANCHOR: N_("You can put two checkers together in your opponent's home board."),
+    Motive.MAKES_POINT: N_("You can put two checkers together on a new point."),
+    Motive.KEEPS_POINT: N_("Try not to break up your pairs of checkers."),
     Motive.BEARS_OFF: N_("Look for the most checkers off."),
     Motive.BREAKS_CONTACT: N_("You lead the race, and can get clear."),
-    Motive.ESCAPES: N_("You can run a back checker out."),
+    Motive.ESCAPES: N_("You can run one of your farthest checkers out."),
     Motive.SAFER: N_("Look for a play after which few rolls can hit you."),
     Motive.STAYS_BACK: N_("You trail in the race, so stay and wait for a chance to hit."),
     Motive.BRINGS_HOME: N_("You can bring a checker home."),
@@ -35,6 +35,22 @@ def why(reasons: Iterable[Why], player: Side, phrasing: Phrasing, rival: str) ->
         name = _("the other play") if any(rival in text for text in told) else rival
         told.append(_reason(each, player, phrasing, name))
     return joined(*told) or _("The engine prefers it.")
+
+
+def percent(chance: float) -> str:
+    return _("{number}%", number=round(chance * 100))
+
+
+def compared_chances(wins: float, rival_wins: float, rival: str) -> str:
+    """The reason for a play that nothing on the board sets apart from its rival."""
+    if round(wins * 100) <= round(rival_wins * 100):
+        return _("The engine prefers it.")
+    return _(
+        "It wins {chance} of games, where {rival} wins {other}.",
+        chance=percent(wins),
+        rival=rival,
+        other=percent(rival_wins),
+    )
 
 
 def race(own: int, other: int) -> str:
@@ -55,13 +71,13 @@ def _reason(reason: Why, player: Side, phrasing: Phrasing, rival: str) -> str:
         case Motive.HITS:
             return _("It hits on {points}, so your opponent must start again from the bar.", points=places)
         case Motive.PRIME:
-            return _("It builds a prime: {count} points in a row, which is hard to pass.", count=count)
+            return _("It builds a wall (a prime) of {count} points in a row, which is hard to pass.", count=count)
         case Motive.ANCHOR:
             return _("It makes an anchor on {points}: a safe place in your opponent's home board.", points=places)
         case Motive.MAKES_POINT:
-            return _("It makes {points}, where your opponent can no longer land.", points=places)
+            return _("It makes {points} yours: your opponent cannot land where you have two checkers.", points=places)
         case Motive.KEEPS_POINT:
-            return _("It keeps {points}.", points=places)
+            return _("It keeps two checkers on {points}, so your opponent still cannot land there.", points=places)
         case Motive.BEARS_OFF:
             return ngettext(
                 "It bears off {count} checker, where {rival} bears off {other}.",
@@ -71,9 +87,12 @@ def _reason(reason: Why, player: Side, phrasing: Phrasing, rival: str) -> str:
                 rival=rival,
             )
         case Motive.BREAKS_CONTACT:
-            return joined(_("It makes the game a race, which you lead."), race(count, other))
+            return joined(
+                _("It gets past all your opponent's checkers, so the game is a plain race, which you lead."),
+                race(count, other),
+            )
         case Motive.ESCAPES:
-            return _("It runs a back checker out of your opponent's home board.")
+            return _("It runs one of your farthest checkers out of your opponent's home board.")
         case Motive.SAFER if count:
             return ngettext(
                 "It lets your opponent hit with {count} roll out of 36, where {rival} allows {other}.",

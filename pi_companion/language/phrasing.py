@@ -10,7 +10,7 @@ from pi_companion.board.orientation import Orientation
 from pi_companion.language import N_, _, ngettext, phrases
 from pi_companion.language.phrases import checkers, colour, listed
 from pi_companion.match.game import Game
-from pi_companion.match.terms import Terms
+from pi_companion.match.terms import Level, Seat, Terms
 from pi_companion.rules import BAR, OFF, Correction, Move, Play
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.notation import paths
@@ -40,11 +40,15 @@ class Phrasing(Value):
     names: tuple[str, str] | None = None
     """Of light and of dark."""
     against_pi: bool = False
+    notation: bool = True
+    """Whether a written play is 13/7, or else in words, as a beginner needs."""
 
     def in_game(self, game: Game, terms: Terms) -> "Phrasing":
-        """With the players' names, if they gave any."""
+        """With the players' names, if they gave any, and without notation if either is coached as a beginner."""
         light, dark = (terms.names[game.seat(side).number] for side in Side)
-        return replace(self, names=None if terms.names == Terms().names else (light, dark), against_pi=bool(terms.pi))
+        names = None if terms.names == Terms().names else (light, dark)
+        notation = all(terms.level(seat) is not Level.BEGINNER for seat in Seat)
+        return replace(self, names=names, against_pi=bool(terms.pi), notation=notation)
 
     def who(self, side: Side) -> str:
         """The player's name, to stand within a sentence. `phrases.capital` makes it begin one."""
@@ -68,7 +72,7 @@ class Phrasing(Value):
         return f"{self.source(start, player)} {self.target(end, player)}"
 
     def play(self, play: Play, player: Side) -> str:
-        if not self.spoken:
+        if self.notation and not self.spoken:
             return str(play)
         return self._in_turn(self._path(path, count, player) for path, count in Counter(paths(play.moves)).items())
 
@@ -118,3 +122,4 @@ class Phrasing(Value):
 
 
 WRITTEN = Phrasing()
+IN_WORDS = Phrasing(notation=False)

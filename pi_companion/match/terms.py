@@ -26,7 +26,7 @@ def without_controls(name: str) -> str:
     )
 
 
-def _is_name(text: str) -> bool:
+def is_name(text: str) -> bool:
     is_visible = any(unicodedata.category(each) not in ("Zs", "Cf") for each in text)
     return is_visible and len(text) <= MAX_NAME_CHARACTERS and text == without_controls(text)
 
@@ -110,7 +110,7 @@ class Terms(Value):
             Situation.from_id(self.start)
         if not (0 <= self.delay_seconds <= 600 and 0 < self.reserve_ms <= 2000 * 60_000):
             raise ValueError("The delay is from 0 to 600 seconds, and the reserve above 0 and up to 2000 minutes")
-        if not all(map(_is_name, self.names)):
+        if not all(map(is_name, self.names)):
             raise ValueError(f"A name is one line of 1 to {MAX_NAME_CHARACTERS} characters")
 
     @property

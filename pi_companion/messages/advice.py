@@ -8,6 +8,9 @@ from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side
 from pi_companion.value import Value
 
+SLIP_EQUITY, ERROR_EQUITY, BLUNDER_EQUITY = 0.03, 0.06, 0.12
+"""The losses from which GNU Backgammon calls a decision doubtful, bad and very bad."""
+
 
 class Engine(StrEnum):
     """An evaluator that the coach can use."""
@@ -65,12 +68,26 @@ class CubeChoice(StrEnum):
     PASS = "pass"
 
 
+class CubeEquities(Value):
+    """GNU Backgammon's figures for a cube action, all seen by the player who may double."""
+
+    no_double: float
+    double_take: float
+    double_pass: float
+    wins: float
+    wins_gammon: float
+    loses_gammon: float
+
+
 class CubeOption(Value):
     """The best cube action, with the chances of the player who decides, and their pips and the opponent's."""
 
     choice: CubeChoice
     wins: float
     pips: tuple[int, int]
+    equities: CubeEquities | None = None
+    too_good: bool = False
+    """Whether playing on for a gammon is worth more than the point that a double would bring."""
 
 
 class CoachingOn(Value):
@@ -173,13 +190,12 @@ class Stage(StrEnum):
 
 
 class LessonNews(Value):
-    """One stage of a lesson or exercise. `text` is already translated, and `solution` explains a right answer."""
+    """One stage of a lesson or exercise. `text` is already in the players' language."""
 
     stage: Stage
-    text: str | None
+    text: str
     dice: Dice | None
     doubled: bool
-    solution: Option | CubeOption | None = None
 
 
 HintNews: TypeAlias = Movable | Nudge | BestPlay | TopPlays | CubeHint

@@ -43,7 +43,7 @@ class Study(TaggedEvent, tag="study"):
 
     def terms(self) -> Terms:
         """Nothing is thrown in a lesson, so no dice are sealed. The sides go by their colours."""
-        return Terms(own_dice=True, start=self.start, coaching=(Level.HINTS, Level.HINTS)).as_started()
+        return Terms(own_dice=True, start=self.start, coaching=(Level.BEGINNER, Level.BEGINNER)).as_started()
 
 
 class Weighed(TaggedEvent, tag="weighed"):

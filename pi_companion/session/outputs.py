@@ -22,6 +22,8 @@ from pi_companion.terminal.controls import Terminal
 from pi_companion.terminal.invitation import address_line, invitation, pairing_invitation
 from pi_companion.terminal.screen import Screen
 from pi_companion.web.coach import CoachPart
+from pi_companion.web.coach_position import PositionPart
+from pi_companion.web.coach_pupils import PupilsPart
 from pi_companion.web.history import History
 from pi_companion.web.pairing import PAIRING_FILE, Pairing
 from pi_companion.web.part import Part
@@ -65,6 +67,8 @@ def add_page(
         Table(session, panel),
         *further_parts,
         CoachPart(session, session.coach),
+        PupilsPart(session.coach.progress_store),
+        PositionPart(session, session.coach),
         ReviewPart(session, session.coach, journal),
         History(journal, session.resume),
         SetUp(session, voice, save_settings),

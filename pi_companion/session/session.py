@@ -14,7 +14,7 @@ from typing import TypeAlias
 
 from pi_companion.arrays import Picture
 from pi_companion.board.hint import BoardHint
-from pi_companion.coach.progress_store import ProgressStore
+from pi_companion.coach.pupils.progress_store import ProgressStore
 from pi_companion.coach.reply import CoachReply
 from pi_companion.coach.table import TableCoach
 from pi_companion.hardware.cameras import Camera

@@ -13,11 +13,14 @@ from pi_companion.board.layout import Layout
 from pi_companion.messages.notices import BoardFound, SetUpProblem
 from pi_companion.pictures import shrunk, size_of, to_jpeg
 from pi_companion.rules import Position
+from pi_companion.rules.moves import Dice
 from pi_companion.value import Value
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.dice.reader import DiceReader, roll_of
 from pi_companion.vision.locating import choices
+from pi_companion.vision.photo import PhotoReading, read_photo
 from pi_companion.vision.sketch import sketch
 
 FRESH_SECONDS = 0.7
@@ -57,8 +60,22 @@ class Viewfinder:
         """The layout that is recognised at these corners of the latest picture."""
         return self._thread.submit(self._recognise, corners)
 
+    def read_photo(self, photo: Picture) -> "Future[tuple[PhotoReading, Dice | None]]":
+        """The checkers and the roll in any photograph."""
+        return self._thread.submit(self._read, photo, BoardHint())
+
+    def read_table(self, hint: BoardHint) -> "Future[tuple[PhotoReading, Dice | None]]":
+        """The checkers and the roll under the camera now, whatever the game expects."""
+        return self._thread.submit(lambda: self._read(self._capture(), hint))
+
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+
+    def _read(self, picture: Picture, hint: BoardHint) -> tuple[PhotoReading, Dice | None]:
+        reading = read_photo(self._scanner, picture, hint.layout, hint.corners_in(picture))
+        if reading.detections is None:
+            return reading, None
+        return reading, roll_of(DiceReader().read(picture, reading.detections.geometry))
 
     def _recognise(self, corners: Sequence[tuple[float, float]]) -> Layout | None:
         if self._picture is None:

@@ -1,16 +1,23 @@
 """The coach at the table: hints, the tutor, the Pi's plays and lessons."""
 
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+import time
+from contextlib import suppress
+
 from starlette.routing import Route
 
+from pi_companion import language
 from pi_companion.board.orientation import Orientation
-from pi_companion.coach import course
+from pi_companion.coach.pupils import guidance
+from pi_companion.coach.pupils.lessons import LAST_RULES_LESSON, course
+from pi_companion.coach.pupils.tasks import find_exercise, lesson_study
+from pi_companion.coach.pupils.teacher import Teacher
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
 from pi_companion.language import _, wording
-from pi_companion.language.coach import engine_name, explanation, percent
+from pi_companion.language.coach import engine_name, explanation
+from pi_companion.language.coach_reasons import percent
 from pi_companion.language.coach_set_up import next_place
+from pi_companion.language.phrases import capital
 from pi_companion.match.terms import Manner
 from pi_companion.messages import advice, events
 from pi_companion.messages.advice import Engine, Option, Stage
@@ -45,13 +52,16 @@ class CoachPart(Part):
         self._shown: tuple[Message, object] | None = None
         """What is to be drawn, and the moment for which it holds."""
         self._lesson_news: advice.LessonNews | None = None
+        self._teacher: Teacher | None = None
+        self._teacher_for: tuple[Study, str] | None = None
 
     def routes(self) -> list[Route]:
         return [
-            Route("/coach/lessons", self._lessons),
             posted("/coach/hint", Hint, self._host.post),
             posted("/coach/levels", Coach, self._host.post),
             posted("/coach/study", _Lesson, self._study),
+            posted("/coach/drill", _Lesson, self._drill),
+            posted("/coach/skip", Value, self._skip),
             posted("/coach/stop", Value, self._stop),
         ]
 
@@ -104,51 +114,79 @@ class CoachPart(Part):
                 arrows = drawing.correction_arrows(way_there, player)
                 return {"arrows": arrows, "seen": drawing.before(drawing.checkers(order.result, player.other), arrows)}
             case advice.Mistake(player, Option(play)):
-                return {"options": [_option(play, player, _("Better: {choice}.", choice=play))]}
+                better = _("Better: {choice}.", choice=phrasing_for(status).play(play, player))
+                return {"options": [_option(play, player, better)]}
         return {}
 
     def _lesson(self, status: Status) -> Json | None:
         study, news = status.coaching.study, self._lesson_news
         if news and news.stage is Stage.FINISHED and status.phase in (Phase.SETTING_UP, Phase.SEATING):
             return {"finished": wording.sentence(news, phrasing_for(status))}
-        if study is None:
+        teacher = study and self._teacher_of(study)
+        if not (study and teacher):
             return None
-        lesson, names = course.lessons().get(study.lesson or ""), list(course.lessons())
-        stage = Stage.SET_UP if status.match.closed else Stage.RIGHT if status.coaching.solved else Stage.TASK
-        teacher, phrasing, is_task = self._coach.teacher(study), phrasing_for(status), stage is Stage.TASK
+        task, names, stage = teacher.task, list(course()), _stage(status)
         told = news if news and news.stage is stage is Stage.RIGHT else teacher.news(stage)
+        is_task, number = stage is Stage.TASK, names.index(study.lesson) + 1 if study.lesson in names else None
+        is_own_mistake = task.exercise is not None and task.exercise.is_own_mistake
         return {
-            "title": f"{names.index(study.lesson or '') + 1}. {lesson.text.title}" if lesson else _("Exercise"),
-            "isLesson": lesson is not None,
-            "teaching": lesson.text.teaching if lesson else _("Here is a position from one of your games."),
+            "title": f"{number}. {task.text.title}" if number else task.text.title,
+            "isLesson": study.lesson is not None,
+            "hasDrills": number is not None and study.lesson,
+            "endsTheRules": study.lesson == LAST_RULES_LESSON,
+            "teaching": task.text.teaching,
             "stage": stage,
-            "text": stage is not Stage.SET_UP and wording.sentence(told, phrasing),
+            "text": stage is not Stage.SET_UP and wording.sentence(told, phrasing_for(status)),
             "wrong": is_task and bool(news and news.stage is Stage.WRONG),
-            "hasCube": not (lesson and teacher.state.dice),
-            "learner": Side.DARK if teacher.state.doubled else Side.LIGHT,
-            "marks": [{"side": Side.LIGHT, "point": point} for point in lesson.marks] if lesson and is_task else [],
+            "hasCube": task.state.has_cube and (is_own_mistake or not task.state.dice or task.state.cube.value > 1),
+            "learner": Side.DARK if task.state.doubled else Side.LIGHT,
+            "marks": [{"side": Side.LIGHT, "point": point} for point in task.marks] if is_task else [],
         }
 
-    def _lessons(self, request: Request) -> Response:
-        done = self._coach.progress_store.lessons_done()
-        lessons = course.lessons().items()
-        return JSONResponse([{"name": name, "title": each.text.title, "done": name in done} for name, each in lessons])
+    def _teacher_of(self, study: Study) -> Teacher | None:
+        """The store is read once for each task and language, since the page's state must be quick to make."""
+        if self._teacher_for != (study, language.chosen()):
+            self._teacher_for, self._teacher = (study, language.chosen()), None
+            with suppress(InputError):
+                self._teacher = self._coach.teacher(study)
+        return self._teacher
 
     def _study(self, form: _Lesson) -> None:
-        is_exercise = (
-            self._coach.progress_store.exercise(form.name) is not None if form.name.startswith("XGID") else False
-        )
-        self._host.post(Study(form.name) if is_exercise else course.study(form.name))
+        progress = self._coach.progress_store
+        is_exercise = form.name.startswith("XGID") and find_exercise(form.name, progress) is not None
+        self._host.post(Study(form.name) if is_exercise else lesson_study(form.name, progress))
+
+    def _drill(self, form: _Lesson) -> None:
+        if form.name not in course():
+            raise InputError(f"There are no drills for {form.name!r:.40}. Choose one of: {', '.join(course())}.")
+        self._host.post(guidance.drill_study(form.name, self._coach.progress_store, time.time()))
+
+    def _skip(self, form: Value) -> None:
+        teacher = self._coach.teacher(self._study_in_hand())
+        teacher.skip()
+        self._host.post(teacher.following() or events.NewMatch(self._status.next_terms))
 
     def _stop(self, form: Value) -> None:
-        if self._status.coaching.study is None:
-            raise InputError(_("The table has moved on. Look again."))
+        self._study_in_hand()
         self._host.post(events.NewMatch(self._status.next_terms))
+
+    def _study_in_hand(self) -> Study:
+        if study := self._status.coaching.study:
+            return study
+        raise InputError(_("The table has moved on. Look again."))
+
+
+def _stage(status: Status) -> Stage:
+    if status.match.closed:
+        return Stage.SET_UP
+    return Stage.RIGHT if status.coaching.solved else Stage.TASK
 
 
 def _ranked(rank: int, option: Option, player: Side, status: Status) -> Json:
-    text = _("{play}: wins {chance}.", play=f"{rank}. {option.play}", chance=percent(option.wins))
-    why = explanation(option, player, phrasing_for(status)) if option.reasons else None
+    phrasing = phrasing_for(status)
+    play = f"{rank}. {capital(phrasing.play(option.play, player))}"
+    text = _("{play}: wins {chance}.", play=play, chance=percent(option.wins))
+    why = explanation(option, player, phrasing) if option.reasons else None
     return _option(option.play, player, text) | {"why": why}
 
 

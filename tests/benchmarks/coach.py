@@ -1,13 +1,16 @@
 """The coach against GNU Backgammon's own command line, on positions from the .mat files given.
 
-python -m tests.benchmarks.coach agreement|loss|speed FILE.mat...
+python -m tests.benchmarks.coach agreement|loss|speed|review [--plies N] FILE.mat...
 """
 
+import json
+import os
 import random
 import resource
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -15,22 +18,23 @@ from pathlib import Path
 import click
 
 from pi_companion.coach import hints
+from pi_companion.coach.analysis.records import from_file
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild, find_gnubg
 from pi_companion.coach.heuristic import Heuristic
-from pi_companion.coach.sources import from_mat
 from pi_companion.language import wording
 from pi_companion.messages.coaching import HintStep
 from pi_companion.rules import Play
 from pi_companion.rules.sides import Side
-from tests.coach.command_line import command_line_hints
+from pi_companion.storage.match_files.mat_check import check_file
+from tests.coach.command_line import analyse_match, command_line_hints
 
 EQUITY_DIGITS = 0.001
 
 
 def sample(files, count):
     """Turns with more than one legal play."""
-    decisions = (decision for file in files for game in from_mat(file).games for decision in game)
+    decisions = (decision for file in files for game in from_file(file).games for decision in game)
     states = [each.state for each in decisions if isinstance(each.made, Play)]
     return random.Random(0).sample(
         [state for state in states if len(state.position.legal_plays(state.dice)) > 1], count
@@ -61,7 +65,7 @@ def agreement(engine, files):
 
 def loss(engine, files):
     states = sample(files, 1000)
-    lost = [engine.compare(state, state.dice, Heuristic().plays(state, state.dice)[0].play)[1] for state in states]
+    lost = [engine.compare(state, state.dice, Heuristic().plays(state, state.dice)[0].play).loss for state in states]
     click.echo(f"Mean loss {statistics.mean(lost):.4f} of equity, and none in {lost.count(0) / len(lost):.0%}.")
 
 
@@ -86,10 +90,43 @@ def speed(engine, files):
         click.echo(f"  By the clock {wall:.1f} s, against {wall_alone:.1f} s: {wall / wall_alone:.2f} times.")
 
 
+def review(plies, files):
+    """The `review` command against `analyse match`: the equity that each finds lost, and the CPU time."""
+    totals = {"checker": [0, 0], "cube": [0, 0], "seconds": [0, 0]}
+    for file in files:
+        with tempfile.TemporaryDirectory() as home:
+            command = [sys.executable, "-m", "pi_companion", "review", file, "--plies", str(plies), "--json"]
+            start = cpu_seconds()
+            done = subprocess.run(
+                command, env=os.environ | {"PI_COMPANION_HOME": home}, capture_output=True, check=True
+            )
+        middle = cpu_seconds()
+        theirs = analyse_match(file, plies, jacoby=check_file(file)[0].jacoby)
+        found = {"seconds": (middle - start, cpu_seconds() - middle)}
+        ours = json.loads(done.stdout)["players"]
+        for kind in ("checker", "cube"):
+            found[kind] = sum(each[kind]["lost"] for each in ours), sum(each[kind] for each in theirs)
+        for name, pair in found.items():
+            totals[name] = [total + figure for total, figure in zip(totals[name], pair, strict=True)]
+        click.echo(f"{file.name}: {compared(found)}")
+    click.echo(f"In all: {compared(totals)}")
+
+
+def compared(pairs):
+    return "; ".join(
+        f"{name} {ours:.3f} against {theirs:.3f}" + (f" ({ours / theirs:.3f} times)" if theirs else "")
+        for name, (ours, theirs) in pairs.items()
+    )
+
+
 @click.command(help=__doc__)
-@click.argument("measure", type=click.Choice(["agreement", "loss", "speed"]))
+@click.argument("measure", type=click.Choice(["agreement", "loss", "speed", "review"]))
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-def main(measure, files):
+@click.option("--plies", default=2, help="The depth of a review.")
+def main(measure, files, plies):
+    if measure == "review":
+        review(plies, files)
+        return
     with closing(GnubgChild(find_gnubg(), answer_seconds=120)) as child:
         {"agreement": agreement, "loss": loss, "speed": speed}[measure](Gnubg(child), files)
 

@@ -13,7 +13,7 @@ from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import CubeChoice
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import Cube
-from tests.coach.command_line import command_line_hints
+from tests.coach.command_line import command_line_hints, inside_gnubg
 from tests.helpers import played_into, position
 
 OPENING = MatchState(Position.opening(), length=0)
@@ -71,15 +71,38 @@ def test_a_hung_gnubg_is_replaced(program):
 def test_the_built_in_evaluator_loses_little(gnubg):
     states = [replace(state, length=0, score=(0, 0)) for state in map(any_state, range(100, 140))]
     quick = replace(gnubg, plies=0)
-    lost = [quick.compare(state, state.dice, Heuristic().plays(state, state.dice)[0].play)[1] for state in states]
+    lost = [quick.compare(state, state.dice, Heuristic().plays(state, state.dice)[0].play).loss for state in states]
     assert sum(lost) / len(lost) < 0.05
 
 
 def test_luck_is_what_a_roll_gains_over_the_average(gnubg):
     last_roll = MatchState(position({1: 4}, {1: 2}), length=0, has_cube=False)
+
+    def luck(evaluator, dice):
+        return evaluator.best_equity(last_roll, dice) - evaluator.before_roll(last_roll)[1]
+
     for evaluator in (gnubg, Heuristic()):
-        assert evaluator.luck(last_roll, (2, 2)) > 0.5 > 0 > evaluator.luck(last_roll, (6, 5))
-    assert gnubg.luck(last_roll, (2, 2)) == pytest.approx(5 / 3, abs=0.01)
+        assert luck(evaluator, (2, 2)) > 0.5 > 0 > luck(evaluator, (6, 5))
+    assert luck(gnubg, (2, 2)) == pytest.approx(5 / 3, abs=0.01)
+
+
+def test_a_cube_hint_gives_the_equities_and_says_too_good(command, program):
+    closed_out = MatchState(position({6: 3, 5: 3, 4: 3, 3: 2, 2: 2, 1: 2}, {25: 4, 13: 6, 6: 5}), length=0)
+    cube = command.json("hint", closed_out.xgid)["cube"]
+    equities = cube["equities"]
+    assert (cube["action"], cube["too_good"]) == ("no double", True)
+    assert equities["double_take"] > equities["no_double"] > equities["double_pass"] == 1
+    assert equities["wins_gammon"] > 0.8 > 0.01 > equities["loses_gammon"]
+    assert "Cube: too good to double." in command("hint", closed_out.xgid).stdout
+
+
+def test_a_gnu_id_is_the_one_that_gnubg_gives(program):
+    states = [*map(any_state, range(10)), replace(OPENING, length=5, score=(4, 1), crawford=True)]
+    lines = [f"gnubg.command('set xgid {state.xgid}'); answer.append(gnubg.gnubgid())" for state in states]
+    theirs = inside_gnubg(
+        "gnubg.command('set player 0 human')", "gnubg.command('set confirm new off')", "answer = []", *lines
+    )
+    assert [state.gnu_id for state in states] == theirs
 
 
 def test_hint_with_gnubg(command, program):

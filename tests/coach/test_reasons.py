@@ -141,7 +141,7 @@ def test_a_comparison_names_the_other_play():
     start = Position.opening()
     best = Option(start.play("24/21 13/9"), 0, 0.5)
     said = sentence(Mistake(Side.LIGHT, explain(start, (4, 3), best, start.play("6/2 6/3")), 0.26))
-    assert "your play goes to the 2-point, too deep" in said and "about 26 points" in said
+    assert "your play goes to the 2-point, too deep" in said and "a big mistake" in said
     safe = explain(start, (6, 5), Option(start.play("24/13"), 0, 0.5), start.play("13/2"))
     assert "the play 13/2 goes to" in sentence(BestPlay(Side.LIGHT, safe, Engine.GNUBG))
 

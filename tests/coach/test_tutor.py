@@ -2,6 +2,8 @@
 
 from pi_companion.coach import engines
 from pi_companion.coach.match_state import MatchState
+from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.wording import sentence
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Level, Manner, Seat
 from pi_companion.messages import advice
@@ -29,6 +31,15 @@ def test_the_side_button_gives_hints_in_steps(sit, no_gnubg):
     assert (str(best.best.play), best.best.reasons[0].points) == ("8/5 6/5", (5,))
     assert len(top.options) == 3
     assert Move(24, 21) in movable.moves and Move(13, 12) not in movable.moves
+
+
+def test_a_beginner_reads_no_notation(sit, no_gnubg):
+    table = sit((3, 1), coaching=TUTORED)
+    table.begin()
+    heard = [*table.side_tap(), *table.side_tap(), *table.side_tap(), *table.play(BLUNDER), *table.send(Undo())]
+    phrasing = Phrasing().in_game(table.game, table.match.terms)
+    assert [text for each in heard if "/" in (text := sentence(each, phrasing))] == []
+    assert any("/" in sentence(each) for each in heard)
 
 
 def test_a_player_who_is_not_coached_hears_the_roll_again(sit):

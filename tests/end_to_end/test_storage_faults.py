@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from pi_companion.coach import course
+from pi_companion.coach.pupils.lessons import course
 from pi_companion.storage.journal import Journal, journal_file
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.web.pairing import stored_token
@@ -123,8 +123,9 @@ def test_a_lesson_needs_no_camera_and_leaves_the_unfinished_match_as_it_was(unfi
         run.tap("Go on without the camera")
         run.tap("Done")
         offered = [each["text"] for each in run.in_phase("question")["table"]["candidates"]]
-        lesson = course.lessons()["moving"]
-        run.tell(event="answer", yes=True, candidate=[lesson.answer in text for text in offered].index(True))
+        lesson = course()["moving"]
+        answer = "from the 13-point to the 7-point and from the 8-point to the 7-point"
+        run.tell(event="answer", yes=True, candidate=[answer in text for text in offered].index(True))
         run.heard(lesson.en.explanation[:30])
     assert "clear view" not in run.output
     assert stored() == unfinished

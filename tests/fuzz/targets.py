@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from unittest import TestCase, mock
 
+from pi_companion.coach.analysis.records import from_file
 from pi_companion.coach.match_state import MatchState
-from pi_companion.coach.sources import from_mat
 from pi_companion.errors import InputError
 from pi_companion.language.faults import broken_rule
 from pi_companion.language.phrasing import Phrasing
@@ -38,7 +38,7 @@ def mat(data):
         assert report.winner in (None, 0, 1)
         for turn in report.illegal_plays:
             assert broken_rule(turn.violation, Side.LIGHT, Phrasing())
-    assert len(from_mat(Path("fuzzed.mat"), data).games) == len(reports)
+    assert len(from_file(Path("fuzzed.mat"), data).games) == len(reports)
 
 
 def ids(data):

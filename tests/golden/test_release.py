@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_companion.coach.progress_store import ProgressStore
+from pi_companion.coach.pupils.progress_store import ProgressStore
 from pi_companion.storage import transcripts
 from pi_companion.storage.saved_boards import load_board
 from pi_companion.storage.settings import load_settings
@@ -78,7 +78,8 @@ def test_the_transcript_opens_with_its_turns_and_doubts():
 
 
 def test_a_lesson_that_was_done_stays_done():
-    assert ProgressStore().lessons_done() == {"moving"}
+    progress = ProgressStore()
+    assert progress.lessons_done(progress.chosen()) == {"moving"}
 
 
 def test_a_paired_phone_stays_paired(home):

@@ -1,6 +1,7 @@
 """A new user's first lesson, first turns against the Pi and first review, in Chromium."""
 
 import pytest
+from playwright.sync_api import expect
 
 from pi_companion.coach.gnubg_child import find_gnubg
 from pi_companion.storage.match_files.mat_writer import write_mat
@@ -11,9 +12,12 @@ from tests.referee.scripted_game import ScriptedGame
 def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice = visit(program("demo", "--port", 0, "--seed", 3).address, phone=True)
     novice.open("Coach")
-    novice.press("Start the lesson: Moving")
+    novice.open("Start the lesson: Moving")
+    novice.sees("You win by bringing all of yours round the board")
+    novice.press("Try it on the board")
     novice.waits_for("moving")
     done = novice.page.get_by_role("button", name="Done", exact=True)
+    expect(done).to_be_enabled()
     place = done.bounding_box()
     novice.press("Best play")
     novice.sees("Best: from 13 to 7")
@@ -44,7 +48,9 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice.open("History")
     novice.page.locator(".matches a").click()
     novice.press("Review")
-    novice.sees("Chosen: 6/3 6/2")
+    novice.sees("Performance rating")
+    novice.page.get_by_role("link", name="Game 1, turn 1").click()
+    novice.sees("Chosen: from the 6-point to the 3-point and from the 6-point to the 2-point.")
     novice.open("Coach")
     novice.sees("Practise 1 mistake")
 
@@ -55,4 +61,4 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
         ("; a long preface\n" * 1000 + write_mat(table.match)).encode("latin-1")
     )
     novice.page.locator("input[type=file]").set_input_files(file)
-    novice.sees("Åsa is drawn as light")
+    novice.sees("Åsa against Bob")

@@ -23,6 +23,7 @@ export class Board {
   /**
    * checkers: { light, dark }, each 26 counts.   player: whose dice these are.   numberedBy, dice, cube, label.
    * arrows: [{ side, start, end, hits }], already made unless `todo`.   marks: [{ side, point }].
+   * lie: how the board lies, if not as on this table.
    * onMove(side, start, end): lets people move the checkers.
    */
   render({
@@ -37,7 +38,7 @@ export class Board {
     onMove,
     ...things
   }) {
-    const lie = geometry();
+    const lie = things.lie ? new Geometry(things.lie) : geometry();
     const { x, y, width, height } = lie.frame;
     this.#follow(checkers);
     const hands = this.#hands.on(lie, checkers, player, onMove);

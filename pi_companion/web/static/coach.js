@@ -1,10 +1,10 @@
-// The coach at the table, and its own tab: #/coach for lessons and games, #/coach/review for a review.
+// The coach at the table, and the entry to its own tab.
 
 import { Board } from "./board.js";
-import { coachingFields, home } from "./coach_home.js";
+import { coachingFields, render } from "./coach_home.js";
 import { h } from "./dom.js";
 import { post } from "./link.js";
-import { reviewView, startReview } from "./review.js";
+import { startReview } from "./review.js";
 import { button, line } from "./widgets.js";
 import { _ } from "./words.js";
 
@@ -75,7 +75,5 @@ export function atTable(parts) {
     cards: lesson?.title && button(_("Leave the lesson"), () => post("coach/stop")),
   };
 }
-
-const render = (parts, [view]) => (view === "review" ? reviewView(parts) : home(parts));
 
 export const views = [{ path: "coach", label: () => _("Coach"), icon: "M2 9l10-5 10 5-10 5zM6 11.5V17c3 2.5 9 2.5 12 0v-5.5M22 9v6", render }];

@@ -1,65 +1,67 @@
-// The coach's tab: lessons, a game against the Pi, each player's coaching, and progress.
+// The coach's tab. #/coach is its home, and the other addresses are listed in `render`.
 
-import { chart } from "./coach_chart.js";
+import { lessonCards, lessonView, begin } from "./coach_lessons.js";
+import { positionView } from "./coach_position.js";
+import { progressCard, pupilCard, pupilsView, usePupil } from "./coach_pupils.js";
 import { h } from "./dom.js";
-import { loader, post } from "./link.js";
-import { reviewCard, startReview } from "./review.js";
+import { post } from "./link.js";
+import { reviewCard, reviewView } from "./review.js";
 import { button, card, choice, field, form, line } from "./widgets.js";
-import { _, ngettext } from "./words.js";
-
-const [loadLessons, loadProgress] = [loader(), loader()];
+import { _ } from "./words.js";
 
 const levels = () => ({
   off: _("No coaching"),
   hints: _("Hints when I ask"),
-  beginner: _("Hints, and stop me after blunders"),
+  beginner: _("Beginner: plain words, and stop me after big mistakes"),
   improver: _("Hints, and stop me after mistakes"),
   advanced: _("Hints, and stop me after small slips"),
 });
 const strengths = () => ({ easy: _("Easy"), casual: _("Casual"), strong: _("Strong"), expert: _("Expert") });
 
-/** Whatever is begun here takes the table from the match in play. */
-async function begin({ set_up, coach }, path, body) {
-  if (set_up.unfinished && !coach.lesson?.title && !confirm(_("This leaves the match unfinished. You can resume it under History."))) return;
-  if (await post(path, body)) location.hash = "#/table";
+function nextStep(parts, { next }) {
+  const primary = { class: "primary" };
+  let start = h("a.button.primary", { href: "#/coach/play" }, next.title);
+  if (next.lesson) {
+    start = h("a.button.primary", { href: `#/coach/lesson/${next.lesson}` }, _("Start the lesson: {title}", next));
+  } else if (next.position) {
+    start = button(next.title, () => begin(parts, "coach/study", { name: next.position }), primary);
+  }
+  return card(_("Next for you"), h("p", next.why), start);
 }
 
-function lessons(parts) {
-  const all = loadLessons("coach/lessons", parts.table.step) ?? [];
-  const next = all.find((lesson) => !lesson.done);
-  const study = (lesson) => () => begin(parts, "coach/study", { name: lesson.name });
-  const row = (lesson, index) =>
-    h("li", button([h("b", index + 1), lesson.title, lesson.done && h("mark", { "aria-label": _("Solved") }, "✓")], study(lesson)));
-  return card(
-    _("Lessons"),
-    h("p", _("New to backgammon? Start here. You set up a position on the board, and play the answer.")),
-    next && button(_("Start the lesson: {title}", next), study(next), { class: "primary" }),
-    h("ol.turns.lessons", all.map(row)),
-  );
+/** Whoever gives a name here becomes the pupil. A guest's lessons go with them, if the name is new. */
+async function playAs(name, { pupil, pupils, isGuest }) {
+  const isKnown = pupils.some((each) => each.some((known) => known.toLowerCase() === name.toLowerCase()));
+  if (isGuest && !isKnown) return post("coach/pupils/rename", { pupil, name });
+  return post("coach/pupils/choose", { pupil: name });
 }
 
-function againstThePi(parts) {
+function againstThePi(parts, learner) {
   const { terms } = parts.set_up;
   const lengths = [...new Set([3, 5, 7, terms.length || 3])].sort((one, other) => one - other);
-  const kinds = [["", _("Single game")], ...lengths.map((length) => [length, _("Match to {length}", { length })]), [0, _("Money session")]];
-  const start = ({ name, pi, level, kind }) => {
+  const matches = lengths.map((length) => [length, _("Match to {length}", { length })]);
+  const kinds = [["", _("Single game")], ...matches, [0, _("Money session")]];
+  const start = async ({ name, pi, level, kind }) => {
+    const player = name.trim() || _("Guest");
     const length = kind === "" ? null : Number(kind);
     const rules = length === terms.length ? {} : { length, cube: null, jacoby: false, beavers: false };
-    const names = [name.trim() || _("Player"), terms.names[1]];
-    begin(parts, "match", { ...terms, ...rules, names, pi, coaching: [level, "off"], manner: "friendly" });
+    const agreed = { names: [player, terms.names[1]], pi, coaching: [level, "off"], manner: "friendly" };
+    if (await playAs(player, learner)) begin(parts, "match", { ...terms, ...rules, ...agreed });
   };
+  const name = learner.isGuest ? "" : learner.pupil;
+  const usualLevel = learner.knowsNotation ? "improver" : "beginner";
   return card(
     _("Play against the Pi"),
     form(
       start,
-      h("p", _("The Pi rolls and shows its play, and you move its checkers.")),
+      h("p", _("You play light. The dice are rolled for you. The Pi shows its own play, and you move its checkers.")),
       h(
         "div.pair",
-        field(_("Your name"), h("input", { name: "name", value: terms.names[0] === "A" ? "" : terms.names[0], maxlength: 40, autocomplete: "off" })),
+        field(_("Your name"), h("input", { key: name, name: "name", value: name, maxlength: 40, autocomplete: "off" })),
         field(_("Strength"), choice({ name: "pi" }, strengths(), terms.pi)),
       ),
-      field(_("Length"), choice({ name: "kind" }, kinds, terms.length)),
-      field(_("Coaching"), choice({ name: "level" }, levels(), terms.pi ? terms.coaching[0] : "beginner")),
+      field(_("Length"), choice({ name: "kind" }, kinds, terms.pi ? terms.length : "")),
+      field(_("Coaching"), choice({ name: "level" }, levels(), terms.pi ? terms.coaching[0] : usualLevel)),
       h("button.primary", _("Play the Pi")),
     ),
   );
@@ -71,41 +73,58 @@ function coaching({ coach }) {
   return card(
     _("Coaching at the table"),
     coach.strict ? line("doubt", _("There is no coaching in a strict match.")) : coach.names.map(select),
-    h("p.note", _("The advice comes from {engine}.", coach), !coach.hasGnubg && ` ${_("Only GNU Backgammon can point out mistakes.")}`),
+    h("p.note", _("The advice comes from {engine}.", coach)),
+    !coach.hasGnubg && h("p.note", _("Only GNU Backgammon can point out mistakes.")),
   );
 }
 
-function progress(parts) {
-  const { job, percent } = parts.review;
-  const players = loadProgress("review/progress", job, percent === null, parts.table.step)?.players ?? [];
-  const player = ({ name, matches, exercises }) => {
-    const rates = matches.map((match) => match.error_rate);
-    const dates = [matches[0], matches.at(-1)].map((match) => match && new Date(match.began).toLocaleDateString(document.documentElement.lang));
-    const practise = () => begin(parts, "coach/study", { name: exercises[0] });
-    return h(
+const anyPosition = () =>
+  card(
+    _("Any position"),
+    h("p", _("Photograph a board to get a hint and its ID, or make a lesson for a pupil.")),
+    h("a.button", { href: "#/coach/position" }, _("Read a position")),
+  );
+
+function home(parts, learner) {
+  return h(
+    "div.columns.even",
+    h("div", learner && [pupilCard(learner), nextStep(parts, learner), lessonCards(learner)]),
+    h(
       "div",
-      h("strong", name),
-      rates.length > 0 && chart(rates, { top: Math.ceil(Math.max(...rates, 1) / 10) * 10, ends: dates, dots: true, label: `${name}: ${rates.join(", ")}` }),
-      exercises.length > 0 && button(ngettext("Practise {count} mistake", "Practise {count} mistakes", exercises.length), practise),
-    );
-  };
-  return card(
-    _("Progress"),
-    h("p.note", players.length ? _("The error rate in each reviewed match. Lower is better.") : _("Review a match, and your progress and exercises appear here.")),
-    players.map(player),
-    button(_("Review the new matches"), () => startReview("review/recent")),
+      learner && [againstThePi(parts, learner), progressCard(parts, learner)],
+      reviewCard(parts),
+      anyPosition(),
+      coaching(parts),
+    ),
   );
 }
 
-export const home = (parts) =>
-  h("div.columns.even", h("div", lessons(parts), coaching(parts)), h("div", againstThePi(parts), reviewCard(parts), progress(parts)));
+/** Each of the coach's screens opens at its top. A review's steps all count as one screen. */
+addEventListener("hashchange", ({ oldURL, newURL }) => {
+  const screen = (address) => new URL(address).hash.replace(/\/\d+\/\d+$/, "/step");
+  if (location.hash.startsWith("#/coach") && screen(oldURL) !== screen(newURL)) scrollTo(0, 0);
+});
 
-/** For the form of a new match. */
+export function render(parts, [view, ...words]) {
+  if (view === "review") return reviewView(parts, words);
+  const learner = usePupil(parts);
+  const views = {
+    lesson: () => lessonView(parts, learner, words[0]),
+    pupils: () => pupilsView(learner),
+    position: () => positionView(learner),
+    play: () => h("div.narrow", againstThePi(parts, learner)),
+  };
+  if (!Object.hasOwn(views, view)) return home(parts, learner);
+  return learner && views[view]();
+}
+
+/** The coach's fields in the form of a new match. */
 export function coachingFields({ set_up: { terms } }) {
-  const level = (seat, index) => field(_("Coaching at seat {seat}", { seat }), choice({ name: `coaching${seat}` }, levels(), terms.coaching[index]));
-  const players = { "": _("A person"), ...Object.fromEntries(Object.entries(strengths()).map(([key, name]) => [key, `Pi: ${name}`])) };
+  const labels = [_("Coaching for the first player"), _("Coaching for the second player")];
+  const level = (label, index) => field(label, choice({ name: `coaching${index}` }, levels(), terms.coaching[index]));
+  const players = [["", _("A person")], ...Object.entries(strengths()).map(([key, name]) => [key, `Pi: ${name}`])];
   return {
-    fields: [field(_("Seat B is played by"), choice({ name: "pi" }, players, terms.pi)), h("div.pair", ["A", "B"].map(level))],
-    terms: (values) => ({ pi: values.pi || null, coaching: [values.coachingA, values.coachingB] }),
+    fields: [field(_("The second player is"), choice({ name: "pi" }, players, terms.pi)), h("div.pair", labels.map(level))],
+    terms: (values) => ({ pi: values.pi || null, coaching: [values.coaching0, values.coaching1] }),
   };
 }

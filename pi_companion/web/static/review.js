@@ -1,97 +1,227 @@
-// A match as the coach saw it: winning chances, error rate, luck and the costliest decisions.
+// Reviews: #/coach/review/NUMBER sums one up, and #/coach/review/NUMBER/GAME/INDEX shows one of its decisions.
 
 import { Board } from "./board.js";
+import { cubeTable, playList } from "./coach_advice.js";
 import { chart } from "./coach_chart.js";
+import { backToCoach } from "./coach_lessons.js";
+import { asDate, asNumber } from "./coach_pupils.js";
+import { fileInput } from "./coach_upload.js";
 import { h } from "./dom.js";
-import { complain, loader, post, then } from "./link.js";
-import { button, card, choice, field, line } from "./widgets.js";
-import { _ } from "./words.js";
+import { ask, loader, post, redrawing } from "./link.js";
+import { button, card, choice, field, line, tick } from "./widgets.js";
+import { _, ngettext } from "./words.js";
 
-const MAX_FILE_BYTES = 2 * 2 ** 20;
-const load = loader();
-let whose = "all";
+const MAX_FILE_MEGABYTES = 2;
+const LISTED = 5;
+const [loadList, loadSummary, loadStep] = [loader(), loader(), loader()];
+const board = new Board();
+
+/** What this phone's reader has chosen: whose mistakes to list, whether to use notation, and which play to draw. */
+const reader = { whose: "all", notation: "", drawn: { path: null, index: null }, lastStep: null };
 
 export async function startReview(path, body) {
-  whose = "all";
-  if (!(await post(path, body))) return;
-  location.hash = "#/coach/review";
-  scrollTo(0, 0);
+  const number = await ask(path, body);
+  if (!number) return;
+  reader.whose = "all";
+  location.hash = `#/coach/review/${number}`;
 }
 
 export const atMatch = (number) => button(_("Review"), () => startReview("review/match", { number }), { class: "primary" });
 
-function upload({ target }) {
-  const [file] = target.files;
-  const reader = new FileReader();
-  reader.onload = () => startReview("review/file", { name: file.name, content: reader.result.split(",")[1] ?? "" });
-  reader.onloadend = () => (target.value = "");
-  if (file?.size > MAX_FILE_BYTES) complain(new Error(_("That file is too large to be a match.")));
-  else if (file) reader.readAsDataURL(file);
+function underWay({ number, title, percent }) {
+  const text = percent === null ? _("Waiting: {title}", { title }) : _("Reviewing: {title}", { title });
+  return h(
+    "div.beside",
+    h("div", h("p", text), h("progress", { max: 100, value: percent ?? 0, "aria-label": text })),
+    button(_("Cancel"), () => post("review/cancel", { number })),
+  );
 }
 
-export const reviewCard = ({ review }) =>
-  card(
-    _("Review"),
+/** The first few rows, with the rest folded away. */
+const folded = (rows, more) => [
+  h("ul.rows", rows.slice(0, LISTED)),
+  rows.length > LISTED && h("details", h("summary", more), h("ul.rows", rows.slice(LISTED))),
+];
+
+export function reviewCard({ review }) {
+  const stored = loadList("reviews", review.revision) ?? [];
+  const row = ({ number, title, began }) =>
+    h("li", h("a", { href: `#/coach/review/${number}` }, h("strong", title), h("span.note", asDate(began))));
+  return card(
+    _("Reviews"),
+    h("div", review.jobs.map(underWay)),
+    h("div", folded(stored.map(row), _("Earlier reviews"))),
+    h("a.button", { href: "#/history" }, _("Choose a stored match")),
+    field(_("Or open a .mat or .sgf file"), fileInput((file) => startReview("review/file", file), MAX_FILE_MEGABYTES)),
+  );
+}
+
+function ratings({ players, judged, engine, plies, skipped, whole, title, began }) {
+  const row = (name, figure) => h("tr", h("th", name), players.map((player) => h("td", figure(player))));
+  const ratingRows = () => [
+    row(_("Performance rating (PR)"), (player) => h("strong", asNumber(player.pr, 1))),
+    row(_("Checker play"), (player) => asNumber(player.checker.pr, 1)),
+    row(_("Cube"), (player) => asNumber(player.cube.pr, 1)),
+    row(_("Decisions"), (player) => player.decisions),
+  ];
+  const ratingNotes = () => [
+    h("p.note", _("Lower is better: an expert's PR is under 5 and a beginner's over 20. One short game can give far more.")),
     h(
-      "div.actions",
-      h("a.button", { href: "#/history" }, _("Choose a stored match")),
-      (review.ready || review.percent !== null) && h("a.button", { href: "#/coach/review" }, _("The last review")),
+      "details",
+      h("summary", _("How this is worked out")),
+      h("p.note", _("Equity is what a position is worth, in games won on average. PR is 500 times the equity lost for each decision that was neither forced nor obvious. Luck is the equity that the dice gave.")),
     ),
-    field(_("Or open a .mat file"), h("input", { type: "file", onchange: upload })),
-  );
-
-function summary({ players, engine, judged, skipped }) {
-  const number = (value, options) => value?.toLocaleString(document.documentElement.lang, options) ?? "–";
-  const row = ({ name, error_rate, luck }) => h("tr", h("th", name), h("td", number(error_rate)), h("td", number(luck, { signDisplay: "exceptZero" })));
+    h("p.note", _("This is GNU Backgammon's judgement, at {plies}-ply. eXtreme Gammon's would differ somewhat.", { plies })),
+  ];
   return card(
-    _("Review"),
-    skipped.map(({ why }) => line("doubt", why)),
-    h("table.figures", h("thead", h("tr", h("td"), h("th", _("Error rate")), h("th", _("Luck")))), h("tbody", players.map(row))),
-    judged && h("p", _("Lower is better: an expert's error rate is under 8 and a beginner's over 25. One short game can give far more.")),
-    h("p.note", _("The error rate is what an average decision lost, in thousandths of a point. Luck is what the dice gave, in points.")),
-    h("p.note", _("The advice comes from {engine}.", { engine }), !judged && ` ${_("Only GNU Backgammon can point out mistakes.")}`),
+    asDate(began),
+    h("h1", title),
+    !whole && line("doubt", _("Only some of the games have been reviewed. Start the review again, and it goes on from here.")),
+    h(
+      "table.figures",
+      h("thead", h("tr", h("td"), players.map(({ name }) => h("th", name)))),
+      h("tbody", judged && ratingRows(), row(_("Luck"), (player) => asNumber(player.luck, 2, { signDisplay: "exceptZero" }))),
+    ),
+    skipped.map((each) => line("doubt", each.why)),
+    judged ? ratingNotes() : h("p.note", _("The advice comes from {engine}.", { engine }), " ", _("Only GNU Backgammon can point out mistakes.")),
   );
 }
 
-function graphs({ games, players }, mistakes) {
-  const title = _("Chance of winning: {name}", players[0]);
-  const graph = ({ game, chances }) => {
-    const marks = mistakes.flatMap((each, rank) => (each.game === game ? { index: each.turn - 1, text: rank + 1 } : []));
-    const percents = chances.map((chance) => Math.round(chance * 100));
-    const ends = [_("Game {number}", { number: game }), ""];
-    return chart(percents, { top: 100, unit: "%", ends, marks, label: `${ends[0]}: ${percents.join(", ")}` });
+const address = (number, { game, index }) => `#/coach/review/${number}/${game}/${index}`;
+
+function mistakesOf({ steps, people }) {
+  const players = reader.whose === "all" ? people : [Number(reader.whose)];
+  return steps.filter((step) => step.severity && players.includes(step.player));
+}
+
+function mistakeCard(number, found) {
+  const mistakes = mistakesOf(found).toSorted((one, other) => other.loss - one.loss);
+  const people = [["all", _("Both players")], ...found.players.map(({ name }, seat) => [seat, name])];
+  const pick = choice({ onchange: redrawing((event) => (reader.whose = event.target.value)) }, people, reader.whose);
+  const row = (step) => {
+    const cost = found.notation ? asNumber(-step.loss, 3) : step.severity;
+    const where = `${_("Game {game}, turn {turn}", step)} · ${found.players[step.player].name}`;
+    return h("li", h("a", { href: address(number, step) }, h("strong", where), h("span.note", `${step.made} · ${cost}`)));
   };
-  return card(title, games.map(graph));
-}
-
-function mistake(each, rank) {
-  const captions = [_("Chosen: {choice}.", { choice: each.made }), _("Better: {choice}.", { choice: each.best })];
-  const figure = (board, index) =>
-    h("figure", new Board().render({ ...board, dice: each.dice }), h("figcaption", each.boards.length > 1 ? captions[index] : captions.join(" ")));
   return card(
-    `${rank + 1} · ${_("Game {game}, turn {turn}", each)}`,
-    h("p", _("{name} is drawn as light.", each), " ", _("Repeated in 100 games, the mistake would cost about {points} points of score.", { points: Math.round(each.loss * 100) })),
-    h("div.boards.large", each.boards.map(figure)),
-    line("good", each.why),
+    _("Mistakes, the costliest first"),
+    found.people.length > 1 && field(_("Whose"), pick),
+    mistakes.length === 0 && line("good", _("No mistakes were found.")),
+    folded(mistakes.map(row), ngettext("{count} more", "{count} more", mistakes.length - LISTED)),
   );
 }
 
-function result(found) {
-  const mistakes = found.costliest[whose] ?? found.costliest.all;
-  const people = [["all", _("Both players")], ...found.players.map(({ name }, index) => [index, name])];
-  const pick = field(_("The costliest decisions of"), choice({ onchange: then((event) => (whose = event.target.value)) }, people, whose));
+function chances(number, { games, players }) {
+  const graph = ({ game, chances }) => {
+    const percents = chances.map((chance) => Math.round(chance * 100));
+    const name = _("Game {number}", { number: game });
+    return [
+      chart(percents, { top: 100, unit: "%", ends: [name, ""], label: `${name}: ${percents.join(", ")}` }),
+      h("a.button", { href: address(number, { game, index: 0 }) }, _("Step through game {number}", { number: game })),
+    ];
+  };
+  return card(_("Chance of winning: {name}", players[0]), games.filter((game) => game.chances.length > 1).map(graph));
+}
+
+function counting(number, { players, people, countedFor, minDecisions, judged, whole }) {
+  const uncounted = people.filter((seat) => !countedFor.includes(players[seat].name));
+  const offered = uncounted.filter((seat) => players[seat].decisions >= minDecisions);
+  const count = (seat) =>
+    button(_("Count it for {name}", players[seat]), () => post("review/count", { number, seat, pupil: players[seat].name }));
+  const remove = async () => {
+    if (await post("review/delete", { number })) location.hash = "#/coach";
+  };
+  return card(
+    _("Progress"),
+    countedFor.length > 0 && h("p", _("This match counts for: {names}.", { names: countedFor.join(", ") })),
+    judged && offered.length < uncounted.length && h("p.note", _("A rating counts only from {count} decisions up.", { count: minDecisions })),
+    h("div.actions", judged && whole && countedFor.length < people.length && offered.map(count), button(_("Delete this review"), remove)),
+  );
+}
+
+const notationSwitch = ({ notation }) =>
+  tick(_("Show notation and equities"), {
+    checked: notation,
+    onchange: redrawing((event) => (reader.notation = event.target.checked ? "yes" : "no")),
+  });
+
+function summary(number, found) {
   return h(
     "div.columns.even",
-    h("div", summary(found), graphs(found, mistakes)),
-    h("div", found.judged && found.costliest[1] && card(null, pick), mistakes.map(mistake), found.judged && !mistakes.length && card(null, line("good", _("No mistakes were found.")))),
+    h("div", ratings(found), found.judged && mistakeCard(number, found), card(null, notationSwitch(found))),
+    h("div", chances(number, found), counting(number, found)),
   );
 }
 
-export function reviewView({ review }) {
-  const found = review.ready && load(`review?${review.job}`);
-  const trouble = review.trouble && line("doubt", review.trouble);
-  if (found) return h("div", trouble, result(found));
-  const working = () => [h("progress", { max: 100, value: review.percent, "aria-label": _("Review") }), button(_("Cancel"), () => post("review/cancel"))];
-  const idle = () => [trouble || h("p", _("There is no review to show.")), h("a.button", { href: "#/coach" }, _("Coach"))];
-  return h("div.narrow", card(_("Review"), review.percent !== null ? working() : !review.ready && idle()));
+function stepper(number, found, at) {
+  const { steps } = found;
+  const go = (step) => () => location.replace(address(number, step));
+  const link = (label, step, attrs) => button(label, step && go(step), { disabled: !step, ...attrs });
+  const mistakes = new Set(mistakesOf(found));
+  const isMistake = (step) => mistakes.has(step);
+  const oninput = (event) => go(steps[event.target.value])();
+  return [
+    h(
+      "div.stepper",
+      link("‹", steps[at - 1], { "aria-label": _("Previous") }),
+      h("input", { type: "range", min: 0, max: steps.length - 1, value: at, "aria-label": _("Turn"), oninput }),
+      link("›", steps[at + 1], { "aria-label": _("Next") }),
+    ),
+    found.judged &&
+      h(
+        "div.actions.chips",
+        link(_("Previous mistake"), steps.slice(0, at).findLast(isMistake)),
+        link(_("Next mistake"), steps.slice(at + 1).find(isMistake)),
+      ),
+  ];
+}
+
+function verdict({ made, best, severity, why }) {
+  if (made === null) return line("doubt", _("This turn was not judged, as its play was illegal or is not known for sure."));
+  if (made === "") return line("plain", _("No checker can move."));
+  const chosen = _("Chosen: {choice}.", { choice: made });
+  if (!severity) return line(best ? "good" : "plain", chosen);
+  return [line("doubt", `${chosen} ${_("That is {severity}.", { severity })}`), line("good", `${_("Better: {choice}.", { choice: best })} ${why}`)];
+}
+
+function decision(number, found, at) {
+  const { game, index } = found.steps[at];
+  const path = `reviews/${number}/${game}/${index}?notation=${reader.notation}`;
+  // The last step stays on show while the next loads, so that the controls do not move.
+  const step = (reader.lastStep = loadStep(path) ?? reader.lastStep);
+  if (!step) return null;
+  const drawn = reader.drawn.path === path ? reader.drawn.index : step.alternatives.findIndex((each) => each.wasMade);
+  const draw = redrawing((chosen) => (reader.drawn = { path, index: chosen }));
+  const arrows = (step.alternatives[drawn] ?? step.board).arrows;
+  return h(
+    "div.columns.even.decision",
+    h("div", board.render({ ...step.board, arrows, todo: true, numberedBy: step.board.player }), stepper(number, found, at)),
+    h(
+      "div",
+      card(
+        `${_("Game {game}, turn {turn}", step)} · ${step.name}`,
+        h("div", { "aria-live": "polite" }, verdict(step)),
+        step.alternatives.length > 0 && [playList(step.alternatives, drawn, draw, found.notation), h("p.note", _("Tap a play to see it on the board."))],
+        step.equities && found.notation && cubeTable(step.equities),
+        h("p.note", step.situation, " ", _("{name} is drawn as light.", found.players[0])),
+        found.notation && h("p.note", h("code", step.xgid)),
+        notationSwitch(found),
+      ),
+    ),
+  );
+}
+
+export function reviewView({ review }, words) {
+  const [number, game, index] = words.map(Number);
+  const job = review.jobs.find((each) => each.number === number);
+  if (job) return h("div.narrow", backToCoach(), card(_("Review"), underWay(job)));
+  const trouble = review.troubles[number] && line("doubt", review.troubles[number]);
+  const found = number > 0 && loadSummary(`reviews/${number}?notation=${reader.notation}`, review.revision);
+  if (!found?.games?.length) {
+    return h("div.narrow", backToCoach(), trouble, found && card(_("Review"), h("p", _("There is no review to show."))));
+  }
+  const at = found.steps.findIndex((step) => step.game === game && step.index === index);
+  if (at >= 0) return h("div", h("a.back", { href: `#/coach/review/${number}` }, `‹ ${found.title}`), decision(number, found, at));
+  reader.lastStep = null;
+  return h("div", backToCoach(), trouble, summary(number, found));
 }

@@ -1,22 +1,24 @@
-"""Matches to review, from the journal or from .mat files."""
+"""Matches to review, from the journal or from match files."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from pi_companion.coach.decisions import Decision, decisions_in
 from pi_companion.match.game import Game, Turn
+from pi_companion.match.terms import Level
 from pi_companion.rules import Fault
 from pi_companion.storage.journal import StoredMatch
 from pi_companion.storage.match_files.mat_check import GameReport, IllegalTurn, check_file
+from pi_companion.value import Value
 
 MISCOUNTS = (Fault.WRONG_DISTANCE, Fault.WRONG_DIRECTION)
 """The faults that a wrong board cannot make out of a legal play."""
+FINGERPRINT_TURNS = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Skipped:
+class Skipped(Value):
     """The turns of a game that come after the line on which its board was lost."""
 
     game: int
@@ -24,30 +26,50 @@ class Skipped:
     turns: int
 
 
-@dataclass(frozen=True, slots=True)
-class MatchRecord:
-    """The decisions of a match, game by game. `winners` has a seat for each game that was finished."""
+class MatchHeader(Value):
+    """What a review knows of a match, apart from its decisions."""
 
     key: str
+    """The match's key in the journal, or a hash of a file's positions."""
+    fingerprint: str
+    """A hash of the first plays, which a match shares with every export of it, however early that was made."""
     began: str
     names: tuple[str, str]
-    games: tuple[tuple[Decision, ...], ...]
     winners: tuple[int | None, ...]
+    """The seat that won each game, or None for an unfinished one."""
     people: tuple[int, ...] = (0, 1)
-    """The players who are not the Pi."""
+    """The seats that the Pi did not play."""
     skipped: tuple[Skipped, ...] = ()
     is_over: bool = True
+    played_here: bool = False
+    had_beginner: bool = False
+
+
+class MatchRecord(Value):
+    """A match as the decisions of each of its games."""
+
+    header: MatchHeader
+    games: tuple[tuple[Decision, ...], ...]
 
 
 def from_journal(stored: StoredMatch) -> MatchRecord:
-    match = stored.match
-    games = tuple(tuple(decisions_in(match.terms, game)) for game in match.games)
-    people = (0,) if match.terms.pi else (0, 1)
-    winners = tuple(map(_winner, match.games))
-    return MatchRecord(stored.key, stored.began, match.terms.names, games, winners, people, is_over=match.is_over)
+    match, terms = stored.match, stored.match.terms
+    header = MatchHeader(
+        stored.key,
+        fingerprint(match.games),
+        stored.began,
+        terms.names,
+        tuple(map(_winner, match.games)),
+        people=(0,) if terms.pi else (0, 1),
+        is_over=match.is_over,
+        played_here=True,
+        had_beginner=Level.BEGINNER in terms.coaching,
+    )
+    return MatchRecord(header, tuple(tuple(decisions_in(terms, game)) for game in match.games))
 
 
-def from_mat(file: Path, upload: bytes | None = None) -> MatchRecord:
+def from_file(file: Path, upload: bytes | None = None) -> MatchRecord:
+    """For an upload, `file` is only its name."""
     _, reports = check_file(file, upload)
     games, skipped = [], []
     for number, report in enumerate(reports, 1):
@@ -55,10 +77,24 @@ def from_mat(file: Path, upload: bytes | None = None) -> MatchRecord:
         games.append(tuple(decisions_in(report.terms, report.game, slip.turn if slip else None)))
         if slip and slip.turn < len(report.game.turns):
             skipped.append(Skipped(number, slip.line, len(report.game.turns) - slip.turn))
-    key = hashlib.sha256(" ".join(each.state.xgid for game in games for each in game).encode()).hexdigest()
-    began = datetime.now().astimezone().isoformat(timespec="seconds")
-    winners = tuple(_winner(report.game) for report in reports)
-    return MatchRecord(key, began, reports[0].names, tuple(games), winners, skipped=tuple(skipped))
+    header = MatchHeader(
+        digest(each.state.xgid for game in games for each in game),
+        fingerprint([report.game for report in reports]),
+        datetime.now().astimezone().isoformat(timespec="seconds"),
+        reports[0].names,
+        tuple(_winner(report.game) for report in reports),
+        skipped=tuple(skipped),
+    )
+    return MatchRecord(header, tuple(games))
+
+
+def fingerprint(games: Sequence[Game]) -> str:
+    turns = [turn for game in games for turn in game.turns]
+    return digest(turn.play.result.id for turn in turns[:FINGERPRINT_TURNS])
+
+
+def digest(words: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()
 
 
 def _winner(game: Game) -> int | None:
