@@ -4,7 +4,7 @@ from pi_companion.errors import InputError
 from pi_companion.match import facts
 from pi_companion.rules.sides import Side
 from pi_companion.storage import transcript_edits, transcripts
-from tests.transcripts import stored_transcript
+from tests.storage.stored_transcript import stored_transcript
 
 
 def plays(transcript):

@@ -1,4 +1,4 @@
-from tests.transcripts import stored_transcript
+from tests.storage.stored_transcript import stored_transcript
 
 
 def test_doubtful_turns_are_settled_on_the_page(program, visit, tmp_path):

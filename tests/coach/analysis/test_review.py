@@ -9,7 +9,7 @@ from pi_companion.storage.match_files.mat_writer import write_mat
 from tests.coach.command_line import analyse_match
 from tests.coach.matches import record_of, reviewed, short_match, store_in_journal
 from tests.referee.scripted_game import played_match
-from tests.transcripts import stored_transcript
+from tests.storage.stored_transcript import stored_transcript
 
 
 @pytest.mark.parametrize("terms", [{"length": 3}, {"length": 0, "jacoby": True}, {"length": None}])
