@@ -7,14 +7,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from pi_companion import language
-from pi_companion.board.orientation import Orientation
-from pi_companion.language import wording
-from pi_companion.language.phrases import joined
+from pi_companion.hardware.spoken_news import LASTING, SpokenNews, is_overtaken
 from pi_companion.language.phrasing import Phrasing
-from pi_companion.language.states import whole_board
-from pi_companion.match.game import CubeAction
-from pi_companion.messages import advice, notices
-from pi_companion.messages import announcements as say
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.storage.settings import Speech
@@ -26,26 +20,6 @@ FULL_AMPLITUDE = 150
 """espeak-ng goes up to 200, where it clips."""
 STALE_SECONDS = 15.0
 LONGEST_SENTENCE_SECONDS = 90.0
-LASTING = (
-    say.LegalPlay,
-    CubeAction,
-    say.GameWon,
-    say.MatchWon,
-    say.Score,
-    say.Seated,
-    say.OpeningThrow,
-    say.Undone,
-    say.Resumed,
-    notices.JournalNews,
-    notices.CoachNews,
-    notices.CameraAdvice,
-    advice.CoachingOn,
-    advice.PiSeated,
-    advice.Mistake,
-    advice.LessonNews,
-)
-"""These stay true when play moves on. Anything else is cut short then, or when it is said anew."""
-LEFT_OUT_IF_BRIEF = (say.LegalPlay, say.OpeningThrow, say.Seated, say.PlayOn, say.BoardAgrees, say.PhraseTaken)
 
 
 class _Utterance(Value):
@@ -63,7 +37,7 @@ class Speaker:
     ) -> None:
         self.speech = speech
         self._command, self._clock = command, clock
-        self._orientation = Orientation()
+        self._news = SpokenNews()
         self._changed = threading.Condition()
         self._waiting: deque[_Utterance] = deque()
         self._saying: tuple[_Utterance, subprocess.Popen[bytes]] | None = None
@@ -75,9 +49,10 @@ class Speaker:
         moment, kinds = status.moment, set(map(type, messages))
 
         def is_stale(utterance: _Utterance) -> bool:
-            return utterance.kind not in LASTING and (utterance.moment != moment or utterance.kind in kinds)
+            return is_overtaken(utterance.kind, utterance.moment, status, kinds)
 
-        worded = [(self._worded(message, status), type(message)) for message in messages]
+        phrasing = Phrasing().in_game(status.game, status.match.terms)
+        worded = [(self._news.sentence(each, status, self.speech, phrasing), type(each)) for each in messages]
         with self._changed:
             if self._saying and (is_stale(self._saying[0]) or not self.speech.volume):
                 self._saying[1].kill()
@@ -93,18 +68,6 @@ class Speaker:
             self._changed.notify()
         self._thread.join()
 
-    def _worded(self, message: Message, status: Status) -> str:
-        speech = self.speech
-        if isinstance(message, notices.BoardFound):
-            self._orientation = message.orientation
-        if speech.detail == "brief" and isinstance(message, LEFT_OUT_IF_BRIEF):
-            return ""
-        sight = self._orientation if speech.by_sight else None
-        phrasing = Phrasing(True, sight, buttons=speech.detail != "brief").in_game(status.game, status.match.terms)
-        with_board = speech.detail == "full" and isinstance(message, say.Score) and status.match.in_play
-        board = with_board and whole_board(status.game.board, phrasing, status.active)
-        return joined(wording.sentence(message, phrasing), board)
-
     def _run(self) -> None:
         while True:
             with self._changed:
@@ -116,17 +79,32 @@ class Speaker:
                 amplitude = self.speech.volume * FULL_AMPLITUDE // 100
                 if not amplitude or (utterance.kind in LASTING and self._clock() - utterance.queued > STALE_SECONDS):
                     continue
-                voice = ["-v", language.chosen(), "-a", str(amplitude), "-s", str(WORDS_A_MINUTE), "-b", "1", "--stdin"]
                 process = subprocess.Popen(
-                    [*self._command, *voice],
+                    [*self._command, *_voice_flags(amplitude)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                 )
                 self._saying = utterance, process
             try:
-                # espeak-ng would take what follows [[ in a name for phoneme codes.
-                process.communicate(utterance.text.replace("[", "(").encode(), LONGEST_SENTENCE_SECONDS)
+                process.communicate(_as_input(utterance.text), LONGEST_SENTENCE_SECONDS)
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()
+
+
+def to_wav(text: str) -> bytes:
+    """The text as espeak-ng says it, as a sound file for another device to play."""
+    command = [PROGRAM, *_voice_flags(FULL_AMPLITUDE), "--stdout"]
+    return subprocess.run(
+        command, input=_as_input(text), capture_output=True, check=True, timeout=LONGEST_SENTENCE_SECONDS
+    ).stdout
+
+
+def _voice_flags(amplitude: int) -> list[str]:
+    return ["-v", language.chosen(), "-a", str(amplitude), "-s", str(WORDS_A_MINUTE), "-b", "1", "--stdin"]
+
+
+def _as_input(text: str) -> bytes:
+    # espeak-ng would take what follows [[ in a name for phoneme codes.
+    return text.replace("[", "(").encode()

@@ -56,8 +56,10 @@ def turn_news(message: say.TurnNews, phrasing: Phrasing) -> str:
             )
         case say.NoneFitted():
             return _("Then straighten the checkers and press the main button again, or enter the play by hand.")
-        case say.ConsentRequest(is_undo=is_undo):
-            return _("This undo passes a shown roll.") if is_undo else _("This leaves the match unfinished, for good.")
+        case say.ConsentRequest(is_undo=True):
+            return _("Take the play back? The next roll has been seen already, so both players must agree.")
+        case say.ConsentRequest():
+            return _("This leaves the match unfinished, for good.")
         case say.Undone():
             return _undone(message, phrasing)
         case say.Edited(player):

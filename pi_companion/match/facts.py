@@ -155,6 +155,12 @@ class Coached(_Fact, tag="coached"):
     levels: tuple[Level, Level]
 
 
+class Renamed(_Fact, tag="renamed"):
+    """The players corrected the names of seats A and B."""
+
+    names: tuple[str, str]
+
+
 class TimeRanOut(_Fact, tag="time_ran_out"):
     """A player's clock ran out."""
 
@@ -185,6 +191,7 @@ Fact: TypeAlias = (
     | ClocksRead
     | Paused
     | Coached
+    | Renamed
     | DiceFact
     | GameFact
 )

@@ -117,6 +117,8 @@ class Match(Value):
                 return replace(self, clocks=fact)
             case facts.Paused(on):
                 return replace(self, paused=on)
+            case facts.Renamed(names):
+                return replace(self, terms=replace(self.terms, names=names))
             case facts.Coached(levels):
                 return replace(self, terms=replace(self.terms, coaching=levels))
             case facts.DiceSealed(digest):

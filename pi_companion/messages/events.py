@@ -41,6 +41,15 @@ class NewMatch(TaggedEvent, tag="match"):
     terms: Terms
 
 
+class Rename(TaggedEvent, tag="rename"):
+    """Change the names of seats A and B, in this match and the next."""
+
+    names: tuple[str, str]
+
+    def __post_init__(self) -> None:
+        Terms(names=self.names)  # It raises ValueError for what cannot be a name.
+
+
 class Resume(TaggedEvent, tag="resume"):
     """Take up the match that these facts tell of, if it is unfinished."""
 
@@ -195,6 +204,7 @@ class Tick(TaggedEvent, tag="tick"):
 Statement: TypeAlias = (
     Press
     | NewMatch
+    | Rename
     | Resume
     | Sealed
     | Thrown

@@ -29,6 +29,9 @@ class SetUpProblem(Value):
     guided: bool = False
     """Only the next step is to be told."""
     black: bool = False
+    orientation: Orientation | None = None
+    """The way round for which `misplaced` holds, since a wrong set-up could be meant in any of four."""
+    layout: Layout | None = None
 
 
 class BoardFound(Value):

@@ -82,6 +82,8 @@ class Referee:
                 pressing.press(state, event)
             case events.NewMatch(terms):
                 starting.new_match(state, terms)
+            case events.Rename(names):
+                starting.rename(state, names)
             case events.Resume(history):
                 starting.resume(state, history)
                 self._clocks.reading = state.match.clocks

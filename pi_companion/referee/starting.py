@@ -47,6 +47,13 @@ def new_match(state: RefereeState, terms: Terms, study: Study | None = None) -> 
     state.advance(Cause.MATCH_LEFT)
 
 
+def rename(state: RefereeState, names: tuple[str, str]) -> None:
+    """A lesson has no names, and the Pi keeps its own."""
+    state.next_terms = replace(state.next_terms, names=names)
+    if not (state.match.closed or state.coaching.study):
+        state.record(facts.Renamed(replace(state.match.terms, names=names).as_played().names))
+
+
 def resume(state: RefereeState, history: tuple[Fact, ...]) -> None:
     state.require(Phase.SETTING_UP)
     try:

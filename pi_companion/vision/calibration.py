@@ -122,7 +122,9 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
     if not misplaced:
         return Calibration(detections, orientation, board, None)
     covered = bool(hidden_places(scanner, picture, detections).any())
-    return Calibration(detections, orientation, board, SetUpProblem(True, covered, misplaced, board == OPENING))
+    layout = detections.geometry.layout
+    problem = SetUpProblem(True, covered, misplaced, board == OPENING, orientation=orientation, layout=layout)
+    return Calibration(detections, orientation, board, problem)
 
 
 def _best_orientation(detections: Detections, board: Position) -> tuple[Orientation, Array, Array]:

@@ -5,7 +5,7 @@ import pytest
 from pi_companion.match import facts, fair_dice
 from pi_companion.match.game import Ending
 from pi_companion.match.match import Match
-from pi_companion.match.terms import Seat, Terms
+from pi_companion.match.terms import Seat, Strength, Terms
 from pi_companion.messages import announcements as say
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.events import (
@@ -17,6 +17,7 @@ from pi_companion.messages.events import (
     Pass,
     Pause,
     Phrase,
+    Rename,
     Resign,
     Take,
     Tick,
@@ -34,6 +35,20 @@ def dark_to_roll(**terms):
     table = opened(**terms)
     table.play("8/5 6/5")
     return table
+
+
+def test_a_name_is_corrected_in_mid_game_and_the_pi_keeps_its_own():
+    table = dark_to_roll(length=7, names=("Anm", "Bob"))
+    game = table.game
+    table.send(Rename(("Ann", "Bob")))
+    assert (table.match.terms.names, table.game) == (("Ann", "Bob"), game)
+    assert Match.of(table.facts) == table.match
+
+    table = opened(pi=Strength.EASY)
+    table.send(Rename(("Ann", "Bob")))
+    assert (table.match.terms.names, table.referee.status.next_terms.names) == (("Ann", "Pi"), ("Ann", "Bob"))
+    with pytest.raises(ValueError, match="A name is one line"):
+        Rename(("Ann", ""))
 
 
 def test_double_take_and_redouble_from_the_buttons():
