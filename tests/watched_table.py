@@ -4,8 +4,8 @@ from pi_companion.board.dice import DieObservation
 from pi_companion.messages import events
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
-from tests.helpers import reading_of
 from tests.referee.scripted_game import ScriptedGame
+from tests.rules.positions import reading_of
 
 
 def die(value, x, y=0.0, *, clear=True, on_board=True):

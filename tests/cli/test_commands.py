@@ -12,7 +12,7 @@ from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.saved_boards import load_board
 from pi_companion.vision.picture_files import load_picture, save_picture
-from tests.helpers import position
+from tests.rules.positions import position
 
 OPENING = Position.opening()
 

@@ -14,7 +14,7 @@ from pi_companion.messages.advice import CubeChoice
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import Cube
 from tests.coach.command_line import command_line_hints, inside_gnubg
-from tests.helpers import played_into, position
+from tests.rules.positions import played_into, position
 
 OPENING = MatchState(Position.opening(), length=0)
 START = "4HPwATDgc/ABMA"

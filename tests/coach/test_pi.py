@@ -19,8 +19,8 @@ from pi_companion.messages.events import Gesture
 from pi_companion.messages.status import Phase
 from pi_companion.rules.sides import Side
 from tests.coach.coached_game import kinds
-from tests.helpers import position, reading_of
 from tests.referee.test_any_events import any_event, any_terms
+from tests.rules.positions import position, reading_of
 
 
 def move_for_pi(table, result):

@@ -17,7 +17,7 @@ from pi_companion.language.wording import sentence
 from pi_companion.messages.advice import BestPlay, Engine, Mistake, Motive, Option
 from pi_companion.rules import BAR, Move, Position
 from pi_companion.rules.sides import Side
-from tests.helpers import played_into, position
+from tests.rules.positions import played_into, position
 
 
 def checkers(counts):

@@ -15,7 +15,7 @@ from pi_companion.messages.status import Phase
 from pi_companion.rules import Move
 from pi_companion.rules.sides import Side
 from tests.coach.coached_game import kinds
-from tests.helpers import position
+from tests.rules.positions import position
 
 TUTORED = (Level.BEGINNER, Level.OFF)
 BLUNDER = "6/3 6/5"

@@ -26,7 +26,7 @@ from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.settings import Pins
-from tests.helpers import ON_THE_BAR, position
+from tests.rules.positions import ON_THE_BAR, position
 
 
 class BrokenOutput:

@@ -15,7 +15,7 @@ from pi_companion.rules import Fault
 from pi_companion.session.dice_source import FairDice
 from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.strategy import play_score
-from tests.helpers import reading_of
+from tests.rules.positions import reading_of
 
 
 class ScriptedGame:

@@ -17,8 +17,8 @@ from pi_companion.rules.sides import Side
 from pi_companion.storage.match_files.mat_check import check_match
 from pi_companion.storage.match_files.mat_reader import parse_mat
 from pi_companion.storage.match_files.mat_writer import write_mat
-from tests.helpers import played_into, reading_of
 from tests.referee.scripted_game import ScriptedGame
+from tests.rules.positions import played_into, reading_of
 
 
 def any_terms(rng):

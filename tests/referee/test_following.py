@@ -13,7 +13,7 @@ from pi_companion.simulator.script import USUAL, Script
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from tests.films import lines_of, truth_of
-from tests.helpers import position, reading_of
+from tests.rules.positions import position, reading_of
 from tests.watched_table import WatchedTable, die
 
 LIGHT, DARK = Side.LIGHT, Side.DARK

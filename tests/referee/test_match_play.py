@@ -26,9 +26,9 @@ from pi_companion.messages.events import (
 from pi_companion.messages.status import Phase
 from pi_companion.rules.scoring import Cube
 from pi_companion.rules.sides import Side
-from tests.helpers import position
 from tests.referee.scripted_game import ScriptedGame
 from tests.referee.test_referee import SPLIT, opened, reason
+from tests.rules.positions import position
 
 
 def dark_to_roll(**terms):

@@ -11,8 +11,8 @@ from pi_companion.messages.events import BoardSetUp, Done, Double, Edit, Enter, 
 from pi_companion.messages.status import Phase
 from pi_companion.rules import Correction, Fault, Position
 from pi_companion.rules.sides import Side
-from tests.helpers import ON_THE_BAR, position, reading_of
 from tests.referee.scripted_game import ScriptedGame
+from tests.rules.positions import ON_THE_BAR, position, reading_of
 
 OPENING = Position.opening()
 SPLIT = {24: {1: 0, 2: 0}, 23: {0: 0, 1: 0}, 6: {4: 0, 5: 0.5}, 5: {1: 0, 2: 0}}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pi_companion.rules import BAR, OFF, Correction, Fault, Position, find_violation
 from pi_companion.rules.moves import facing, shifted
-from tests.helpers import ON_THE_BAR, played_into, position
+from tests.rules.positions import ON_THE_BAR, played_into, position
 
 OPENING = Position.opening()
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_companion.rules import BAR, OFF, Position
-from tests.helpers import ON_THE_BAR, played_into, position
+from tests.rules.positions import ON_THE_BAR, played_into, position
 
 positions = st.builds(played_into, st.integers(0, 10_000), st.integers(0, 130))
 rolls = st.tuples(st.integers(1, 6), st.integers(1, 6))

@@ -16,7 +16,7 @@ from pi_companion.simulator.strategy import is_closed_out, points_to_concede
 from pi_companion.simulator.video import Conditions, MatchVideo
 from pi_companion.simulator.video.still import Still
 from pi_companion.storage.layouts import load_layout
-from tests.helpers import position
+from tests.rules.positions import position
 
 CLASSIC = load_layout("classic")
 

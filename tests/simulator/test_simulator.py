@@ -7,7 +7,7 @@ from pi_companion.rules import Fault, find_violation
 from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
-from tests.helpers import played_into, position
+from tests.rules.positions import played_into, position
 
 
 def test_a_seed_fixes_the_picture():

@@ -6,7 +6,7 @@ from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import ALL_ROLLS
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.judge import Kind, judge
-from tests.helpers import ON_THE_BAR, played_into, position, reading_of
+from tests.rules.positions import ON_THE_BAR, played_into, position, reading_of
 
 OPENING = Position.opening()
 ANYTHING = dict.fromkeys(range(16), 0.0)

@@ -12,7 +12,7 @@ from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.locating import at_corners, round_opening
 from pi_companion.vision.photo import Status, likeliest_counts, read_photo
-from tests.helpers import position
+from tests.rules.positions import position
 
 CLASSIC = load_layout("classic")
 MIDDLE_GAME = position({25: 1, 24: 1, 13: 4, 8: 2, 6: 4, 5: 3}, {25: 2, 21: 2, 13: 3, 7: 2, 6: 3, 4: 3})

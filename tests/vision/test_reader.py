@@ -16,7 +16,7 @@ from pi_companion.vision.checkers import detector
 from pi_companion.vision.checkers.detector import detect
 from pi_companion.vision.checkers.pixels import handled
 from pi_companion.vision.reader import Reader
-from tests.helpers import position
+from tests.rules.positions import position
 
 FULL_ROWS = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 5, 5: 5, 4: 5})
 ONE_PILE = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 6, 5: 5, 4: 4})
