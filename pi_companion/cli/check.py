@@ -17,7 +17,7 @@ ILLEGAL_PLAY_FOUND = 1
 @click.argument("file", type=options.FILE)
 @options.as_json
 def check(file: Path, as_json: bool) -> int:
-    """Referee a .mat file. The exit status is 1 if it holds an illegal play."""
+    """Referee a .mat or .sgf file. The exit status is 1 if it holds an illegal play."""
     from pi_companion.language.faults import broken_rule
     from pi_companion.language.phrasing import Phrasing
 

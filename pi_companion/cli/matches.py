@@ -72,15 +72,19 @@ def show(number: int | None, pictures: Path | None, force: bool, as_json: bool) 
 
 @matches.command()
 @options.match_number
-@click.option("--output", "-o", type=options.FILE, metavar="FILE.mat", help="By default, standard output.")
+@click.option("--output", "-o", type=options.FILE, metavar="FILE", help="By default, standard output.")
+@click.option("--format", "kind", type=click.Choice(["mat", "sgf"]), help="By default mat, unless FILE ends in .sgf.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
-def export(number: int | None, output: Path | None, force: bool) -> None:
-    """Write match NUMBER, or the latest, as a .mat file."""
+def export(number: int | None, output: Path | None, kind: str | None, force: bool) -> None:
+    """Write match NUMBER, or the latest, as a .mat file or as GNU Backgammon's .sgf."""
     from pi_companion.storage.match_files.mat_writer import write_mat
+    from pi_companion.storage.match_files.sgf_writer import write_sgf
 
     with open_journal() as journal:
         stored = readable_part(journal, number)
-    content = write_mat(stored.match, stored.began).encode()
+    is_named_sgf = output is not None and output.suffix.lower() == ".sgf"
+    write = write_sgf if kind == "sgf" or (kind is None and is_named_sgf) else write_mat
+    content = write(stored.match, stored.began).encode()
     if output:
         write_new(output, content, overwrite=force)
     else:

@@ -29,12 +29,12 @@ from pi_companion.messages.codec import Json
 from pi_companion.messages.status import Phase
 from pi_companion.rules.sides import Side
 from pi_companion.storage.journal import Journal
-from pi_companion.storage.match_files.mat_reader import MAX_MEGABYTES
+from pi_companion.storage.match_files.mat_reader import MAX_SGF_MEGABYTES
 from pi_companion.value import Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
 
-MAX_UPLOAD_BYTES = MAX_MEGABYTES * 2**20 * 3 // 2
+MAX_UPLOAD_BYTES = MAX_SGF_MEGABYTES * 2**20 * 3 // 2
 """Base64 adds a third."""
 MAX_NUMBER = 10**12
 SIDE_OF_SEAT = (Side.LIGHT, Side.DARK)

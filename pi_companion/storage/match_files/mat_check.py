@@ -1,4 +1,4 @@
-"""Checks the games of a .mat file, by playing each through the `Game` that referees at the table."""
+"""Checks the games of a .mat or .sgf file, by playing each through the `Game` that referees at the table."""
 
 import re
 from dataclasses import dataclass
@@ -22,13 +22,17 @@ from pi_companion.rules.situation import XG_BOARD, from_xg_board
 from pi_companion.storage.files import read_start
 from pi_companion.storage.match_files.mat_reader import (
     MAX_MEGABYTES,
+    MAX_SGF_MEGABYTES,
     Action,
     MatError,
     MatFile,
     MatGame,
     Note,
-    decode_mat,
+    decode_text,
+    parse_mat,
 )
+from pi_companion.storage.match_files.sgf_reader import parse_sgf
+from pi_companion.storage.match_files.sgf_syntax import is_sgf
 
 SIDES = (Side.LIGHT, Side.DARK)
 """A file names no colours, so its left column plays light."""
@@ -71,8 +75,10 @@ class GameReport:
 
 def check_file(file: Path, upload: bytes | None = None) -> tuple[MatFile, list[GameReport]]:
     """For an upload, `file` is only its name."""
+    megabytes = MAX_SGF_MEGABYTES if file.suffix.lower() == ".sgf" else MAX_MEGABYTES
     try:
-        mat = decode_mat(read_start(file, MAX_MEGABYTES * 2**20) if upload is None else upload)
+        text = decode_text(read_start(file, megabytes * 2**20) if upload is None else upload, megabytes)
+        mat = parse_sgf(text) if is_sgf(text) else parse_mat(text)
         return mat, check_match(mat)
     except OSError as error:
         raise InputError(f"{file} cannot be opened: {error.strerror}. Check the path.") from None
@@ -105,6 +111,8 @@ def _new_game(mat: MatFile, index: int, terms: Terms) -> Game:
     # Some programs change the players' columns from game to game.
     left = Seat.B if written.names != first_names and written.names == first_names[::-1] else Seat.A
     crawford = mat.crawford and index > 0 and is_crawford(terms.length or 0, written.score, mat.games[index - 1].score)
+    if written.crawford is not None:
+        crawford = written.crawford
     return Game(light=left, score=(written.score[left.number], written.score[left.other.number]), crawford=crawford)
 
 
@@ -132,6 +140,10 @@ class _GameCheck:
         for action, after in zip(actions, [*actions[1:], None], strict=False):
             if action.kind == "position":
                 self._set_position(action)
+            elif action.kind == "board":
+                self._set_board(action)
+            elif action.kind in ("cube value", "cube owner"):
+                self._set_cube(action)
             elif action.kind == "resign" and after and after.kind == "win":
                 continue  # The `Wins` has the last word on the points.
             elif action.kind in RESULTS:
@@ -250,6 +262,8 @@ class _GameCheck:
 
     def _result_of(self, action: Action, position: Position, dice: Dice, text: str) -> tuple[Position, bool]:
         """What a play leaves, and whether there were checkers for all of its moves."""
+        if action.board:
+            return action.board, True
         if text.lower().startswith("illegal"):
             return _snowie_position(action, text), True
         try:
@@ -288,6 +302,21 @@ class _GameCheck:
         except ValueError as error:
             raise MatError(action.line, str(error)) from None
         self.last_player = None
+
+    def _set_board(self, action: Action) -> None:
+        assert action.board
+        if self.game.result or action.board.points_lost or action.board.turned.points_lost:
+            raise MatError(action.line, "a position is set in a game that is over. Save the match again.")
+        self._record(facts.Edited(Side.LIGHT, action.board.id))
+        self.last_player = None
+
+    def _set_cube(self, action: Action) -> None:
+        cube = self.game.cube
+        if action.kind == "cube value":
+            cube = Cube(int(action.text), cube.owner)
+        else:
+            cube = Cube(cube.value, None if action.player is None else self.game.seat(SIDES[action.player]).number)
+        self.game = replace(self.game, cube=cube)
 
     def _result(self, action: Action) -> None:
         written = re.search(r"\d{1,6}", action.text)

@@ -7,10 +7,12 @@ from charset_normalizer import from_bytes
 
 from pi_companion.errors import InputError
 from pi_companion.match.terms import without_controls
-from pi_companion.rules import Fault
+from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import Dice
 
 MAX_MEGABYTES = 2
+MAX_SGF_MEGABYTES = 8
+"""An .sgf file may hold an analysis of every play."""
 MAX_LINE_CHARACTERS = 1000
 MAX_ACTIONS_A_GAME = 1000
 RIGHT_COLUMN = 20
@@ -53,10 +55,12 @@ class Action:
 
     line: int
     kind: str
-    """The name of a group in ENTRY, or `position`."""
+    """The name of a group in ENTRY, or for a set-up `position`, `board`, `cube value` or `cube owner`."""
     player: int | None
     """The column, or None where the spacing does not tell."""
     text: str
+    board: Position | None = None
+    """For `board`, the position with the left player on roll. For an illegal play, the position that it left."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +83,8 @@ class MatGame:
     actions: list[Action] = field(default_factory=list)
     last_move: int = 0
     warnings: list[str] = field(default_factory=list)
+    crawford: bool | None = None
+    """Whether it is the Crawford game, where the file says so."""
 
 
 @dataclass(slots=True)
@@ -96,9 +102,9 @@ class MatFile:
     """The last line, if no line break ends it."""
 
 
-def decode_mat(content: bytes) -> MatFile:
-    if len(content) > MAX_MEGABYTES * 2**20:
-        raise InputError(f"is over {MAX_MEGABYTES} MB, which no match is. Check that it is the right file.")
+def decode_text(content: bytes, max_megabytes: int) -> str:
+    if len(content) > max_megabytes * 2**20:
+        raise InputError(f"is over {max_megabytes} MB, which no match is. Check that it is the right file.")
     text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=99).best() or "")
     if "\0" in text:
         raise MatError(
@@ -106,7 +112,7 @@ def decode_mat(content: bytes) -> MatFile:
         )
     if text.startswith("{\\rtf"):
         raise MatError(1, "this is rich text. Save it as plain text.")
-    return parse_mat(text)
+    return text
 
 
 def parse_mat(text: str) -> MatFile:
@@ -175,7 +181,7 @@ def _read_row(game: MatGame, number: int, row: str) -> None:
         game.last_move = int(move[1])
 
 
-def _note(text: str) -> Note:
+def read_note(text: str) -> Note:
     rolls = tuple((int(first), int(second)) for first, second in re.findall(r"([1-6])-([1-6])", text))
     fault = next((fault for fault in Fault if f"illegal board ({fault})" in text), None)
     return Note(rolls, "doubtful" in text, fault)
@@ -185,7 +191,7 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
     if (position := SET_POSITION.match(comment)) and mat.games:
         mat.games[-1].actions.append(Action(number, "position", None, position[1]))
     elif note := NOTE.fullmatch(comment):
-        mat.notes[int(note[1]), int(note[2])] = _note(note[3])
+        mat.notes[int(note[1]), int(note[2])] = read_note(note[3])
     elif tag := TAG.match(comment):
         name, value = tag[1].lower(), tag[2].strip()
         is_on = value.lower() in ("on", "true", "yes", "1")

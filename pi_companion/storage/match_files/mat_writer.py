@@ -28,7 +28,7 @@ REDOUBLES = (CubeWord.BEAVER, CubeWord.RACCOON)
 
 def write_mat(match: Match, began: str | None = None) -> str:
     """`began` is an ISO date and time. Seat A is the left column."""
-    terms, names = match.terms, _names(match.terms.names)
+    terms, names = match.terms, player_names(match.terms.names)
     tags = {"Site": "pi-companion", "Variation": "Backgammon"}
     if began:
         tags["EventDate"] = began[:10].replace("-", ".")
@@ -67,7 +67,7 @@ def notes(game: Game) -> Iterator[str]:
         yield "the loser ran out of time"
 
 
-def _names(names: tuple[str, str]) -> list[str]:
+def player_names(names: tuple[str, str]) -> list[str]:
     """Colons, semicolons and a comma before a number all mean something on the line of names."""
     plain = (" ".join(re.sub(r"[:;#,]", " ", name).split()) for name in names)
     cut = [name.encode()[: MAX_NAME_BYTES - 2].decode(errors="ignore").strip() for name in plain]

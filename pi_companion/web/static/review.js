@@ -11,7 +11,7 @@ import { ask, loader, post, redrawing } from "./link.js";
 import { button, card, choice, field, line, tick } from "./widgets.js";
 import { _, ngettext } from "./words.js";
 
-const MAX_FILE_MEGABYTES = 2;
+const MAX_FILE_MEGABYTES = 8;
 const LISTED = 5;
 const [loadList, loadSummary, loadStep] = [loader(), loader(), loader()];
 const board = new Board();
