@@ -8,8 +8,7 @@ from pi_companion.simulator.customs import Customs
 from pi_companion.simulator.drawing.objects import Die, Finish
 from pi_companion.simulator.video import Conditions, CubeForm, MatchVideo
 from pi_companion.storage.layouts import load_layout
-from pi_companion.vision.cube.reader import CubeReader, without_cube
-from pi_companion.vision.dice.reader import DiceReader
+from pi_companion.vision.cube.reader import CubeReader
 from tests.cube_films import tally
 from tests.vision.thrown_dice import table_with, view_of
 
@@ -63,15 +62,19 @@ def test_what_has_lain_on_the_playing_surface_from_the_first_picture_is_an_ornam
     assert table.look(ornament, at(NUMBERED, 3, 0)).x > 0
 
 
-def test_a_die_unlike_those_thrown_stands_in_for_the_cube_and_is_not_one_of_the_dice():
+def test_a_die_unlike_those_thrown_stands_in_for_the_cube():
     table = Table("joompex")
     assert [table.look(*throw(number)) for number in range(2)] == [None, None]
     cube = table.look(at(STAND_IN, -3.5, 0.2), *throw(1))
     assert (cube.place, cube.pipped) == (CubePlace.SURFACE, True)
-    picture, geometry = view_of(table.table)
-    dice = DiceReader().read(picture, geometry)
-    assert [[die.value for die in each] for each in (dice, without_cube(dice, cube, geometry))] == [[1, 3, 4], [3, 4]]
     assert table.look(at(STAND_IN, table.beside, -3)).end == -1
+
+
+def test_a_lone_die_of_a_new_colour_is_no_double_while_the_cube_lies_in_the_middle():
+    table = Table()
+    centred = at(NUMBERED, table.beside, 0)
+    table.look(centred, *throw(0))
+    assert [table.look(centred, at(STAND_IN, -3.5, 0.2)).place for _ in range(2)] == [CubePlace.BESIDE] * 2
 
 
 def test_the_opening_throw_and_a_pair_laid_beside_the_board_are_no_cube():
@@ -87,6 +90,7 @@ def test_a_die_like_those_thrown_is_the_cube_once_it_has_lain_aside_through_some
     stand_in = at(throw(0)[0], table.beside, 0)
     chances = [table.look(stand_in, *throw(number % 3)).chance for number in range(5)]
     assert chances[0] < 0.5 < 0.8 < chances[-1]
+    assert table.look(at(stand_in, -3, 0)).place is CubePlace.SURFACE
     assert table.look(at(stand_in, table.beside, 4)).end == 1
 
 

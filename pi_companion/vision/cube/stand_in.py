@@ -19,10 +19,11 @@ UNLIKE_SPREADS = 3.0
 STAYS_CELLS = 0.2
 FELLOW_CELLS = 2.5
 """Two alike that lie this near each other beside the board are a player's pair."""
-THROWS_TO_OUTSTAY = 3
+THROWS_TO_LEARN = 3
+"""After so many throws, both players' dice are known, and have been picked up from wherever they lay."""
 MAX_PICTURES_AWAY = 10
 """For how long after it was last seen a stand-in that looks like the thrown dice is looked for on the surface."""
-SURE, LIKELY, POSSIBLE = 0.95, 0.7, 0.4
+SURE, LIKELY, EVEN, POSSIBLE = 0.95, 0.7, 0.55, 0.4
 
 
 def difference(first: Block, second: Block) -> float:
@@ -41,7 +42,9 @@ class StandInFinder:
         self._throws = 0
         self._waiting: list[tuple[Block, int]] = []
         """Each lone die beside the board, with the number of throws that had been seen when it came."""
-        self._like_thrown = False
+        self._stand_in: Block | None = None
+        """The stand-in as it last lay beside the board."""
+        self._offered: Block | None = None
         self._pictures_away = 0
         self._odd_on_surface: Block | None = None
 
@@ -50,22 +53,40 @@ class StandInFinder:
         alike = sum(difference(block, die) < UNLIKE_SPREADS for die in self._thrown)
         return alike > STRAY_SHARE * len(self._thrown)
 
-    def chances(self, on_surface: list[Block], beside: list[Block]) -> list[tuple[Block, float]]:
+    def chances(self, on_surface: list[Block], beside: list[Block]) -> dict[Block, float]:
         """Take in the dice of the next picture, and give those that may be the cube, each with its chance."""
         self._learn(on_surface)
         lone = [die for die in beside if not _has_fellow(die, beside, FELLOW_CELLS)]
         self._waiting = [(die, self._waiting_since(die)) for die in lone] or self._waiting
-        found = [(die, self._chance_beside(die)) for die in lone]
+        found = {die: self._chance_beside(die) for die in lone}
+        resting = [die for die in lone if found[die] >= LIKELY]
+        self._stand_in = next((die for die in resting if found[die] == SURE), self._stand_in)
         odd = [die for die in on_surface if not self.is_thrown(die) and not _has_fellow(die, on_surface, np.inf)]
         self._odd_on_surface = odd[0] if len(odd) == 1 and self._throws else None
-        if die := self._odd_on_surface:
-            # A tumbling die is blurred, and so looks odd too, but it does not stay.
-            found.append((die, SURE if self._stays(die) else LIKELY))
-        elif self._like_thrown and not lone and len(on_surface) == 1 and self._pictures_away < MAX_PICTURES_AWAY:
-            found.append((on_surface[0], LIKELY if self._stays(on_surface[0]) else POSSIBLE))
-        self._pictures_away = 0 if lone else self._pictures_away + 1
+        if odd_die := self._odd_on_surface:
+            found[odd_die] = self._chance_of_odd(odd_die)
+        elif self._stand_in and not resting and self._pictures_away < MAX_PICTURES_AWAY:
+            # It has left its spot, and may be one of the dice on the surface although it looks like those thrown.
+            new = [die for die in on_surface if not self._stays(die) or self._was_offered(die)]
+            if len(on_surface) % 2 and len(new) == 1 and difference(new[0], self._stand_in) < UNLIKE_SPREADS:
+                self._offered = new[0]
+                found[new[0]] = LIKELY
+        self._pictures_away = 0 if resting else self._pictures_away + 1
         self._previous = on_surface + beside
         return found
+
+    def _chance_of_odd(self, die: Block) -> float:
+        """A tumbling die is blurred, and so looks odd too, but it does not stay."""
+        if self._stand_in is None and self._throws < THROWS_TO_LEARN:
+            return EVEN
+        if self._stand_in is None:
+            return SURE if self._stays(die) else LIKELY
+        if difference(die, self._stand_in) < UNLIKE_SPREADS:
+            return SURE
+        return LIKELY if self._stays(die) else POSSIBLE
+
+    def _was_offered(self, die: Block) -> bool:
+        return self._offered is not None and die.distance(self._offered) < STAYS_CELLS
 
     def _learn(self, on_surface: list[Block]) -> None:
         if len(on_surface) != 2 or all(map(self._stays, on_surface)):
@@ -81,10 +102,9 @@ class StandInFinder:
     def _chance_beside(self, die: Block) -> float:
         if self._throws and not self.is_thrown(die):
             return SURE
-        if self._throws - self._waiting_since(die) >= THROWS_TO_OUTSTAY:
-            self._like_thrown = True
+        if self._throws - self._waiting_since(die) >= THROWS_TO_LEARN:
             return SURE
-        return LIKELY if self._like_thrown else POSSIBLE
+        return LIKELY if self._stand_in and self.is_thrown(self._stand_in) else POSSIBLE
 
     def _waiting_since(self, die: Block) -> int:
         return next((since for other, since in self._waiting if die.distance(other) < STAYS_CELLS), self._throws)
