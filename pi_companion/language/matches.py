@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from pi_companion.language import N_, _, phrases
+from pi_companion.language import N_, _, club, phrases
 from pi_companion.language.phrases import capital, joined
 from pi_companion.language.phrasing import Phrasing
 from pi_companion.match.game import CubeAction, CubeWord, Ending
@@ -34,6 +34,7 @@ MENU_ITEMS = {
     MenuItem.RESIGN_GAMMON: N_("resign a gammon"),
     MenuItem.RESIGN_BACKGAMMON: N_("resign a backgammon"),
     MenuItem.NEW_MATCH: N_("start a new match"),
+    **club.MENU_ITEMS,
     MenuItem.PAIR: N_("pair a phone"),
     MenuItem.SHUT_DOWN: N_("shut down"),
 }

@@ -5,7 +5,7 @@ from typing import assert_never
 from pi_companion.board.layout import BAR_PLACE, COLUMNS
 from pi_companion.board.orientation import Orientation
 from pi_companion.board.reading import Difference
-from pi_companion.language import N_, _, ngettext
+from pi_companion.language import N_, _, club, ngettext
 from pi_companion.language.phrases import checkers, joined, listed
 from pi_companion.language.phrasing import WRITTEN, Phrasing
 from pi_companion.messages import notices
@@ -38,6 +38,8 @@ def notice(message: Notice, phrasing: Phrasing = WRITTEN) -> str:
         case notices.PairingOpen(address):
             host = address.removeprefix("http://").rstrip("/")
             return _("On the phone, open {address} and tap Pair within two minutes.", address=host)
+        case notices.ClubMatchOffered() | notices.ClubNews():
+            return club.news(message, phrasing)
         case notices.Paired():
             return _("A phone is paired.")
         case _:

@@ -1,11 +1,11 @@
 """How things stand: whose turn it is, and where the checkers are."""
 
-from pi_companion.language import N_, _, coach_states
+from pi_companion.language import N_, _, club, coach_states
 from pi_companion.language.phrases import capital, joined, listed, points
 from pi_companion.language.phrasing import Phrasing
 from pi_companion.match.terms import Terms
 from pi_companion.messages.status import Phase, Status
-from pi_companion.rules import BAR, OFF, Position
+from pi_companion.rules import BAR, OFF, Position, Variant
 from pi_companion.rules.moves import facing
 from pi_companion.rules.sides import Side
 
@@ -44,8 +44,10 @@ def headline(status: Status, phrasing: Phrasing) -> str:
 
 def kind_of_match(terms: Terms) -> str:
     if terms.length:
-        return _("Match to {length}", length=terms.length)
-    return _("Single game") if terms.length is None else _("Money session")
+        kind = _("Match to {length}", length=terms.length)
+    else:
+        kind = _("Single game") if terms.length is None else _("Money session")
+    return kind if terms.variant is Variant.BACKGAMMON else f"{_(club.VARIANTS[terms.variant])} · {kind}"
 
 
 def whole_board(board: Position, phrasing: Phrasing, listener: Side) -> str:

@@ -1,6 +1,6 @@
 """The sentences that players read and hear, in the table's language. Points are named from the mover's side."""
 
-from pi_companion.language import coach, coach_set_up, matches, prompts, refusals, set_up, turns, watching
+from pi_companion.language import club, coach, coach_set_up, matches, prompts, refusals, set_up, turns, watching
 from pi_companion.language.phrases import joined
 from pi_companion.language.phrasing import WRITTEN, Phrasing
 from pi_companion.messages import announcements as say
@@ -23,6 +23,8 @@ def _statement(message: Message, phrasing: Phrasing) -> str:
         return set_up.notice(message, phrasing)
     if isinstance(message, say.Refused):
         return refusals.refusal(message, phrasing)
+    if isinstance(message, say.DirectorNews):
+        return club.news(message, phrasing)
     if isinstance(message, say.WatchNews):
         return watching.news(message)
     if isinstance(message, say.Question) and (text := watching.roll_question(message, phrasing)):

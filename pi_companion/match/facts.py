@@ -161,6 +161,20 @@ class Renamed(_Fact, tag="renamed"):
     names: tuple[str, str]
 
 
+class ScoreCorrected(_Fact, tag="score_corrected"):
+    """A director gave each seat's points before the game in play, or before the next game."""
+
+    score: tuple[Annotated[int, Meta(ge=0)], Annotated[int, Meta(ge=0)]]
+    post_crawford: bool = False
+
+
+class ClockCorrected(_Fact, tag="clock_corrected"):
+    """A director set a player's reserve."""
+
+    seat: Seat
+    reserve_ms: _Milliseconds
+
+
 class TimeRanOut(_Fact, tag="time_ran_out"):
     """A player's clock ran out."""
 
@@ -191,6 +205,8 @@ Fact: TypeAlias = (
     | ClocksRead
     | Paused
     | Coached
+    | ScoreCorrected
+    | ClockCorrected
     | Renamed
     | DiceFact
     | GameFact

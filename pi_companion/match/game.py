@@ -139,7 +139,9 @@ class Game(Value):
             case facts.Rolled(player, dice):
                 return replace(self, player=player, dice=dice, shown=self.shown if self.dice else self.shown[1:])
             case facts.Played(player, text, rolls, fault, doubtful):
-                return self.after_play(player, Position.from_id(text), rolls, fault, doubtful=doubtful)
+                return self.after_play(
+                    player, Position.from_id(text, self.position.checkers), rolls, fault, doubtful=doubtful
+                )
             case facts.Doubled():
                 return replace(
                     self._with_undo_point(CubeAction(self.player, CubeWord.DOUBLE, self.cube.value * 2)), doubled=True
@@ -163,7 +165,7 @@ class Game(Value):
             case facts.TimeRanOut(player):
                 return replace(self._with_undo_point(), result=Result(player.other, 1, Ending.TIME))
             case facts.Edited(player, text):
-                return self._edited(player, Position.from_id(text))
+                return self._edited(player, Position.from_id(text, self.position.checkers))
             case facts.Undone():
                 return self._undone()
             case _:

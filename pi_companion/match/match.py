@@ -29,6 +29,18 @@ class SealedDice(Value):
     seed: str | None = None
 
 
+class DirectorCorrection(Value):
+    """A director's change of the score or, with a `seat`, of that seat's clock."""
+
+    game: int
+    turn: int | None
+    """The turn of that game before which it was made, or None after the game. Both count from 1."""
+    values: tuple[tuple[int, int], tuple[int, int]]
+    """The score, or the two reserves in seconds: before, and after."""
+    seat: Seat | None = None
+    post_crawford: bool = False
+
+
 class Match(Value):
     """A match or money session: its terms, games, sealed dice and clocks."""
 
@@ -38,6 +50,7 @@ class Match(Value):
     clocks: facts.ClocksRead = field(default_factory=lambda: facts.ClocksRead((0, 0), 0))
     paused: bool = False
     closed: bool = False
+    corrections: tuple[DirectorCorrection, ...] = ()
 
     @classmethod
     def of(cls, history: Iterable[Fact]) -> "Match":
@@ -48,7 +61,7 @@ class Match(Value):
 
     @property
     def start(self) -> Situation | None:
-        return Situation.from_id(self.terms.start) if self.terms.start else None
+        return self.terms.situation
 
     @property
     def open_seal(self) -> SealedDice | None:
@@ -63,9 +76,19 @@ class Match(Value):
         return [*(game.score for game in self.games), self._score_now()]
 
     def _score_now(self) -> tuple[int, int]:
-        if not self.games:
-            return start.score if (start := self.start) else (0, 0)
-        game = self.games[-1]
+        if correction := self._corrected_score():
+            return correction.values[1]
+        if self.games:
+            return self._score_after(self.games[-1])
+        return start.score if (start := self.start) and start.length is not None else self.terms.score
+
+    def _corrected_score(self) -> DirectorCorrection | None:
+        """The last correction of the score, unless a game has ended since."""
+        ended = len(self.games) - bool(self.games and not self.games[-1].result)
+        last = next((each for each in reversed(self.corrections) if each.seat is None), None)
+        return last if last and last.game - (last.turn is not None) == ended else None
+
+    def _score_after(self, game: Game) -> tuple[int, int]:
         score = list(game.score)
         if game.result:
             winner = game.seat(game.result.winner).number
@@ -76,8 +99,7 @@ class Match(Value):
 
     def points(self, game: int) -> int:
         """What the game at this index added to the score. The last game may be given as -1."""
-        scores, index = self.scores(), game % len(self.games)
-        return sum(scores[index + 1]) - sum(scores[index])
+        return sum(self._score_after(self.games[game])) - sum(self.games[game].score)
 
     @property
     def winner(self) -> Seat | None:
@@ -98,7 +120,15 @@ class Match(Value):
         if not self.games and (start := self.start) and start.length is not None:
             return start.crawford
         *earlier, now = self.scores()
-        return self.terms.has_cube and is_crawford(self.terms.length or 0, now, earlier[-1] if earlier else None)
+        if correction := self._corrected_score():
+            return self._is_crawford_at(now, post_crawford=correction.post_crawford)
+        if not earlier:
+            return self._is_crawford_at(now, post_crawford=self.terms.post_crawford)
+        return self.terms.has_cube and is_crawford(self.terms.length or 0, now, earlier[-1])
+
+    def _is_crawford_at(self, score: tuple[int, int], *, post_crawford: bool) -> bool:
+        """For a score that was given and not played to, so that no earlier game can tell."""
+        return self.terms.has_cube and not post_crawford and is_crawford(self.terms.length or 0, score, None)
 
     def after(self, fact: Fact) -> "Match":
         match fact:
@@ -121,12 +151,42 @@ class Match(Value):
                 return replace(self, terms=replace(self.terms, names=names))
             case facts.Coached(levels):
                 return replace(self, terms=replace(self.terms, coaching=levels))
+            case facts.ScoreCorrected():
+                return self._with_score(fact)
+            case facts.ClockCorrected():
+                return self._with_clock(fact)
             case facts.DiceSealed(digest):
                 return replace(self, seals=(*self.seals, SealedDice(digest)))
             case facts.PhraseGiven() | facts.DiceThrown() | facts.SeedRevealed():
                 return replace(self, seals=(*self.seals[:-1], self._sealed(fact)))
             case _:
                 return replace(self, games=(*self.games[:-1], self.games[-1].after(fact)))
+
+    def _with_score(self, fact: facts.ScoreCorrected) -> "Match":
+        """An undo never takes the correction back. So a game that has ended can no longer be reopened."""
+        game = self.games[-1]
+        if game.result:
+            game = replace(game, history=())
+        else:
+            crawford = self._is_crawford_at(fact.score, post_crawford=fact.post_crawford)
+            history = tuple(replace(each, score=fact.score, crawford=crawford) for each in game.history)
+            game = replace(game, score=fact.score, crawford=crawford, history=history)
+        note = DirectorCorrection(*self._moment(), (self._score_now(), fact.score), post_crawford=fact.post_crawford)
+        return replace(self, games=(*self.games[:-1], game), corrections=(*self.corrections, note))
+
+    def _with_clock(self, fact: facts.ClockCorrected) -> "Match":
+        first, second = self.clocks.reserves_ms
+        reserves_ms = (fact.reserve_ms, second) if fact.seat is Seat.A else (first, fact.reserve_ms)
+        seconds = (first // 1000, second // 1000), (reserves_ms[0] // 1000, reserves_ms[1] // 1000)
+        note = DirectorCorrection(*self._moment(), seconds, fact.seat)
+        return replace(
+            self, clocks=replace(self.clocks, reserves_ms=reserves_ms), corrections=(*self.corrections, note)
+        )
+
+    def _moment(self) -> tuple[int, int | None]:
+        """The last game's number, and that of its next turn if it has one."""
+        game = self.games[-1]
+        return len(self.games), None if game.result else len(game.turns) + 1
 
     def _sealed(self, fact: facts.PhraseGiven | facts.DiceThrown | facts.SeedRevealed) -> SealedDice:
         seal = self.seals[-1]
@@ -139,13 +199,13 @@ class Match(Value):
                 return replace(seal, revealed=True, seed=seed)
 
     def _new_game(self, light: Seat) -> Game:
-        game = Game(light=light, score=self._score_now(), crawford=self.crawford_is_next)
+        game = Game(self.terms.opening, light, score=self._score_now(), crawford=self.crawford_is_next)
         if self.games or (start := self.start) is None:
             return game
         # In the starting ID, player 0 is the one on roll, who plays light.
         seats = light.number, light.other.number
         cube = Cube(start.cube.value, None if start.cube.owner is None else seats[start.cube.owner])
         entries = (Edit(Side.LIGHT, start.position, cube),)
-        score = start.score[light.number], start.score[light.other.number]
+        score = game.score if start.length is None else (start.score[light.number], start.score[light.other.number])
         game = replace(game, score=score, position=start.position, dice=start.dice, cube=cube, entries=entries)
         return game.after(facts.Doubled()) if start.doubled else game

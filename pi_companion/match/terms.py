@@ -1,15 +1,20 @@
 """What the players agreed on before a match."""
 
+import datetime
 import unicodedata
 from enum import StrEnum
 
 from msgspec.structs import force_setattr, replace
 
+from pi_companion.rules import Position, Variant
 from pi_companion.rules.scoring import MAX_LENGTH
 from pi_companion.rules.situation import Situation
 from pi_companion.value import Value
 
 MAX_NAME_CHARACTERS = 40
+MAX_OCCASION_CHARACTERS = 80
+MAX_MONEY_SCORE = 99_999
+MAX_RESERVE_MINUTES = 2000
 RESERVE_MINUTES_A_POINT = 1
 """Each clock starts with this much for each point that either player still needs."""
 RESERVE_MINUTES_WITHOUT_A_LENGTH = 10
@@ -29,6 +34,14 @@ def without_controls(name: str) -> str:
 def is_name(text: str) -> bool:
     is_visible = any(unicodedata.category(each) not in ("Zs", "Cf") for each in text)
     return is_visible and len(text) <= MAX_NAME_CHARACTERS and text == without_controls(text)
+
+
+def score_problem(score: tuple[int, int], length: int | None) -> str | None:
+    """Why play cannot go on from this score, if it cannot."""
+    if length is None:
+        return "Single games have no score. Give a length" if any(score) else None
+    most = length - 1 if length else MAX_MONEY_SCORE
+    return None if min(score) >= 0 and max(score) <= most else f"Each score is from 0 to {most}"
 
 
 class Seat(StrEnum):
@@ -77,6 +90,23 @@ class Strength(StrEnum):
     EXPERT = "expert"
 
 
+class Occasion(Value):
+    """Where and when a match is played, for the headers of its match file."""
+
+    event: str = ""
+    site: str = ""
+    round: int | str = ""
+    date: datetime.date | None = None
+    """By default, the day on which the match began."""
+    club_match: str = ""
+    """The ID under which a club sent this match to the board, if one did."""
+
+    def __post_init__(self) -> None:
+        for text in (self.event, self.site, str(self.round), self.club_match):
+            if len(text) > MAX_OCCASION_CHARACTERS or text != without_controls(text):
+                raise ValueError(f"An event, site or round is one line of at most {MAX_OCCASION_CHARACTERS} characters")
+
+
 class Terms(Value):
     """What the players agreed on before a match: its length, rules, dice, clock and coaching."""
 
@@ -99,6 +129,12 @@ class Terms(Value):
     coaching: tuple[Level, Level] = (Level.OFF, Level.OFF)
     pi: Strength | None = None
     """How well the Pi plays seat B, if it does."""
+    variant: Variant = Variant.BACKGAMMON
+    score: tuple[int, int] = (0, 0)
+    """Each seat's points before the first game."""
+    post_crawford: bool = False
+    """With `score` one point from winning, whether the Crawford game has been played already."""
+    occasion: Occasion = Occasion()
 
     def __post_init__(self) -> None:
         force_setattr(self, "own_dice", self.own_dice or self.hands_free)
@@ -106,12 +142,23 @@ class Terms(Value):
             raise ValueError(f"The length is from 1 to {MAX_LENGTH} points, or 0 for a money session")
         if (self.jacoby or self.beavers) and (self.length or not self.has_cube):
             raise ValueError("The Jacoby rule and beavers are for money play with a cube. Set the length to 0")
-        if self.start is not None:
-            Situation.from_id(self.start)
-        if not (0 <= self.delay_seconds <= 600 and 0 < self.reserve_ms <= 2000 * 60_000):
+        if (start := self.situation) and start.length is not None and any(self.score):
+            raise ValueError("The ID to start from has a score of its own. Give only one of them")
+        if problem := score_problem(self.score, self.length):
+            raise ValueError(problem)
+        if not (0 <= self.delay_seconds <= 600 and 0 < self.reserve_ms <= MAX_RESERVE_MINUTES * 60_000):
             raise ValueError("The delay is from 0 to 600 seconds, and the reserve above 0 and up to 2000 minutes")
         if not all(map(is_name, self.names)):
             raise ValueError(f"A name is one line of 1 to {MAX_NAME_CHARACTERS} characters")
+
+    @property
+    def opening(self) -> Position:
+        return Position.opening(self.variant)
+
+    @property
+    def situation(self) -> Situation | None:
+        """What the starting ID says."""
+        return None if self.start is None else Situation.from_id(self.start, self.variant.checkers)
 
     @property
     def has_cube(self) -> bool:
@@ -123,8 +170,8 @@ class Terms(Value):
         return round(max(-1, min(minutes, 1e6)) * 60_000)
 
     def _customary_reserve_minutes(self) -> int:
-        start = Situation.from_id(self.start) if self.start else None
-        length, score = (start.length, start.score) if start and start.length is not None else (self.length, (0, 0))
+        start = self.situation
+        length, score = (start.length, start.score) if start and start.length is not None else (self.length, self.score)
         if not length:
             return RESERVE_MINUTES_WITHOUT_A_LENGTH
         return RESERVE_MINUTES_A_POINT * sum(length - points for points in score)
@@ -140,9 +187,14 @@ class Terms(Value):
         manner = Manner.FRIENDLY if self.manner is Manner.SILENT else self.manner
         return replace(self, own_dice=False, hands_free=False, clock=False, manner=manner, names=(self.names[0], "Pi"))
 
+    def for_later_matches(self) -> "Terms":
+        """These terms without what holds for one match only: its starting position and score, and a club's fixture."""
+        occasion = Occasion() if self.occasion.club_match else self.occasion
+        return replace(self, start=None, score=(0, 0), post_crawford=False, occasion=occasion)
+
     def as_started(self) -> "Terms":
         """These terms with the length and rules that the starting ID names, if it names any."""
-        start = Situation.from_id(self.start) if self.start else None
+        start = self.situation
         if start is None or start.length is None:
             return self
         return replace(self, length=start.length, cube=True, jacoby=start.jacoby, beavers=start.beavers)

@@ -191,6 +191,8 @@ class MenuItem(StrEnum):
     RESIGN_GAMMON = "resign a gammon"
     RESIGN_BACKGAMMON = "resign a backgammon"
     NEW_MATCH = "start a new match"
+    CLUB_MATCH = "start the club's match"
+    CALL_DIRECTOR = "call the director"
     PAIR = "pair a phone"
     SHUT_DOWN = "shut down"
 
@@ -221,6 +223,19 @@ class MatchWon(Value):
 
     seat: Seat
     name: str
+
+
+class ScoreCorrected(Value):
+    """A director changed the score. `crawford` is of the game in play, or else of the next."""
+
+    crawford: bool
+
+
+class ClockCorrected(Value):
+    """A director set this player's reserve."""
+
+    name: str
+    seconds: int
 
 
 class Reason(StrEnum):
@@ -275,6 +290,7 @@ TurnNews: TypeAlias = (
     LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | ConsentRequest | Undone | Edited
 )
 WatchNews: TypeAlias = DiceUnclear | GameStopped
+DirectorNews: TypeAlias = ScoreCorrected | ClockCorrected
 Announcement: TypeAlias = (
-    MatchNews | DiceNews | TurnNews | WatchNews | CubeAction | ResignationOffered | Refused | Advice
+    MatchNews | DiceNews | TurnNews | WatchNews | DirectorNews | CubeAction | ResignationOffered | Refused | Advice
 )

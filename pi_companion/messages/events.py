@@ -197,6 +197,21 @@ class Pause(TaggedEvent, tag="pause"):
     on: bool = True
 
 
+class CorrectScore(TaggedEvent, tag="correct_score"):
+    """A director gives each seat's points before the game in play, or before the next game."""
+
+    score: tuple[int, int]
+    post_crawford: bool = False
+    """With a player one point from winning, whether the Crawford game has been played already."""
+
+
+class CorrectClock(TaggedEvent, tag="correct_clock"):
+    """A director sets a player's reserve."""
+
+    seat: Seat
+    seconds: int
+
+
 class Tick(TaggedEvent, tag="tick"):
     """Only time has passed."""
 
@@ -225,6 +240,8 @@ Statement: TypeAlias = (
     | Accept
     | Refuse
     | Pause
+    | CorrectScore
+    | CorrectClock
     | Tick
     | CoachingEvent
 )

@@ -93,6 +93,20 @@ class Paired(Value):
     """A phone was paired."""
 
 
+class ClubMatchOffered(Value):
+    """The club asks this table to play a match, which begins once a player confirms it."""
+
+    names: tuple[str, str]
+    length: int
+
+
+class ClubNews(Value):
+    """An answer to what the players asked of the club."""
+
+    message: str
+
+
+ClubNotice: TypeAlias = ClubMatchOffered | ClubNews
 Notice: TypeAlias = (
     SetUpProblem
     | BoardFound
@@ -104,4 +118,5 @@ Notice: TypeAlias = (
     | CoachNews
     | PairingOpen
     | Paired
+    | ClubNotice
 )

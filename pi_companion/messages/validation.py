@@ -138,6 +138,8 @@ def _description(kind: inspect.Type) -> str:
             return f"text of at most {most} characters, in quotes"
         case inspect.StrType():
             return "text, in quotes"
+        case inspect.DateType():
+            return "a date such as 2026-01-31"
         case inspect.LiteralType():
             return _either([repr(each) for each in kind.values])
         case inspect.EnumType():

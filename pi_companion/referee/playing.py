@@ -107,7 +107,7 @@ def enter(state: RefereeState, entry: events.Enter) -> None:
         result = (
             game.position.play(entry.play or "", game.dice).result
             if entry.position is None
-            else Position.from_id(entry.position)
+            else Position.from_id(entry.position, state.game.position.checkers)
         )
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None

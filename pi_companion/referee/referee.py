@@ -8,7 +8,7 @@ from pi_companion.messages import events, requests
 from pi_companion.messages.coaching import CoachingEvent
 from pi_companion.messages.events import Event, Gesture, Press
 from pi_companion.messages.status import Status
-from pi_companion.referee import buttons, coached, cube, menu, playing, pressing, rolling, starting, undo
+from pi_companion.referee import buttons, coached, corrections, cube, menu, playing, pressing, rolling, starting, undo
 from pi_companion.referee.clocks import Clocks
 from pi_companion.referee.hands_free import following, restarting
 from pi_companion.referee.phases import (
@@ -129,6 +129,11 @@ class Referee:
                 menu.answer_resignation(state, player, accept=isinstance(event, events.Accept))
             case events.Pause(on):
                 menu.pause(state, on=on)
+            case events.CorrectScore():
+                corrections.correct_score(state, event)
+            case events.CorrectClock():
+                corrections.correct_clock(state, event)
+                self._clocks.reading = state.match.clocks
             case events.Tick():
                 pass
             case _:

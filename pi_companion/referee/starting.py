@@ -24,7 +24,7 @@ def boards_wanted(state: RefereeState) -> tuple[Position, ...]:
     """The set-ups that the camera should watch for, with light on roll."""
     match state.phase:
         case Phase.CHECKING | Phase.NEW_GAME_OFFERED:
-            return state.game.board, Position.opening()
+            return state.game.board, state.match.terms.opening
         case Phase.SETTING_UP | Phase.GAME_OVER:
             return (first_board(state),)
     return ()
@@ -33,7 +33,7 @@ def boards_wanted(state: RefereeState) -> tuple[Position, ...]:
 def first_board(state: RefereeState) -> Position:
     """The position that a game would start from if it began now."""
     match = Match(state.upcoming_terms) if state.match.is_over else state.match
-    return match.start.position if match.start and not match.games else Position.opening()
+    return match.start.position if match.start and not match.games else match.terms.opening
 
 
 def new_match(state: RefereeState, terms: Terms, study: Study | None = None) -> None:
@@ -97,7 +97,7 @@ def prepare_game(state: RefereeState) -> None:
         state.record(facts.GameAbandoned())
     if state.match.is_over:
         state.record(facts.MatchBegan(state.upcoming_terms))
-        state.next_terms = replace(state.next_terms, start=None)
+        state.next_terms = state.next_terms.for_later_matches()
     state.advance(Cause.GAME_PREPARED)
     state.emit(say.GameReady(state.match.crawford_is_next, state.match.terms.hands_free))
     seal = state.match.open_seal

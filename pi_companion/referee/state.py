@@ -75,7 +75,9 @@ class RefereeState:
 
     @property
     def game(self) -> Game:
-        return self.match.games[-1] if self.match.games and not self.match.closed else Game()
+        if self.match.closed:
+            return Game(self.next_terms.opening)
+        return self.match.games[-1] if self.match.games else Game(self.match.terms.opening)
 
     @property
     def player(self) -> Side:

@@ -76,7 +76,7 @@ def _undo(state: RefereeState) -> None:
 def edit(state: RefereeState, text: str, player: Side) -> None:
     state.require(*TURN_PHASES, Phase.CHECKING)
     try:
-        position = Situation.from_id(text).position
+        position = Situation.from_id(text, state.game.position.checkers).position
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
     if recorded_phase(state.match) not in TURN_PHASES:

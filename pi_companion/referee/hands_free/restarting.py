@@ -16,20 +16,17 @@ MIN_TURNS = 2
 """Until then, the opening position may be a play that was taken back."""
 
 
-def _openings() -> list[Position]:
+def _openings(opening: Position) -> list[Position]:
     """The board set up each way round, in the numbering of the game before."""
-    usual = Position.opening().mover
+    usual = opening.mover
     mirrored = (0, *usual[12:0:-1], *usual[24:12:-1], 0)
     sides = [usual, mirrored, (0, *usual[BAR - 1 : 0 : -1], 0), (0, *mirrored[BAR - 1 : 0 : -1], 0)]
     return [Position(side, side) for side in sides]
 
 
-OPENINGS = _openings()
-
-
 def boards_wanted(state: RefereeState) -> tuple[Position, ...]:
     suspected = state.tracker.restart is Restart.SUSPECTED and state.phase in TURN_PHASES
-    return (Position.opening(),) if suspected else starting.boards_wanted(state)
+    return (state.match.terms.opening,) if suspected else starting.boards_wanted(state)
 
 
 def board_set_up(state: RefereeState, board: Position) -> None:
@@ -48,12 +45,12 @@ def board_set_up(state: RefereeState, board: Position) -> None:
 def watched(state: RefereeState, reading: Reading) -> None:
     tracker, games = state.tracker, state.match.games
     if state.phase is Phase.SEATING or (tracker.restart is Restart.CONFIRMED and state.phase in TURN_PHASES):
-        board = Position.opening() if tracker.restart else starting.first_board(state)
+        board = state.match.terms.opening if tracker.restart else starting.first_board(state)
         moved = not reading.hidden and cost(reading, board) > ACCUSE_NATS
         if moved or any(throw.is_firm for throw in tracker.dice.throws):
             starting.take_light(state, games[-1].light if games else Seat.A)
             tracker.begin_turn(len(state.match.games), state.game)
     elif state.phase in TURN_PHASES and len(state.game.turns) >= MIN_TURNS and not reading.hidden:
-        nats = min(cost(reading, opening) for opening in OPENINGS)
+        nats = min(cost(reading, opening) for opening in _openings(state.match.terms.opening))
         if nats < MAX_UNEXPLAINED_NATS and nats + MAX_UNEXPLAINED_NATS < cost(reading, state.game.board):
             tracker.restart = Restart.SUSPECTED
