@@ -45,6 +45,7 @@ def list_matches(limit: int, as_json: bool) -> None:
 def show(number: int | None, pictures: Path | None, force: bool, as_json: bool) -> None:
     """Every turn of match NUMBER, or of the latest."""
     from pi_companion.cli.game_report import game_fields, game_lines
+    from pi_companion.language.club import correction_notes
 
     with open_journal() as journal:
         stored = readable_part(journal, number)
@@ -60,9 +61,15 @@ def show(number: int | None, pictures: Path | None, force: bool, as_json: bool) 
             write_new(file, jpeg, overwrite=force or _holds(file, jpeg))
     if as_json:
         games = [game_fields(stored.match, index) for index in indexes]
-        click.echo(json.dumps(_summary(stored) | {"games": games, "pictures": len(kept)}))
+        click.echo(
+            json.dumps(
+                _summary(stored)
+                | {"games": games, "pictures": len(kept), "corrections": correction_notes(stored.match)}
+            )
+        )
         return
-    click.echo("\n".join([_headline(stored), *(line for index in indexes for line in game_lines(stored.match, index))]))
+    lines = [line for index in indexes for line in game_lines(stored.match, index)]
+    click.echo("\n".join([_headline(stored), *correction_notes(stored.match), *lines]))
     if kept:
         click.echo(
             f"\nPictures of disputed turns: {len(kept)}. "
@@ -105,6 +112,7 @@ def _summary(stored: StoredMatch) -> dict[str, Any]:
         "began": stored.began,
         "names": match.terms.names,
         "length": match.terms.length,
+        "variant": match.terms.variant,
         "score": match.scores()[-1],
         "winner": match.winner and match.winner.number,
         "simulated": stored.simulated,

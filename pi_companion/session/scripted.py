@@ -1,6 +1,6 @@
 """Whole matches on the simulated table, through its pixels and the panel's mock pins."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pi_companion.board.hint import BoardHint
 from pi_companion.board.layout import Layout
@@ -32,6 +32,18 @@ def play_headless(
     storage: Storage | None = None,
 ) -> tuple[Players, Match]:
     """One match, as fast as it goes. The players come back with their tally."""
+    *_, (players, session) = scripted_steps(layout, seed, terms, outputs, storage)
+    return players, session.status.match
+
+
+def scripted_steps(
+    layout: Layout,
+    seed: int,
+    terms: Terms,
+    outputs: Sequence[Output] = (),
+    storage: Storage | None = None,
+) -> Iterator[tuple[Players, Session]]:
+    """One match, which yields after each thing that the players do, and once more at its end."""
     table, factory = SimulatedTable(layout, seed), mock_pins()
     players, fingers = Players(table, seed), Fingers(Pins(), factory)
     session = Session(
@@ -46,8 +58,8 @@ def play_headless(
         add_panel(session, Pins(), factory)
         session.start(terms)
         while take_step(session, players, fingers):
-            pass
-        return players, session.status.match
+            yield players, session
+        yield players, session
 
 
 def take_step(session: Session, players: Players, fingers: Fingers) -> bool:

@@ -11,7 +11,8 @@ from pi_companion.coach.evaluator import Evaluation, Evaluator
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import CubeChoice, Option
-from pi_companion.rules import Play, Position
+from pi_companion.rules import Play, Position, Variant
+from pi_companion.rules.moves import CHECKERS
 from pi_companion.value import Value
 
 ALTERNATIVES = 5
@@ -49,10 +50,12 @@ class Step(Value):
     loss: float = 0.0
     counts: bool = False
     """Whether the decision was neither forced nor obvious."""
+    checkers: int = CHECKERS
+    """How many a side plays with, which an XGID does not say."""
 
     @property
     def state(self) -> MatchState:
-        return MatchState.from_id(self.xgid)
+        return MatchState.from_id(self.xgid, self.checkers)
 
 
 class GameAnalysis(Value):
@@ -86,7 +89,7 @@ def analyse_game(evaluator: Evaluator, game: Sequence[Decision], before_each: Ca
     turn = 1
     for decision in game:
         before_each()
-        step = Step(turn, decision.player, decision.state.xgid)
+        step = Step(turn, decision.player, decision.state.xgid, checkers=decision.state.position.checkers)
         if isinstance(decision.made, CubeChoice):
             steps.append(_cube_step(evaluator, step, decision.state, decision.made))
         else:
@@ -96,7 +99,7 @@ def analyse_game(evaluator: Evaluator, game: Sequence[Decision], before_each: Ca
 
 
 def _turn_steps(evaluator: Evaluator, step: Step, state: MatchState, play: Play | None) -> Iterator[Step]:
-    is_opening = step.turn == 1 and state.position == Position.opening()
+    is_opening = step.turn == 1 and state.position in map(Position.opening, Variant)
     if state.may_double and not is_opening:
         unrolled = replace(state, dice=None)
         no_double = _cube_step(evaluator, structs.replace(step, xgid=unrolled.xgid), unrolled, CubeChoice.ROLL)

@@ -13,7 +13,7 @@ from pi_companion.match.cube import NoDouble, why_not_double
 from pi_companion.match.game import CubeAction, CubeWord, Game
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat, Terms
-from pi_companion.rules import BAR, Fault, Position, Violation, find_violation, notation
+from pi_companion.rules import BAR, Fault, Position, Variant, Violation, find_violation, notation
 from pi_companion.rules.faults import corrections
 from pi_companion.rules.moves import CHECKERS, Dice, Move, transfers
 from pi_companion.rules.scoring import MAX_LENGTH, Cube, is_crawford
@@ -88,9 +88,11 @@ def check_file(file: Path, upload: bytes | None = None) -> tuple[MatFile, list[G
 
 def check_match(mat: MatFile) -> list[GameReport]:
     reports = [_GameCheck(mat, index).run() for index in range(len(mat.games))]
-    for before, report, game, later in zip(mat.games, reports, mat.games[1:], reports[1:], strict=False):
+    pairs = zip(mat.games, reports, mat.games[1:], reports[1:], strict=False)
+    for number, (before, report, game, later) in enumerate(pairs, 2):
         expected = tuple(score + report.points * (column == report.winner) for column, score in enumerate(before.score))
-        if game.names == before.names and game.score != expected and any(game.score):
+        goes_on = game.names == before.names and any(game.score) and number not in mat.corrected_games
+        if goes_on and game.score != expected:
             later.warnings.insert(0, f"line {game.line}: the score does not follow from the game before")
     last = reports[-1]
     if last.winner is None and last.illegal_plays and last.illegal_plays[-1].line == mat.open_line:
@@ -103,17 +105,32 @@ def check_match(mat: MatFile) -> list[GameReport]:
 def _terms(mat: MatFile, written: MatGame) -> Terms:
     """A game at a score that no match has is taken as money play."""
     length = mat.length if mat.length and max(written.score) < mat.length <= MAX_LENGTH else 0
-    return Terms(length=length, cube=mat.has_cube, jacoby=mat.jacoby and mat.has_cube and not mat.length)
+    variant = Variant.NACKGAMMON if _has_nackgammon_marker(written) else mat.variant
+    jacoby = mat.jacoby and mat.has_cube and not mat.length
+    return Terms(length=length, cube=mat.has_cube, jacoby=jacoby, variant=variant)
+
+
+def _has_nackgammon_marker(written: MatGame) -> bool:
+    """DailyGammon sets Nackgammon up by a first entry that reads as an illegal play."""
+    if not written.actions or "illegal" not in (first := written.actions[0]).text.lower():
+        return False
+    try:
+        return _snowie_position(first, first.text, CHECKERS) == Position.opening(Variant.NACKGAMMON)
+    except MatError:
+        return False
 
 
 def _new_game(mat: MatFile, index: int, terms: Terms) -> Game:
     written, first_names = mat.games[index], mat.games[0].names or ()
     # Some programs change the players' columns from game to game.
     left = Seat.B if written.names != first_names and written.names == first_names[::-1] else Seat.A
-    crawford = mat.crawford and index > 0 and is_crawford(terms.length or 0, written.score, mat.games[index - 1].score)
+    follows_on = index > 0 and index + 1 not in mat.corrected_games
+    crawford = mat.crawford and follows_on and is_crawford(terms.length or 0, written.score, mat.games[index - 1].score)
     if written.crawford is not None:
         crawford = written.crawford
-    return Game(light=left, score=(written.score[left.number], written.score[left.other.number]), crawford=crawford)
+    return Game(
+        terms.opening, left, score=(written.score[left.number], written.score[left.other.number]), crawford=crawford
+    )
 
 
 class _GameCheck:
@@ -136,7 +153,7 @@ class _GameCheck:
         self.turn = self.from_empty = 0
 
     def run(self) -> GameReport:
-        actions = self.written.actions
+        actions = self.written.actions[1:] if _has_nackgammon_marker(self.written) else self.written.actions
         for action, after in zip(actions, [*actions[1:], None], strict=False):
             if action.kind == "position":
                 self._set_position(action)
@@ -265,7 +282,7 @@ class _GameCheck:
         if action.board:
             return action.board, True
         if text.lower().startswith("illegal"):
-            return _snowie_position(action, text), True
+            return _snowie_position(action, text, position.checkers), True
         try:
             steps = notation.read(text)
         except ValueError as error:
@@ -285,7 +302,9 @@ class _GameCheck:
     def _without_missing_checkers(self, action: Action, position: Position, steps: list[Move]) -> Position:
         self.from_empty += self.turn <= OPENING_TURNS
         if self.from_empty > 1:
-            raise MatError(action.line, "checkers move from empty points. Only standard backgammon can be checked.")
+            raise MatError(
+                action.line, 'checkers move from empty points. Is a line like ; [Variation "NackGammon"] missing?'
+            )
         for step in steps:
             if position.mover[step.start]:
                 position = position.play(f"{step.start}/{step.end}").result.turned
@@ -296,7 +315,10 @@ class _GameCheck:
         try:
             if not found:
                 raise ValueError("'Set Pos' needs an XG board of 26 characters, a slash and the cube.")
-            edit, pips = facts.Edited(Side.LIGHT, from_xg_board(found[1]).id), int(found[2])
+            edit, pips = (
+                facts.Edited(Side.LIGHT, from_xg_board(found[1], self.terms.variant.checkers).id),
+                int(found[2]),
+            )
             owner = self.game.seat(SIDES[pips > 0]).number if pips else None
             self.game = replace(self.game, cube=Cube(2 ** abs(pips), owner)).after(edit)
         except ValueError as error:
@@ -370,13 +392,13 @@ def _no_double(action: Action) -> MatError:
     return MatError(action.line, f"{action.text!r:.30} answers no double. Is a line missing?")
 
 
-def _snowie_position(action: Action, text: str) -> Position:
+def _snowie_position(action: Action, text: str, checkers: int) -> Position:
     """Snowie writes the position that an illegal play left, as the opponent sees it."""
     try:
         counts = [int(field) for field in text.partition("(")[2].split(";")[SNOWIE_BOARD]]
         opponent = [max(0, count) for count in counts[1:BAR]] + [abs(counts[BAR])]
         mover = [max(0, -count) for count in counts[BAR - 1 : 0 : -1]] + [abs(counts[0])]
-        return Position((CHECKERS - sum(opponent), *opponent), (CHECKERS - sum(mover), *mover))
+        return Position((checkers - sum(opponent), *opponent), (checkers - sum(mover), *mover))
     except (ValueError, IndexError):
         raise MatError(
             action.line, "the position after 'Illegal play' is cut off or damaged. Export the match again."

@@ -7,7 +7,7 @@ from charset_normalizer import from_bytes
 
 from pi_companion.errors import InputError
 from pi_companion.match.terms import without_controls
-from pi_companion.rules import Fault, Position
+from pi_companion.rules import Fault, Position, Variant
 from pi_companion.rules.moves import Dice
 
 MAX_MEGABYTES = 2
@@ -27,6 +27,13 @@ JOINED_ROW = re.compile(r"(?<=[^(\s])(?=\s+\d{1,6}\)\s)")
 MOVE = re.compile(r"\b(?:bar|\d\d?)/(?:off|\d\d?)\b", re.IGNORECASE)
 NOTE = re.compile(r"In game (\d{1,6}), turn (\d{1,6}): (.*)")
 """What `write_mat` says of a turn that the columns cannot."""
+SCORE_CORRECTED = re.compile(r"(In|After) game (\d{1,6})\b.*: the director corrected the score")
+VARIATIONS = {
+    **dict.fromkeys(("backgammon", "standard", "normal", ""), Variant.BACKGAMMON),
+    "nackgammon": Variant.NACKGAMMON,
+    **dict.fromkeys(("hypergammon", "hypergammon3"), Variant.HYPERGAMMON),
+}
+"""By a header's letters and digits."""
 TAG = re.compile(
     r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford|cubelimit)\s*[":]\s*([^"\]]*)', re.IGNORECASE
 )
@@ -95,6 +102,9 @@ class MatFile:
     jacoby: bool = False
     crawford: bool = True
     has_cube: bool = True
+    variant: Variant = Variant.BACKGAMMON
+    corrected_games: set[int] = field(default_factory=set)
+    """The numbers of the games whose score a director set."""
     games: list[MatGame] = field(default_factory=list)
     notes: dict[tuple[int, int], Note] = field(default_factory=dict)
     """By game and turn, both counted from 1."""
@@ -192,6 +202,8 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
         mat.games[-1].actions.append(Action(number, "position", None, position[1]))
     elif note := NOTE.fullmatch(comment):
         mat.notes[int(note[1]), int(note[2])] = read_note(note[3])
+    elif corrected := SCORE_CORRECTED.match(comment):
+        mat.corrected_games.add(int(corrected[2]) + (corrected[1] == "After"))
     elif tag := TAG.match(comment):
         name, value = tag[1].lower(), tag[2].strip()
         is_on = value.lower() in ("on", "true", "yes", "1")
@@ -201,8 +213,15 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
             mat.has_cube = value != "1"
         elif name == "crawford":
             mat.crawford = is_on
-        elif value.lower() not in ("backgammon", "standard", "normal", ""):
-            raise MatError(number, f"this is a game of {value!r:.40}. Only standard backgammon can be checked.")
+        else:
+            mat.variant = variant_named(value, number)
+
+
+def variant_named(name: str, line: int) -> Variant:
+    if variant := VARIATIONS.get(re.sub(r"\W", "", name.lower())):
+        return variant
+    known = "Only backgammon, Nackgammon and Hypergammon with three checkers can be checked."
+    raise MatError(line, f"this is a game of {name!r:.40}. {known}")
 
 
 def _actions(number: int, line: str) -> list[Action]:

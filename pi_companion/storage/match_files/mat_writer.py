@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from pi_companion.language.club import correction_notes
 from pi_companion.language.phrases import counted
 from pi_companion.language.turns import marks
 from pi_companion.match.game import CubeAction, CubeWord, Edit, Ending, Game, Rewind, Turn
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat
-from pi_companion.rules import BAR
+from pi_companion.rules import BAR, Variant
 from pi_companion.rules.moves import facing
 from pi_companion.rules.situation import xg_board
 
@@ -23,22 +24,35 @@ CUBE_WORDS = {
     CubeWord.BEAVER: " Beavers => {}",
     CubeWord.RACCOON: " Raccoons => {}",
 }
+VARIATIONS = {
+    Variant.BACKGAMMON: "Backgammon",
+    Variant.NACKGAMMON: "NackGammon",
+    Variant.HYPERGAMMON: "HyperGammon (3)",
+}
+"""GNU Backgammon needs these very words."""
 REDOUBLES = (CubeWord.BEAVER, CubeWord.RACCOON)
 
 
 def write_mat(match: Match, began: str | None = None) -> str:
     """`began` is an ISO date and time. Seat A is the left column."""
     terms, names = match.terms, player_names(match.terms.names)
-    tags = {"Site": "pi-companion", "Variation": "Backgammon"}
-    if began:
-        tags["EventDate"] = began[:10].replace("-", ".")
+    occasion = terms.occasion
+    tags = {
+        "Site": occasion.site or "pi-companion",
+        "Event": occasion.event,
+        "Round": str(occasion.round),
+        "Variation": VARIATIONS[terms.variant],
+        "EventDate": str(occasion.date or began or "")[:10].replace("-", "."),
+    }
     switches = {"Crawford": True} if terms.length else {"Jacoby": terms.jacoby, "Beaver": terms.beavers}
     tags |= {name: "On" if is_on else "Off" for name, is_on in switches.items()}
     if not terms.has_cube:
         tags["CubeLimit"] = "1"
-    lines = [f'; [{name} "{value}"]' for name, value in tags.items()]
+    # A header has no way to hold a double quote.
+    lines = ['; [{} "{}"]'.format(name, value.replace('"', "'")) for name, value in tags.items() if value]
     # GNU Backgammon warns of any comment inside a game, so the notes all come first.
     lines += [f"; In game {number}, {note}" for number, game in enumerate(match.games, 1) for note in notes(game)]
+    lines += [f"; {note}" for note in correction_notes(match)]
     lines += ["", f" {terms.length or 0} point match"]
     for index, (game, score) in enumerate(zip(match.games, match.scores(), strict=False)):
         lines += ["", f" Game {index + 1}", f" {f'{names[0]} : {score[0]}':{LEFT_WIDTH + 2}}  {names[1]} : {score[1]}"]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from pi_companion.match.terms import without_controls
 from pi_companion.rules import BAR, Position, notation
-from pi_companion.rules.moves import CHECKERS, Counts
+from pi_companion.rules.moves import Counts
 from pi_companion.rules.scoring import MAX_CUBE
-from pi_companion.storage.match_files.mat_reader import Action, MatError, MatFile, MatGame, read_note
+from pi_companion.storage.match_files.mat_reader import Action, MatError, MatFile, MatGame, read_note, variant_named
 from pi_companion.storage.match_files.sgf_syntax import COLOURS, LETTERS, Node, main_lines
 
 BACKGAMMON = "6"
@@ -25,7 +25,7 @@ def parse_sgf(text: str) -> MatFile:
     for root, *nodes in main_lines(text):
         game = _heading(match, root)
         match.games.append(game)
-        game.actions += _actions(nodes)
+        game.actions += _actions(nodes, match.variant.checkers)
         if result := RESULT.match(root.value("RE")):
             game.actions.append(Action(root.line, "win", COLOURS.index(result[1]), f"Wins {result[2]}"))
         _read_notes(match, nodes)
@@ -37,8 +37,7 @@ def _heading(match: MatFile, root: Node) -> MatGame:
     if root.value("GM").strip() != BACKGAMMON:
         raise MatError(root.line, "this .sgf file is of another game than backgammon. Check that it is the right one.")
     rules = root.value("RU").split(":")
-    if variant := next(filter(VARIANT.fullmatch, rules), None):
-        raise MatError(root.line, f"this is a game of {variant!r:.40}. Only standard backgammon can be checked.")
+    match.variant = variant_named(next(filter(VARIANT.fullmatch, rules), ""), root.line)
     length, white_score, black_score = (_match_figure(root, name) for name in ("length", "ws", "bs"))
     if match.games and length != match.length:
         raise MatError(root.line, "a second match begins here. Put each match in a file of its own.")
@@ -56,14 +55,14 @@ def _match_figure(root: Node, name: str) -> int:
     return int(text)
 
 
-def _actions(nodes: list[Node]) -> Iterator[Action]:
+def _actions(nodes: list[Node], checkers: int) -> Iterator[Action]:
     on_roll: int | None = None
     unplayed: tuple[int | None, str] | None = None
     for node in nodes:
         if (colour := node.value("PL").upper()) in COLOURS:
             on_roll = COLOURS.index(colour)
         if node.properties.keys() & {"AW", "AB"}:
-            board = _board(node)
+            board = _board(node, checkers)
             if unplayed and unplayed[0] not in (None, on_roll):
                 # GNU Backgammon stores an illegal play as a roll, and then the position with the opponent on roll.
                 mover, dice = unplayed
@@ -92,15 +91,15 @@ def _move(node: Node, player: int) -> Action:
     return Action(node.line, "roll", player, f"{play[1]}: {' '.join(moves)}")
 
 
-def _board(node: Node) -> Position:
+def _board(node: Node, checkers: int) -> Position:
     """The position that a node sets up, with White on roll."""
 
     def counts(player: int) -> Counts:
         letters = node.properties.get(f"A{COLOURS[player]}", [])
         on_board = [letters.count(letter) for letter in LETTERS[player][1 : BAR + 1]]
-        if sum(on_board) != len(letters) - letters.count("z") or sum(on_board) > CHECKERS:
+        if sum(on_board) != len(letters) - letters.count("z") or sum(on_board) > checkers:
             raise MatError(node.line, "this position has too many checkers, or an unknown point. Save it again.")
-        return (CHECKERS - sum(on_board), *on_board)
+        return (checkers - sum(on_board), *on_board)
 
     board = Position(counts(0), counts(1))
     if "AE" not in node.properties or board.shared_points:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from pi_companion.language.club import correction_notes
 from pi_companion.language.turns import marks
 from pi_companion.match.game import CubeAction, CubeWord, Edit, Ending, Game, Rewind, Turn
 from pi_companion.match.match import Match
-from pi_companion.rules import BAR, Position
+from pi_companion.rules import BAR, Position, Variant
 from pi_companion.storage.match_files.mat_writer import REDOUBLES, player_names
 from pi_companion.storage.match_files.sgf_reader import BACKGAMMON, NOTE_PREFIX
 from pi_companion.storage.match_files.sgf_syntax import COLOURS, LETTERS, escaped
@@ -33,14 +34,20 @@ def _root(match: Match, index: int, began: str | None) -> str:
         "Crawford": bool(terms.length),
         "CrawfordGame": game.crawford,
         "Jacoby": terms.jacoby,
+        "Nackgammon": terms.variant is Variant.NACKGAMMON,
+        "Hypergammon3": terms.variant is Variant.HYPERGAMMON,
     }
     rules = ":".join(name for name, is_on in switches.items() if is_on)
     properties = [
         f"FF[4]GM[{BACKGAMMON}]CA[UTF-8]AP[pi-companion:1]",
         f"MI[length:{terms.length or 0}][game:{index}][ws:{score[0]}][bs:{score[1]}]PW[{white}]PB[{black}]",
     ]
-    if began:
-        properties.append(f"DT[{began[:10]}]")
+    occasion = terms.occasion
+    day = str(occasion.date or began or "")[:10]
+    headers = {"EV": occasion.event, "PC": occasion.site, "RO": str(occasion.round), "DT": day}
+    properties += [f"{name}[{escaped(value)}]" for name, value in headers.items() if value]
+    if index == 0 and match.corrections:
+        properties.append(f"GC[{'. '.join(correction_notes(match))}]")
     if rules:
         properties.append(f"RU[{rules}]")
     if result := game.result:
