@@ -12,7 +12,7 @@ from pi_companion.value import Value
 from pi_companion.vision.board.geometry import Flattener, Geometry
 from pi_companion.vision.dice.networks import CROP_PIXELS, CROPPED_SIDE_PIXELS, as_crops, cut
 from pi_companion.vision.dice.view import BoardView
-from pi_companion.vision.networks import STRIDE, Network, Tiling, sigmoid
+from pi_companion.vision.networks import STRIDE, Network, Tiling
 
 PIXELS_A_CELL = 22
 MARGIN_CELLS = (3.6, 1.2)
@@ -76,7 +76,7 @@ class BlockSpotter:
         self._spotter, self._check = Network("cube-spotter", folder), Network("cube-check", folder)
 
     def spot(self, picture: Picture, flattener: Flattener) -> tuple[list[Block], Array]:
-        """The blocks, likeliest first, and for each step of the flat picture the chance that one is near."""
+        """The blocks, likeliest first, and for each step of the flat picture 1 if the spotter saw one near."""
         flat, geometry = flattener.flatten(picture), flattener.geometry
         maps = self._spotter.maps(flat, TILING)
         logits = maps[CubeMap.TOP]
@@ -102,7 +102,7 @@ class BlockSpotter:
             colour = tuple(np.log(_body_colour(crop, offset) / board_colour).tolist())
             x, y = _foot(geometry, view, top, size).tolist()
             blocks.append(Block(x, y, (top[0], top[1]), size, logit, marked, colour))
-        return blocks, sigmoid(highest)
+        return blocks, (highest > MIN_SPOT_LOGIT).astype(np.float32)
 
 
 def _close_up(picture: Picture, geometry: Geometry, top: Array, size: float) -> Picture:
