@@ -20,7 +20,7 @@ from pi_companion.coach.reply import CoachReply
 from pi_companion.match.terms import Level, Seat
 from pi_companion.messages import advice
 from pi_companion.messages.advice import CubeChoice, Engine, Stage
-from pi_companion.messages.coaching import Consult, HintStep, Matter, Study, Weighed
+from pi_companion.messages.coaching import Consult, HintStep, Judgement, Study, Topic
 from pi_companion.messages.events import NewMatch
 from pi_companion.messages.notices import CoachNews, Notice, SetUpProblem
 from pi_companion.messages.status import Status
@@ -28,7 +28,7 @@ from pi_companion.rules import Play, Position
 
 STEPS = (HintStep.NUDGE, HintStep.BEST, HintStep.TOP, HintStep.MOVES)
 LESSON_STEPS = (HintStep.MOVES, HintStep.BEST)
-JUDGEMENTS = (Matter.LAST_DECISION, Matter.NOT_DOUBLING)
+JUDGEMENTS = (Topic.LAST_DECISION, Topic.NOT_DOUBLING)
 
 log = logging.getLogger(__name__)
 
@@ -78,40 +78,40 @@ class TableCoach:
             # A roll may be waiting for this answer.
             log.warning("The coach failed, and play goes on: %r", error)
             in_lesson = status.coaching.study is not None
-            reply = CoachReply(event=Weighed(mistake=in_lesson) if request.matter in JUDGEMENTS else None)
-        self._deliver(reply if request.matter is Matter.GREETING else replace(reply, about=status))
+            reply = CoachReply(event=Judgement(mistake=in_lesson) if request.topic in JUDGEMENTS else None)
+        self._deliver(reply if request.topic is Topic.GREETING else replace(reply, about=status))
 
     def _reply(self, request: Consult, status: Status) -> CoachReply:
         match, game, study = status.match, status.game, status.coaching.study
         teacher = self.teacher(study) if study else None
-        match request.matter:
-            case Matter.GREETING:
+        match request.topic:
+            case Topic.GREETING:
                 return self._greeting(status)
-            case Matter.HINT:
+            case Topic.HINT:
                 return self._hint(status, request.step, teacher)
-            case Matter.LAST_DECISION:
+            case Topic.LAST_DECISION:
                 return self._judge(status, decisions.decision_between(match.terms, game.history[-1], game), teacher)
-            case Matter.NOT_DOUBLING:
+            case Topic.NOT_DOUBLING:
                 return self._judge(
                     status,
                     Decision(status.active_seat.number, MatchState.of(match.terms, game), CubeChoice.ROLL),
                     teacher,
                 )
-            case Matter.PI:
+            case Topic.PI:
                 assert match.terms.pi
                 return CoachReply(
                     event=opponent.decide(self.engines, match.terms.pi, MatchState.of(match.terms, game), game)
                 )
-            case Matter.LESSON_SET_UP | Matter.LESSON_TASK:
+            case Topic.LESSON_SET_UP | Topic.LESSON_TASK:
                 assert teacher
-                return CoachReply((teacher.news(Stage.TASK if request.matter is Matter.LESSON_TASK else Stage.SET_UP),))
-            case Matter.NEXT_LESSON:
+                return CoachReply((teacher.news(Stage.TASK if request.topic is Topic.LESSON_TASK else Stage.SET_UP),))
+            case Topic.NEXT_LESSON:
                 assert teacher
                 if following := teacher.following():
                     return CoachReply(event=following)
                 return CoachReply((teacher.news(Stage.FINISHED),), NewMatch(status.next_terms))
             case _:
-                assert_never(request.matter)
+                assert_never(request.topic)
 
     def _greeting(self, status: Status) -> CoachReply:
         terms, told = status.match.terms, list[advice.Advice]()
@@ -150,16 +150,16 @@ class TableCoach:
         if teacher:
             made = decision.made if decision else None
             if teacher.mark(self.engines, made):
-                return CoachReply((teacher.praise(self.engines, made),), Weighed(False))
-            return CoachReply((teacher.news(Stage.WRONG),), Weighed(True))
+                return CoachReply((teacher.praise(self.engines, made),), Judgement(False))
+            return CoachReply((teacher.news(Stage.WRONG),), Judgement(True))
 
         def judge(engine: Evaluator) -> CoachReply:
             if isinstance(engine, Gnubg) and decision and decision.made and _had_choice(decision):
                 seat = list(Seat)[decision.player]
                 best, loss = decisions.judge(engine, decision.state, decision.made)
                 if loss >= MISTAKE_EQUITY[status.match.terms.level(seat)]:
-                    return CoachReply((advice.Mistake(status.game.side(seat), best, loss),), Weighed(True))
-            return CoachReply(event=Weighed(False))
+                    return CoachReply((advice.Mistake(status.game.side(seat), best, loss),), Judgement(True))
+            return CoachReply(event=Judgement(False))
 
         return self.engines.using(judge)
 

@@ -1,7 +1,7 @@
 """Headlines and button labels, where coaching makes the usual ones untrue."""
 
 from pi_companion.language import _
-from pi_companion.messages.coaching import PI_SEAT, Matter
+from pi_companion.messages.coaching import PI_SEAT, Topic
 from pi_companion.messages.status import Action, Phase, Status
 
 YOUR_TURN = (Phase.MOVING, Phase.BEFORE_ROLL, Phase.DOUBLED)
@@ -32,7 +32,7 @@ def label(action: Action, status: Status) -> str | None:
         case Action.ROLL if coaching.study:
             return _("Don't double")
         case Action.YES if coaching.offered:
-            return _("Double") if coaching.offered is Matter.NOT_DOUBLING else _("Take it back")
+            return _("Double") if coaching.offered is Topic.NOT_DOUBLING else _("Take it back")
         case Action.NO if coaching.offered:
             return _("Play on")
         case Action.TAKE_LIGHT if status.terms.pi:

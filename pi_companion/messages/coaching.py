@@ -46,7 +46,7 @@ class Study(TaggedEvent, tag="study"):
         return Terms(own_dice=True, start=self.start, coaching=(Level.BEGINNER, Level.BEGINNER)).as_started()
 
 
-class Weighed(TaggedEvent, tag="weighed"):
+class Judgement(TaggedEvent, tag="weighed"):
     """The coach says whether the decision that it was asked about is a mistake."""
 
     mistake: bool
@@ -59,10 +59,10 @@ class Decided(TaggedEvent, tag="decided"):
     yes: bool = False
 
 
-CoachingEvent: TypeAlias = Hint | Coach | Study | Weighed | Decided
+CoachingEvent: TypeAlias = Hint | Coach | Study | Judgement | Decided
 
 
-class Matter(Enum):
+class Topic(Enum):
     """What the referee can ask the coach about."""
 
     GREETING = auto()
@@ -78,14 +78,14 @@ class Matter(Enum):
 class Consult(Value):
     """A request to the coach."""
 
-    matter: Matter
+    topic: Topic
     step: HintStep | None = None
 
 
 class Pending(Value):
-    """A matter that is open for as long as the game stays as it was."""
+    """A question to the coach that is open for as long as the game stays as it was."""
 
-    matter: Matter
+    topic: Topic
     game: Game
 
 
@@ -96,7 +96,7 @@ class Coaching(Value):
     solved: bool = False
     asked: Pending | None = None
     """What the coach has yet to answer."""
-    offered: Matter | None = None
+    offered: Topic | None = None
     """The decision that its player may take back."""
     order: Play | None = None
     """The play that the Pi has asked for."""

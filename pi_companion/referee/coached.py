@@ -13,10 +13,10 @@ from pi_companion.messages.coaching import (
     Consult,
     Decided,
     Hint,
-    Matter,
+    Judgement,
     Pending,
     Study,
-    Weighed,
+    Topic,
 )
 from pi_companion.messages.events import Event, Press
 from pi_companion.messages.status import Action, Phase
@@ -34,7 +34,7 @@ def handle(state: RefereeState, event: CoachingEvent) -> None:
             _set_levels(state, levels)
         case Study():
             _study(state, event)
-        case Weighed(mistake):
+        case Judgement(mistake):
             tutoring.act_on_judgement(state, mistake)
             held, state.held_press = state.held_press, None
             if held and not mistake and state.phase is not Phase.MENU and not intercept(state, held):
@@ -59,14 +59,14 @@ def follow_up(state: RefereeState) -> None:
     play_begins = state.just_recorded(facts.GameBegan, facts.Coached) or say.BoardAgrees() in state.effects
     if state.coaching.study and state.phase is Phase.SEATING:
         starting.take_light(state, Seat.A)
-        state.emit(Consult(Matter.LESSON_TASK))
+        state.emit(Consult(Topic.LESSON_TASK))
     elif play_begins and _is_coached(state.match.terms):
-        state.emit(Consult(Matter.GREETING))
+        state.emit(Consult(Topic.GREETING))
     _drop_what_is_outdated(state)
     if tutoring.has_new_decision(state):
-        _ask(state, Matter.LAST_DECISION)
+        _ask(state, Topic.LAST_DECISION)
     elif state.coaching.asked is None and pi_seat.must_decide(state):
-        _ask(state, Matter.PI)
+        _ask(state, Topic.PI)
 
 
 def _is_coached(terms: Terms) -> bool:
@@ -75,7 +75,7 @@ def _is_coached(terms: Terms) -> bool:
 
 def _drop_what_is_outdated(state: RefereeState) -> None:
     asked = state.coaching.asked
-    if asked and (asked.game is not state.game or (asked.matter is Matter.PI and not pi_seat.must_decide(state))):
+    if asked and (asked.game is not state.game or (asked.topic is Topic.PI and not pi_seat.must_decide(state))):
         state.coaching = replace(state.coaching, asked=None)
         state.held_press = None
     if state.just_recorded(facts.Played, facts.Undone, facts.Edited, facts.GameBegan):
@@ -84,23 +84,23 @@ def _drop_what_is_outdated(state: RefereeState) -> None:
         state.coaching = replace(state.coaching, offered=None)
 
 
-def _ask(state: RefereeState, matter: Matter) -> None:
-    state.coaching = replace(state.coaching, asked=Pending(matter, state.game))
-    state.emit(Consult(matter))
+def _ask(state: RefereeState, topic: Topic) -> None:
+    state.coaching = replace(state.coaching, asked=Pending(topic, state.game))
+    state.emit(Consult(topic))
 
 
 def _intercept_press(state: RefereeState, press: Press) -> bool:
     action, coaching = action_of(state, press), state.coaching
     if coaching.solved and action is Action.PLAY_ON and state.phase is not Phase.MENU:
-        state.emit(Consult(Matter.NEXT_LESSON))
+        state.emit(Consult(Topic.NEXT_LESSON))
     elif coaching.offered and action in (Action.YES, Action.NO):
         tutoring.answer_offer(state, action is Action.YES)
-    elif coaching.asked and coaching.asked.matter is Matter.NOT_DOUBLING and action is Action.ROLL:
+    elif coaching.asked and coaching.asked.topic is Topic.NOT_DOUBLING and action is Action.ROLL:
         pass  # The first press already asked the coach, and will roll when it has answered.
     elif coaching.asked and _waits_for_the_coach(state, action):
         state.held_press = press
     elif action is Action.ROLL and tutoring.could_double(state):
-        _ask(state, Matter.NOT_DOUBLING)
+        _ask(state, Topic.NOT_DOUBLING)
     else:
         return False
     return True
@@ -128,4 +128,4 @@ def _study(state: RefereeState, study: Study) -> None:
     except ValueError as error:
         raise RefusalError(Reason.BAD_INPUT, str(error)) from None
     starting.new_match(state, state.next_terms, study)
-    state.emit(Consult(Matter.LESSON_SET_UP))
+    state.emit(Consult(Topic.LESSON_SET_UP))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from pi_companion.messages import advice
 from pi_companion.messages.announcements import Reason
-from pi_companion.messages.coaching import PI_SEAT, Decided, Matter
+from pi_companion.messages.coaching import PI_SEAT, Decided, Topic
 from pi_companion.messages.status import Phase
 from pi_companion.referee import cube, menu, rolling
 from pi_companion.referee.phases import (
@@ -28,7 +28,7 @@ def must_decide(state: RefereeState) -> bool:
 
 def decided(state: RefereeState, decision: Decided) -> None:
     asked, game = state.coaching.asked, state.game
-    if not (asked and asked.matter is Matter.PI and must_decide(state)):
+    if not (asked and asked.topic is Topic.PI and must_decide(state)):
         return
     if state.phase is Phase.MOVING and game.dice:
         order = next(

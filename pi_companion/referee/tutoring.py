@@ -8,7 +8,7 @@ from pi_companion.match.terms import Level, Manner
 from pi_companion.messages import advice
 from pi_companion.messages import announcements as say
 from pi_companion.messages.announcements import Reason
-from pi_companion.messages.coaching import Consult, HintStep, Matter
+from pi_companion.messages.coaching import Consult, HintStep, Topic
 from pi_companion.messages.status import Phase
 from pi_companion.referee import cube, pi_seat, rolling, starting, undo
 from pi_companion.referee.phases import (
@@ -41,7 +41,7 @@ def hint(state: RefereeState, step: HintStep | None) -> None:
     elif not gets_hints(state):
         state.emit(advice.NotCoached(state.match.terms.manner is Manner.STRICT))
     elif has_choice(state):
-        state.emit(Consult(Matter.HINT, step))
+        state.emit(Consult(Topic.HINT, step))
     else:
         raise RefusalError(Reason.NOT_ROLLED)
 
@@ -71,10 +71,10 @@ def could_double(state: RefereeState) -> bool:
 def act_on_judgement(state: RefereeState, mistake: bool) -> None:
     """The coach has judged the last decision, or the choice to roll without doubling."""
     asked = state.coaching.asked
-    if asked is None or asked.matter not in (Matter.LAST_DECISION, Matter.NOT_DOUBLING):
+    if asked is None or asked.topic not in (Topic.LAST_DECISION, Topic.NOT_DOUBLING):
         return
     state.coaching = replace(state.coaching, asked=None)
-    to_double = asked.matter is Matter.NOT_DOUBLING
+    to_double = asked.topic is Topic.NOT_DOUBLING
     entry = _last_decision(state)
     if state.phase is not recorded_phase(state.match) or state.match.paused:
         return  # The players have gone on to something else.
@@ -88,7 +88,7 @@ def act_on_judgement(state: RefereeState, mistake: bool) -> None:
     elif mistake:
         player = entry.player if entry and not to_double else state.game.player
         state.consent_request = say.ConsentRequest(player, is_undo=True)
-        state.coaching = replace(state.coaching, offered=asked.matter)
+        state.coaching = replace(state.coaching, offered=asked.topic)
         state.advance(Cause.CONSENT_ASKED)
         state.emit(advice.TakeBackOffer(player, to_double))
     elif to_double:
@@ -97,7 +97,7 @@ def act_on_judgement(state: RefereeState, mistake: bool) -> None:
 
 def answer_offer(state: RefereeState, yes: bool) -> None:
     """The player accepts or declines the tutor's offer: to take a decision back, or to double after all."""
-    to_double = state.coaching.offered is Matter.NOT_DOUBLING
+    to_double = state.coaching.offered is Topic.NOT_DOUBLING
     state.coaching = replace(state.coaching, offered=None)
     state.advance(Cause.CONSENT_ANSWERED)
     if to_double and yes:

@@ -8,7 +8,7 @@ from pi_companion.match import facts
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages.announcements import Menu, MenuItem
-from pi_companion.messages.coaching import Study, Weighed
+from pi_companion.messages.coaching import Judgement, Study
 from pi_companion.messages.events import BoardSetUp, Gesture
 from pi_companion.messages.status import TURN_PHASES, Phase
 from pi_companion.referee import phases
@@ -64,7 +64,7 @@ def test_the_buttons_answer_a_request_to_leave_a_solved_lesson():
     table.send(Study("XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:5:10"))
     table.send(BoardSetUp(table.referee.first_board))
     table.play("8/5 6/5")
-    table.send(Weighed(mistake=False))
+    table.send(Judgement(mistake=False))
     while Menu(MenuItem.NEW_MATCH) not in table.press(Seat.A, Gesture.BOTH_SIDES):
         assert table.phase is Phase.MENU
     table.press(Seat.A, Gesture.MAIN_HOLD)
@@ -79,5 +79,5 @@ def test_the_coach_is_too_late_once_the_players_have_gone_on_to_another_game():
     table.send(BoardSetUp(table.referee.first_board))
     table.play("1/off")
     table.press(Seat.A, Gesture.MAIN_HOLD)
-    assert table.send(Weighed(mistake=False)) == []
+    assert table.send(Judgement(mistake=False)) == []
     assert (table.phase, table.referee.status.coaching.solved) == (Phase.OPENING, False)
