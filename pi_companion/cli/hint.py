@@ -1,20 +1,23 @@
-"""`pi-companion hint`"""
+"""`pi-companion hint` gives the best plays or cube action in any position."""
 
 import json
 import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pi_companion.cli import options
+from pi_companion.coach.engines import Engines
+from pi_companion.coach.heuristic import Heuristic
+from pi_companion.coach.hint_report import hint_fields
+from pi_companion.coach.match_state import MatchState
 from pi_companion.errors import InputError
+from pi_companion.language.coach import cube_figures, engine_name
+from pi_companion.messages.advice import CubeEquities
 from pi_companion.rules.notation import read_roll
-
-if TYPE_CHECKING:
-    from pi_companion.coach.match_state import MatchState
 
 OPTION = re.compile(r"--?[A-Za-z]+(-[a-z]+)?(=.*)?")
 SHORTEST_ID = 12
@@ -45,29 +48,21 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
     click.echo(json.dumps(found) if as_json else "\n".join(hint_lines(found, state)))
 
 
-def hint_for(state: "MatchState", top: int | None, *, built_in: bool = False) -> dict[str, Any]:
-    from pi_companion.coach.engines import Engines
-    from pi_companion.coach.heuristic import Heuristic
-    from pi_companion.coach.hint_report import hint_fields
-
+def hint_for(state: MatchState, top: int | None, *, built_in: bool = False) -> dict[str, Any]:
     if built_in:
         return hint_fields(Heuristic(), state, top)
     with closing(Engines()) as engines:
         return engines.using(lambda evaluator: hint_fields(evaluator, state, top))
 
 
-def hint_lines(found: dict[str, Any], state: "MatchState") -> Iterator[str]:
-    from pi_companion.language.coach import engine_name
-
+def hint_lines(found: dict[str, Any], state: MatchState) -> Iterator[str]:
     yield from _play_lines(found["plays"]) if state.dice else _cube_lines(found["cube"])
     if not (state.dice or state.doubled):
         yield "For checker plays, give the dice too, such as 31."
     yield f"Judged by {engine_name(found['engine'])}."
 
 
-def _match_state(position: str, dice: str) -> "MatchState":
-    from pi_companion.coach.match_state import MatchState
-
+def _match_state(position: str, dice: str) -> MatchState:
     try:
         state = MatchState.from_id(position)
     except ValueError as error:
@@ -93,9 +88,6 @@ def _play_lines(plays: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _cube_lines(cube: dict[str, Any]) -> Iterator[str]:
-    from pi_companion.language.coach import cube_figures
-    from pi_companion.messages.advice import CubeEquities
-
     yield f"Cube: {cube['verdict']}. {cube['why']}" if cube["action"] else cube["why"]
     if cube["equities"]:
         yield cube_figures(CubeEquities(**cube["equities"]))

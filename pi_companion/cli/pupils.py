@@ -1,25 +1,19 @@
-"""`pi-companion pupils`"""
+"""`pi-companion pupils` lists and manages the coach's pupils."""
 
-from typing import TYPE_CHECKING
+import time
 
 import click
 
+from pi_companion.coach.pupils.guidance import suggestion
+from pi_companion.coach.pupils.progress_store import ProgressStore
+from pi_companion.coach.pupils.reports import pupil_fields
 from pi_companion.errors import InputError
-
-if TYPE_CHECKING:
-    from pi_companion.coach.pupils.progress_store import ProgressStore
 
 
 @click.group(invoke_without_command=True)
 @click.pass_context
 def pupils(context: click.Context) -> None:
     """List the coach's pupils, each with what to do next. Or choose, rename, merge or delete one."""
-    import time
-
-    from pi_companion.coach.pupils.guidance import suggestion
-    from pi_companion.coach.pupils.progress_store import ProgressStore
-    from pi_companion.coach.pupils.reports import pupil_fields
-
     progress = context.obj = ProgressStore()
     if context.invoked_subcommand:
         return
@@ -35,7 +29,7 @@ def pupils(context: click.Context) -> None:
 @pupils.command()
 @click.argument("name")
 @click.pass_obj
-def choose(progress: "ProgressStore", name: str) -> None:
+def choose(progress: ProgressStore, name: str) -> None:
     """Let lessons and exercises count for NAME, who may be new."""
     progress.choose(name)
 
@@ -44,7 +38,7 @@ def choose(progress: "ProgressStore", name: str) -> None:
 @click.argument("name")
 @click.argument("new_name")
 @click.pass_obj
-def rename(progress: "ProgressStore", name: str, new_name: str) -> None:
+def rename(progress: ProgressStore, name: str, new_name: str) -> None:
     """Give a pupil another name."""
     progress.rename(name, new_name)
 
@@ -53,7 +47,7 @@ def rename(progress: "ProgressStore", name: str, new_name: str) -> None:
 @click.argument("name")
 @click.argument("into")
 @click.pass_obj
-def merge(progress: "ProgressStore", name: str, into: str) -> None:
+def merge(progress: ProgressStore, name: str, into: str) -> None:
     """Give all of NAME's progress to INTO, who is the same person."""
     progress.merge(name, into)
 
@@ -62,7 +56,7 @@ def merge(progress: "ProgressStore", name: str, into: str) -> None:
 @click.argument("name")
 @click.confirmation_option(prompt="Their lessons, exercises and ratings will be lost. Go on?")
 @click.pass_obj
-def delete(progress: "ProgressStore", name: str) -> None:
+def delete(progress: ProgressStore, name: str) -> None:
     """Forget a pupil. Their matches stay in the journal."""
     progress.delete(name)
 
@@ -71,10 +65,8 @@ def delete(progress: "ProgressStore", name: str) -> None:
 @click.argument("name")
 @click.argument("number", type=click.IntRange(1))
 @click.pass_obj
-def remove_match(progress: "ProgressStore", name: str, number: int) -> None:
+def remove_match(progress: ProgressStore, name: str, number: int) -> None:
     """Take a match out of a pupil's progress. NUMBER is its place in the list of pupils."""
-    from pi_companion.coach.pupils.reports import pupil_fields
-
     pupil = progress.existing(name)
     matches = pupil_fields(progress, pupil)["matches"]
     if number > len(matches):

@@ -1,21 +1,31 @@
-"""`pi-companion review`"""
+"""`pi-companion review` rates the play of a match."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pi_companion.cli import options
+from pi_companion.cli.stored import chosen, open_journal
+from pi_companion.coach.analysis.records import MatchRecord, from_file, from_journal
+from pi_companion.coach.analysis.reports import review_fields
+from pi_companion.coach.analysis.review import Review
+from pi_companion.coach.analysis.review_store import ReviewStore
+from pi_companion.coach.analysis.reviewer import Reviewer, analysed_games, can_count
+from pi_companion.coach.engines import Engines
+from pi_companion.coach.match_state import MatchState
+from pi_companion.coach.pupils.progress_store import ProgressStore
+from pi_companion.coach.pupils.reports import progress_fields
 from pi_companion.errors import InputError
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from pi_companion.coach.analysis.records import MatchRecord
-    from pi_companion.coach.analysis.review import Review
+from pi_companion.language.coach import cube_figures
+from pi_companion.language.phrases import roll
+from pi_companion.language.phrasing import IN_WORDS, WRITTEN
+from pi_companion.messages.advice import CubeEquities
+from pi_companion.storage.files import home
+from pi_companion.storage.journal import journal_file
 
 GRAPH_ROWS = 5
 GRAPH_COLUMNS = 70
@@ -45,11 +55,6 @@ def review(
     MATCH is a .mat or .sgf file or a stored match's number, and by default the latest. Ctrl-C stops it, and the games
     that were finished are kept.
     """
-    from pi_companion.coach.analysis.reports import review_fields
-    from pi_companion.coach.pupils.progress_store import ProgressStore
-    from pi_companion.coach.pupils.reports import progress_fields
-    from pi_companion.language.phrasing import IN_WORDS, WRITTEN
-
     if progress:
         if match or game:
             raise InputError("--progress covers all reviewed matches. Leave out the match and the game.")
@@ -70,26 +75,15 @@ def review(
     click.echo("\n".join(_lines(found, every_mistake=mistakes, every_turn=turns, in_words=in_words)))
 
 
-def _record(match: str | None) -> "MatchRecord":
-    from pi_companion.cli.stored import chosen, open_journal
-    from pi_companion.coach.analysis.records import from_file, from_journal
-
+def _record(match: str | None) -> MatchRecord:
     if match is not None and not (match.isascii() and match.isdigit() and 0 < int(match[:13]) < 10**12):
         return from_file(Path(match))
     with open_journal() as journal:
         return from_journal(chosen(journal, int(match) if match else None))
 
 
-def _review(record: "MatchRecord", game: int | None, plies: int, pupil: str | None) -> "Review":
+def _review(record: MatchRecord, game: int | None, plies: int, pupil: str | None) -> Review:
     """A store that cannot be used is reported, and the review is still given."""
-    from pi_companion.coach.analysis.review import Review
-    from pi_companion.coach.analysis.review_store import ReviewStore
-    from pi_companion.coach.analysis.reviewer import Reviewer, analysed_games, can_count
-    from pi_companion.coach.engines import Engines
-    from pi_companion.coach.pupils.progress_store import ProgressStore
-    from pi_companion.storage.files import home
-    from pi_companion.storage.journal import journal_file
-
     with closing(Engines()) as engines, _progress_bar(record) as report:
         reviewer = Reviewer(engines, ReviewStore(home()), ProgressStore(), journal_file())
         try:
@@ -110,7 +104,7 @@ def _review(record: "MatchRecord", game: int | None, plies: int, pupil: str | No
 
 
 @contextmanager
-def _progress_bar(record: "MatchRecord") -> "Iterator[Callable[[int, int], None]]":
+def _progress_bar(record: MatchRecord) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
@@ -164,10 +158,6 @@ def _turn_line(turn: dict[str, Any]) -> str:
 def _mistake_lines(mistake: dict[str, Any], *, with_alternatives: bool) -> Iterator[str]:
     from pi_companion.board.layout import BAR_PLACE
     from pi_companion.board.orientation import Orientation
-    from pi_companion.coach.match_state import MatchState
-    from pi_companion.language.coach import cube_figures
-    from pi_companion.language.phrases import roll
-    from pi_companion.messages.advice import CubeEquities
     from pi_companion.terminal.diagram import diagram
 
     state, orientation = MatchState.from_id(mistake["xgid"]), Orientation()
