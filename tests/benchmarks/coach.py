@@ -4,6 +4,7 @@ python -m tests.benchmarks.coach agreement|loss|speed|review [--plies N] FILE.ma
 """
 
 import json
+import math
 import os
 import random
 import resource
@@ -23,10 +24,12 @@ from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.gnubg_child import GnubgChild, find_gnubg
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.language import wording
+from pi_companion.match.match import Match
 from pi_companion.messages.coaching import HintStep
 from pi_companion.rules import Play
 from pi_companion.rules.sides import Side
 from pi_companion.storage.match_files.mat_check import check_file
+from pi_companion.storage.match_files.sgf_writer import write_sgf
 from tests.coach.command_line import analyse_match, command_line_hints
 
 EQUITY_DIGITS = 0.001
@@ -100,16 +103,41 @@ def review(plies, files):
             done = subprocess.run(
                 command, env=os.environ | {"PI_COMPANION_HOME": home}, capture_output=True, check=True
             )
-        middle = cpu_seconds()
-        theirs = analyse_match(file, plies, jacoby=check_file(file)[0].jacoby)
-        found = {"seconds": (middle - start, cpu_seconds() - middle)}
-        ours = json.loads(done.stdout)["players"]
-        for kind in ("checker", "cube"):
-            found[kind] = sum(each[kind]["lost"] for each in ours), sum(each[kind] for each in theirs)
+            ours, seconds = json.loads(done.stdout)["players"], cpu_seconds() - start
+            try:
+                found = against_gnubg(ours, seconds, file, plies)
+                click.echo(f"{file.name}: {compared(found)}")
+            except subprocess.CalledProcessError:
+                found = None
+                click.echo(f"{file.name}: GNU Backgammon crashes.")
+            if not (found and agrees(found)):
+                # Its importer misreads some dialects, so it is given the same games in its own format.
+                found = against_gnubg(ours, seconds, converted(file, Path(home)), plies)
+                click.echo(f"  as .sgf: {compared(found)}")
         for name, pair in found.items():
             totals[name] = [total + figure for total, figure in zip(totals[name], pair, strict=True)]
-        click.echo(f"{file.name}: {compared(found)}")
     click.echo(f"In all: {compared(totals)}")
+
+
+def against_gnubg(ours, seconds, file, plies):
+    jacoby = check_file(file)[0].jacoby
+    start = cpu_seconds()
+    theirs = analyse_match(file, plies, jacoby)
+    found = {"seconds": (seconds, cpu_seconds() - start)}
+    for kind in ("checker", "cube"):
+        found[kind] = sum(each[kind]["lost"] for each in ours), sum(each[kind] for each in theirs)
+    return found
+
+
+def agrees(found):
+    return all(math.isclose(*found[kind], rel_tol=0.02, abs_tol=EQUITY_DIGITS) for kind in ("checker", "cube"))
+
+
+def converted(file, folder):
+    reports = check_file(file)[1]
+    match = Match(reports[0].terms, tuple(report.game for report in reports))
+    (sgf := folder / "match.sgf").write_text(write_sgf(match), encoding="utf-8")
+    return sgf
 
 
 def compared(pairs):

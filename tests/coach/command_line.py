@@ -40,10 +40,10 @@ def inside_gnubg(*lines):
 
 
 def analyse_match(file, plies, jacoby=False):
-    """The equity that each player of a .mat file lost, in checker play and with the cube, by `analyse match`."""
+    """The equity that each player of a match file lost, in checker play and with the cube, by `analyse match`."""
     commands = [
         f"set jacoby {'on' if jacoby else 'off'}",
-        f"import mat {file}",
+        f"load match {file}" if file.suffix == ".sgf" else f"import mat {file}",
         f"set analysis chequerplay evaluation plies {plies}",
         f"set analysis cubedecision evaluation plies {plies}",
         "analyse match",
