@@ -25,7 +25,7 @@ from pi_companion.value import Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Part, posted
 
-WAY_ROUND = ((24, 13), (13, 12), (12, 1))
+WAY_ROUND = ((24, 20), (20, 16), (16, 13), (13, 12), (12, 9), (9, 5), (5, 2))
 """The arrows that show the first lesson's reader which way to move."""
 
 T = TypeVar("T")

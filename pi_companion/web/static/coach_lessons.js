@@ -17,7 +17,7 @@ export async function begin({ set_up, coach }, path, body) {
 
 export const backToCoach = () => h("a.back", { href: "#/coach" }, `‹ ${_("Coach")}`);
 
-export function lessonCards({ lessons, ownLessons }) {
+export function lessonCards({ lessons, ownLessons, next }) {
   const row = (lesson) =>
     h(
       "li",
@@ -29,7 +29,11 @@ export function lessonCards({ lessons, ownLessons }) {
         lesson.done && h("mark", { "aria-label": _("Solved") }, "✓"),
       ),
     );
-  const group = (title, members) => members.length > 0 && [h("h3", title), h("ol.lessons", members.map(row))];
+  const group = (title, members) => {
+    const summary = h("summary", title, h("span.note", ` ${members.filter((each) => each.done).length}/${members.length}`));
+    const open = members.some((each) => each.name === next.lesson);
+    return members.length > 0 && h("details", { key: title, open }, summary, h("ol.lessons", members.map(row)));
+  };
   return card(
     _("Lessons"),
     group(_("From your teacher"), ownLessons.filter((each) => each.given)),
@@ -73,7 +77,7 @@ export function lessonView(parts, learner, name) {
   const lesson = (builtIn || own) && load(`coach/lessons/${name}`);
   if (!lesson) return h("div.narrow", backToCoach());
   return h(
-    "div.narrow",
+    "div.narrow.stack",
     backToCoach(),
     card(
       null,

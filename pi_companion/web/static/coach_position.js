@@ -34,11 +34,18 @@ async function read(path, body) {
   return reading;
 }
 
+/** A first guess at light's corner: the one that leaves the two sides the least way to go. */
+function likeliestCorner({ checkers }) {
+  const pips = (counts) => counts.reduce((sum, count, point) => sum + count * point, 0);
+  const both = (corner) => pips(checkers[corner].light) + pips(checkers[corner].dark);
+  return Object.keys(checkers).toSorted((one, another) => both(one) - both(another))[0];
+}
+
 async function begin(path, body, corner) {
   const reading = await read(path, body);
   if (!reading) return;
   draft = { reading, onRoll: "light", dice: reading.dice ?? [0, 0], cube: "1", length: 0, score: [0, 0], crawford: false };
-  change(() => turnTo(corner))();
+  change(() => turnTo(corner ?? likeliestCorner(reading)))();
 }
 
 function turnTo(corner) {
@@ -64,7 +71,7 @@ function move(checkers, side, start, end) {
 
 function source() {
   const fromCamera = () => begin("coach/position/camera", {}, cornerOf(page.state.parts.scoreboard.lie));
-  const fromPhoto = (file) => begin("coach/position/photo", file, "bottom-right");
+  const fromPhoto = (file) => begin("coach/position/photo", file);
   return card(
     _("Read a position"),
     isReading && line("plain", _("Reading the picture…")),

@@ -78,7 +78,7 @@ export function pupilsView(learner) {
     confirm(_("Delete {name}'s lessons, exercises and ratings? The matches stay under History.", { name: shown })) &&
     post("coach/pupils/delete", { pupil });
   return h(
-    "div.narrow",
+    "div.narrow.stack",
     backToCoach(),
     card(_("A new pupil"), form(add, h("div.beside", nameField(_("Name")), h("button", _("Add"))))),
     card(

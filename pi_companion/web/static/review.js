@@ -190,8 +190,13 @@ function decision(number, found, at) {
   // The last step stays on show while the next loads, so that the controls do not move.
   const step = (reader.lastStep = loadStep(path) ?? reader.lastStep);
   if (!step) return null;
-  const drawn = reader.drawn.path === path ? reader.drawn.index : step.alternatives.findIndex((each) => each.wasMade);
-  const draw = redrawing((chosen) => (reader.drawn = { path, index: chosen }));
+  const draw = redrawing((chosen) => {
+    reader.drawn = { path, index: chosen };
+    scrollTo(0, 0);
+  });
+  const made = step.alternatives.findIndex((each) => each.wasMade);
+  const drawn = reader.drawn.path === path ? reader.drawn.index : made;
+  const toggle = (label, play) => button(label, () => draw(play), { "aria-pressed": String(drawn === play) });
   const arrows = (step.alternatives[drawn] ?? step.board).arrows;
   return h(
     "div.columns.even.decision",
@@ -200,6 +205,7 @@ function decision(number, found, at) {
       "div",
       card(
         `${_("Game {game}, turn {turn}", step)} · ${step.name}`,
+        made > 0 && h("div.actions.chips", toggle(_("Show the chosen play"), made), toggle(_("Show the best play"), 0)),
         h("div", { "aria-live": "polite" }, verdict(step)),
         step.alternatives.length > 0 && [playList(step.alternatives, drawn, draw, found.notation), h("p.note", _("Tap a play to see it on the board."))],
         step.equities && found.notation && cubeTable(step.equities),
