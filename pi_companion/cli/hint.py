@@ -11,12 +11,14 @@ import click
 
 from pi_companion.cli import options
 from pi_companion.coach.engines import Engines
+from pi_companion.coach.features import lacks_checkers
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.hint_report import hint_fields
 from pi_companion.coach.match_state import MatchState
 from pi_companion.errors import InputError
 from pi_companion.language.coach import cube_figures, engine_name
 from pi_companion.messages.advice import CubeEquities
+from pi_companion.rules import OFF, Position, Variant
 from pi_companion.rules.notation import read_roll
 
 OPTION = re.compile(r"--?[A-Za-z]+(-[a-z]+)?(=.*)?")
@@ -43,6 +45,11 @@ def hint(position: str, dice: tuple[str, ...], top: int | None, built_in: bool, 
     # An ID that is pasted with its labels and without quotes arrives as several words.
     id_words = max((count for count, word in enumerate(dice, 1) if len(word) >= SHORTEST_ID), default=0)
     state = _match_state(" ".join([position, *dice[:id_words]]), "".join(dice[id_words:]))
+
+    if _looks_like_hypergammon(state.position):
+        click.echo(
+            "The coach cannot judge Hypergammon. This is advice for backgammon, with the rest borne off.", err=True
+        )
 
     found = hint_for(state, top or (None if as_json else LISTED_PLAYS), built_in=built_in)
     click.echo(json.dumps(found) if as_json else "\n".join(hint_lines(found, state)))
@@ -74,6 +81,12 @@ def _match_state(position: str, dice: str) -> MatchState:
     if state.doubled:
         raise InputError("That ID has a double to answer first. Leave out the dice.")
     return replace(state, dice=roll)
+
+
+def _looks_like_hypergammon(position: Position) -> bool:
+    """An ID does not say which game it is from."""
+    in_play = position.checkers - min(position.mover[OFF], position.opponent[OFF])
+    return in_play <= Variant.HYPERGAMMON.checkers and lacks_checkers(position)
 
 
 def _play_lines(plays: list[dict[str, Any]]) -> Iterator[str]:

@@ -163,7 +163,7 @@ def _match_state(counts: "Array", dice: "Sequence[SeenDie]", turn: Turn) -> "Mat
 
 def _advice_fields(state: "MatchState", wants_hint: bool) -> dict[str, Any]:
     from pi_companion.cli.hint import LISTED_PLAYS, hint_for
-    from pi_companion.coach.photo_position import lacks_checkers
+    from pi_companion.coach.features import lacks_checkers
 
     fields = {"xgid": state.xgid, "gnu_id": state.gnu_id, "lacks_checkers": lacks_checkers(state.position)}
     return fields | {"hint": hint_for(state, LISTED_PLAYS)} if wants_hint else fields

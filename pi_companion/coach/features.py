@@ -10,6 +10,8 @@ WAYS: dict[Dice, int] = {(high, low): 1 if high == low else 2 for high, low in A
 POINTS = range(1, BAR)
 BACK = 18
 """From the opponent's bar point back, a checker has yet to escape."""
+MAX_OUTSIDE_AFTER_BEARING_OFF = 2
+"""A side that has begun to bear off has checkers outside its home board only if they were hit."""
 
 
 def rearmost(own: Counts) -> int:
@@ -44,6 +46,15 @@ def back_checkers(own: Counts) -> int:
 
 def outside(own: Counts) -> int:
     return sum(own[HOME + 1 :])
+
+
+def lacks_checkers(position: Position) -> bool:
+    """Whether a side has checkers off the board that it can hardly have borne off."""
+
+    def lacks(own: Counts) -> bool:
+        return own[OFF] > 0 and outside(own) > MAX_OUTSIDE_AFTER_BEARING_OFF
+
+    return lacks(position.mover) or lacks(position.opponent)
 
 
 def pips_to_home(own: Counts) -> int:

@@ -9,7 +9,7 @@ from pi_companion.coach.gnubg import FULL_PLIES
 from pi_companion.coach.heuristic import Heuristic
 from pi_companion.coach.match_state import MatchState
 from pi_companion.match.game import Game
-from pi_companion.match.terms import Strength
+from pi_companion.match.terms import Strength, Terms
 from pi_companion.messages.advice import CubeChoice, Engine
 from pi_companion.messages.coaching import Decided
 
@@ -19,11 +19,12 @@ EASY_NOISE_EQUITY = 0.07
 RESIGNATION_SLACK_EQUITY = 0.05
 
 
-def engine_of(engines: Engines, strength: Strength) -> Engine:
-    return Engine.GNUBG if engines.child and strength in PLIES else Engine.BUILT_IN
+def engine_of(engines: Engines, terms: Terms) -> Engine:
+    return Engine.GNUBG if engines.child and _plies(terms) is not None else Engine.BUILT_IN
 
 
-def decide(engines: Engines, strength: Strength, state: MatchState, game: Game) -> Decided:
+def decide(engines: Engines, terms: Terms, game: Game) -> Decided:
+    state = MatchState.of(terms, game)
     if not (state.dice or state.doubled or state.may_double or game.resignation):
         return Decided()
 
@@ -36,8 +37,14 @@ def decide(engines: Engines, strength: Strength, state: MatchState, game: Game) 
             return Decided(yes=choice in (CubeChoice.DOUBLE, CubeChoice.TAKE))
         # Seeded by the turn, so that taking its play back does not buy another.
         rng = random.Random(state.xgid)
-        noise = EASY_NOISE_EQUITY if strength is Strength.EASY else 0
+        noise = EASY_NOISE_EQUITY if terms.pi is Strength.EASY else 0
         best = max(evaluator.plays(state, state.dice), key=lambda option: option.equity + rng.gauss(0, noise))
         return Decided(best.play.result.id)
 
-    return engines.using(choose, PLIES[strength]) if strength in PLIES else choose(Heuristic())
+    plies = _plies(terms)
+    return choose(Heuristic()) if plies is None else engines.using(choose, plies)
+
+
+def _plies(terms: Terms) -> int | None:
+    """None where the built-in evaluator plays."""
+    return PLIES.get(terms.pi) if terms.pi and terms.can_be_judged else None

@@ -4,13 +4,9 @@ from enum import StrEnum
 
 from pi_companion.arrays import Array
 from pi_companion.board.orientation import Orientation
-from pi_companion.coach import features
-from pi_companion.rules import OFF, Position
-from pi_companion.rules.moves import CHECKERS, Counts
+from pi_companion.rules import Position
+from pi_companion.rules.moves import CHECKERS
 from pi_companion.rules.sides import Side
-
-MAX_OUTSIDE_AFTER_BEARING_OFF = 2
-"""A side that has begun to bear off has checkers outside its home board only if they were hit."""
 
 
 class Corner(StrEnum):
@@ -33,12 +29,3 @@ def position_in(counts: Array, orientation: Orientation) -> Position:
     light_places, dark_places = orientation.places()
     light, dark = counts[light_places, 0].tolist(), counts[dark_places, 1].tolist()
     return Position((CHECKERS - sum(light), *light), (CHECKERS - sum(dark), *dark))
-
-
-def lacks_checkers(position: Position) -> bool:
-    """Whether a side has checkers off the board that it can hardly have borne off."""
-
-    def lacks(own: Counts) -> bool:
-        return own[OFF] > 0 and features.outside(own) > MAX_OUTSIDE_AFTER_BEARING_OFF
-
-    return lacks(position.mover) or lacks(position.opponent)

@@ -98,10 +98,7 @@ class TableCoach:
                     teacher,
                 )
             case Topic.PI:
-                assert match.terms.pi
-                return CoachReply(
-                    event=opponent.decide(self.engines, match.terms.pi, MatchState.of(match.terms, game), game)
-                )
+                return CoachReply(event=opponent.decide(self.engines, match.terms, game))
             case Topic.LESSON_SET_UP | Topic.LESSON_TASK:
                 assert teacher
                 return CoachReply((teacher.news(Stage.TASK if request.topic is Topic.LESSON_TASK else Stage.SET_UP),))
@@ -116,7 +113,9 @@ class TableCoach:
     def _greeting(self, status: Status) -> CoachReply:
         terms, told = status.match.terms, list[advice.Advice]()
         if terms.pi:
-            told.append(advice.PiSeated(opponent.engine_of(self.engines, terms.pi)))
+            told.append(advice.PiSeated(opponent.engine_of(self.engines, terms)))
+        if not terms.can_be_judged and any(level is not Level.OFF for level in terms.coaching):
+            told.append(advice.NotCoached(strict=False, can_be_judged=False))
         if coached := [seat for seat in Seat if terms.level(seat) is not Level.OFF]:
             names = tuple(terms.names[seat.number] for seat in coached)
             told.append(advice.CoachingOn(names, any(terms.level(seat).tutors for seat in coached), self._engine()))

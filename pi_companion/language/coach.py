@@ -34,6 +34,10 @@ def engine_name(engine: Engine) -> str:
     return _(ENGINES[engine])
 
 
+def no_hypergammon() -> str:
+    return _("The coach cannot judge Hypergammon, so it has no hints or reviews.")
+
+
 def choice(best: Option | CubeOption, player: Side, phrasing: Phrasing) -> str:
     if isinstance(best, Option):
         return phrasing.play(best.play, player)
@@ -89,6 +93,8 @@ def _statement(message: Advice, phrasing: Phrasing) -> str:
                 _("Coaching is on for {names}, with {engine}.", names=listed(names), engine=engine_name(engine)),
                 tutored and engine is Engine.BUILT_IN and _("Only GNU Backgammon can point out mistakes."),
             )
+        case advice.NotCoached(can_be_judged=False):
+            return no_hypergammon()
         case advice.NotCoached(strict):
             return _("There is no coaching in a strict match.") if strict else _("Coaching is off for this player.")
         case advice.Mistake(player, best, loss):

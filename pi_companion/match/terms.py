@@ -176,8 +176,13 @@ class Terms(Value):
             return RESERVE_MINUTES_WITHOUT_A_LENGTH
         return RESERVE_MINUTES_A_POINT * sum(length - points for points in score)
 
+    @property
+    def can_be_judged(self) -> bool:
+        """GNU Backgammon needs a database for Hypergammon, and is not shipped with one."""
+        return self.variant is not Variant.HYPERGAMMON
+
     def level(self, seat: Seat) -> Level:
-        is_barred = self.manner is Manner.STRICT or (self.pi and seat is Seat.B)
+        is_barred = self.manner is Manner.STRICT or not self.can_be_judged or (self.pi and seat is Seat.B)
         return Level.OFF if is_barred else self.coaching[seat.number]
 
     def as_played(self) -> "Terms":

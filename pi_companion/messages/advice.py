@@ -99,9 +99,10 @@ class CoachingOn(Value):
 
 
 class NotCoached(Value):
-    """A hint was asked for by a player who gets none."""
+    """Hints or coaching were asked for, and are not given."""
 
     strict: bool
+    can_be_judged: bool = True
 
 
 class Movable(Value):

@@ -70,7 +70,9 @@ def follow_up(state: RefereeState) -> None:
 
 
 def _is_coached(terms: Terms) -> bool:
-    return terms.pi is not None or any(terms.level(seat) is not Level.OFF for seat in Seat)
+    """Whether the players want the coach, even in a game that it must tell them it cannot judge."""
+    wants_advice = terms.manner is not Manner.STRICT and any(level is not Level.OFF for level in terms.coaching)
+    return terms.pi is not None or wants_advice
 
 
 def _drop_what_is_outdated(state: RefereeState) -> None:

@@ -39,7 +39,7 @@ def hint(state: RefereeState, step: HintStep | None) -> None:
     if pi_seat.is_on_roll(state) and state.game.dice:
         pi_seat.announce_play(state)
     elif not gets_hints(state):
-        state.emit(advice.NotCoached(state.match.terms.manner is Manner.STRICT))
+        state.emit(advice.NotCoached(state.match.terms.manner is Manner.STRICT, state.match.terms.can_be_judged))
     elif has_choice(state):
         state.emit(Consult(Topic.HINT, step))
     else:

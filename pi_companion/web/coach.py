@@ -90,6 +90,7 @@ class CoachPart(Part):
             "hints": Action.HINT in status.meanings.values() and not order,
             "reviewable": status.phase is Phase.GAME_OVER
             and not status.coaching.study
+            and status.terms.can_be_judged
             and (status.match.is_over or status.terms.manner is not Manner.STRICT),
             "lesson": self._lesson(status),
             "order": order and status.phase is Phase.MOVING and drawing.play_arrows(order, status.game.player),

@@ -9,9 +9,10 @@ from starlette.routing import Route
 
 from pi_companion import language
 from pi_companion.arrays import Picture
+from pi_companion.coach.features import lacks_checkers
 from pi_companion.coach.hint_report import hint_fields
 from pi_companion.coach.match_state import MatchState
-from pi_companion.coach.photo_position import Corner, lacks_checkers, position_in
+from pi_companion.coach.photo_position import Corner, position_in
 from pi_companion.coach.pupils.guidance import knows_notation
 from pi_companion.coach.pupils.lessons import Lesson, Text
 from pi_companion.coach.table import TableCoach

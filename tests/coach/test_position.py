@@ -3,8 +3,9 @@
 import pytest
 
 from pi_companion.board.orientation import ORIENTATIONS
+from pi_companion.coach.features import lacks_checkers
 from pi_companion.coach.match_state import MatchState
-from pi_companion.coach.photo_position import Corner, lacks_checkers, position_in
+from pi_companion.coach.photo_position import Corner, position_in
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.table import SimulatedTable

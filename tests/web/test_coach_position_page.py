@@ -25,7 +25,7 @@ def test_a_teacher_makes_a_lesson_that_only_its_pupil_is_sent_to(program, visit,
     teacher.press("Give the lesson")
     teacher.sees("not a legal play of this roll", within=".alerts")
     for point in (8, 3, 6, 3):
-        page.locator(f'.position [data-point="{point}"]').click()
+        page.locator(f'.position [data-point="{point}"]').press("Enter")
     teacher.press("Give the lesson")
     teacher.open("Start the lesson: The <b>three")
     teacher.sees("Two checkers can meet.")

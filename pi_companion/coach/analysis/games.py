@@ -12,7 +12,6 @@ from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import CubeChoice, Option
 from pi_companion.rules import Play, Position, Variant
-from pi_companion.rules.moves import CHECKERS
 from pi_companion.value import Value
 
 ALTERNATIVES = 5
@@ -50,12 +49,10 @@ class Step(Value):
     loss: float = 0.0
     counts: bool = False
     """Whether the decision was neither forced nor obvious."""
-    checkers: int = CHECKERS
-    """How many a side plays with, which an XGID does not say."""
 
     @property
     def state(self) -> MatchState:
-        return MatchState.from_id(self.xgid, self.checkers)
+        return MatchState.from_id(self.xgid)
 
 
 class GameAnalysis(Value):
@@ -89,7 +86,7 @@ def analyse_game(evaluator: Evaluator, game: Sequence[Decision], before_each: Ca
     turn = 1
     for decision in game:
         before_each()
-        step = Step(turn, decision.player, decision.state.xgid, checkers=decision.state.position.checkers)
+        step = Step(turn, decision.player, decision.state.xgid)
         if isinstance(decision.made, CubeChoice):
             steps.append(_cube_step(evaluator, step, decision.state, decision.made))
         else:

@@ -6,8 +6,10 @@ from datetime import datetime
 from pathlib import Path
 
 from pi_companion.coach.decisions import Decision, decisions_in
+from pi_companion.errors import InputError
+from pi_companion.language.coach import no_hypergammon
 from pi_companion.match.game import Game, Turn
-from pi_companion.match.terms import Level
+from pi_companion.match.terms import Level, Terms
 from pi_companion.rules import Fault
 from pi_companion.storage.journal import StoredMatch
 from pi_companion.storage.match_files.mat_check import GameReport, IllegalTurn, check_file
@@ -54,6 +56,7 @@ class MatchRecord(Value):
 
 def from_journal(stored: StoredMatch) -> MatchRecord:
     match, terms = stored.match, stored.match.terms
+    _check_variant(terms)
     header = MatchHeader(
         stored.key,
         fingerprint(match.games),
@@ -71,6 +74,7 @@ def from_journal(stored: StoredMatch) -> MatchRecord:
 def from_file(file: Path, upload: bytes | None = None) -> MatchRecord:
     """For an upload, `file` is only its name."""
     _, reports = check_file(file, upload)
+    _check_variant(reports[0].terms)
     games, skipped = [], []
     for number, report in enumerate(reports, 1):
         slip = _board_lost_at(report)
@@ -95,6 +99,11 @@ def fingerprint(games: Sequence[Game]) -> str:
 
 def digest(words: Iterable[str]) -> str:
     return hashlib.sha256(" ".join(words).encode()).hexdigest()
+
+
+def _check_variant(terms: Terms) -> None:
+    if not terms.can_be_judged:
+        raise InputError(no_hypergammon())
 
 
 def _winner(game: Game) -> int | None:

@@ -86,7 +86,8 @@ class Reviewer:
         reviewed = {each.header.key for each in summaries if _is_final(each.header, each.games_done)}
         reviewed |= self.progress.finished_matches()
         for stored in reversed(self._stored_matches(RECENT_MATCHES)):
-            if stored.match.is_over and stored.match.games and stored.key not in reviewed:
+            match = stored.match
+            if match.is_over and match.games and match.terms.can_be_judged and stored.key not in reviewed:
                 yield records.from_journal(stored)
 
     def _fingerprint_earlier_results(self) -> None:
