@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pi_companion.errors import InputError
-from pi_companion.hardware.cameras import is_device, open_camera
+from pi_companion.hardware.cameras import is_device, is_stream, open_camera
 from pi_companion.language import N_
 from pi_companion.messages.notices import DeviceNews
 from pi_companion.messages.validation import FileError
@@ -43,7 +43,7 @@ def checked(settings: Settings) -> Settings:
         load_layout(settings.layout)
     if settings.board:
         load_board(settings.board)
-    if settings.camera not in (None, "simulated") and not is_device(settings.camera):
+    if settings.camera not in (None, "simulated") and not (is_device(settings.camera) or is_stream(settings.camera)):
         open_camera(settings.camera).close()
     return settings
 

@@ -72,14 +72,18 @@ class GuardedCamera:
     While the camera is lost, calls fail at once, and it is reopened in the background.
     """
 
-    def __init__(self, open_sensor: Callable[[], Sensor]) -> None:
-        """The camera opens in the background, and calls wait for that."""
+    def __init__(self, open_sensor: Callable[[], Sensor], *, tells_cause: bool = False) -> None:
+        """The camera opens in the background, and calls wait for that.
+
+        With `tells_cause`, the sensor's errors are entries of the catalogues, and the players hear them as they are.
+        """
         self.hold = True
         """Whether focus and white balance are to be locked once they are steady."""
         self.fault: str | None = None
         """Why there are no pictures."""
         self.on_change: Callable[[str | None], None] = lambda trouble: None
         self._open_sensor = open_sensor
+        self._tells_cause = tells_cause
         self._trouble = LOST
         self._child = SensorChild()
         self._lock = threading.Lock()
@@ -142,5 +146,7 @@ class GuardedCamera:
     def _open(self) -> None:
         self.fault = LOST if self._closed.is_set() else self._child.open(self._open_sensor)
         self._trouble = BROKEN_PICAMERA2 if BROKEN_PICAMERA2 in (self.fault or "") else LOST
+        if self.fault and self._tells_cause:
+            self._trouble = self.fault
         if self.fault:
             self._child.close()

@@ -29,6 +29,9 @@ class Camera(Protocol):
 class Sensor(Protocol):
     """A real camera, as the child process that holds it sees it. Ending the process releases it."""
 
+    has_noise: bool
+    """Whether its frames always differ a little, so that two equal ones show that it has frozen."""
+
     def pass_frame(self, *, hold: bool) -> None:
         """Wait for a frame that nobody wants, so that none queues up."""
 

@@ -22,6 +22,8 @@ FROM_YUV = {"YUV420": cv2.COLOR_YUV2BGR_I420, "NV12": cv2.COLOR_YUV2BGR_NV12}
 class PiCamera:
     """The Pi's camera module. Its calls block when the camera hangs, so `guarded` runs it in a process of its own."""
 
+    has_noise = True
+
     def __init__(self, mains_hz: int) -> None:
         os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "ERROR")
         try:

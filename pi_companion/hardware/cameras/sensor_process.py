@@ -56,7 +56,7 @@ def _send(pipe: Connection, picture: Picture) -> None:
 
 def _is_frozen(sensor: Sensor) -> bool:
     """However still the table, a working sensor's noise differs from frame to frame."""
-    return np.array_equal(sensor.capture(), sensor.capture())
+    return sensor.has_noise and np.array_equal(sensor.capture(), sensor.capture())
 
 
 def _end_with(parent: int) -> None:

@@ -27,13 +27,15 @@ USB_CAMERAS = Path("/dev/v4l/by-id")
 class UsbCamera:
     """A USB webcam. Its calls block when the camera hangs, so `guarded` runs it in a process of its own."""
 
+    has_noise = True
+
     def __init__(self, mains_hz: int, number: int | None = None) -> None:
         if number is None:
             devices = sorted(USB_CAMERAS.glob("usb-*-video-index0"))
             number = int(devices[0].resolve().name.removeprefix("video")) if devices else 0
         self._capture = cv2.VideoCapture(number)
         if not self._capture.isOpened():
-            raise CameraError("No USB camera answers. Plug one in, or use --camera simulated.")
+            raise CameraError("No USB camera answers. Plug one in, or use --camera phone.")
         _set_mains_frequency(number, mains_hz)
         # Uncompressed, USB 2 carries only a few frames of this size a second.
         self._capture.set(cv2.CAP_PROP_FOURCC, MJPEG)

@@ -15,7 +15,7 @@ class VideoFile:
 
     def __init__(self, file: Path, clock: Callable[[], float] = time.monotonic) -> None:
         if not file.is_file():
-            raise CameraError(f"There is no camera or file {str(file)!r}. Give pi, usb, simulated or a video's path.")
+            raise CameraError(f"There is no camera or file {str(file)!r}. Give phone, pi, usb or a video's path.")
         self._reader = VideoReader(file, f"{VIDEO_FORMATS},{STILL_FORMATS}")
         self._frames = self._reader.frames()
         if (first := next(self._frames, None)) is None:
