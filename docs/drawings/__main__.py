@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from docs.drawings.card import card
 from docs.drawings.wiring import wiring
+from pi_companion.appliance.card import card
 
 DRAWINGS = {Path(__file__).parents[1] / f"{draw.__name__}.svg": draw for draw in (wiring, card)}
 

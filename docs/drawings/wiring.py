@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from docs.drawings.svg import GREY, INK, LAMPS, document, tag, text
+from pi_companion.appliance.svg import GREY, INK, LAMPS, document, tag, text
 from pi_companion.hardware.gpio import HEADER, header_pin
 from pi_companion.hardware.panel import BUTTONS, LIGHTS
 from pi_companion.storage.settings import Pins

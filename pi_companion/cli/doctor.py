@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--camera", metavar="SOURCE", help="pi, usb, usb:N, simulated or a video file.")
+@click.option("--camera", metavar="SOURCE", help="pi, usb, usb:N, an MJPEG or RTSP address, simulated or a video file.")
 @click.option("--wiring", is_flag=True, help="Then light each LED, and ask for each button.")
 @options.settings
 @options.as_json
@@ -55,15 +55,15 @@ def _wiring_test(settings_file: Path | None) -> Iterator["Check"]:
     from pi_companion.hardware.panel import Panel
 
     try:
-        pins, factory = load_settings(settings_file).pins, real_pins()
+        settings, factory = load_settings(settings_file), real_pins()
         if factory is None:
             raise InputError("It needs GPIO pins. Run it on the Pi.")
     except InputError as error:
         yield Check("wiring", False, f"The test cannot run. {error}")
         return
     ask = partial(click.confirm, default=None, err=True)
-    with closing(Panel(pins, factory)) as panel:
-        yield from try_panel(panel, pins, partial(click.echo, err=True), ask)
+    with closing(Panel(settings.pins, factory, one_button=settings.buttons == 1)) as panel:
+        yield from try_panel(panel, settings.pins, partial(click.echo, err=True), ask)
     if screen := find_screen():
         yield try_display(screen, ask)
-    yield try_speech(ask)
+    yield try_speech(settings.sound_card, ask)

@@ -10,6 +10,7 @@ from gpiozero.pins.data import PLUS_J8
 from gpiozero.pins.local import get_pi_revision
 
 from pi_companion.errors import InputError
+from pi_companion.language import _
 
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 """These are the kernel's labels on a Pi 5, a Pi 4 and all earlier models. The chip's number differs between kernels."""
@@ -26,7 +27,7 @@ def header_pin(gpio: int) -> int:
 
 
 def pin_name(gpio: int) -> str:
-    return f"header pin {header_pin(gpio)} (GPIO{gpio})"
+    return _("header pin {pin} (GPIO{gpio})", pin=header_pin(gpio), gpio=gpio)
 
 
 def has_pins() -> bool:

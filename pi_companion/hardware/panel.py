@@ -1,10 +1,11 @@
 """The buttons, LEDs and buzzer, on gpiozero."""
 
+import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from gpiozero import LED, Button, TonalBuzzer
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from gpiozero.tones import Tone
 
+from pi_companion.hardware import shared_button
 from pi_companion.hardware.gpio import pin_name
 from pi_companion.hardware.signals import COUNT_SECONDS, Rhythm, counts_for, signal_for, state_lights, timeline
 from pi_companion.language import N_
@@ -72,11 +74,17 @@ class Panel:
     That is called on gpiozero's threads, and should only enqueue.
     """
 
-    def __init__(self, pins: Pins, factory: Any, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, pins: Pins, factory: Any, clock: Callable[[], float] = time.monotonic, *, one_button: bool = False
+    ) -> None:
+        """With `one_button`, both players share the button at the pin of `main_a`, and the others are not used."""
+        self.buttons = BUTTONS[:1] if one_button else BUTTONS
         self.on_press: Callable[[Press], None] = lambda press: None
         self.rhythms: dict[str, Rhythm] = {}
         """The lights that are on or blinking."""
         self._clock = clock
+        self._status: Status | None = None
+        self._test_presses: queue.SimpleQueue[str] | None = None
         self._lock = threading.RLock()
         self._down_since: dict[tuple[Seat, str], float] = {}
         self._ignore_until = {(seat, kind): float("-inf") for seat in Seat for kind in DOUBLE_PRESS_SECONDS}
@@ -91,9 +99,12 @@ class Panel:
         self._buzzer = self._attach(_Buzzer, "buzzer", pins, factory)
         self._buzzer.source_delay = NOTE_SECONDS
         button = partial(Button, bounce_time=BOUNCE_SECONDS, hold_time=HOLD_SECONDS)
-        self._buttons = {name: self._attach(button, name, pins, factory) for name in BUTTONS}
-        for seat, kind in self._ignore_until:
-            self._listen(self._buttons[f"{kind}_{seat}"], seat, kind)
+        self._buttons = {name: self._attach(button, name, pins, factory) for name in self.buttons}
+        if one_button:
+            self._listen_to_shared(self._buttons["main_a"])
+        else:
+            for seat, kind in self._ignore_until:
+                self._listen(self._buttons[f"{kind}_{seat}"], seat, kind)
 
     @property
     def trouble(self) -> DeviceNews | None:
@@ -125,8 +136,30 @@ class Panel:
             self._ignore_until[seat, kind] = now + DOUBLE_PRESS_SECONDS[kind]
         self.on_press(Press(seat, gesture))
 
+    @contextmanager
+    def under_test(self) -> Iterator["queue.SimpleQueue[str]"]:
+        """Meanwhile the lights are the caller's, and the name of each button that goes down is put in the queue."""
+        with self._lock:
+            presses = self._test_presses = queue.SimpleQueue()
+            self._counts = {}
+            for name in LIGHTS:
+                self.light(name, None)
+        try:
+            yield presses
+        finally:
+            with self._lock:
+                self._test_presses = None
+                for name in LIGHTS:
+                    self.light(name, None)
+                self.rhythms = {}
+                if self._status:
+                    self.show([], self._status)
+
     def show(self, messages: list[Message], status: Status) -> None:
         with self._lock:
+            self._status = status
+            if self._test_presses:
+                return
             restarted: set[str] = set()
             for message in messages:
                 if signal := signal_for(message, status):
@@ -176,14 +209,38 @@ class Panel:
             attached = device(pin, pin_factory=mock_pins())
         return self._devices.enter_context(attached)
 
-    def _listen(self, button: Any, seat: Seat, kind: str) -> None:
-        def down() -> None:
-            # The click begins before anything that could wait for another thread.
-            self._buzzer.play(CLICK)
-            with self._lock:
+    def _went_down(self, seat: Seat, kind: str) -> None:
+        # The click begins before anything that could wait for another thread.
+        self._buzzer.play(CLICK)
+        with self._lock:
+            if self._test_presses:
+                self._test_presses.put(f"{kind}_{seat}")
+            else:
                 self._down_since[seat, kind] = self._clock()
+            self.play(CLICK)
+
+    def _listen_to_shared(self, button: Any) -> None:
+        """It acts when it is let go, because only then is the length of the press known."""
+        key = Seat.A, "main"
+
+        def held() -> None:
+            seconds = self._clock() - self._down_since.get(key, float("-inf"))
+            if round(seconds) in (shared_button.HOLD_SECONDS, shared_button.LONG_HOLD_SECONDS):
                 self.play(CLICK)
 
+        def up() -> None:
+            with self._lock:
+                now, since, status = self._clock(), self._down_since.pop(key, None), self._status
+                if since is None or status is None or now < self._ignore_until[key] or now - since > STUCK_SECONDS:
+                    return
+                self._ignore_until[key] = now + DOUBLE_PRESS_SECONDS["main"]
+            if press := shared_button.stands_for(now - since, status):
+                self.on_press(press)
+
+        button.hold_repeat = True
+        button.when_pressed, button.when_held, button.when_released = lambda: self._went_down(*key), held, up
+
+    def _listen(self, button: Any, seat: Seat, kind: str) -> None:
         def ended(*, held: bool) -> None:
             with self._lock:
                 since = self._down_since.pop((seat, kind), None)
@@ -202,5 +259,5 @@ class Panel:
                     self._ignore_until[seat, kind], self._clock() + 10 * BOUNCE_SECONDS
                 )
 
-        button.when_pressed, button.when_released = down, up
+        button.when_pressed, button.when_released = lambda: self._went_down(seat, kind), up
         button.when_held = lambda: ended(held=True)

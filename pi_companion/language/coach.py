@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from pi_companion.language import N_, _
+from pi_companion.language import N_, _, one_button
 from pi_companion.language.coach_reasons import NUDGES, percent, race, why
 from pi_companion.language.phrases import capital, either, joined, listed
 from pi_companion.language.phrasing import Phrasing
@@ -194,6 +194,8 @@ def _lesson(news: advice.LessonNews) -> str:
 
 
 def _prompt(message: Advice) -> str:
+    if one_button.is_chosen():
+        return ""
     match message:
         case advice.TakeBackOffer():
             return _("Hold main for yes, or tap side to play on.")

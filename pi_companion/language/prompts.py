@@ -1,6 +1,6 @@
 """What to press, after each message that waits for a button."""
 
-from pi_companion.language import _, watching
+from pi_companion.language import _, one_button, watching
 from pi_companion.language.phrases import capital
 from pi_companion.language.phrasing import Phrasing
 from pi_companion.match.game import CubeAction, CubeWord
@@ -9,7 +9,8 @@ from pi_companion.messages.output import Message
 
 
 def prompt(message: Message, phrasing: Phrasing) -> str:
-    return capital(watching.prompt(message) or _prompt(message, phrasing))
+    by_buttons = one_button.prompt if one_button.is_chosen() else _prompt
+    return capital(watching.prompt(message) or by_buttons(message, phrasing))
 
 
 def _prompt(message: Message, phrasing: Phrasing) -> str:

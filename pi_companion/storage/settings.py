@@ -45,7 +45,8 @@ class Pins(Value):
 class Page(Value):
     """Where the phone page is served."""
 
-    host: str = "127.0.0.1"
+    host: str | None = None
+    """By default this computer alone. A phone that is to be the camera is then served on every address."""
     port: Annotated[int, Meta(ge=0, le=65535)] | None = None
     """By default the usual one or, if that is taken, any that is free."""
     names: tuple[str, ...] = ()
@@ -69,6 +70,9 @@ class Settings(Value):
     layout: str | None = None
     board: str | None = None
     mains_hz: Literal[50, 60] = 50
+    buttons: Literal[1, 4] = 4
+    """A single button is shared by both players, and has the pin of `main_a`."""
+    sound_card: Annotated[str, Meta(pattern=r"^[\w-]{1,32}$")] | None = None
     pins: Pins = Pins()
     page: Page = Page()
     speech: Speech = Speech()
@@ -82,6 +86,12 @@ class Settings(Value):
                 given[key] |= {name: each for name, each in value.items() if each is not None}
             elif value is not None:
                 given[key] = value
+        return check(given, Settings)
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """Applies changes as `change_settings` writes them."""
+        given = to_builtins(self)
+        _merge(given, changes)
         return check(given, Settings)
 
 
@@ -113,7 +123,8 @@ def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
     try:
         document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
         _merge(document, changes)
-        write_whole(file, tomlkit.dumps(document).encode())
+        # A camera's address may hold a password.
+        write_whole(file, tomlkit.dumps(document).encode(), 0o600 if "://" in str(document.get("camera")) else 0o666)
     except (OSError, ValueError) as error:
         raise InputError(_("It holds for now, but could not be saved: {cause}", cause=error)) from None
 

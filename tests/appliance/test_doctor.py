@@ -81,7 +81,7 @@ def test_a_button_that_is_always_down(examine, monkeypatch):
     factory = mock_pins()
     monkeypatch.setattr(doctor, "real_pins", lambda: factory)
     monkeypatch.setattr(factory.pin(Pins().side_b), "_get_state", lambda: False)
-    assert "all the time: side_b." in examine()[1]["pins"]["advice"]
+    assert "all the time: Side button B." in examine()[1]["pins"]["advice"]
 
 
 def test_the_wiring_test_names_the_pin_of_each_fault(monkeypatch):
@@ -91,16 +91,16 @@ def test_the_wiring_test_names_the_pin_of_each_fault(monkeypatch):
     wired = asdict(pins) | {"green": pins.red, "red": pins.green, "main_a": pins.main_b, "main_b": pins.main_a}
 
     def tell(words):
-        for button in {"main_a", "main_b", "side_b"} & set(words.split()):
+        for button in [each for each in ("main_a", "main_b", "side_b") if words.startswith(doctor.TITLES[each])]:
             factory.pin(wired[button]).drive_low()
             factory.pin(wired[button]).drive_high()
 
     def ask(words):
         lit = [light for light in LIGHTS if factory.pin(wired[light]).state]
-        return "tune" in words or lit == [words.split()[2]]
+        return "tune" in words or [doctor.TITLES[light] for light in lit] == [words.partition(":")[0]]
 
     with closing(Panel(pins, factory)) as panel:
         faults = {each.name: each.advice for each in wiring.try_panel(panel, pins, tell, ask) if not each.ok}
     assert set(faults) == {"green", "red", "main_a", "main_b", "side_a"}
-    assert faults["main_a"] == "That came as main_b. Move its wire to header pin 29 (GPIO5)."
+    assert faults["main_a"] == "That came as “Main button B”. Move its wire to header pin 29 (GPIO5)."
     assert "header pin 11" in faults["green"]

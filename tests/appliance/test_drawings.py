@@ -1,8 +1,9 @@
 import pytest
 from msgspec.structs import astuple
 
-from docs.drawings import card, wiring
+from docs.drawings import wiring
 from docs.drawings.__main__ import DRAWINGS
+from pi_companion.appliance import card
 from pi_companion.hardware import signals
 from pi_companion.hardware.gpio import header_pin
 from pi_companion.storage.settings import Pins
@@ -15,7 +16,7 @@ def test_the_drawings_are_up_to_date(file):
 
 def test_the_card_has_every_signal_that_lights_anything():
     every = {value for value in vars(signals).values() if isinstance(value, signals.Signal) and value.lights}
-    assert {signal for signal, _ in card.LIGHTS} == every
+    assert {signal for signal, _ in card.lights()} == every
 
 
 def test_the_default_pins_leave_room_for_the_display_and_the_amplifier():

@@ -19,7 +19,7 @@ PACKAGE = Path(__file__).parents[2] / "pi_companion"
 AREAS = {
     "coach": r"coach|lesson|review|tutor|hint",
     "watching": r"watch|transcri|settl",
-    "device": r"hardware/(?!speaker)|device|doctor|appliance",
+    "device": r"hardware/(?!speaker)|device|doctor|appliance|send|proof|report|one_button",
     "page": r"web/",
     "table": r"",
 }

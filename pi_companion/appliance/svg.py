@@ -1,3 +1,5 @@
+"""Writes the few SVG elements that the card and the wiring diagram need."""
+
 from collections.abc import Iterable
 from html import escape
 
