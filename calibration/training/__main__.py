@@ -3,6 +3,7 @@
 import json
 import os
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -15,6 +16,7 @@ from calibration.training.evaluate import evaluate
 from calibration.training.labelled import SPOILERS, draw_examples, spoil_copies
 from calibration.training.scenes import SHARD_SCENES, draw_shard
 from pi_companion.errors import InputError
+from pi_companion.storage.reports import in_folder, load_report
 
 CORES = 2
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -66,7 +68,7 @@ def build(work: Path, output: Path, scenes: int, effort: float, only: str | None
 
 
 @commands.command()
-@click.argument("folder", type=FOLDER)
+@click.argument("folder", type=click.Path(path_type=Path))
 @click.option(
     "--models",
     type=click.Path(True, False, path_type=Path),
@@ -75,8 +77,9 @@ def build(work: Path, output: Path, scenes: int, effort: float, only: str | None
 @click.option("--find", is_flag=True, help="Do not use the labelled corners.")
 @click.option("--sheet", type=click.Path(path_type=Path), default="failures.jpg", show_default=True)
 def score(folder: Path, models: Path | None, find: bool, sheet: Path) -> None:
-    """Score on a folder of labelled pictures, and write a contact sheet of any failures."""
-    click.echo(json.dumps(evaluate(folder, models, sheet, find=find)))
+    """Score on a folder of labelled pictures, or on a report's .zip, and write a contact sheet of any failures."""
+    with in_folder(load_report(folder).files) if folder.is_file() else nullcontext(folder) as pictures:
+        click.echo(json.dumps(evaluate(pictures, models, sheet, find=find)))
 
 
 @commands.command()

@@ -15,7 +15,21 @@ MAX_LINE_BYTES = 1024 * 1024
 @click.command()
 @click.argument("file", type=options.FILE)
 def replay(file: Path) -> None:
-    """Referee a recorded session: one JSON event a line in FILE, or in standard input for -."""
+    """Referee a recorded session: one JSON event a line in FILE, or in standard input for -.
+
+    FILE may also be a report that the page saved, whose name ends in .zip.
+    """
+    if file.suffix.lower() != ".zip":
+        _replay(file)
+        return
+    from pi_companion.storage.recording import EVENTS_FILE
+    from pi_companion.storage.reports import in_folder, load_report
+
+    with in_folder(load_report(file).files) as folder:
+        _replay(folder / EVENTS_FILE)
+
+
+def _replay(file: Path) -> None:
     from pi_companion.session.replay import Replay
 
     try:

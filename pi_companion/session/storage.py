@@ -16,6 +16,7 @@ from pi_companion.messages.status import Action, Phase, Status
 from pi_companion.pictures import to_jpeg
 from pi_companion.referee.state import Effect
 from pi_companion.session.observer import VisionResult
+from pi_companion.session.recent_turns import RecentTurns
 from pi_companion.storage.journal import JournalError
 from pi_companion.storage.journal_writer import UNREAD, JournalWriter
 from pi_companion.storage.recording import Recorder, as_line
@@ -24,9 +25,12 @@ log = logging.getLogger(__name__)
 
 
 class Storage:
-    """A session's journal and recording. Either may be missing, and by default nothing is kept."""
+    """A session's journal, recording and memory of recent turns. Any may be missing, and by default nothing is kept."""
 
-    def __init__(self, journal: JournalWriter | None = None, recorder: Recorder | None = None) -> None:
+    def __init__(
+        self, journal: JournalWriter | None = None, recorder: Recorder | None = None, recent: RecentTurns | None = None
+    ) -> None:
+        self._recent = recent
         self._journal, self._recorder = journal, recorder
         self.is_recording = recorder is not None
         self.folder: Path | None = journal.file.parent if journal else None
@@ -71,19 +75,25 @@ class Storage:
 
     def write_facts(self, event: Event, effects: Sequence[Effect], before: Status) -> list[JournalNews]:
         """Makes the facts among an event's effects durable, and returns what the players should be told."""
+        facts = [effect for effect in effects if isinstance(effect, Fact)]
+        if self._recent:
+            self._recent.add_facts(event, facts)
         if self._journal is None:
             return []
         if _asks_for_new_match(event, effects, before):
             self._journal.is_unread = False
-        return self._journal.write([effect for effect in effects if isinstance(effect, Fact)])
+        return self._journal.write(facts)
 
     def record_event(
         self, event: Event, now_ms: int, hint: BoardHint, result: VisionResult | None
     ) -> list[JournalNews]:
-        if self._recorder is None:
+        if self._recorder is None and self._recent is None:
             return []
         corners = hint.corners_in(result.picture) if result and result.picture is not None else None
-        return self._recorder.write(as_line(event, now_ms, hint.layout, corners), result.jpeg if result else None)
+        line = as_line(event, now_ms, hint.layout, corners)
+        if self._recent:
+            self._recent.add_line(line, result.picture if result else None)
+        return self._recorder.write(line, result.jpeg if result else None) if self._recorder else []
 
     def keep_picture_if_disputed(self, result: VisionResult, said: Sequence[Announcement], status: Status) -> None:
         if self._journal is None or result.picture is None or status.coaching.study:
@@ -95,6 +105,8 @@ class Storage:
             self._journal.keep_picture(len(status.match.games), turn, result.jpeg or to_jpeg(result.picture))
 
     def close(self) -> None:
+        if self._recent:
+            self._recent.close()
         if self._journal:
             for news in self._journal.close():
                 log.warning(wording.sentence(news))
