@@ -95,4 +95,10 @@ install_program
 keep_the_log
 install_service
 echo "pi-companion is running, and starts at power-on. Its page is http://$(uname -n).local"
-echo "To check the camera and the wiring: pi-companion doctor --wiring"
+# The code holds the pairing token, which must stay out of logs.
+if [ -t 1 ]; then
+    "$COMMAND" pair
+    echo "Scan this with your phone to pair it. The camera and all else are then chosen under Set-up, Device."
+else
+    echo "To pair a phone, run: pi-companion pair"
+fi

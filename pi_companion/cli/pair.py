@@ -10,8 +10,6 @@ from pi_companion.storage.files import home
 from pi_companion.storage.settings import load_settings
 from pi_companion.web.pairing import PAIRING_FILE, stored_token
 
-EVERY_ADDRESS = "0.0.0.0"
-
 
 @click.command()
 @options.port
@@ -19,10 +17,10 @@ EVERY_ADDRESS = "0.0.0.0"
 def pair(port: int | None, settings_file: Path | None) -> None:
     """Show the link and the QR code that pair a phone. Whoever opens it controls the table."""
     from pi_companion.terminal.invitation import qr_code
-    from pi_companion.web.addresses import USUAL_PORT, Addresses
+    from pi_companion.web.addresses import EVERY_ADDRESS, USUAL_PORT, Addresses
 
     page = load_settings(settings_file).page
     if (token := stored_token(home() / PAIRING_FILE)) is None:
         raise InputError("No table has served phones from this home yet. Start pi-companion run --host 0.0.0.0 first.")
-    links = [f"{url}#{token}" for url in Addresses(EVERY_ADDRESS, port or page.port or USUAL_PORT, page.names).urls]
-    click.echo(qr_code(links[-1]) + "\n".join(links))
+    addresses = Addresses(EVERY_ADDRESS, port or page.port or USUAL_PORT, page.names)
+    click.echo(qr_code(f"{addresses.code_url}#{token}") + "\n".join(f"{url}#{token}" for url in addresses.urls))

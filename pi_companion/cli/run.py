@@ -15,7 +15,10 @@ from pi_companion.storage.settings import load_settings, usual_settings_file
 
 @click.command()
 @click.option(
-    "--camera", metavar="SOURCE", help="pi, usb, usb:N, none, simulated or a video file. By default pi, or else usb."
+    "--camera",
+    metavar="SOURCE",
+    help="phone, browser, pi, usb, usb:N, an MJPEG or RTSP address, none, simulated or a video file. "
+    "By default pi, or else usb.",
 )
 @options.layout
 @click.option("--board", metavar="NAME", help="A board saved by calibrate, to look for first.")

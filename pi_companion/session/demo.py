@@ -47,7 +47,7 @@ def demonstrate(layout: Layout, seed: int, settings: Settings, *, in_terminal: b
                 add_terminal(session, panel, page, players, note).run(autoplay=True)
             else:
                 if is_interactive():
-                    click.launch(page.code_link)
+                    click.launch(page.pairing.code_link)
                 session.add_output(PlainLog(click.echo))
                 session.run()
         return session.status.match

@@ -1,40 +1,60 @@
 """Referees a real table until Ctrl-C."""
 
 import secrets
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
+from msgspec.structs import replace
 
+from pi_companion.appliance.check_up import CheckUp
+from pi_companion.appliance.doctor import Check, examine_running
 from pi_companion.appliance.service import Service
 from pi_companion.board.hint import BoardHint
-from pi_companion.hardware.cameras import Camera, open_camera
+from pi_companion.errors import InputError
+from pi_companion.hardware.cameras import Camera, is_browser, is_phone, open_camera
+from pi_companion.hardware.cameras.browser import BrowserCamera
 from pi_companion.hardware.display import Display, find_screen
 from pi_companion.hardware.gpio import PinsError, has_pins, real_pins
 from pi_companion.hardware.panel import PINS_OUT_OF_USE, Panel, mock_pins
+from pi_companion.language import one_button
 from pi_companion.messages.events import Statement
 from pi_companion.messages.notices import DeviceNews, Notice
 from pi_companion.pictures import size_of
+from pi_companion.session.device import LiveDevice, RestartError
 from pi_companion.session.outputs import add_camera_health, add_page, add_panel, add_terminal
+from pi_companion.session.recent_turns import RecentTurns
+from pi_companion.session.reporting import make_report
 from pi_companion.session.session import LastMatch, Session
 from pi_companion.session.signals import stop_on_signals
 from pi_companion.session.storage import Storage
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.files import home
 from pi_companion.storage.journal import journal_file
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.recording import Recorder
 from pi_companion.storage.saved_boards import load_board
-from pi_companion.storage.settings import Pins, Settings, change_settings
+from pi_companion.storage.settings import Settings
 from pi_companion.terminal import is_interactive
 from pi_companion.terminal.invitation import invitation
 from pi_companion.terminal.plain_log import PlainLog
+from pi_companion.terminal.sender_invitation import logged_invitation
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import corner_shares
-from pi_companion.web.addresses import listen, listen_anywhere
+from pi_companion.web.addresses import listen, listen_anywhere, listen_securely
+from pi_companion.web.certificate import CERTIFICATE_FILE, own_certificate
+from pi_companion.web.device import DevicePart
+from pi_companion.web.fault_report import FaultReports
+from pi_companion.web.part import Part
+from pi_companion.web.proof import CodeWatcher
+from pi_companion.web.sender import Sender
+from pi_companion.web.server import Page, SecureListener
 from pi_companion.web.transcribed import Transcribed
 
 
@@ -53,51 +73,112 @@ class LiveOptions(Value, kw_only=True):
     """The number of a stored match to go on with."""
     first: Sequence[Statement | Notice]
     """To be posted once the match is resumed."""
+    is_restart: bool = False
 
 
 def referee_live(options: LiveOptions) -> None:
+    """When the page changes the camera, the pins or the sound card, a new session takes over on the same port."""
+    settings = options.settings
+    device = LiveDevice(settings, options.settings_file, is_recording=options.record is not None)
+    listener, page_news = listen_anywhere(settings.page) if options.is_appliance else (listen(settings.page), None)
+    options = replace(options, first=[*options.first, *filter(None, [page_news])])
+    with listener:
+        while True:
+            with suppress(RestartError):
+                _referee(options, device, listener)
+                return
+            taking_over = {"corners": None, "resume": None, "first": (), "is_restart": True}
+            options = replace(options, settings=device.settings, last_match=LastMatch.RESUME, **taking_over)
+
+
+def _referee(options: LiveOptions, device: LiveDevice, listener: socket.socket) -> None:
     settings, hint, players = options.settings, _board_hint(options), None
+    one_button.choose(settings.buttons == 1)
     with ExitStack() as stack:
         if settings.camera == "simulated":
             seed = secrets.randbelow(10_000)
             players = Players(SimulatedTable(hint.layout or load_layout("classic"), seed), seed)
             camera: Camera = players.table.camera
         else:
-            # A device with no keyboard starts all the same, because its camera may be plugged in later.
-            camera = open_camera(settings.camera, settings.mains_hz, required=not options.is_appliance)
-            stack.callback(camera.close)
+            camera = stack.enter_context(closing(_open_camera(options)))
+        device.camera = camera
         if options.corners:
             hint = BoardHint(hint.layout, corner_shares(options.corners, size_of(camera.capture())))
-        listener, page_news = listen_anywhere(settings.page) if options.is_appliance else (listen(settings.page), None)
-        stack.enter_context(listener)
 
-        storage = _storage(options, simulated=players is not None)
-        session = stack.enter_context(Session(camera, storage=storage, board_hint=hint))
+        storage = _storage(options, recent := RecentTurns(), simulated=players is not None)
+        session = stack.enter_context(Session(camera, storage=storage, board_hint=hint, outputs=[recent]))
         stop_on_signals(session.interrupt)
+        session.every_tick(device.restart_if_changed)
         session.start(settings.match, options.last_match)
         if options.resume:
             session.resume(options.resume)
-        for item in [*options.first, *filter(None, [page_news])]:
+        for item in options.first:
             session.post(item)
 
-        panel = _add_hardware(session, settings.pins)
+        has_screen = _add_display(session)
+        panel = add_panel(session, settings.pins, _pin_factory(session), one_button=settings.buttons == 1)
         add_camera_health(session, camera)
         if options.is_appliance:
             session.add_output(service := Service(session.post, session.vision.seconds_waited))
             session.every_tick(service.beat)
         if players:
             session.add_output(players)
-        save_settings = partial(change_settings, options.settings_file)
-        page = add_page(session, panel, listener, settings, journal_file(), save_settings, [Transcribed()])
-        click.echo(invitation(page.addresses.urls, on_network=page.addresses.on_network))
+        page = _add_page(session, device, camera, panel, recent, listener, has_screen=has_screen)
+        awaits_browser = isinstance(camera, BrowserCamera)
+        if not options.is_restart:
+            urls, on_network = page.addresses.urls, page.addresses.on_network
+            is_for_camera = awaits_browser and not on_network
+            click.echo(logged_invitation(urls) if is_for_camera else invitation(urls, on_network=on_network))
 
         if is_interactive():
-            add_terminal(session, panel, page, players).run()
+            if awaits_browser and not options.is_restart and not page.addresses.on_network:
+                click.launch(f"{page.addresses.urls[0]}#/camera")
+            add_terminal(session, panel, page, players).run(inviting=is_phone(settings.camera))
             return
         session.add_output(PlainLog(click.echo))
         if players:
             session.every_tick(partial(_move_checkers, players, session))
         session.run()
+
+
+def _open_camera(options: LiveOptions) -> Camera:
+    """A device with no keyboard starts without its camera, and so does one whose camera was chosen on the page."""
+    settings = options.settings
+    if options.corners and is_browser(settings.camera):
+        raise InputError("A browser's camera has no picture yet for --corners. Drag the corners on the page.")
+    return open_camera(settings.camera, settings.mains_hz, required=not (options.is_appliance or options.is_restart))
+
+
+def _add_page(
+    session: Session,
+    device: LiveDevice,
+    camera: Camera,
+    panel: Panel,
+    recent: RecentTurns,
+    listener: socket.socket,
+    *,
+    has_screen: bool,
+) -> Page:
+    """Adds the page, with the parts that only a live table has."""
+    settings, capture = device.settings, partial(session.vision.call, camera.capture)
+
+    def doctor() -> Iterator[Check]:
+        return examine_running(settings, session.board_hint.layout, capture, panel, has_screen=has_screen)
+
+    parts: list[Part] = [
+        Transcribed(),
+        DevicePart(device, session.enter_context(closing(CheckUp(settings, panel, doctor)))),
+        FaultReports(lambda: make_report(recent.steps, session.board_hint, capture)),
+    ]
+    if isinstance(camera, BrowserCamera):
+        parts.append(Sender(session, camera, is_phone=is_phone(settings.camera)))
+    secure = None
+    if is_phone(settings.camera):
+        certificate = own_certificate(home() / CERTIFICATE_FILE)
+        secure = SecureListener(listen_securely(settings.page, listener.getsockname()[1]), certificate)
+    # The server closes the socket that it is given, and this one has to outlast it.
+    own_listener, watcher = listener.dup(), CodeWatcher(capture)
+    return add_page(session, panel, own_listener, settings, journal_file(), device.save, parts, secure, watcher)
 
 
 def _board_hint(options: LiveOptions) -> BoardHint:
@@ -108,25 +189,28 @@ def _board_hint(options: LiveOptions) -> BoardHint:
     return BoardHint(load_layout(name) if name else None)
 
 
-def _storage(options: LiveOptions, *, simulated: bool) -> Storage:
+def _storage(options: LiveOptions, recent: RecentTurns, *, simulated: bool) -> Storage:
     journal = JournalWriter(journal_file(), simulated=simulated)
     if options.resume:
         # A number that cannot be resumed is bad input, and is refused before anything starts.
         journal.find(options.resume)
-    return Storage(journal, Recorder(options.record) if options.record else None)
+    return Storage(journal, Recorder(options.record) if options.record else None, recent)
 
 
-def _add_hardware(session: Session, pins: Pins) -> Panel:
+def _pin_factory(session: Session) -> Any:
     """Mock pins stand in where there are no real ones. On a Pi, the players are told why."""
     try:
-        factory = real_pins() or mock_pins()
+        return real_pins() or mock_pins()
     except PinsError as error:
-        factory = mock_pins()
         session.post(DeviceNews(PINS_OUT_OF_USE, working=False, detail=str(error)))
-    # On a computer with no pins, the I2C bus belongs to its own chips.
-    if has_pins() and (screen := find_screen()):
+        return mock_pins()
+
+
+def _add_display(session: Session) -> bool:
+    """Says whether there is one. On a computer with no pins, the I2C bus belongs to its own chips."""
+    if screen := has_pins() and find_screen():
         session.add_output(session.enter_context(closing(Display(screen))))
-    return add_panel(session, pins, factory)
+    return bool(screen)
 
 
 def _move_checkers(players: Players, session: Session) -> None:

@@ -10,8 +10,10 @@ from typing import Any
 
 from pi_companion.hardware import speaker
 from pi_companion.hardware.cameras import Camera, GuardedCamera
+from pi_companion.hardware.cameras.browser import BrowserCamera
 from pi_companion.hardware.cameras.health import CameraHealth
 from pi_companion.hardware.panel import Panel
+from pi_companion.hardware.sound_cards import on_card
 from pi_companion.messages import events
 from pi_companion.messages.announcements import MenuItem
 from pi_companion.messages.codec import Json
@@ -21,21 +23,23 @@ from pi_companion.storage.settings import Pins, Settings
 from pi_companion.terminal.controls import Terminal
 from pi_companion.terminal.invitation import address_line, invitation, pairing_invitation
 from pi_companion.terminal.screen import Screen
+from pi_companion.terminal.sender_invitation import camera_invitation
 from pi_companion.web.coach import CoachPart
 from pi_companion.web.coach_position import PositionPart
 from pi_companion.web.coach_pupils import PupilsPart
 from pi_companion.web.history import History
 from pi_companion.web.pairing import PAIRING_FILE, Pairing
 from pi_companion.web.part import Part
+from pi_companion.web.proof import CodeWatcher
 from pi_companion.web.review import ReviewPart
 from pi_companion.web.scoreboard import Scoreboard
-from pi_companion.web.server import Page
+from pi_companion.web.server import Page, SecureListener
 from pi_companion.web.set_up import SetUp
 from pi_companion.web.table import Table
 
 
-def add_panel(session: Session, pins: Pins, pin_factory: Any) -> Panel:
-    panel = session.enter_context(closing(Panel(pins, pin_factory, session.clock)))
+def add_panel(session: Session, pins: Pins, pin_factory: Any, *, one_button: bool = False) -> Panel:
+    panel = session.enter_context(closing(Panel(pins, pin_factory, session.clock, one_button=one_button)))
     panel.on_press = session.post
     session.add_output(panel)
     session.every_tick(partial(panel.report_stuck, session.post))
@@ -45,8 +49,10 @@ def add_panel(session: Session, pins: Pins, pin_factory: Any) -> Panel:
 
 
 def add_camera_health(session: Session, camera: Camera) -> None:
-    if isinstance(camera, GuardedCamera):
+    if isinstance(camera, GuardedCamera | BrowserCamera):
         session.add_output(CameraHealth(camera, session.post))
+    if isinstance(camera, BrowserCamera):
+        session.every_tick(camera.check)
 
 
 def add_page(
@@ -57,11 +63,14 @@ def add_page(
     journal: Path,
     save_settings: Callable[[Json], None] | None = None,
     further_parts: Sequence[Part] = (),
+    secure: SecureListener | None = None,
+    watcher: CodeWatcher | None = None,
 ) -> Page:
     """Serves the page, and adds the voice, which the page controls. The pairing token lies beside the journal."""
     voice = None
     if shutil.which(speaker.PROGRAM):
-        voice = session.enter_context(closing(speaker.Speaker(settings.speech)))
+        command = on_card(settings.sound_card, speaker.PROGRAM)
+        voice = session.enter_context(closing(speaker.Speaker(settings.speech, command)))
         session.add_output(voice)
     parts = [
         Table(session, panel),
@@ -75,9 +84,9 @@ def add_page(
         Scoreboard(session.status),
     ]
     pairing = partial(Pairing, journal.with_name(PAIRING_FILE))
-    page = session.enter_context(closing(Page(parts, listener, settings.page.names, pairing, session.post)))
-    session.add_output(page)
-    if page.addresses.on_network:
+    page = Page(parts, listener, settings.page.names, pairing, session.post, secure=secure, watcher=watcher)
+    session.add_output(session.enter_context(closing(page)))
+    if page.pairing.admits_phones:
         session.post(events.Offer((MenuItem.PAIR,)))
     return page
 
@@ -88,5 +97,10 @@ def add_terminal(session: Session, panel: Panel, page: Page, players: Players | 
     session.add_output(screen)
     for note in (address_line(addresses.urls), *notes):
         screen.note(note)
-    on_request = pairing_invitation(page.links) if addresses.on_network else invitation(page.links, on_network=False)
+    if link := page.pairing.camera_link:
+        on_request = camera_invitation(link)
+    elif addresses.on_network:
+        on_request = pairing_invitation(page.pairing.links)
+    else:
+        on_request = invitation(addresses.urls, on_network=False)
     return Terminal(session, panel, screen, on_request, players)

@@ -78,8 +78,12 @@ class Terminal:
         self._next_action = 0.0
         self._phase = session.status.phase
 
-    def run(self, *, autoplay: bool = False) -> None:
-        """With `autoplay` the scripted players press the buttons too, until a person does."""
+    def run(self, *, autoplay: bool = False, inviting: bool = False) -> None:
+        """With `autoplay` the scripted players press the buttons too, until a person does.
+
+        With `inviting` it begins with the page's QR code, until a key is pressed or a game begins.
+        """
+        self._inviting = inviting
         self._autoplay = autoplay
         if self._players:
             self._session.finish()
@@ -90,6 +94,8 @@ class Terminal:
                 self._session.tick()
                 self._session.step(FRAME_SECONDS)
                 self._act_for_players()
+                if inviting and not self._session.status.boards_wanted:
+                    self._inviting = inviting = False
                 for key in typed():
                     self._key(key)
                 board = self._players.table.board if self._players else None

@@ -13,7 +13,8 @@ from pi_companion.messages.notices import DeviceNews
 from pi_companion.storage.settings import Page
 from pi_companion.value import Value
 
-HTTP_PORT = 80
+HTTP_PORT, HTTPS_PORT = 80, 443
+LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 8150
 CONTAINER_NETWORKS = ("docker", "br-", "veth", "virbr", "podman", "cni", "lxc", "lxd")
 """Network interfaces whose names begin so cannot be reached from outside this machine."""
@@ -23,17 +24,30 @@ PAGE_MOVED = N_("The page is not at its usual address.")
 
 def listen(settings: Page) -> socket.socket:
     """If the usual port is taken, and no other was asked for, any free one serves."""
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    host = LOOPBACK if settings.host is None else settings.host
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     port = USUAL_PORT if settings.port is None else settings.port
     try:
-        return socket.create_server((settings.host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, ValueError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE and settings.port is None:
             return listen(replace(settings, port=0))
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise InputError(
-            f"The page cannot listen on {settings.host!r:.60}, port {port}: {cause}. Give another --host or --port."
+            f"The page cannot listen on {host!r:.60}, port {port}: {cause}. Give another --host or --port."
         ) from None
+    # Each connection inherits this. Without it, the body of an answer waits 40 ms for its header to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def listen_securely(settings: Page, page_port: int) -> socket.socket:
+    """The HTTPS listener for a phone that is to be the camera. It takes the port after the page's, or any other."""
+    wanted = replace(settings, host=EVERY_ADDRESS if settings.host is None else settings.host)
+    try:
+        return listen(replace(wanted, port=HTTPS_PORT if page_port == HTTP_PORT else (page_port + 1) % 2**16))
+    except InputError:
+        return listen(replace(wanted, port=0))
 
 
 class Addresses(Value):
@@ -42,6 +56,7 @@ class Addresses(Value):
     bound: str
     port: int
     further_names: tuple[str, ...] = ()
+    is_secure: bool = False
 
     @property
     def on_network(self) -> bool:
@@ -70,8 +85,9 @@ class Addresses(Value):
             return host.removesuffix(".") in map(str.lower, ("localhost", *own, *self.further_names))
 
     def _url(self, host: str) -> str:
-        port = "" if self.port == HTTP_PORT else f":{self.port}"
-        return f"http://[{host}]{port}/" if ":" in host else f"http://{host}{port}/"
+        scheme, usual_port = ("https", HTTPS_PORT) if self.is_secure else ("http", HTTP_PORT)
+        port = "" if self.port == usual_port else f":{self.port}"
+        return f"{scheme}://[{host}]{port}/" if ":" in host else f"{scheme}://{host}{port}/"
 
 
 def _local_name() -> str:

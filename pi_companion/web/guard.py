@@ -19,8 +19,9 @@ BURST_REQUESTS = 300
 REQUESTS_A_SECOND = 30
 PAIRING_COST_REQUESTS = 30
 MAX_REMEMBERED_CLIENTS = 1024
-PAIR_PATH = "/api/pair"
-SPECTATORS_PATHS = (PAIR_PATH, "/api/feed", "/api/words")
+PAIRING_PATHS = ("/api/pair", "/api/pair-by-camera")
+PICTURE_PATH = "/api/sender/picture"
+SPECTATORS_PATHS = (*PAIRING_PATHS, "/api/feed", "/api/words")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -74,20 +75,22 @@ class Guard:
 
         refused = self._refusal_of(HTTPConnection(scope))
         await (refused or self._app)(scope, receive, with_headers)
-        if scope["method"] == "POST" and not refused:
+        if scope["method"] == "POST" and not refused and scope["path"] != PICTURE_PATH:
             self._after_post()
 
     def _refusal_of(self, request: HTTPConnection) -> Response | None:
         headers, path, host = request.headers, request.scope["path"], request.headers.get("host", "")
-        cost = PAIRING_COST_REQUESTS if path == PAIR_PATH else 1
+        cost = PAIRING_COST_REQUESTS if path in PAIRING_PATHS else 1
         if not self._rate_limiter.spend(request.client.host if request.client else "", cost):
             return refusal(HTTPStatus.TOO_MANY_REQUESTS, _("Too many requests. Wait a moment."))
         if not self._addresses.answers_to(_hostname(host)):
             return refusal(HTTPStatus.MISDIRECTED_REQUEST, "Unknown host name. Add it to names in the [page] settings.")
         if headers.get("origin", f"http://{host}") not in (f"http://{host}", f"https://{host}"):
             return refusal(HTTPStatus.FORBIDDEN, "Requests from other sites are refused.")
-        if request.scope["method"] == "POST" and not headers.get("content-type", "").startswith("application/json"):
-            return refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send application/json.")
+        # Another site can send neither of these types without asking first.
+        content_type = "image/jpeg" if path == PICTURE_PATH else "application/json"
+        if request.scope["method"] == "POST" and not headers.get("content-type", "").startswith(content_type):
+            return refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, f"Send {content_type}.")
         if path.startswith("/api") and path not in SPECTATORS_PATHS and not self._is_paired(request):
             return refusal(HTTPStatus.UNAUTHORIZED, _("Pair this phone first."))
         return None

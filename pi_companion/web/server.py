@@ -7,10 +7,11 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
+from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -18,27 +19,29 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pi_companion import language
 from pi_companion.errors import InputError
-from pi_companion.language import _
 from pi_companion.messages import notices
 from pi_companion.messages.announcements import Chosen, MenuItem
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
-from pi_companion.messages.validation import check, parse_json
 from pi_companion.value import Value
 from pi_companion.web.addresses import Addresses
 from pi_companion.web.connections import IDLE_SECONDS, LimitedConnection
 from pi_companion.web.feed import Feed
 from pi_companion.web.guard import MAX_BODY_BYTES, Guard, refusal
 from pi_companion.web.pairing import Pairing
+from pi_companion.web.pairing_routes import PairingRoutes
 from pi_companion.web.part import Part
+from pi_companion.web.proof import CodeWatcher
 
 MAX_FEEDS = 40
 """How many spectators' pages may be open. Paired phones get as many again, so a crowd cannot shut them out."""
-COOKIE_SECONDS = 400 * 24 * 3600
 
 
-class _PairForm(Value):
-    token: str = ""
+class SecureListener(Value):
+    """A socket on which the same page is served over HTTPS, and the file with its key and certificate."""
+
+    socket: socket.socket
+    certificate: Path
 
 
 class Page:
@@ -51,23 +54,52 @@ class Page:
         names: tuple[str, ...] = (),
         pairing: Callable[[], Pairing] = Pairing,
         post_notice: Callable[[notices.Notice], None] = lambda notice: None,
+        *,
+        secure: SecureListener | None = None,
+        watcher: CodeWatcher | None = None,
     ) -> None:
-        """`pairing` is called only on a network, and `post_notice` gets the news of pairing."""
-        bound, port = listener.getsockname()[:2]
-        self.addresses = Addresses(bound, port, names)
-        self._pairing = pairing() if self.addresses.on_network else None
-        self._cookie = f"pairing-{self.addresses.port}"
-        self._parts, self._post_notice = parts, post_notice
+        """`pairing` is called only if phones can reach the page, and `post_notice` gets the news of pairing."""
+        self.addresses = _addresses(listener, names, is_secure=False)
+        secure_addresses = _addresses(secure.socket, names, is_secure=True) if secure else None
+        self.pairing = PairingRoutes(self.addresses, secure_addresses, pairing, watcher, post_notice)
+        self._parts = parts
         self._feeds: Counter[bool] = Counter()
         runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._loop = runner.get_loop()
-        self._feed = Feed(parts, self._loop, on_network=self.addresses.on_network)
+        self._feed = Feed(parts, self._loop, on_network=self.pairing.admits_phones)
         for part in parts:
             part.changed = self._feed.wake
         # Uvicorn warns of each malformed request, which would clutter the players' terminal.
         logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
+        self._servers = {listener: self._server(self.addresses, None)}
+        if secure and secure_addresses:
+            self._servers[secure.socket] = self._server(secure_addresses, secure.certificate)
+
+        async def serve_all() -> None:
+            await asyncio.gather(*(server.serve([each]) for each, server in self._servers.items()))
+
+        def serve() -> None:
+            with runner:
+                runner.run(serve_all())
+
+        self._thread = threading.Thread(target=serve, name="page", daemon=True)
+        self._thread.start()
+
+    def show(self, messages: list[Message], status: Status) -> None:
+        if Chosen(MenuItem.PAIR) in messages:
+            self.pairing.open_window()
+        self._loop.call_soon_threadsafe(self._show_to_parts, messages, status)
+
+    def close(self) -> None:
+        """Waits for requests in hand, because a thread that is still inside OpenCV would hang the program's exit."""
+        self._feed.close()
+        for server in self._servers.values():
+            server.should_exit = True
+        self._thread.join()
+
+    def _server(self, addresses: Addresses, certificate: Path | None) -> uvicorn.Server:
         config = uvicorn.Config(
-            Guard(self._application(), self.addresses, self._is_paired, self._feed.wake),
+            Guard(self._application(), addresses, self.pairing.is_paired, self._feed.wake),
             http=LimitedConnection,
             ws="none",
             lifespan="off",
@@ -75,37 +107,9 @@ class Page:
             access_log=False,
             proxy_headers=False,
             timeout_keep_alive=IDLE_SECONDS,
+            ssl_certfile=certificate,
         )
-        self._server = uvicorn.Server(config)
-
-        def serve() -> None:
-            with runner:
-                runner.run(self._server.serve([listener]))
-
-        self._thread = threading.Thread(target=serve, name="page", daemon=True)
-        self._thread.start()
-
-    @property
-    def links(self) -> list[str]:
-        """Addresses that also pair the phone that opens them."""
-        return [url + (f"#{self._pairing.token}" if self._pairing else "") for url in self.addresses.urls]
-
-    @property
-    def code_link(self) -> str:
-        """The address for a QR code, which also pairs the phone that scans it."""
-        return self.addresses.code_url + (f"#{self._pairing.token}" if self._pairing else "")
-
-    def show(self, messages: list[Message], status: Status) -> None:
-        if self._pairing and Chosen(MenuItem.PAIR) in messages:
-            self._pairing.open_window()
-            self._post_notice(notices.PairingOpen(self.addresses.urls[0], self.code_link))
-        self._loop.call_soon_threadsafe(self._show_to_parts, messages, status)
-
-    def close(self) -> None:
-        """Waits for requests in hand, because a thread that is still inside OpenCV would hang the program's exit."""
-        self._feed.close()
-        self._server.should_exit = True
-        self._thread.join()
+        return uvicorn.Server(config)
 
     def _show_to_parts(self, messages: list[Message], status: Status) -> None:
         """The thread that pushes the state also updates it, so all parts of one push are of the same event."""
@@ -117,8 +121,7 @@ class Page:
         api = [
             Route("/feed", self._open_feed),
             Route("/words", _words),
-            Route("/pair", self._pair, methods=["POST"]),
-            Route("/unpair", self._unpair_others, methods=["POST"]),
+            *self.pairing.routes(),
             *(route for part in self._parts for route in part.routes()),
         ]
         return Starlette(
@@ -127,16 +130,13 @@ class Page:
             max_body_size=MAX_BODY_BYTES,
         )
 
-    def _is_paired(self, request: HTTPConnection) -> bool:
-        return self._pairing is None or self._pairing.admits(request.cookies.get(self._cookie, ""))
-
     async def _open_feed(self, request: Request) -> ASGIApp:
-        paired = self._is_paired(request)
+        paired = self.pairing.is_paired(request)
         if self._feeds[paired] >= MAX_FEEDS:
             return refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many pages are open.")
 
         async def counted(scope: Scope, receive: Receive, send: Send) -> None:
-            events = self._feed.stream(lambda: self._is_paired(request))
+            events = self._feed.stream(lambda: self.pairing.is_paired(request))
             self._feeds[paired] += 1
             try:
                 await StreamingResponse(events, media_type="text/event-stream")(scope, receive, send)
@@ -145,26 +145,10 @@ class Page:
 
         return counted
 
-    async def _pair(self, request: Request) -> Response:
-        token, pairing = check(parse_json(await request.body()), _PairForm).token, self._pairing
-        if pairing and not self._is_paired(request):
-            if token and not pairing.admits(token):
-                return refusal(HTTPStatus.FORBIDDEN, _("That pairing code is no longer valid. Scan the current one."))
-            if not token and not pairing.claim_window():
-                return refusal(HTTPStatus.FORBIDDEN, _("First choose “pair a phone” in the table's menu."))
-            self._post_notice(notices.Paired())
-        return self._with_cookie()
 
-    async def _unpair_others(self, request: Request) -> Response:
-        if self._pairing:
-            self._pairing.renew()
-        return self._with_cookie()
-
-    def _with_cookie(self) -> Response:
-        response = JSONResponse(None)
-        if self._pairing:
-            response.set_cookie(self._cookie, self._pairing.token, COOKIE_SECONDS, httponly=True, samesite="strict")
-        return response
+def _addresses(listener: socket.socket, names: tuple[str, ...], *, is_secure: bool) -> Addresses:
+    bound, port = listener.getsockname()[:2]
+    return Addresses(bound, port, names, is_secure)
 
 
 def _words(request: Request) -> Response:

@@ -38,7 +38,7 @@ class Served(ExitStack):
         panel = add_panel(self.session, settings.pins, mock_pins())
         save_settings = partial(change_settings, home() / "settings.toml")
         self.page = add_page(self.session, panel, listen(settings.page), settings, journal_file(), save_settings)
-        self.port, self.token = self.page.addresses.port, self.page.links[0].partition("#")[2]
+        self.port, self.token = self.page.addresses.port, self.page.pairing.links[0].partition("#")[2]
         self.client = self.another_client()
 
     def another_client(self):

@@ -83,7 +83,7 @@ def test_the_menu_lets_one_phone_pair_without_the_token(networked):
     while Menu(MenuItem.PAIR) not in heard:
         networked.do(Press(Seat.A, Gesture.BOTH_SIDES))
     networked.do(Press(Seat.A, Gesture.MAIN_HOLD))
-    assert heard[-1] == notices.PairingOpen(networked.page.addresses.urls[0], networked.page.code_link)
+    assert heard[-1] == notices.PairingOpen(networked.page.addresses.urls[0], networked.page.pairing.code_link)
     assert networked.post("pair").status_code == 200
     assert networked.another_client().post("/api/pair", json={}).status_code == 403
 
