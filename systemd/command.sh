@@ -8,6 +8,11 @@ as_service() {
 }
 
 if [ "$(id -u)" != 0 ]; then
+    case $* in doctor*://* | calibrate*://*)
+        echo "Choose a network camera on the page, and leave out --camera: sudo would log its password." >&2
+        exit 2
+        ;;
+    esac
     case $1 in doctor | calibrate | matches | pair) exec sudo "$0" "$@" ;; esac
     exec "$program" "$@"
 fi

@@ -69,7 +69,9 @@ def _mistake(value: Any, schema: Any, path: list[str], top: inspect.Type) -> str
         return f"version {value!r:.20} is not one that this release reads. Upgrade pi-companion."
     if not path:
         return f"It must be {_description(kind)}."
-    return f"{'.'.join(path)!r} cannot be {value!r:.60}. It must be {_description(kind)}."
+    # An address may hold a password.
+    given = "as it is given" if "://" in repr(value) else f"{value!r:.60}"
+    return f"{'.'.join(path)!r} cannot be {given}. It must be {_description(kind)}."
 
 
 def _is_later(version: Any, known: tuple[Any, ...]) -> bool:

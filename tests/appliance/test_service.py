@@ -80,7 +80,7 @@ def test_the_watchdog_goes_unfed_while_the_vision_worker_is_stuck(tmp_path, monk
 def test_the_menu_asks_systemd_to_power_off_and_reports_a_refusal(tmp_path, monkeypatch):
     program(tmp_path, "systemctl", f'echo "$1" > "{tmp_path}/asked"; exit 1')
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(service, "FAREWELL_SECONDS", 0)
+    monkeypatch.setattr(service, "SHUTDOWN_DELAY_SECONDS", 0)
     posted = queue.SimpleQueue()
     service.Service(posted.put, lambda: 0).show([say.Chosen(say.MenuItem.SHUT_DOWN)], None)
     assert posted.get() == Offer((say.MenuItem.SHUT_DOWN,))
@@ -94,3 +94,16 @@ def test_systemd_understands_every_line_of_the_unit(tmp_path):
     (tmp_path / "referee.service").write_text(unit)
     command = ["systemd-analyze", "verify", "--recursive-errors=no", tmp_path / "referee.service"]
     assert subprocess.run(command, check=False).returncode == 0
+
+
+def test_the_installed_command_gives_sudo_no_address_to_log(tmp_path, monkeypatch):
+    program(tmp_path, "id", "echo 1000")
+    program(tmp_path, "sudo", 'echo "logged: $*"')
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def printed(camera):
+        command = ["/bin/sh", SYSTEMD / "command.sh", "doctor", "--camera", camera]
+        return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False).stdout
+
+    assert printed("usb").startswith("logged: ")
+    assert printed("rtsp://ann:s3cret@127.0.0.1/").startswith("Choose a network camera on the page")

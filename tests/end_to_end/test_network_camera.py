@@ -60,3 +60,10 @@ def test_an_address_that_is_typed_on_the_page_takes_over_and_is_stored_privately
         run.heard("Whoever plays light")
         assert run.client.get("/device/choices").json()["camera"] == "address"
     assert stat.S_IMODE((home / "settings.toml").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("typed", ["camera = {}", 'camera = ["{}"]', '[camera]\nurl = "{}"', 'camera = "{}\\x"'])
+def test_a_mistake_in_the_settings_does_not_quote_the_address(camera, command, tmp_path, typed):
+    (file := tmp_path / "typed.toml").write_text(typed.format(camera.address))
+    error = command.refusal("run", "--settings", file)
+    assert ("typed.toml" in error, "s3cret" in error) == (True, False)
