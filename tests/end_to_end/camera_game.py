@@ -4,6 +4,7 @@ import random
 
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side, seen_by_light
+from pi_companion.simulator.looks import PICTURE_SIZE
 from pi_companion.simulator.strategy import play_score
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.journal import Journal, journal_file
@@ -15,8 +16,8 @@ VERDICT_PHASES = ("before_roll", "illegal", "question", "game_over")
 class CameraGame:
     """The players throw their own dice. `show` gets each new picture, and returns once the camera has it."""
 
-    def __init__(self, show, seed=11):
-        self.table, self._show = SimulatedTable(load_layout("classic"), seed), show
+    def __init__(self, show, seed=11, size=PICTURE_SIZE):
+        self.table, self._show = SimulatedTable(load_layout("classic"), seed, size), show
         self.position, self.player = Position.opening(), Side.LIGHT
         self.results = []
         self._rng = random.Random(seed)

@@ -4,8 +4,9 @@ import shutil
 
 import cv2
 
-SIZE = (1280, 720)
-HEADER = f"YUV4MPEG2 W{SIZE[0]} H{SIZE[1]} F{{rate}}:1 Ip A1:1 C420jpeg\nFRAME\n"
+from pi_companion.simulator.looks import PICTURE_SIZE
+
+HEADER = "YUV4MPEG2 W{} H{} F15:1 Ip A1:1 C420jpeg\nFRAME\n"
 WAIT_FOR_FRAMES = """async () => {
     const video = document.querySelector("video.sent");
     const frame = () => new Promise((resume) => (video.requestVideoFrameCallback(resume), setTimeout(resume, 2000)));
@@ -20,9 +21,9 @@ def find_chromium():
 class ChromiumCamera:
     """Its video is a file of one frame, which Chromium reads again for every frame, and `show` overwrites."""
 
-    def __init__(self, playwright, folder, rate=15):
-        self._file, self._header = folder / "camera.y4m", HEADER.format(rate=rate).encode()
-        self._file.write_bytes(self._header + bytes(SIZE[0] * SIZE[1] * 3 // 2))
+    def __init__(self, playwright, folder, size=PICTURE_SIZE):
+        self._file, self._header, self._size = folder / "camera.y4m", HEADER.format(*size).encode(), size
+        self._file.write_bytes(self._header + bytes(size[0] * size[1] * 3 // 2))
         flags = [
             "--use-fake-ui-for-media-stream",
             "--use-fake-device-for-media-stream",
@@ -37,5 +38,5 @@ class ChromiumCamera:
     def show(self, picture):
         with self._file.open("r+b") as video:
             video.seek(len(self._header))
-            video.write(cv2.cvtColor(cv2.resize(picture, SIZE), cv2.COLOR_BGR2YUV_I420).tobytes())
+            video.write(cv2.cvtColor(cv2.resize(picture, self._size), cv2.COLOR_BGR2YUV_I420).tobytes())
         self.page.evaluate(WAIT_FOR_FRAMES)
