@@ -12,6 +12,7 @@ import click
 from pi_companion.cli import (
     calibrate,
     check,
+    club,
     demo,
     dice,
     doctor,
@@ -49,6 +50,7 @@ INTERRUPTED = 130
         hint.hint,
         review.review,
         pupils.pupils,
+        club.club,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -9,6 +9,7 @@ import click
 
 from pi_companion.errors import InputError
 from pi_companion.language import LANGUAGES
+from pi_companion.rules import Variant
 from pi_companion.rules.scoring import MAX_LENGTH
 
 Corners: TypeAlias = list[tuple[float, float]]
@@ -45,6 +46,11 @@ length = click.option(
     type=click.IntRange(0, MAX_LENGTH),
     metavar="N",
     help="Points to win, or 0 for money. By default single games.",
+)
+variant = click.option(
+    "--variant",
+    type=click.Choice([each.value for each in Variant], case_sensitive=False),
+    help="How the checkers are set up. By default backgammon.",
 )
 host = click.option(
     "--host", metavar="ADDRESS", help="Where the page listens. By default this computer alone; 0.0.0.0 for phones."

@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
@@ -18,17 +18,21 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else user_data_path("pi-companion")
 
 
+def owning_home() -> AbstractContextManager[None]:
+    return owning(home(), "run")
+
+
 @contextmanager
-def owning_home() -> Iterator[None]:
-    """Keeps a second program out of the home folder. The lock needs no free space, and ends with the process."""
+def owning(folder: Path, command: str) -> Iterator[None]:
+    """Keeps a second program out of the folder. The lock needs no free space, and ends with the process."""
     with ExitStack() as stack:
         try:
-            home().mkdir(parents=True, exist_ok=True)
-            stack.callback(os.close, folder := os.open(home(), os.O_RDONLY))
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             cure = "Stop it first, or give this one another folder with PI_COMPANION_HOME."
-            raise InputError(f"Another pi-companion run is already using {home()}. {cure}") from None
+            raise InputError(f"Another pi-companion {command} is already using {folder}. {cure}") from None
         except OSError:
             # A folder that cannot be made cannot be written either. The journal reports that, and play goes on.
             pass

@@ -1,0 +1,44 @@
+// A board's link to a broker: choosing one, starting the club's next match, and calling the director.
+
+import { h } from "./dom.js";
+import { post } from "./link.js";
+import { button, card, field, form, line } from "./widgets.js";
+import { _ } from "./words.js";
+
+export const inSetUp = () => h("a.button", { href: "#/broker" }, _("Club and MQTT"));
+
+export function onTable({ club_link: { offer } }) {
+  if (!offer) return null;
+  const [first, second] = offer.names;
+  const label = _("Start {first} against {second}", { first, second });
+  return button(label, () => post("club-match", { id: offer.id }), { class: "primary" });
+}
+
+export function afterVerdict({ club_link: { link, called } }) {
+  const label = called ? _("Stop calling the director") : _("Call the director");
+  return link !== "none" && button(label, () => post("call-director", { on: !called }));
+}
+
+function render({ club_link: { link, broker } }) {
+  const lines = {
+    none: ["plain", _("This board publishes nothing.")],
+    connecting: ["doubt", _("{host} does not answer yet. Play goes on, and results wait.", broker ?? {})],
+    connected: ["good", _("Connected to {host} as {board}.", broker ?? {})],
+    refused: ["bad", _("{host} refuses the user or the password.", broker ?? {})],
+  };
+  const placeholder = "mqtt://table-1:password@192.168.1.20:1884";
+  const attrs = { name: "broker", placeholder, required: true, autocomplete: "off", autocapitalize: "none" };
+  return card(
+    _("Club and MQTT"),
+    h("div", { role: "status" }, line(...lines[link])),
+    h("p.note", _("With a broker, this board publishes names, positions and finished matches, but never a picture.")),
+    form(
+      (values) => post("broker", values),
+      field(_("The line that the director gave you"), h("input", { key: link === "connected", ...attrs })),
+      h("button.primary", _("Connect")),
+    ),
+    broker && button(_("Disconnect"), () => post("broker", { broker: null })),
+  );
+}
+
+export const views = [{ path: "broker", inTabs: false, label: () => _("Club and MQTT"), render }];
