@@ -9,7 +9,7 @@ from pi_companion.cli import options
 from pi_companion.coach.pupils.progress_store import ProgressStore
 from pi_companion.coach.pupils.tasks import named_or_file_study
 from pi_companion.language import choose
-from pi_companion.storage.files import owning_home
+from pi_companion.storage.files import home, owning
 from pi_companion.storage.settings import load_settings, usual_settings_file
 
 
@@ -24,6 +24,7 @@ from pi_companion.storage.settings import load_settings, usual_settings_file
 @click.option("--board", metavar="NAME", help="A board saved by calibrate, to look for first.")
 @options.corners
 @options.length
+@options.variant
 @click.option("--names", nargs=2, metavar="A B", help="The players at seats A and B.")
 @click.option("--manner", type=click.Choice(["strict", "friendly", "silent"]), help="By default friendly.")
 @click.option("--cube/--no-cube", default=None, help="By default there is a cube in all but single games.")
@@ -37,6 +38,12 @@ from pi_companion.storage.settings import load_settings, usual_settings_file
     help="A 12 s delay, and a minute in reserve for each point that is still needed.",
 )
 @click.option("--start", metavar="ID", help="Start a new match from a Position ID, GNU ID or XGID.")
+@click.option("--score", nargs=2, type=int, metavar="A B", help="Start a new match at this score.")
+@click.option("--post-crawford", is_flag=True, default=None, help="At that score, the Crawford game has been played.")
+@click.option("--event", metavar="NAME", help="For the match file and the stream overlay.")
+@click.option("--site", metavar="NAME", help="For the match file.")
+@click.option("--round", metavar="NAME", help="For the match file and the stream overlay.")
+@click.option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="By default the day of play.")
 @click.option("--coaching", nargs=2, metavar="A B", help="For each seat: off, hints, beginner, improver or advanced.")
 @click.option("--pi", metavar="STRENGTH", help="The Pi plays seat B: easy, casual, strong or expert.")
 @click.option("--lesson", metavar="NAME", help="Start with this lesson, or a lesson's .toml file. The first is moving.")
@@ -48,6 +55,7 @@ from pi_companion.storage.settings import load_settings, usual_settings_file
 @options.port
 @options.language
 @options.settings
+@click.option("--json", "as_json", is_flag=True, help="Print one event a line. All else goes to standard error.")
 def run(
     camera: str | None,
     layout: str | None,
@@ -62,6 +70,7 @@ def run(
     port: int | None,
     language: str | None,
     settings_file: Path | None,
+    as_json: bool,
     **agreed: Any,
 ) -> None:
     """Referee live games. Set up the opening position under the camera, and follow the lights or the page.
@@ -74,17 +83,24 @@ def run(
 
     if appliance and settings_file:
         raise click.UsageError("--appliance takes its settings from the boot partition. Leave out --settings.")
-    if resume and (new or lesson or agreed["start"]):
-        raise click.UsageError("--resume goes on with a stored match. Leave out --new, --start and --lesson.")
+    new = new or bool(agreed["start"] or agreed["score"])
+    if resume and (new or lesson):
+        raise click.UsageError("--resume goes on with a stored match. Leave out --new, --start, --score and --lesson.")
+    occasion = {key: agreed.pop(key) for key in ("event", "site", "round", "date")}
+    occasion["date"] = occasion["date"] and occasion["date"].date()
     last_match = LastMatch.RESUME
-    if new or agreed["start"]:
+    if new:
         last_match = LastMatch.LEAVE
     elif lesson or resume:
         last_match = LastMatch.KEEP
-    with owning_home():
+    with owning(home(), "run"):
         stored, mistake = usable_settings() if appliance else (load_settings(settings_file), None)
         settings = stored.overridden(
-            camera=camera, board=board, language=language, page={"host": host, "port": port}, match=agreed
+            camera=camera,
+            board=board,
+            language=language,
+            page={"host": host, "port": port},
+            match=agreed | {"occasion": occasion},
         )
         choose(settings.language)
         study = named_or_file_study(lesson, ProgressStore()) if lesson else None
@@ -97,6 +113,7 @@ def run(
             is_appliance=appliance,
             last_match=last_match,
             resume=resume,
+            as_json=as_json,
             first=[each for each in (mistake, study) if each],
         )
         referee_live(given)

@@ -70,7 +70,7 @@ def demonstrate_club(listener: socket.socket) -> None:
         _invite(page)
         click.echo(f"{DEMO_BOARDS} simulated boards play a knockout. Ctrl-C ends it.")
         if is_interactive():
-            click.launch(page.code_link)
+            click.launch(page.pairing.code_link)
         stop.wait()
 
 
@@ -89,6 +89,6 @@ def _play(address: BrokerAddress, folder: Path, seed: int, is_stopped_within: Ca
 
 def _invite(page: Page) -> None:
     if page.addresses.on_network:
-        click.echo(f"{qr_code(page.code_link)}Whoever opens the director's link controls the club.")
-    click.echo(f"The director's page: {page.code_link}")
+        click.echo(f"{qr_code(page.pairing.code_link)}Whoever opens the director's link controls the club.")
+    click.echo(f"The director's page: {page.pairing.code_link}")
     click.echo(f"The television view: {page.addresses.code_url}#/tv")

@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -15,6 +16,8 @@ from pi_companion.appliance.check_up import CheckUp
 from pi_companion.appliance.doctor import Check, examine_running
 from pi_companion.appliance.service import Service
 from pi_companion.board.hint import BoardHint
+from pi_companion.club.board_link import BoardLink
+from pi_companion.club.outbox import OUTBOX_FILE
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import Camera, is_browser, is_phone, open_camera
 from pi_companion.hardware.cameras.browser import BrowserCamera
@@ -29,11 +32,13 @@ from pi_companion.session.device import LiveDevice, RestartError
 from pi_companion.session.outputs import add_camera_health, add_page, add_panel, add_terminal
 from pi_companion.session.recent_turns import RecentTurns
 from pi_companion.session.reporting import make_report
+from pi_companion.session.script_output import JsonLines
 from pi_companion.session.session import LastMatch, Session
 from pi_companion.session.signals import stop_on_signals
 from pi_companion.session.storage import Storage
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.broker_address import BrokerAddress
 from pi_companion.storage.files import home
 from pi_companion.storage.journal import journal_file
 from pi_companion.storage.journal_writer import JournalWriter
@@ -49,6 +54,7 @@ from pi_companion.value import Value
 from pi_companion.vision.board.geometry import corner_shares
 from pi_companion.web.addresses import listen, listen_anywhere, listen_securely
 from pi_companion.web.certificate import CERTIFICATE_FILE, own_certificate
+from pi_companion.web.club_link import ClubLink
 from pi_companion.web.device import DevicePart
 from pi_companion.web.fault_report import FaultReports
 from pi_companion.web.part import Part
@@ -73,6 +79,8 @@ class LiveOptions(Value, kw_only=True):
     """The number of a stored match to go on with."""
     first: Sequence[Statement | Notice]
     """To be posted once the match is resumed."""
+    as_json: bool = False
+    """Whether standard output is for a script's events alone."""
     is_restart: bool = False
 
 
@@ -123,19 +131,22 @@ def _referee(options: LiveOptions, device: LiveDevice, listener: socket.socket) 
             session.every_tick(service.beat)
         if players:
             session.add_output(players)
+        if options.as_json:
+            session.add_output(session.enter_context(closing(JsonLines(sys.stdout.fileno(), session.interrupt))))
+        echo = partial(click.echo, err=options.as_json)
         page = _add_page(session, device, camera, panel, recent, listener, has_screen=has_screen)
         awaits_browser = isinstance(camera, BrowserCamera)
         if not options.is_restart:
             urls, on_network = page.addresses.urls, page.addresses.on_network
             is_for_camera = awaits_browser and not on_network
-            click.echo(logged_invitation(urls) if is_for_camera else invitation(urls, on_network=on_network))
+            echo(logged_invitation(urls) if is_for_camera else invitation(urls, on_network=on_network))
 
-        if is_interactive():
+        if is_interactive() and not options.as_json:
             if awaits_browser and not options.is_restart and not page.addresses.on_network:
                 click.launch(f"{page.addresses.urls[0]}#/camera")
             add_terminal(session, panel, page, players).run(inviting=is_phone(settings.camera))
             return
-        session.add_output(PlainLog(click.echo))
+        session.add_output(PlainLog(echo))
         if players:
             session.every_tick(partial(_move_checkers, players, session))
         session.run()
@@ -169,6 +180,7 @@ def _add_page(
         Transcribed(),
         DevicePart(device, session.enter_context(closing(CheckUp(settings, panel, doctor)))),
         FaultReports(lambda: make_report(recent.steps, session.board_hint, capture)),
+        ClubLink(_add_board_link(session, settings), device.save),
     ]
     if isinstance(camera, BrowserCamera):
         parts.append(Sender(session, camera, is_phone=is_phone(settings.camera)))
@@ -179,6 +191,14 @@ def _add_page(
     # The server closes the socket that it is given, and this one has to outlast it.
     own_listener, watcher = listener.dup(), CodeWatcher(capture)
     return add_page(session, panel, own_listener, settings, journal_file(), device.save, parts, secure, watcher)
+
+
+def _add_board_link(session: Session, settings: Settings) -> BoardLink:
+    link = session.enter_context(closing(BoardLink(home() / OUTBOX_FILE, session.post, session.status)))
+    session.add_output(link)
+    if settings.broker:
+        link.connect(BrokerAddress.parse(settings.broker))
+    return link
 
 
 def _board_hint(options: LiveOptions) -> BoardHint:

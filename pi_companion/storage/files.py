@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
@@ -16,10 +16,6 @@ def home() -> Path:
     """`PI_COMPANION_HOME`, or the platform's data folder. It need not exist yet."""
     chosen = os.environ.get("PI_COMPANION_HOME")
     return Path(chosen).expanduser() if chosen else user_data_path("pi-companion")
-
-
-def owning_home() -> AbstractContextManager[None]:
-    return owning(home(), "run")
 
 
 @contextmanager

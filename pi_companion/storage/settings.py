@@ -13,6 +13,7 @@ from pi_companion.errors import InputError
 from pi_companion.language import Language, _
 from pi_companion.match.terms import Terms
 from pi_companion.messages.validation import check
+from pi_companion.storage.broker_address import BrokerAddress
 from pi_companion.storage.files import home, write_whole
 from pi_companion.storage.typed_files import read_toml
 from pi_companion.value import Value
@@ -51,6 +52,8 @@ class Page(Value):
     """By default the usual one or, if that is taken, any that is free."""
     names: tuple[str, ...] = ()
     """Further host names that phones reach this machine by."""
+    overlay_key: Annotated[str, Meta(pattern=r"^[A-Za-z0-9]{12,64}$")] | None = None
+    """A stream overlay that has it shows the winning chances."""
 
 
 class Speech(Value):
@@ -73,20 +76,20 @@ class Settings(Value):
     buttons: Literal[1, 4] = 4
     """A single button is shared by both players, and has the pin of `main_a`."""
     sound_card: Annotated[str, Meta(pattern=r"^[\w-]{1,32}$")] | None = None
+    broker: str | None = None
+    """The MQTT broker that this board publishes to."""
     pins: Pins = Pins()
     page: Page = Page()
     speech: Speech = Speech()
     match: Terms = Terms()
 
+    def __post_init__(self) -> None:
+        if self.broker is not None:
+            BrokerAddress.parse(self.broker)
+
     def overridden(self, **flags: Any) -> "Settings":
         """Applies the command line's choices. A flag that is None was not given, and a dict holds a section's keys."""
-        given = to_builtins(self)
-        for key, value in flags.items():
-            if isinstance(value, dict):
-                given[key] |= {name: each for name, each in value.items() if each is not None}
-            elif value is not None:
-                given[key] = value
-        return check(given, Settings)
+        return self.changed(_given(flags))
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """Applies changes as `change_settings` writes them."""
@@ -123,10 +126,14 @@ def change_settings(file: Path, changes: Mapping[str, Any]) -> None:
     try:
         document = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "version = 1\n")
         _merge(document, changes)
-        # A camera's address may hold a password.
-        write_whole(file, tomlkit.dumps(document).encode(), 0o600 if "://" in str(document.get("camera")) else 0o666)
+        may_hold_password = "broker" in document or "://" in str(document.get("camera"))
+        write_whole(file, tomlkit.dumps(document).encode(), 0o600 if may_hold_password else 0o666)
     except (OSError, ValueError) as error:
         raise InputError(_("It holds for now, but could not be saved: {cause}", cause=error)) from None
+
+
+def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: _given(each) if isinstance(each, dict) else each for key, each in flags.items() if each is not None}
 
 
 def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
