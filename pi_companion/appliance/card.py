@@ -24,7 +24,7 @@ def card(*, one_button: bool = False) -> str:
     items = "  ·  ".join(f"{number}\u00a0{_(MENU_ITEMS[item])}" for number, item in enumerate(MenuItem, 1))
     buttons = _shared_button() if one_button else _four_buttons()
     if one_button:
-        advice = _("A hold is one second, and a long hold three. It clicks at each. A coached player holds for a hint.")
+        advice = _("Hold: one second. Long hold: three. The menu: six. It clicks at each. If coached, hold for a hint.")
     else:
         advice = _(
             "A hold is one second. If you are coached, tap side for a hint. For the menu, hold both side buttons."

@@ -225,7 +225,7 @@ class Panel:
 
         def held() -> None:
             seconds = self._clock() - self._down_since.get(key, float("-inf"))
-            if round(seconds) in (shared_button.HOLD_SECONDS, shared_button.LONG_HOLD_SECONDS):
+            if round(seconds) in shared_button.CLICK_SECONDS:
                 self.play(CLICK)
 
         def up() -> None:

@@ -6,6 +6,9 @@ from pi_companion.messages.status import Action, Phase, Status
 
 HOLD_SECONDS = 1.0
 LONG_HOLD_SECONDS = 3.0
+MENU_HOLD_SECONDS = 6.0
+"""This opens the menu even where all the shorter presses have other meanings."""
+CLICK_SECONDS = (HOLD_SECONDS, LONG_HOLD_SECONDS, MENU_HOLD_SECONDS)
 
 __: None = None
 MEANINGS: dict[Phase, tuple[Action | None, Action | None, Action | None]] = {
@@ -35,7 +38,9 @@ def stands_for(seconds_held: float, status: Status) -> Press | None:
     length = LONG_HOLD if seconds_held >= LONG_HOLD_SECONDS else HOLD if seconds_held >= HOLD_SECONDS else TAP
     action = MEANINGS.get(status.phase, (__, __, __))[length]
     seat = status.active_seat
-    if action is Action.TAKE_LIGHT:
+    if seconds_held >= MENU_HOLD_SECONDS:
+        action = Action.MENU
+    elif action is Action.TAKE_LIGHT:
         seat = Seat.A if length == TAP else Seat.B
     elif status.phase is Phase.MOVING and length == HOLD and Action.HINT in status.meanings.values():
         action = Action.HINT

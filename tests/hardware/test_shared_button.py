@@ -16,7 +16,7 @@ from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.settings import Pins
 
-TAP, HOLD, LONG_HOLD = 0.1, 1.5, 3.5
+TAP, HOLD, LONG_HOLD, MENU_HOLD = 0.1, 1.5, 3.5, 6.5
 
 
 class Table:
@@ -111,3 +111,9 @@ def test_the_player_on_roll_resigns_from_the_menu(table):
     table.press(TAP)
     assert (table.press(HOLD), table.press(TAP)) == (Phase.RESIGNING, Phase.GAME_OVER)
     assert table.session.status.match.scores()[-1][resigner.other.number] == 1
+
+
+def test_the_longest_hold_opens_the_menu_and_undoes_nothing(table):
+    table.press(TAP)
+    table.play()
+    assert (table.press(MENU_HOLD), len(table.game.turns)) == (Phase.MENU, 1)
