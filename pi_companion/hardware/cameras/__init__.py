@@ -99,4 +99,4 @@ def _open_sensor(source: str | None, mains_hz: int) -> Sensor:
         try:
             return UsbCamera(mains_hz)
         except CameraError as usb_error:
-            raise CameraError(f"No camera answers. {pi_error} {usb_error}") from None
+            raise CameraError(f"No camera answers. {pi_error} {usb_error} Or use a phone: --camera phone") from None
