@@ -5,6 +5,8 @@ from math import dist
 
 from pi_companion.arrays import Array
 from pi_companion.board.cube import SeenCube
+from pi_companion.rules.moves import CHECKERS
+from pi_companion.rules.sides import Side
 from pi_companion.value import Value
 
 SAME_SPOT_CELLS = 0.25
@@ -40,6 +42,11 @@ class Checkers(Value):
     handled: Array
     """The evidence in nats that checkers were handled, from their faces and rims alone. It is all that a pile shows."""
 
+    @property
+    def are_all_in_view(self) -> bool:
+        """Whether all thirty are seen on the board."""
+        return not self.hidden.any() and bool((self.counts.sum(axis=0) == CHECKERS).all())
+
 
 class Die(Value):
     """A die at rest, in cells from the middle of the board."""
@@ -69,5 +76,17 @@ class Observation(Value):
     id: int
     seconds: float
     checkers: Checkers
-    dice: tuple[Die, ...] = ()
+    dice: tuple[Die, ...] | None = None
+    """None if they were not read."""
     cube: SeenCube | None = None
+    earlier_dice: tuple[Die, ...] | None = None
+    """Those of the picture before, if they were not read then. They show which of `dice` are new."""
+
+
+class Difference(Value):
+    """A point, in `side`'s own numbering, on which the camera sees another count of that side than the record has."""
+
+    side: Side
+    point: int
+    seen: int
+    recorded: int

@@ -66,7 +66,7 @@ _BY_MESSAGE: dict[type, Signal] = {
     say.Undone: TAKEN_BACK,
     say.GameWon: GAME_WON,
     notices.SetUpProblem: NOT_SET_UP,
-    notices.BoardDiffers: STILL_TO_PLAY,
+    say.BoardDiffers: STILL_TO_PLAY,
     notices.CameraTrouble: TROUBLE,
     notices.PairingOpen: PAIRING,
     notices.Paired: LEGAL,

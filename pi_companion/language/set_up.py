@@ -3,8 +3,8 @@
 from typing import assert_never
 
 from pi_companion.board.layout import BAR_PLACE, COLUMNS
+from pi_companion.board.observation import Difference
 from pi_companion.board.orientation import Orientation
-from pi_companion.board.reading import Difference
 from pi_companion.language import N_, _, club, ngettext
 from pi_companion.language.phrases import checkers, joined, listed
 from pi_companion.language.phrasing import WRITTEN, Phrasing
@@ -27,8 +27,6 @@ def notice(message: Notice, phrasing: Phrasing = WRITTEN) -> str:
     match message:
         case notices.SetUpProblem():
             return _problem(message, phrasing)
-        case notices.BoardDiffers(differences):
-            return _differences(differences, phrasing)
         case notices.BoardFound(orientation):
             return "" if phrasing.spoken else _(HOMES[orientation])
         case notices.CameraTrouble(text) | notices.CameraAdvice(text) | notices.CoachNews(text):
@@ -84,7 +82,7 @@ def _problem(problem: notices.SetUpProblem, phrasing: Phrasing) -> str:
     )
 
 
-def _differences(differences: tuple[Difference, ...], phrasing: Phrasing) -> str:
+def differences_seen(differences: tuple[Difference, ...], phrasing: Phrasing) -> str:
     places = [
         _(
             "{name} has {seen} on {point}, not {recorded}",

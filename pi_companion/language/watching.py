@@ -12,7 +12,11 @@ from pi_companion.messages.output import Message
 def news(message: say.WatchNews) -> str:
     if isinstance(message, say.DiceUnclear):
         return _("I cannot read the dice. Throw a cocked die again, give the roll, or just play it.")
-    return _("The board is set up again, and the last game has no result. Resign it now, or throw to leave it so.")
+    if isinstance(message, say.Revised):
+        return _("I misread turn {turn}, and have corrected the record.", turn=message.turn)
+    if isinstance(message, say.TurnsMissed):
+        return _("I could not follow some turns, so check the record and the score.")
+    return _("The game was given up, and I cannot tell for how much. If this is wrong, refuse it and resign anew.")
 
 
 def roll_question(question: say.Question, phrasing: Phrasing) -> str:

@@ -25,6 +25,8 @@ def _statement(message: Message, phrasing: Phrasing) -> str:
         return refusals.refusal(message, phrasing)
     if isinstance(message, say.DirectorNews):
         return club.news(message, phrasing)
+    if isinstance(message, say.BoardDiffers):
+        return set_up.differences_seen(message.differences, phrasing)
     if isinstance(message, say.WatchNews):
         return watching.news(message)
     if isinstance(message, say.Question) and (text := watching.roll_question(message, phrasing)):

@@ -131,6 +131,13 @@ class Undone(_Fact, tag="undone"):
     """The last play, cube action, edit or ending was taken back."""
 
 
+class Revised(_Fact, tag="revised"):
+    """Later pictures showed the game's last steps to be misread, so they are taken out, with any roll since."""
+
+    steps: Annotated[int, Meta(ge=0)]
+    """Plays, cube actions, edits and endings, as undo counts them."""
+
+
 class ClocksRead(_Fact, tag="clocks_read"):
     """The game clocks showed these times."""
 
@@ -193,6 +200,7 @@ GameFact: TypeAlias = (
     | ResignationAnswered
     | Edited
     | Undone
+    | Revised
     | TimeRanOut
 )
 DiceFact: TypeAlias = DiceSealed | PhraseGiven | DiceThrown | SeedRevealed

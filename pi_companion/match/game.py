@@ -166,6 +166,9 @@ class Game(Value):
                 return replace(self._with_undo_point(), result=Result(player.other, 1, Ending.TIME))
             case facts.Edited(player, text):
                 return self._edited(player, Position.from_id(text, self.position.checkers))
+            case facts.Revised(steps):
+                earlier = replace(self.history[-steps], history=self.history[:-steps]) if steps else self
+                return replace(earlier, dice=None, resignation=None)
             case facts.Undone():
                 return self._undone()
             case _:

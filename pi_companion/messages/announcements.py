@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import TypeAlias
 
+from pi_companion.board.observation import Difference
 from pi_companion.match.candidates import Candidate
 from pi_companion.match.game import CubeAction, Ending, Entry
 from pi_companion.match.terms import Seat
@@ -93,7 +94,23 @@ class DiceUnclear(Value):
 
 
 class GameStopped(Value):
-    """The board was set up again in mid-game. The next throw begins a new game, and leaves that one with no result."""
+    """A hands-free game was given up, and its position leaves the result open. The likeliest is offered next."""
+
+
+class Revised(Value):
+    """Later pictures have shown the record to be wrong from this turn on. The turns follow as they now stand."""
+
+    turn: int
+
+
+class TurnsMissed(Value):
+    """Play went on that the camera could not follow."""
+
+
+class BoardDiffers(Value):
+    """After an edit, an entry or an undo, the camera sees another position than the record has. The record stands."""
+
+    differences: tuple[Difference, ...]
 
 
 class LegalPlay(Value):
@@ -289,8 +306,17 @@ DiceNews: TypeAlias = DiceSealed | PhraseTaken | SeedShown | OpeningThrow | Roll
 TurnNews: TypeAlias = (
     LegalPlay | IllegalPlay | Unchanged | Obstructed | Question | NoneFitted | ConsentRequest | Undone | Edited
 )
-WatchNews: TypeAlias = DiceUnclear | GameStopped
+WatchNews: TypeAlias = DiceUnclear | GameStopped | Revised | TurnsMissed
 DirectorNews: TypeAlias = ScoreCorrected | ClockCorrected
 Announcement: TypeAlias = (
-    MatchNews | DiceNews | TurnNews | WatchNews | DirectorNews | CubeAction | ResignationOffered | Refused | Advice
+    MatchNews
+    | DiceNews
+    | TurnNews
+    | WatchNews
+    | DirectorNews
+    | BoardDiffers
+    | CubeAction
+    | ResignationOffered
+    | Refused
+    | Advice
 )

@@ -1,13 +1,15 @@
 """What happens to the referee: presses, statements by the players, and the answers to its requests.
 
-All but `Seen`, `Watched` and `BoardSetUp` are plain data, and a recording holds them by their tags and fields.
+A recording holds statements by their tags and fields, and the other events by their pictures.
 """
 
 from enum import StrEnum
 from typing import TypeAlias
 
-from pi_companion.board.dice import DieObservation
-from pi_companion.board.reading import Reading
+from msgspec import field
+
+from pi_companion.board.observation import Observation
+from pi_companion.board.orientation import Orientation
 from pi_companion.match.facts import Fact
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages.announcements import MenuItem
@@ -60,20 +62,38 @@ class BoardSetUp(Value):
     """One of the boards that the referee watches for stands on the table, given with light on roll."""
 
     board: Position
+    orientation: Orientation = field(default_factory=Orientation)
+    observation: Observation | None = None
 
 
 class Seen(Value):
-    """What a look found. There is no reading if the camera gave no picture of the board."""
+    """What a look for a verdict found. There is no observation if the camera gave no picture of the board."""
 
-    reading: Reading | None
+    observation: Observation | None
+
+
+class Glanced(Value):
+    """What a look found that asks for no verdict."""
+
+    observation: Observation | None
+    orientation: Orientation | None = None
+    """It is given if the camera has only now found the board."""
+    compares: bool = False
+    """It answers the request `Glance`."""
+    roller: Side | None = None
+    """The picture is said to show this player's roll."""
 
 
 class Watched(Value):
-    """In hands-free play: the view has changed and is still again. With `last`, no other will follow."""
+    """In hands-free play, some part of the table has changed and come to rest."""
 
-    reading: Reading
-    dice: tuple[DieObservation, ...] = ()
-    last: bool = False
+    observation: Observation
+    moving: tuple[tuple[tuple[float, float], ...], ...] = ()
+    """The outlines of what still moved. A recording needs them to read the picture in the same way."""
+    is_idle: bool = False
+    """Nobody has touched the table for a long time."""
+    is_last: bool = False
+    """No other picture will follow."""
 
 
 class Sealed(TaggedEvent, tag="sealed"):
@@ -245,4 +265,4 @@ Statement: TypeAlias = (
     | Tick
     | CoachingEvent
 )
-Event: TypeAlias = Statement | BoardSetUp | Seen | Watched
+Event: TypeAlias = Statement | BoardSetUp | Seen | Glanced | Watched

@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 from pi_companion.board.layout import Layout
 from pi_companion.board.orientation import Orientation
-from pi_companion.board.reading import Difference
 from pi_companion.value import Value
 
 
@@ -40,12 +39,6 @@ class BoardFound(Value):
     orientation: Orientation
     corners: tuple[tuple[float, float], ...]
     layout: Layout | None = None
-
-
-class BoardDiffers(Value):
-    """After an edit, an entry or an undo, the camera sees another position than the record has. The record stands."""
-
-    differences: tuple[Difference, ...]
 
 
 class CameraTrouble(Value):
@@ -110,7 +103,6 @@ ClubNotice: TypeAlias = ClubMatchOffered | ClubNews
 Notice: TypeAlias = (
     SetUpProblem
     | BoardFound
-    | BoardDiffers
     | CameraTrouble
     | CameraAdvice
     | JournalNews

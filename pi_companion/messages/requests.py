@@ -2,9 +2,9 @@
 
 from typing import TypeAlias
 
+from pi_companion.board.orientation import Orientation
 from pi_companion.match.match import SealedDice
 from pi_companion.messages.coaching import Consult
-from pi_companion.rules import Position
 from pi_companion.value import Value
 
 
@@ -14,29 +14,14 @@ class Look(Value):
     again: bool = False
 
 
-class Accepted(Value):
-    """The picture last looked at shows this board, given with light on roll. It is the new reference."""
-
-    board: Position
-    stated: bool = False
-    """The players gave it by hand, so the picture may well show something else."""
+class Glance(Value):
+    """Take a picture and read the board, for no verdict."""
 
 
-class Compare(Value):
-    """After an undo: say how the board differs from the `recorded` one, unless it is as the way back `presumed`."""
+class DescribeBoard(Value):
+    """Tell the players where the board was found, now that a game is seen to begin on it this way round."""
 
-    recorded: Position
-    presumed: Position
-
-
-class Reverted(Value):
-    """The last `Accepted` is void, with all that was learned from it. With `set_up`, the last set-up is."""
-
-    set_up: bool = False
-
-
-class Unseen(Value):
-    """A set-up was taken on the players' word, so nothing known of an earlier one holds."""
+    orientation: Orientation
 
 
 class Seal(Value):
@@ -56,5 +41,4 @@ class Reveal(Value):
 
 
 DiceRequest: TypeAlias = Seal | Throw | Reveal
-VisionNews: TypeAlias = Accepted | Compare | Reverted | Unseen
-Request: TypeAlias = Look | VisionNews | Consult | DiceRequest
+Request: TypeAlias = Look | Glance | DescribeBoard | Consult | DiceRequest

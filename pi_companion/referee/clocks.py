@@ -8,7 +8,16 @@ from pi_companion.referee.phases import (
 )
 from pi_companion.referee.state import RefereeState
 
-NEW_DECISION = (facts.GameBegan, facts.Played, facts.Doubled, facts.Taken, facts.Beavered, facts.Undone, facts.Edited)
+NEW_DECISION = (
+    facts.GameBegan,
+    facts.Played,
+    facts.Doubled,
+    facts.Taken,
+    facts.Beavered,
+    facts.Undone,
+    facts.Revised,
+    facts.Edited,
+)
 GRACE_MS = 30_000
 """What a player has once a loss on time is taken back."""
 

@@ -80,7 +80,7 @@ def _drop_what_is_outdated(state: RefereeState) -> None:
     if asked and (asked.game is not state.game or (asked.topic is Topic.PI and not pi_seat.must_decide(state))):
         state.coaching = replace(state.coaching, asked=None)
         state.held_press = None
-    if state.just_recorded(facts.Played, facts.Undone, facts.Edited, facts.GameBegan):
+    if state.just_recorded(facts.Played, facts.Undone, facts.Revised, facts.Edited, facts.GameBegan):
         state.coaching = replace(state.coaching, order=None)
     if state.phase is not Phase.CONSENT:
         state.coaching = replace(state.coaching, offered=None)

@@ -16,15 +16,15 @@ def double(state: RefereeState, player: Side) -> None:
         raise RefusalError(Reason(reason), state.game.player)
     if state.phase in JUDGING:
         raise RefusalError(Reason.ALREADY_ROLLED)
-    _record(state, facts.Doubled(), Cause.DOUBLED)
+    record(state, facts.Doubled(), Cause.DOUBLED)
 
 
 def answer_double(state: RefereeState, player: Side, *, take: bool) -> None:
     state.require_asked(Phase.DOUBLED, player)
     if take:
-        _record(state, facts.Taken(), Cause.TAKEN)
+        record(state, facts.Taken(), Cause.TAKEN)
     else:
-        _record(state, facts.Passed(), Cause.PASSED)
+        record(state, facts.Passed(), Cause.PASSED)
 
 
 def beaver(state: RefereeState, player: Side) -> None:
@@ -33,10 +33,10 @@ def beaver(state: RefereeState, player: Side) -> None:
         raise RefusalError(Reason.NO_BEAVERS)
     if state.game.doubled:
         state.record(facts.Taken())
-    _record(state, facts.Beavered(), Cause.TAKEN)
+    record(state, facts.Beavered(), Cause.TAKEN)
 
 
-def _record(state: RefereeState, fact: facts.GameFact, cause: Cause) -> None:
+def record(state: RefereeState, fact: facts.GameFact, cause: Cause) -> None:
     state.record(fact)
     state.advance(cause)
     action = state.game.entries[-1]

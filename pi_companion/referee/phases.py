@@ -21,7 +21,6 @@ class Cause(Enum):
     OPENING_POSITION_SEEN = "the board shows the opening position instead"
     GAME_PREPARED = "a new game is ready"
     GAME_BEGAN = "a player takes light"
-    GAME_STOPPED = "a hands-free game is given up"
     THROW_REQUESTED = "the electronic dice are thrown"
     ROLLED = "the roll is known"
     DONE = "the mover is done"
@@ -42,6 +41,7 @@ class Cause(Enum):
     LESSON_SOLVED = "a lesson is solved"
     EDITED = "the position is edited"
     UNDONE = "something is undone"
+    REVISED = "later pictures revise the record"
     MENU_ITEM_SHOWN = "the menu opens or moves on"
     MENU_CLOSED = "the menu is left, or an item chosen"
     CONSENT_ASKED = "a player is asked to agree"
@@ -70,8 +70,7 @@ TRANSITIONS: dict[Cause, tuple[Collection[Phase], Collection[Phase]]] = {
     Cause.BOARD_AGREES:          (RESUMING,                           [*AWAITING_PLAY, *OFFERS, Phase.PAUSED]),
     Cause.OPENING_POSITION_SEEN: ([Phase.CHECKING],                   [Phase.NEW_GAME_OFFERED]),
     Cause.GAME_PREPARED:         (ANY,                                [Phase.SEATING]),
-    Cause.GAME_BEGAN:            ([Phase.SEATING, *TURN_PHASES],      [*AWAITING_PLAY, Phase.DOUBLED]),
-    Cause.GAME_STOPPED:          (TURN_PHASES,                        AWAITING_PLAY),
+    Cause.GAME_BEGAN:            ([Phase.SEATING],                    [*AWAITING_PLAY, Phase.DOUBLED]),
 
     Cause.THROW_REQUESTED:       ([Phase.BEFORE_ROLL, Phase.THROWING], [Phase.THROWING]),
     Cause.ROLLED:                ([Phase.THROWING, *TURN_PHASES],     [Phase.MOVING]),
@@ -96,6 +95,7 @@ TRANSITIONS: dict[Cause, tuple[Collection[Phase], Collection[Phase]]] = {
                                                                       [Phase.PAUSED, Phase.GAME_OVER]),
     Cause.EDITED:                (TURN_PHASES,                        AWAITING_PLAY),
     Cause.UNDONE:                (UNDOABLE,                           [*AWAITING_PLAY, *OFFERS, Phase.PAUSED]),
+    Cause.REVISED:               ([*UNDOABLE, Phase.RESIGNING],       [*AWAITING_PLAY, Phase.DOUBLED]),
 }  # fmt: skip
 
 # The menu and a request for consent are dialogs. One may be open over any phase above, which goes on beneath it.

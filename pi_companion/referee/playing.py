@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pi_companion.board.reading import Reading
+from pi_companion.board.observation import Observation
 from pi_companion.match import facts
 from pi_companion.match.candidates import Candidate, can_stand, candidate
 from pi_companion.match.terms import Manner
@@ -10,7 +10,7 @@ from pi_companion.messages import announcements as say
 from pi_companion.messages import events, requests
 from pi_companion.messages.announcements import Reason
 from pi_companion.messages.status import TURN_PHASES, Phase
-from pi_companion.referee import pi_seat
+from pi_companion.referee import pi_seat, rolling
 from pi_companion.referee.phases import (
     JUDGING,
     Cause,
@@ -20,9 +20,8 @@ from pi_companion.referee.state import RefereeState, RefusalError
 from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import ALL_ROLLS, Dice
 from pi_companion.rules.sides import Side
-from pi_companion.tracking.judge import Kind, Verdict, judge
-
-OPENING_ROLLS = tuple(roll for roll in ALL_ROLLS if roll[0] != roll[1])
+from pi_companion.tracking.plays import OPENING_ROLLS
+from pi_companion.tracking.verdicts import Kind, Verdict
 
 
 def done(state: RefereeState, player: Side | None = None) -> None:
@@ -33,12 +32,14 @@ def done(state: RefereeState, player: Side | None = None) -> None:
     state.emit(requests.Look())
 
 
-def seen(state: RefereeState, reading: Reading | None) -> None:
-    """Judge what a look has shown. There is no reading if the camera gave no picture of the board."""
+def seen(state: RefereeState, observation: Observation | None) -> None:
+    """Judge what a look has shown. There is no observation if the camera gave no picture of the board."""
+    state.tracking.keep_up(state.match)
+    state.tracking.glance(observation)
     if state.phases.play not in (Phase.LOOKING, Phase.OBSTRUCTED):
         return
-    state.is_blind = reading is None
-    verdict = _judge(state, reading) if reading else Verdict(Kind.OBSTRUCTED)
+    state.is_blind = observation is None
+    verdict = _judge(state) if observation else Verdict(Kind.OBSTRUCTED)
     silent = state.match.terms.manner is Manner.SILENT
     match verdict.kind:
         case Kind.OBSTRUCTED:
@@ -135,12 +136,31 @@ def _possible_rolls(state: RefereeState) -> tuple[Dice, ...]:
     return OPENING_ROLLS if game.is_opening else ALL_ROLLS
 
 
-def _judge(state: RefereeState, reading: Reading) -> Verdict:
+def _judge(state: RefereeState) -> Verdict:
+    """With no roll given, the dice that lie on the board are the roll. Less plain ones count only if the play fits."""
+    live, rolls = state.tracking, _possible_rolls(state)
+    throw = live.throw_in_force() if len(rolls) > 1 else None
+    if throw and throw.dice and not throw.is_gone and (state.game.is_opening or not throw.is_old):
+        weights = live.tracker.weights
+        seen = tuple(roll for roll, cost in throw.roll_costs(weights).items() if roll in rolls and cost < weights.sure)
+        verdict = _judge_rolls(state, seen) if seen else None
+        is_plain = throw.is_firm and throw.roll is not None and all(die.best.on_board for die in throw.dice)
+        if verdict and (is_plain or verdict.kind is Kind.LEGAL):
+            if throw.roll and verdict.candidates:
+                live.throw = throw
+                state.record(facts.Rolled(state.player, throw.roll))
+                if verdict.kind is not Kind.LEGAL:
+                    rolling.announce(state)
+            return verdict
+    return _judge_rolls(state, rolls)
+
+
+def _judge_rolls(state: RefereeState, rolls: tuple[Dice, ...]) -> Verdict:
     if recorded_phase(state.match) is not Phase.OPENING:
-        return judge(state.game.position, _possible_rolls(state), state.player, reading)
+        return state.tracking.judge(state.player, rolls)
 
     # Whoever's checkers moved has opened, whoever pressed.
-    verdicts = {side: judge(state.game.position, _possible_rolls(state), side, reading) for side in Side}
+    verdicts = {side: state.tracking.judge(side, rolls) for side in Side}
 
     def has_moved(side: Side) -> bool:
         boards = verdicts[side].candidates
@@ -214,13 +234,14 @@ def accept(
     player: Side | None = None,
 ) -> None:
     """Record the turn. `doubtful` marks it for review, and `stated` means that the players gave the board."""
-    player = player or state.player
-    state.record(facts.Played(player, board.result.id, board.rolls, fault, doubtful))
+    record_play(state, facts.Played(player or state.player, board.result.id, board.rolls, fault, doubtful))
+    if differences := state.tracking.accept(state.match, stated=stated):
+        state.emit(say.BoardDiffers(differences))
+
+
+def record_play(state: RefereeState, played: facts.Played) -> None:
+    state.record(played)
     state.advance(Cause.PLAYED)
-    state.tracker.pass_turn(len(state.match.games), state.game)
     turn = state.game.turns[-1]
-    state.emit(
-        requests.Accepted(state.game.board, stated),
-        say.LegalPlay(player, turn.play, fault, doubtful, turn.rolls if turn.inferred else ()),
-    )
+    state.emit(say.LegalPlay(turn.player, turn.play, turn.fault, turn.doubtful, turn.rolls if turn.inferred else ()))
     state.announce_result()

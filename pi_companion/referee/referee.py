@@ -4,13 +4,24 @@ from typing import assert_never
 
 from pi_companion.match import facts
 from pi_companion.match.terms import Seat, Terms
-from pi_companion.messages import events, requests
+from pi_companion.messages import events
 from pi_companion.messages.coaching import CoachingEvent
 from pi_companion.messages.events import Event, Gesture, Press
-from pi_companion.messages.status import Status
-from pi_companion.referee import buttons, coached, corrections, cube, menu, playing, pressing, rolling, starting, undo
+from pi_companion.messages.status import Phase, Status
+from pi_companion.referee import (
+    buttons,
+    coached,
+    corrections,
+    cube,
+    hands_free,
+    menu,
+    playing,
+    pressing,
+    rolling,
+    starting,
+    undo,
+)
 from pi_companion.referee.clocks import Clocks
-from pi_companion.referee.hands_free import following, restarting
 from pi_companion.referee.phases import (
     Cause,
 )
@@ -26,7 +37,6 @@ class Referee:
     def __init__(self) -> None:
         self._state = RefereeState(Terms())
         self._clocks = Clocks()
-        self._is_unseen = False
         self.status = self._status()
 
     def allow_dead_cube(self) -> None:
@@ -41,12 +51,12 @@ class Referee:
             game=state.game,
             active=state.active,
             clocks=self._clocks.reading,
-            boards_wanted=restarting.boards_wanted(state),
+            boards_wanted=starting.boards_wanted(state),
             first_board=self.first_board,
             next_terms=state.next_terms,
             coaching=state.coaching,
             meanings={press: action for press in PRESSES if (action := buttons.action_of(state, press))},
-            is_unseen=self._is_unseen,
+            is_unseen=state.tracking.orientation is None and bool(state.match.games or state.phase is Phase.SEATING),
         )
 
     @property
@@ -68,9 +78,20 @@ class Referee:
             state.emit(refusal.announcement)
         coached.follow_up(state)
         self._clocks.record(state)
-        self._is_unseen = requests.Unseen() in state.effects or (self._is_unseen and not _shows_the_board(event))
         self.status = self._status()
         return state.effects
+
+    def _glanced(self, glance: events.Glanced) -> None:
+        state = self._state
+        if glance.orientation:
+            state.tracking.set_up(glance.orientation, state.game.board, glance.observation)
+            return
+        state.tracking.keep_up(state.match)
+        state.tracking.glance(glance.observation)
+        if glance.roller:
+            rolling.roll_in_picture(state, glance.roller)
+        elif glance.compares:
+            undo.compare(state)
 
     def _dispatch(self, event: Event) -> None:
         state = self._state
@@ -87,14 +108,17 @@ class Referee:
             case events.Resume(history):
                 starting.resume(state, history)
                 self._clocks.reading = state.match.clocks
-            case events.BoardSetUp(board):
-                restarting.board_set_up(state, board)
+            case events.BoardSetUp(board, orientation, observation):
+                state.tracking.set_up(orientation, board, observation)
+                starting.board_set_up(state, board)
+            case events.Glanced():
+                self._glanced(event)
             case events.Watched():
-                following.watched(state, event)
-            case events.Seen(None) if self._is_unseen:
+                hands_free.watched(state, event)
+            case events.Seen() if self.status.is_unseen:
                 playing.offer_plays_instead_of_looking(state)
-            case events.Seen(reading):
-                playing.seen(state, reading)
+            case events.Seen(observation):
+                playing.seen(state, observation)
             case events.Sealed(digest):
                 rolling.sealed(state, digest)
             case events.Thrown(dice):
@@ -138,9 +162,3 @@ class Referee:
                 pass
             case _:
                 assert_never(event)
-
-
-def _shows_the_board(event: Event) -> bool:
-    if isinstance(event, events.Seen):
-        return event.reading is not None
-    return isinstance(event, events.BoardSetUp | events.Watched)

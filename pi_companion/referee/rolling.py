@@ -52,9 +52,19 @@ def roll(state: RefereeState, player: Side, dice: Dice) -> None:
         raise RefusalError(Reason.OPENING_DOUBLE)
     if not state.game.is_opening and player is not state.game.player:
         raise RefusalError(Reason.OUT_OF_TURN, state.game.player)
-    state.tracker.catch_up(len(state.match.games), state.game)
-    state.tracker.state(dice)
+    state.tracking.keep_up(state.match)
     rolled(state, player, dice)
+    state.tracking.state_roll(state.match, dice)
+
+
+def roll_in_picture(state: RefereeState, player: Side) -> None:
+    """The latest look is said to show the roll."""
+    throws = [each for each in state.tracking.unused_throws() if state.game.is_opening or not each.is_old]
+    dice = next((each.seen_roll for each in reversed(throws) if each.dice and not each.is_gone), None)
+    if dice:
+        roll(state, player, dice)
+    else:
+        state.emit(say.DiceUnclear())
 
 
 def announce(state: RefereeState) -> None:

@@ -88,7 +88,7 @@ def board_set_up(state: RefereeState, board: Position) -> None:
 
 def go_on_without_camera(state: RefereeState) -> None:
     """Take the players' word that the board is set up."""
-    state.emit(requests.Unseen())
+    state.tracking.turn_to(None)
     board_set_up(state, boards_wanted(state)[0])
 
 

@@ -23,7 +23,8 @@ from pi_companion.referee.phases import (
 )
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
-from pi_companion.tracking.tracker_state import TrackerState
+from pi_companion.tracking.live import LiveTracker
+from pi_companion.tracking.signs import Throw
 
 Effect: TypeAlias = Fact | Announcement | Request
 NOT_SAID_IN_A_LESSON = (say.GameReady, say.Seated, say.MatchLeft, say.Score, say.MatchWon, say.PlayOn)
@@ -62,7 +63,13 @@ class RefereeState:
     """A press that waits for the coach's answer."""
     board_before_undo: Position | None = None
     """The board, with light on roll, before the first of the undos since the last play."""
-    tracker: TrackerState = field(default_factory=TrackerState)
+    tracking: LiveTracker = field(default_factory=LiveTracker)
+    unclear_throw: Throw | None = None
+    """The last throw that the players were told could not be read."""
+    obstructed_looks: int = 0
+    """How often the view has been blocked since a hands-free turn was over."""
+    asked_result: object = None
+    """The entries of the last game whose result was put to the players."""
     effects: list[Effect] = field(default_factory=list)
     new_facts: list[Fact] = field(default_factory=list)
     """The facts of the event in hand. They are among its effects too, except in a lesson."""
@@ -112,7 +119,7 @@ class RefereeState:
         if not self.coaching.study:
             self.effects.append(fact)
         if isinstance(fact, Played | Edited | GameBegan):
-            self.board_before_undo = None
+            self.board_before_undo, self.obstructed_looks = None, 0
 
     def just_recorded(self, *kinds: type[Fact]) -> bool:
         return any(isinstance(fact, kinds) for fact in self.new_facts)

@@ -1,7 +1,7 @@
 """Undo, editing the position, and the opponent's consent to an undo or to leaving the match."""
 
 from pi_companion.match import facts
-from pi_companion.match.game import Edit, Rewind, Turn
+from pi_companion.match.game import Rewind
 from pi_companion.match.terms import Seat
 from pi_companion.messages import announcements as say
 from pi_companion.messages import requests
@@ -56,21 +56,27 @@ def _carry_out(state: RefereeState, request: say.ConsentRequest) -> None:
 
 def _undo(state: RefereeState) -> None:
     if state.phase is Phase.SEATING:
-        state.emit(requests.Reverted(set_up=True))
+        state.tracking.orientation = state.tracking.earlier_orientation
     before = state.game
     entry = next((each for each in before.entries[len(before.history[-1].entries) :] if each != Rewind()), None)
     state.record(facts.Undone())
     state.advance(Cause.UNDONE)
     game = state.game
-    if isinstance(entry, Turn | Edit):
-        state.emit(requests.Reverted())
+    state.tracking.keep_up(state.match)
     on_the_table = state.board_before_undo or before.board
     state.board_before_undo = on_the_table
     way_back = corrections(seen_by_light(on_the_table, game.player), game.position)
     state.emit(say.Undone(entry, game.player, game.dice, way_back, covers_earlier=on_the_table != before.board))
-    state.emit(requests.Compare(game.board, presumed=on_the_table))
+    state.emit(requests.Glance())
     if state.phase is Phase.DOUBLED:
         starting.remind(state)
+
+
+def compare(state: RefereeState) -> None:
+    """After an undo, say how the board differs from the record, unless it is as the way back presumed."""
+    live, presumed = state.tracking, state.board_before_undo
+    if presumed and live.differences(presumed) and (differences := live.differences(state.game.board)):
+        state.emit(say.BoardDiffers(differences))
 
 
 def edit(state: RefereeState, text: str, player: Side) -> None:
@@ -82,6 +88,8 @@ def edit(state: RefereeState, text: str, player: Side) -> None:
     if recorded_phase(state.match) not in TURN_PHASES:
         raise RefusalError(Reason.BUSY, recorded_phase(state.match).name)
     state.record(facts.Edited(player, position.id))
-    state.emit(requests.Accepted(state.game.board, stated=True), say.Edited(player))
+    state.emit(say.Edited(player))
+    if differences := state.tracking.accept(state.match, stated=True):
+        state.emit(say.BoardDiffers(differences))
     if state.phase is not Phase.CHECKING:
         state.advance(Cause.EDITED)

@@ -3,7 +3,7 @@
 from pi_companion.messages import notices
 from pi_companion.messages.notices import Notice
 from pi_companion.messages.status import Phase, Status
-from pi_companion.session.observer import VisionResult
+from pi_companion.session.looks import VisionResult
 
 NEARLY_SET_UP_PLACES = 4
 
@@ -34,4 +34,4 @@ class CameraNews:
             return 0 < len(notice.misplaced) <= NEARLY_SET_UP_PLACES and notice != self._last
         if isinstance(notice, notices.BoardFound) and isinstance(self._last, notices.BoardFound):
             return notice.orientation != self._last.orientation
-        return isinstance(notice, notices.BoardDiffers) or notice != self._last
+        return notice != self._last

@@ -23,11 +23,10 @@ from pi_companion.messages.status import Phase, Status
 from pi_companion.pictures import PREVIEW_SIDE_PIXELS, shrunk
 from pi_companion.rules.sides import Side
 from pi_companion.session import replay_events as recorded
-from pi_companion.session.replay_dice import RecordedDice
 from pi_companion.session.session import Session, Trigger
 from pi_companion.session.vision_worker import UNREADABLE
 from pi_companion.storage.layouts import load_layout
-from pi_companion.tracking.judge import Kind
+from pi_companion.tracking.verdicts import Kind
 from pi_companion.vision.board.geometry import corner_shares
 from pi_companion.vision.picture_files import load_frame
 
@@ -51,7 +50,6 @@ class Replay:
         self._size = (0, 0)
         """That of the picture's file. The picture itself may be smaller."""
         self._heard: list[Message] = []
-        self._dice: RecordedDice | None = None
         # The recording also holds each look and each of the coach's answers.
         self.session = Session(
             self,
@@ -74,13 +72,6 @@ class Replay:
 
     def show(self, messages: list[Message], status: Status) -> None:
         self._heard += messages
-        for message in messages:
-            if isinstance(message, notices.BoardFound):
-                self._dice = RecordedDice(self.capture(), message)
-            elif isinstance(message, say.LegalPlay) and self._dice:
-                self._dice.turn_ended(self._picture)
-            elif isinstance(message, say.Undone) and self._dice and message.dice:
-                self._dice.undo()
 
     def close(self) -> None:
         self.session.close()
@@ -121,20 +112,27 @@ class Replay:
                 self.session.look()
             case recorded.RollInPicture(player=player):
                 return self._roll(player)
-            case recorded.Watch():
-                self.session.watch()
+            case recorded.Glance():
+                self.session.glance()
+            case recorded.CatchUp():
+                self.session.catch_up()
+            case recorded.Watch(taken, moving, is_idle, is_last):
+                self.session.watch(self._time if taken is None else taken, moving, is_idle=is_idle, is_last=is_last)
             case _ if isinstance(event, Statement):
                 self._state(event)
         return {}
 
     def _roll(self, player: Side) -> Json:
-        if self._dice is None:
+        status = self.session.status
+        if status.phase is Phase.SETTING_UP or status.is_unseen:
             raise InputError("No board is known yet. Send a calibrate event first.")
-        dice = self._dice.roll(self.capture())
-        if dice is None:
-            return {"status": "unsure", "message": "The picture does not show two clear, newly thrown dice. Give them."}
-        self._state(events.Roll(player, dice))
-        return {"dice": dice}
+        self._take_light()
+        self.session.glance(player)
+        self.session.finish()
+        if rolled := [message for message in self._heard if isinstance(message, say.Rolled)]:
+            return {"dice": rolled[-1].dice}
+        self._heard = [message for message in self._heard if isinstance(message, say.Refused)]
+        return {"status": "unsure", "message": "The picture does not show two clear, newly thrown dice. Give them."}
 
     def _hint(self, event: recorded.Calibrate) -> BoardHint:
         layout = event.whole_layout
@@ -142,15 +140,19 @@ class Replay:
             layout = load_layout(str(self._folder / event.layout) if event.layout.endswith(".toml") else event.layout)
         return BoardHint(layout, corner_shares(event.corners, self._size) if event.corners else None)
 
+    def _take_light(self) -> None:
+        """In a session that was not recorded live, nobody presses to take a colour."""
+        if self.session.status.phase is Phase.SEATING and not self._live:
+            self.session.post(events.Press(Seat.A, events.Gesture.MAIN_TAP))
+            self.session.finish()
+            self._heard = []
+
     def _state(self, event: Statement) -> None:
-        """A session that was not recorded live has real dice, and nobody presses to take a colour."""
-        if not self._live:
-            if isinstance(event, events.NewMatch):
-                event = events.NewMatch(replace(event.terms, own_dice=True))
-            if self.session.status.phase is Phase.SEATING and not isinstance(event, NEED_NO_GAME):
-                self.session.post(events.Press(Seat.A, events.Gesture.MAIN_TAP))
-                self.session.finish()
-                self._heard = []
+        """A session that was not recorded live has real dice."""
+        if isinstance(event, events.NewMatch) and not self._live:
+            event = events.NewMatch(replace(event.terms, own_dice=True))
+        if not isinstance(event, NEED_NO_GAME):
+            self._take_light()
         self.session.post(event)
         self.session.finish()
         if self._picture is not None and self.session.status.phase is Phase.LOOKING:
@@ -166,7 +168,7 @@ def _fields(message: Message) -> Json:
     match message:
         case notices.SetUpProblem(board_found=found):
             return {"status": "wrong_setup" if found else "no_board"}
-        case notices.BoardDiffers(differences):
+        case say.BoardDiffers(differences):
             return {"differences": to_builtins(differences)}
         case say.LegalPlay(_, play, fault, doubtful, inferred):
             marks = {"fault": fault, "doubtful": doubtful, "inferred_dice": inferred}

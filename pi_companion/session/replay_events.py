@@ -13,6 +13,8 @@ from pi_companion.rules.moves import die_orders
 from pi_companion.rules.sides import Side
 from pi_companion.value import Value
 
+_Share = Annotated[float, Meta(ge=0, le=1)]
+
 
 class Version(Value):
     """A recording's first line. In a live one of format 1, unlike format 2, a dead cube could be turned."""
@@ -34,8 +36,21 @@ class Look(Value):
     pass
 
 
+class Glance(Value):
+    """A look after an undo, which asks for no verdict."""
+
+
+class CatchUp(Value):
+    """The board is found in the middle of a game that began without the camera."""
+
+
 class Watch(Value):
-    pass
+    """A look at a hands-free game."""
+
+    taken: Annotated[float, Meta(ge=-1e12, le=1e12)] | None = None
+    moving: tuple[Annotated[tuple[tuple[_Share, _Share], ...], Meta(min_length=1)], ...] = ()
+    idle: bool = False
+    last: bool = False
 
 
 class RollInPicture(Value):
@@ -53,7 +68,14 @@ class Line(Value):
     time: float | None
 
 
-OWN: dict[str, type[Value]] = {"version": Version, "calibrate": Calibrate, "look": Look, "watch": Watch}
+OWN: dict[str, type[Value]] = {
+    "version": Version,
+    "calibrate": Calibrate,
+    "look": Look,
+    "glance": Glance,
+    "catch_up": CatchUp,
+    "watch": Watch,
+}
 
 
 def parse_line(text: bytes) -> Line:

@@ -7,12 +7,14 @@ from math import inf
 
 from pi_companion.board.hint import BoardHint
 from pi_companion.hardware.cameras import Camera, CameraError
+from pi_companion.hardware.cameras.video_file import VideoFile
 from pi_companion.messages import events, notices
 from pi_companion.messages.status import Phase, Status
 from pi_companion.rules import Position
-from pi_companion.session.observer import Observer, VisionResult
+from pi_companion.session.looks import Looks, VisionResult
 from pi_companion.session.vision_worker import Job
-from pi_companion.vision.motion import MotionDetector, Preview
+from pi_companion.vision.motion import Preview
+from pi_companion.vision.observer import Reads
 
 WAITING_PREVIEW_SECONDS = 0.4
 LOOK_AGAIN_SECONDS = 0.7
@@ -21,31 +23,32 @@ QUICK_TRIES = 2
 """On an unchanged table. The first may have failed on noise, or on a hand that was only just leaving."""
 RETRY_SECONDS = 120.0
 
-WATCHING_PREVIEW_SECONDS = 0.08
+WATCHING_PREVIEW_SECONDS = 0.095
 IDLE_PREVIEW_SECONDS = 0.24
 IDLE_AFTER_SECONDS = 3.0
 """With nothing moving for this long, fewer previews will do. No hand comes and goes between two of them."""
-SEARCH_SECONDS = 3.0
-"""A board that seems wrongly set up, and is left so for this long, is worth the slow search for a better fit."""
+LEFT_ALONE_SECONDS = 45.0
+"""Players who leave a hopeless last game alone for this long have shaken hands."""
+LAST_SECONDS = 1.0
 
 
 class LookScheduler:
     """Gives the vision worker its next job.
 
     While the referee waits for a set-up or a clear view, the board is read again whenever the table has changed. In
-    hands-free play, it is read each time that the table comes to rest.
+    hands-free play, it is read each time that some part of the table has changed and come to rest.
     """
 
-    def __init__(self, camera: Camera, observer: Observer, clock: Callable[[], float]) -> None:
-        self._camera, self._observer, self._clock = camera, observer, clock
+    def __init__(self, camera: Camera, looks: Looks, clock: Callable[[], float]) -> None:
+        self._camera, self._looks, self._clock = camera, looks, clock
         self._next_try_at, self._previewed_at = clock(), -inf
         self._phases = 0
+        self._sought: object = None
         # The jobs keep the rest, on the vision worker's thread.
         self._task: object = None
         self._last_tried: Preview | None = None
         self._tries, self._tried_at = 0, 0.0
-        self._motion = MotionDetector()
-        self._moved_at, self._search_at = -inf, inf
+        self._watched_at, self._is_concluded = -inf, False
 
     def start_afresh(self) -> None:
         """A new phase gets a look, though nothing has moved."""
@@ -56,16 +59,18 @@ class LookScheduler:
         self._next_try_at = self._clock() + (SET_UP_AGAIN_SECONDS if status.boards_wanted else LOOK_AGAIN_SECONDS)
 
     def due(self, hint: BoardHint, status: Status) -> Job | None:
-        observer, wanted = self._observer, status.boards_wanted
+        looks, wanted = self._looks, status.boards_wanted
         awaits_a_look = status.phase in (Phase.OBSTRUCTED, Phase.LOOKING)
-        if status.hands_free and (wanted or observer.knows_board) and not awaits_a_look:
+        if status.hands_free and (wanted or not status.is_unseen) and not awaits_a_look:
             return self._watching_job(hint, wanted)
         if wanted:
-            return self._waiting_job(partial(observer.set_up, hint, wanted), (hint, wanted))
+            return self._waiting_job(partial(looks.set_up, hint, wanted), (hint, wanted))
         if awaits_a_look:
-            return self._waiting_job(observer.look, None, events.Seen(None))
-        if status.phase in (Phase.BEFORE_ROLL, Phase.MOVING) and not observer.knows_board:
-            return self._waiting_job(partial(observer.catch_up, hint, status.game.board), (hint, status.game.board))
+            return self._waiting_job(
+                partial(looks.look, self._clock(), reads_for_verdict(status)), None, events.Seen(None)
+            )
+        if status.phase in (Phase.BEFORE_ROLL, Phase.MOVING, Phase.OPENING) and status.is_unseen:
+            return self._waiting_job(partial(looks.catch_up, hint, status.game.board), (hint, status.game.board))
         return None
 
     def _waiting_job(
@@ -95,35 +100,34 @@ class LookScheduler:
 
     def _watching_job(self, hint: BoardHint, boards: Sequence[Position]) -> Job | None:
         now = self._clock()
-        is_idle = now > self._moved_at + IDLE_AFTER_SECONDS
+        is_idle = self._looks.watcher.motion.idle_seconds(now) > IDLE_AFTER_SECONDS
         if now < self._previewed_at + (IDLE_PREVIEW_SECONDS if is_idle else WATCHING_PREVIEW_SECONDS):
             return None
         self._previewed_at = now
-        task = (hint, boards, self._phases if boards else None)
-        return Job(partial(self._look_if_at_rest, hint, boards, task, now), lapses=bool(boards))
+        if boards and is_idle and self._sought != (goal := (hint, boards, self._phases, self._watched_at)):
+            # The tracker has seen no set-up, so the slow search says what is wrong with this one.
+            self._sought = goal
+            return Job(partial(self._looks.set_up, hint, boards), lapses=True)
+        return Job(partial(self._look_if_due, hint, now))
 
-    def _look_if_at_rest(
-        self, hint: BoardHint, boards: Sequence[Position], task: object, now: float
-    ) -> VisionResult | None:
-        """Seeks one of `boards` or, with none, reads the game."""
-        if task != self._task:
-            self._task = task
-            self._motion.forget()
+    def _look_if_due(self, hint: BoardHint, now: float) -> VisionResult | None:
         try:
             preview = self._camera.preview()
         except CameraError as error:
             return VisionResult(notice=notices.CameraTrouble(str(error)))
-        has_come_to_rest = self._motion.is_due(preview, now)
-        if not self._motion.is_still:
-            self._moved_at = now
-        if has_come_to_rest:
-            self._search_at = now + SEARCH_SECONDS
-            if boards:
-                return self._observer.set_up(hint, boards, trusting=True)
-            result = self._observer.watch()
-            self._motion.board, self._motion.near = self._observer.motion_masks(result, preview)
-            return result
-        if boards and now >= self._search_at and self._motion.is_still:
-            self._search_at = inf
-            return self._observer.set_up(hint, boards)
+        motion = self._looks.watcher.motion
+        if (moving := motion.look_due(preview, now)) is not None:
+            self._watched_at, self._is_concluded = now, False
+            return self._looks.watch(hint, now, moving)
+        is_last = (
+            isinstance(self._camera, VideoFile) and self._camera.has_ended and now > self._watched_at + LAST_SECONDS
+        )
+        if not self._is_concluded and (is_last or motion.idle_seconds(now) > LEFT_ALONE_SECONDS):
+            self._is_concluded = True
+            return self._looks.watch(hint, now, is_idle=True, is_last=is_last)
         return None
+
+
+def reads_for_verdict(status: Status) -> Reads:
+    """The dice are read only if nobody has given the roll."""
+    return Reads.DICE if status.match.terms.own_dice and status.game.dice is None else Reads.CHECKERS

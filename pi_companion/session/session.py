@@ -29,14 +29,16 @@ from pi_companion.messages.output import Message, Output
 from pi_companion.messages.requests import Request
 from pi_companion.messages.status import Phase, Status
 from pi_companion.referee.referee import Referee
+from pi_companion.rules.sides import Side
 from pi_companion.session.camera_news import CameraNews
 from pi_companion.session.dice_source import DiceSource, FairDice
-from pi_companion.session.observer import Observer, VisionResult
-from pi_companion.session.scheduler import LookScheduler
+from pi_companion.session.looks import Looks, VisionResult
+from pi_companion.session.scheduler import LookScheduler, reads_for_verdict
 from pi_companion.session.storage import Storage
 from pi_companion.session.vision_worker import FinishedJob, Job, VisionWorker
 from pi_companion.value import Value
 from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.motion import Outline
 from pi_companion.vision.viewfinder import Viewfinder
 
 TICK_SECONDS = 0.1
@@ -59,7 +61,7 @@ class Trigger(Enum):
     AUTOMATIC = auto()
     """The referee's requests, and the scheduler."""
     CALLER = auto()
-    """Only calls of `set_up`, `look` and `watch`, each of which gets its whole answer."""
+    """Only calls such as `set_up`, `look` and `watch`, each of which gets its whole answer."""
 
 
 class _Resume(Value):
@@ -110,8 +112,8 @@ class Session(ExitStack):
         scanner = Scanner()
         self._board_hint, self._trigger = board_hint or BoardHint(), trigger
         self._has_camera = not isinstance(camera, NoCamera)
-        self._observer = Observer(camera, scanner, through_jpeg=self._storage.is_recording)
-        self._scheduler = LookScheduler(camera, self._observer, clock)
+        self._looks = Looks(camera, scanner, through_jpeg=self._storage.is_recording)
+        self._scheduler = LookScheduler(camera, self._looks, clock)
         self._camera_news = CameraNews()
         self.vision = VisionWorker(self._queue.put, clock)
         self.callback(self.vision.close)
@@ -174,18 +176,29 @@ class Session(ExitStack):
     def set_up(self) -> None:
         """Seeks the board that the referee waits for, or else that of a new game."""
         boards = self.status.boards_wanted or (self.status.first_board,)
-        self.vision.submit(Job(partial(self._observer.set_up, self._board_hint, boards), lapses=True))
+        self.vision.submit(Job(partial(self._looks.set_up, self._board_hint, boards), lapses=True))
 
     def look(self) -> None:
         """Reads the board for a verdict."""
         if self._has_camera:
-            self.vision.submit(Job(self._observer.look, lapses=True, on_failure=events.Seen(None)))
+            look = partial(self._looks.look, self.clock(), reads_for_verdict(self.status))
+            self.vision.submit(Job(look, lapses=True, on_failure=events.Seen(None)))
         else:
             self._handle(events.Seen(None))
 
-    def watch(self, *, last: bool = False) -> None:
-        """Reads the board and the dice of a hands-free game now, at rest or not."""
-        self.vision.submit(Job(partial(self._observer.watch, last=last)))
+    def glance(self, roller: Side | None = None) -> None:
+        """Reads this player's roll or, with none, only how the board stands."""
+        if self._has_camera:
+            self.vision.submit(Job(partial(self._looks.glance, self.clock(), roller)))
+
+    def catch_up(self) -> None:
+        """Seeks the board of a game that began without the camera."""
+        self.vision.submit(Job(partial(self._looks.catch_up, self._board_hint, self.status.game.board), lapses=True))
+
+    def watch(self, seconds: float, moving: tuple[Outline, ...], *, is_idle: bool, is_last: bool) -> None:
+        """Reads all that a hands-free game shows, as a picture of this time."""
+        look = partial(self._looks.watch, self._board_hint, seconds, moving, is_idle=is_idle, is_last=is_last)
+        self.vision.submit(Job(look))
 
     def run(self) -> None:
         """Referees until Ctrl-C."""
@@ -241,14 +254,14 @@ class Session(ExitStack):
         elif refusal := self._storage.refusal(item, self.status):
             self._show([refusal])
         elif isinstance(item, events.Enter | events.Edit):
-            self.vision.submit(Job(partial(self._observer.look_before, item), on_failure=item))
+            self.vision.submit(Job(partial(self._looks.glance_before, self.clock(), item), on_failure=item))
         else:
             self._handle(item)
 
     def _take_vision_result(self, result: VisionResult) -> None:
         self._scheduler.looked(self.status)
-        if result.reader:
-            self.vision.submit(Job(partial(self._observer.adopt, result.reader)))
+        if result.glance:
+            self._handle(result.glance)
         if self._trigger is Trigger.AUTOMATIC:
             news = self._camera_news.unheard(result, self.status)
         else:
@@ -294,8 +307,10 @@ class Session(ExitStack):
         if isinstance(request, requests.Look):
             if self._trigger is Trigger.AUTOMATIC and not request.again:
                 self.look()
-        elif isinstance(request, requests.VisionNews):
-            self.vision.submit(Job(partial(self._observer.hear, request)))
+        elif isinstance(request, requests.Glance):
+            self.glance()
+        elif isinstance(request, requests.DescribeBoard):
+            self.vision.submit(Job(partial(self._looks.describe, self._board_hint, request.orientation)))
         elif isinstance(request, Consult):
             if self._is_coached:
                 self.coach.consult(request, self.status)

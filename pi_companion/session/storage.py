@@ -15,7 +15,7 @@ from pi_companion.messages.notices import JournalNews
 from pi_companion.messages.status import Action, Phase, Status
 from pi_companion.pictures import to_jpeg
 from pi_companion.referee.state import Effect
-from pi_companion.session.observer import VisionResult
+from pi_companion.session.looks import VisionResult
 from pi_companion.session.recent_turns import RecentTurns
 from pi_companion.storage.journal import JournalError
 from pi_companion.storage.journal_writer import UNREAD, JournalWriter
@@ -88,6 +88,9 @@ class Storage:
         self, event: Event, now_ms: int, hint: BoardHint, result: VisionResult | None
     ) -> list[JournalNews]:
         if self._recorder is None and self._recent is None:
+            return []
+        if isinstance(event, events.Glanced) and result is None:
+            # The glance that comes with a statement is recorded as that statement's picture.
             return []
         corners = hint.corners_in(result.picture) if result and result.picture is not None else None
         line = as_line(event, now_ms, hint.layout, corners)

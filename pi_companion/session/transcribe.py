@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from pi_companion.arrays import Picture
 from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
 from pi_companion.match.terms import Terms
@@ -22,7 +23,7 @@ from pi_companion.tracking.hypothesis import Stakes
 from pi_companion.tracking.tracker import Tracker
 from pi_companion.vision.checkers.detections import Scanner
 from pi_companion.vision.observer import Observer
-from pi_companion.vision.watcher import View, Watcher
+from pi_companion.vision.watcher import Watcher
 
 MAX_PICTURES = 6
 MIN_UNREAD_SECONDS = 20.0
@@ -63,15 +64,17 @@ class Transcription:
         terms, scanner, videos, offset = self._terms, Scanner(), [], 0.0
         start = Situation.from_id(terms.start) if terms.start else None
         tracker = Tracker(Stakes(terms.length or 0, beavers=not terms.length, jacoby=terms.jacoby, start=start))
-        watcher = Watcher(scanner, Observer(scanner), self._hint)
+        watcher = Watcher(scanner, Observer(scanner))
         for file in self._files:
             with closing(VideoPlayback(file)) as playback:
                 for _ in playback.play():
                     seconds = offset + playback.seconds
-                    if view := watcher.watch(playback.preview(), playback.capture, seconds):
-                        self._note(view, seconds, looks)
-                        if view.observation:
-                            tracker.observe(view.observation)
+                    if (moving := watcher.motion.look_due(playback.preview(), seconds)) is not None:
+                        picture = playback.capture()
+                        observation = watcher.look(picture, seconds, moving, self._hint)
+                        self._note(picture, seconds, looks, shows_board=observation is not None)
+                        if observation:
+                            tracker.observe(observation)
                     on_progress(seconds)
                 self.damaged += [file] if playback.is_damaged else []
                 videos.append(Video(_text(file.name), _text(file.resolve()), round(playback.seconds, 2)))
@@ -91,15 +94,15 @@ class Transcription:
             unread=tuple(writer.unread),
         )
 
-    def _note(self, view: View, seconds: float, looks: Path) -> None:
-        if view.observation:
+    def _note(self, picture: Picture, seconds: float, looks: Path, *, shows_board: bool) -> None:
+        if shows_board:
             self._note_found(seconds)
         elif self._lost_since is None and self._looks:
             self._lost_since = seconds
-        if view.observation or self._lost_since == seconds:
+        if shows_board or self._lost_since == seconds:
             # A full disk costs the pictures, and not the match.
             with suppress(OSError):
-                (looks / _picture_name(seconds)).write_bytes(to_jpeg(view.picture))
+                (looks / _picture_name(seconds)).write_bytes(to_jpeg(picture))
                 self._looks.append(seconds)
 
     def _note_found(self, seconds: float) -> None:

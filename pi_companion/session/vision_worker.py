@@ -8,7 +8,7 @@ from typing import TypeVar
 from pi_companion.language import N_
 from pi_companion.messages import notices
 from pi_companion.messages.events import Event
-from pi_companion.session.observer import VisionResult
+from pi_companion.session.looks import VisionResult
 from pi_companion.value import Value
 
 UNREADABLE = notices.CameraTrouble(N_("The picture could not be read. Trying again."))

@@ -23,8 +23,10 @@ def as_line(event: events.Event, now_ms: int, layout: Layout | None, corners: Ar
     match event:
         case events.Seen():
             line = {"event": "look"}
-        case events.Watched():
-            line = {"event": "watch"}
+        case events.Glanced(_, orientation):
+            line = {"event": "catch_up" if orientation else "glance"}
+        case events.Watched(observation, moving, is_idle, is_last):
+            line = {"event": "watch", "taken": observation.seconds, "moving": moving, "idle": is_idle, "last": is_last}
         case events.BoardSetUp():
             line = {
                 "event": "calibrate",

@@ -15,7 +15,7 @@ from pi_companion.rules.moves import CHECKERS, HOME, pips
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.endings import ended
 from pi_companion.tracking.hypothesis import Hypothesis, Stakes, State
-from pi_companion.tracking.likelihood import Memory, plain_costs, position_of
+from pi_companion.tracking.likelihood import Memory, may_be_piled, plain_costs, position_of
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.steps import CubeStep, Gap, SetUp
 
@@ -41,7 +41,7 @@ def set_ups(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
     for state in _first_states(stopped):
         if _is_near(checkers, state):
             # A position that was given may have piles, whose height cannot be seen.
-            unknown = checkers.hidden | (checkers.full & (state.board >= checkers.counts).all(axis=1))
+            unknown = checkers.hidden | may_be_piled(checkers, state.board)
             cost = float(plain_costs(replace(checkers, hidden=unknown), state.board))
             if cost < look.weights.lost:
                 game = _set_up(stopped, state, cost + look.weights.hidden_place * checkers.hidden.sum(), look)
@@ -54,7 +54,10 @@ def unseen_set_ups(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
     for state in _first_states(stopped):
         if _is_near(look.checkers, state):
             yield _set_up(
-                stopped, state, look.weights.unseen_set_up if stopped.history else look.weights.late_start, look
+                stopped,
+                state,
+                look.weights.unseen_set_up if stopped.stakes.has_begun else look.weights.late_start,
+                look,
             )
 
 
@@ -83,7 +86,7 @@ def read_positions(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
 
 def _first_states(stopped: Hypothesis) -> Iterator[State]:
     """Nothing says beforehand which side moves first, or which way."""
-    start = None if stopped.history else stopped.stakes.start
+    start = stopped.stakes.start
     for orientation in ORIENTATIONS:
         for player in Side:
             if start:
@@ -110,7 +113,7 @@ def _begun(stopped: Hypothesis, state: State, cost: float, look: Look, *, is_rea
     if stakes.start:
         light, dark = stakes.start.score[:: 1 if state.player is Side.LIGHT else -1]
         stakes = replace(stakes, score=(light, dark), crawford=stakes.start.crawford, start=None)
-    elif stopped.history and state.end_of(Side.LIGHT) != stopped.state.end_of(Side.LIGHT):
+    elif stakes.has_begun and state.end_of(Side.LIGHT) != stopped.state.end_of(Side.LIGHT):
         # The players keep their seats, so the score changes colour when the home boards change ends.
         stakes = replace(stakes, score=(stakes.score[1], stakes.score[0]))
     position = None if state.is_opening else state.position
@@ -119,7 +122,7 @@ def _begun(stopped: Hypothesis, state: State, cost: float, look: Look, *, is_rea
         since=look.seconds, until=look.seconds,
     )  # fmt: skip
     game = before.then(state, cost, step)
-    game.stakes, game.memory = stakes, Memory.blank()
+    game.stakes, game.memory = replace(stakes, has_begun=True), Memory.blank()
     return game
 
 

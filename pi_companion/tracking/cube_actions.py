@@ -22,7 +22,7 @@ def cube_actions(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
         before = hypothesis.then(replace(state, next_sign=number), passed_over)
         if isinstance(sign, Throw):
             if state.doubled and sign.is_firm:
-                yield _taken(before, look.weights.unseen_take, sign.seconds)
+                yield _taken(before, look.weights.unseen_take, sign.seconds, is_seen=False)
                 return
         elif state.doubled:
             yield from _answers(_using(before), sign, look)
@@ -54,6 +54,9 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
         else player.other
     )
     if fault := _fault(hypothesis, doubler):
+        if move.is_offer and state.cube_owner and move.origin != state.end_of(state.cube_owner):
+            # The cube is on its way to the player who took it by a button.
+            return
         if isinstance(last, ImproperDouble) and not move.is_offer:
             yield hypothesis
         else:
@@ -64,7 +67,8 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
     double = CubeStep(player, CubeWord.DOUBLE, since=seconds, until=seconds)
     doubled = hypothesis.then(replace(state, doubled=True), cost, double)
     yield doubled if move.is_offer else _taken(doubled, 0.0, seconds)
-    if move.is_offer and state.cube_owner is None:
+    ends = [sign.cube.end for _, sign in look.pending(state) if isinstance(sign, CubeMove) and not sign.is_offer]
+    if move.is_offer and state.cube_owner is None and ends[:1] == [state.end_of(player)]:
         improper = ImproperDouble(player.other, NoDouble.OUT_OF_TURN, since=seconds, until=seconds)
         yield hypothesis.then(state, weights.improper_double, improper)
 
@@ -74,9 +78,9 @@ def _answers(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
         yield _taken(hypothesis, 0.0, move.seconds)
 
 
-def _taken(hypothesis: Hypothesis, cost: float, seconds: float) -> Hypothesis:
+def _taken(hypothesis: Hypothesis, cost: float, seconds: float, *, is_seen: bool = True) -> Hypothesis:
     state = hypothesis.state
-    take = CubeStep(state.player.other, CubeWord.TAKE, since=seconds, until=seconds)
+    take = CubeStep(state.player.other, CubeWord.TAKE, is_seen, since=seconds, until=seconds)
     return hypothesis.then(replace(state, doubled=False, cube=2 * state.cube, cube_owner=take.player), cost, take)
 
 

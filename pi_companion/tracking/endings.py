@@ -15,6 +15,7 @@ SURE_CHANCE = 0.8
 """People give up only what is as good as lost, so the position need not say it more clearly than this."""
 DECIDED_CHANCE = 0.95
 """Pictures that end on a position as clear as this, which would decide the match, end on its concession."""
+HOPELESS_CHANCE = 0.995
 MIN_UNREAD_THROWS = 3
 """Fewer between two games are somebody playing with the dice."""
 
@@ -40,6 +41,20 @@ def ended(hypothesis: Hypothesis, look: Look, next_sign: int) -> Hypothesis:
     return hypothesis.then(state, 0.0, Unread(since=throws[0].seconds, until=throws[-1].seconds))
 
 
+def is_given_up(hypothesis: Hypothesis, look: Look) -> bool:
+    """Whether a table that is left alone shows a match that was conceded: it is decided, and nobody has thrown."""
+    state = hypothesis.state
+    if (
+        state.stopped
+        or state.doubled
+        or any(isinstance(sign, Throw) and sign.is_firm for _, sign in look.pending(state))
+    ):
+        return False
+    chance = win_chance(state.position)
+    winner = state.player if chance > 0.5 else state.player.other
+    return max(chance, 1 - chance) > HOPELESS_CHANCE and _wins_match(hypothesis, winner, 1)
+
+
 def _with_result(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
     state = hypothesis.state
     since = hypothesis.last_step.until if hypothesis.last_step else seconds
@@ -52,10 +67,11 @@ def _with_result(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
     chance = win_chance(state.position)
     winner, clearness = state.player if chance > 0.5 else state.player.other, max(chance, 1 - chance)
     chances = level_chances(state.position, mover_wins=winner is state.player)
-    level = 1 + chances.index(max(chances))
+    is_moot = _wins_match(hypothesis, winner, 1) or (hypothesis.stakes.jacoby and state.cube == 1)
+    # Where a single game settles it, the players shake hands on that unless more is certain.
+    level = 1 if is_moot and 1 - chances[0] < DECIDED_CHANCE else 1 + chances.index(max(chances))
     if not state.stopped and not (clearness > DECIDED_CHANCE and _wins_match(hypothesis, winner, level)):
         return hypothesis.then(state, 0.0, Unfinished(since=since, until=seconds))
-    is_moot = _wins_match(hypothesis, winner, 1) or (hypothesis.stakes.jacoby and state.cube == 1)
     sure = clearness > SURE_CHANCE and (max(chances) > SURE_CHANCE or is_moot)
     return _scored(
         hypothesis.then(state, 0.0, Concession(winner, level, sure, since=since, until=seconds)), winner, level

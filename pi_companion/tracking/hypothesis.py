@@ -31,6 +31,7 @@ class Stakes(Value):
     crawford: bool = False
     start: Situation | None = None
     """What the first game starts from, until it has begun."""
+    has_begun: bool = False
 
 
 class State(Value):

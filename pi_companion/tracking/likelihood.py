@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from pi_companion.arrays import Array
-from pi_companion.board.layout import BAR_PLACE
+from pi_companion.board.layout import BAR_PLACE, FULL_ROW
 from pi_companion.board.observation import Checkers
 from pi_companion.board.orientation import Orientation
 from pi_companion.rules import Position
@@ -44,6 +44,11 @@ def plain_costs(checkers: Checkers, boards: Array) -> Array:
     return checkers.costs[PLACES, boards[..., 0], boards[..., 1]] @ ~checkers.hidden
 
 
+def may_be_piled(checkers: Checkers, board: Array) -> Array:
+    """The places at which a board has no fewer than are seen in a full row. A pile may be of any height."""
+    return np.asarray(checkers.full & (board >= checkers.counts).all(axis=1) & (board * checkers.counts).any(axis=1))
+
+
 @dataclass(frozen=True, slots=True)
 class Memory:
     """What a hypothesis took each place to hold at the end of the last turn at which it was in view."""
@@ -55,11 +60,13 @@ class Memory:
     full: Array
     unchanged: Array
     """The evidence that no checker has come or gone since then. It is negative for a place that was handled."""
+    disputed: Array
+    """Where the picture contradicted a position that the players stated. Either may have been wrong."""
 
     @classmethod
     def blank(cls) -> "Memory":
         nothing, nowhere = np.zeros((len(PLACES), 2), int), np.zeros(len(PLACES), bool)
-        return cls(nothing, nowhere, nothing, nowhere, np.full(len(PLACES), np.inf))
+        return cls(nothing, nowhere, nothing, nowhere, np.full(len(PLACES), np.inf), nowhere)
 
     def after_look(self, checkers: Checkers, weights: Weights) -> "Memory":
         by_touch = np.array([weights.untouched_changed, weights.same_checkers_changed, 0, -weights.tidied])
@@ -77,7 +84,26 @@ class Memory:
             np.where(seen[:, None], board - checkers.counts, self.unseen),
             np.where(seen, checkers.full, self.full),
             np.where(seen, np.inf, self.unchanged),
+            self.disputed & ~seen,
         )
+
+    def disputing(self, places: Array) -> "Memory":
+        return replace(self, known=self.known & ~places, disputed=places)
+
+    def restated(self, board: Array) -> "Memory":
+        """After the record has changed to a board that no picture has shown. Only its piles are worth remembering."""
+        piles = (board >= FULL_ROW) & self.known[:, None]
+        unseen = np.where(piles, board - np.clip(self.counts - self.unseen, FULL_ROW, board), 0)
+        known = np.asarray(piles.any(axis=1))
+        return Memory(board, known, unseen, known, np.zeros(len(PLACES)), np.zeros(len(PLACES), bool))
+
+    def contradicted(self, board: Array, checkers: Checkers, weights: Weights) -> Array:
+        """The places in view that plainly hold other counts, but for a misreading that has been overruled."""
+        overruled = self.known & ((self.counts == board) & (board - self.unseen == checkers.counts)).all(axis=1)
+        excused = checkers.hidden | overruled | may_be_piled(checkers, board)
+        costs = np.where(excused, 0, checkers.costs[PLACES, board[:, 0], board[:, 1]])
+        # A checker that is plainly missing lies somewhere else, though it may show less plainly there.
+        return np.asarray((costs > weights.likely_other) & (costs.max() > weights.plainly_other))
 
 
 class Likelihood:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from pi_companion.arrays import Array
 from pi_companion.board.orientation import Orientation
+from pi_companion.match.candidates import can_stand
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import ALL_ROLLS, HOME, Dice
 from pi_companion.rules.position import short_results
@@ -25,8 +26,10 @@ MAX_RESULTS = 5
 """Of one throw, for one hypothesis, at one observation."""
 MAX_THROWS = 4
 NEAREST_PLAYS = 2
-HABIT_SHARE = 0.25
+HABIT_SHARE = 0.35
 """How much the latest turn counts in the share of rolls that go unseen."""
+HABIT_SHARES = (0.4, 0.8)
+"""Between these shares, unseen rolls go from rare to usual."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +74,6 @@ def illegal_results(
     return {result: price for result, price in prices.items() if result not in blameless}
 
 
-def can_stand(result: Position) -> bool:
-    """Whether a game can go on from an illegal result."""
-    return not result.shared_points and not result.turned.points_lost
-
-
 @dataclass(frozen=True, slots=True)
 class Roll:
     """One way in which the player on roll may have got their dice."""
@@ -102,8 +100,12 @@ def possible_rolls(hypothesis: Hypothesis, look: Look, *, thorough: bool) -> Ite
         if costs and (thorough or len(throw.dice) != 1):
             yield Roll(number, costs, cost + weights.thrown_when_closed_out * is_closed_out(state.position))
     if thorough and not is_closed_out(state.position) and not any(throw.stated for _, throw in throws):
-        cost = float(np.interp(hypothesis.unseen_rolls, (0.4, 0.8), (weights.unseen_roll, weights.usually_unseen_roll)))
-        yield Roll(None, dict.fromkeys(allowed, 0.0), cost)
+        yield Roll(None, dict.fromkeys(allowed, 0.0), cost_of_unseen_roll(hypothesis, weights))
+
+
+def cost_of_unseen_roll(hypothesis: Hypothesis, weights: Weights) -> float:
+    """It is cheap at a table whose dice the camera seldom sees."""
+    return float(np.interp(hypothesis.unseen_rolls, HABIT_SHARES, (weights.unseen_roll, weights.usually_unseen_roll)))
 
 
 def legal_plays(
@@ -201,7 +203,7 @@ def after(hypothesis: Hypothesis, step: PlayStep, cost: float, showing: Look | N
 
 
 def _timing(state: State, roll: Roll, boards: Array, look: Look) -> Array:
-    """Against each result, for having stood there before its throw, or not yet at the next throw or cube step."""
+    """Against each result, for having stood there before its throw, or not yet at the next throw or cube move."""
     costs = np.zeros(len(boards))
     if roll.throw is not None:
         costs += look.cost_of_order(look.signs[roll.throw], state.board, boards)

@@ -17,9 +17,10 @@ from pi_companion.tracking.weights import Weights
 SAME_TRAY_CELLS = 5.0
 REMEMBERED_DICE = 12
 REMEMBERED_THROWS = 8
+MIN_FACE_CHANCE = 0.3
 MIN_CUBE_CHANCE = 0.5
 CUBE_MOVED_CELLS = 1.0
-SETTLED_CUBE_SECONDS = 2.0
+SETTLED_CUBE_SECONDS = 1.0
 """A cube that lies in one place for less may have been on its way, or something else."""
 
 
@@ -55,10 +56,25 @@ class Throw:
     """They may have been pushed aside or put down, and not thrown."""
     stated: Dice | None = None
     """The players' word, which beats the camera's."""
+    awaits_dice: bool = False
+    """The players gave the roll, and its dice may yet be seen."""
+    is_old: bool = False
+    """The dice already lay there at an earlier look that did not read them."""
+    lifted_on: Checkers | None = None
+    """The board when they were first missed."""
+    pushed_to: "Throw | None" = None
+    """Dice with the same faces that appeared as these went."""
+
+    @property
+    def is_picked_up(self) -> bool:
+        """Whether the dice were taken away after some checker had moved, and not merely pushed aside."""
+        is_early = self.lifted_on is None or _is_unchanged(self.checkers, self.lifted_on)
+        return self.is_gone and not is_early and (self.pushed_to is None or self.pushed_to.is_gone)
 
     @property
     def is_cocked(self) -> bool:
-        return not self.stated and any(die.best.cocked for die in self.dice)
+        """Whether a die is tipped, on a checker or not to be read at all."""
+        return not self.stated and any(die.best.cocked or max(die.best.chances) < MIN_FACE_CHANCE for die in self.dice)
 
     @property
     def is_firm(self) -> bool:
@@ -74,6 +90,10 @@ class Throw:
         """None unless it is clear."""
         if self.stated:
             return max(self.stated), min(self.stated)
+        return self.seen_roll
+
+    @property
+    def seen_roll(self) -> Dice | None:
         faces = [{each.value for each in die.readings if each.clear} for die in self.dice]
         values = [value for face in faces for value in face]
         return (max(values), min(values)) if len(values) == len(list(filter(None, faces))) == 2 else None
@@ -107,6 +127,8 @@ class CubeMove:
     cube: SeenCube
     until: float
     """It lay there at least until this time."""
+    origin: int = 0
+    """The end that it lay at before."""
 
     @property
     def is_offer(self) -> bool:
@@ -137,13 +159,25 @@ class Signs:
     _signs: dict[int, Sign] = field(default_factory=dict)
     _dice: list[LyingDie] = field(default_factory=list)
     _throws: list[Throw] = field(default_factory=list)
-    _cube_in_view: bool = False
 
     def __getitem__(self, number: int) -> Sign:
         return self._signs[number]
 
     def since(self, number: int) -> list[tuple[int, Sign]]:
         return [(each, self._signs[each]) for each in range(number, self.count) if each in self._signs]
+
+    def throw(self, number: int | None) -> Throw | None:
+        sign = None if number is None else self._signs.get(number)
+        return sign if isinstance(sign, Throw) else None
+
+    def number_of(self, throw: Throw) -> int:
+        return next((number for number, sign in self._signs.items() if sign is throw), self.count - 1)
+
+    def add_stated(self, observation: Observation) -> Throw:
+        """A throw for a roll that the players give, and whose dice were not seen."""
+        throw = Throw(observation.seconds, observation.checkers, [])
+        self.add(throw)
+        return throw
 
     def forget_before(self, number: int) -> None:
         self._signs = {each: sign for each, sign in self._signs.items() if each >= number}
@@ -157,23 +191,33 @@ class Signs:
     def observe(self, observation: Observation) -> None:
         # A cube action comes before the throw that follows it.
         self._follow_cube(observation)
-        self._follow_dice(observation)
+        if observation.earlier_dice is not None:
+            first = self.count
+            self._follow_dice(observation.earlier_dice, observation)
+            for _, sign in self.since(first):
+                if isinstance(sign, Throw):
+                    sign.stray = sign.is_old = True
+        if observation.dice is not None:
+            lying = [throw for throw in self._throws if not throw.is_gone]
+            self._follow_dice(observation.dice, observation)
+            for throw in lying:
+                throw.lifted_on = observation.checkers if throw.is_gone else None
 
     def _follow_cube(self, observation: Observation) -> None:
         cube, last = observation.cube, self.cube
-        if last and self._cube_in_view:
-            last.until = observation.seconds
-        self._cube_in_view = cube is not None and cube.chance >= MIN_CUBE_CHANCE
-        if cube is None or not self._cube_in_view:
+        if cube is None or cube.chance < MIN_CUBE_CHANCE:
             return
         if last and last.is_where(cube):
+            last.until = observation.seconds
             last.cube = max(last.cube, cube, key=lambda each: each.chance)
             return
-        self.cube = CubeMove(observation.seconds, observation.checkers, cube, observation.seconds)
+        self.cube = CubeMove(
+            observation.seconds, observation.checkers, cube, observation.seconds, last.cube.end if last else 0
+        )
         self.add(self.cube)
 
-    def _follow_dice(self, observation: Observation) -> None:
-        known = {die: self._recognised(die) for die in observation.dice}
+    def _follow_dice(self, dice: tuple[Die, ...], observation: Observation) -> None:
+        known = {die: self._recognised(die) for die in dice}
         fresh = [LyingDie([die]) for die, lying in known.items() if lying is None and not die.hidden]
         # Dice that are hidden have been picked up, if new ones lie elsewhere and they never come back into view.
         missing = [
@@ -230,10 +274,21 @@ class Signs:
         ):
             dice = some if len(some := [die for die in dice if die in likelier]) > 1 else dice
         pushed = Counter(die.best.value for die in dice) <= Counter(die.best.value for die in missing if die.best.clear)
-        self.add(Throw(observation.seconds, observation.checkers, dice, pushed or all(map(self._is_stray, dice))))
+        last = self._throws[-1] if self._throws else None
+        if last and last.awaits_dice and _is_unchanged(last.checkers, observation.checkers):
+            last.dice, last.awaits_dice = dice, False
+        else:
+            throw = Throw(observation.seconds, observation.checkers, dice, pushed or all(map(self._is_stray, dice)))
+            self.add(throw)
+            if last and pushed:
+                last.pushed_to = throw
 
     def _is_stray(self, die: LyingDie) -> bool:
         """Whether it lies off the board, at a table where nobody throws there."""
         usual = [each.best for throw in self._throws if len(throw.dice) > 1 for each in throw.dice]
         in_tray = sum(not each.on_board and each.distance(die.best) < SAME_TRAY_CELLS for each in usual)
         return not die.best.on_board and in_tray < len(usual) / 3
+
+
+def _is_unchanged(before: Checkers, now: Checkers) -> bool:
+    return bool((before.counts == now.counts)[~before.hidden & ~now.hidden].all())

@@ -60,6 +60,11 @@ class PlayStep(Timed):
     """The pictures end before the turn is seen to be over."""
 
     @property
+    def is_unnoticeable(self) -> bool:
+        """Whether neither dice nor checkers showed it, as when a player is closed out."""
+        return self.throw is None and self.moves_nothing
+
+    @property
     def moves_nothing(self) -> bool:
         return self.result == self.start.turned
 
@@ -69,6 +74,8 @@ class CubeStep(Timed):
 
     player: Side
     word: CubeWord
+    is_seen: bool = True
+    """A take is not seen if only the next throw shows it."""
 
 
 class ImproperDouble(Timed):

@@ -7,10 +7,10 @@ from math import inf
 from msgspec.structs import replace
 
 from pi_companion.board.observation import Observation, Touch
-from pi_companion.rules.moves import CHECKERS
 from pi_companion.tracking import beginnings, endings, plays
 from pi_companion.tracking.cube_actions import cube_actions
 from pi_companion.tracking.hypothesis import History, Hypothesis, Stakes, State
+from pi_companion.tracking.likelihood import boards_of, plain_costs
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.signs import Signs, Throw
 from pi_companion.tracking.steps import PlayStep, is_closed_out
@@ -59,8 +59,7 @@ class Tracker:
                 starts = self._unseen_turns(starts, look, pool.limit)
                 self._add_turns(pool, list(_with_sequels(starts, look)), look)
         self.hypotheses = pool.best_few()
-        oldest = min(each.state.next_sign for each in self.hypotheses)
-        self.signs.forget_before(max(oldest - 2, self.signs.count - MAX_PENDING_SIGNS))
+        self.signs.forget_before(self.signs.count - MAX_PENDING_SIGNS)
 
     def conclusion(self) -> Hypothesis:
         """The best account of all that was seen, now that the pictures have ended."""
@@ -77,14 +76,40 @@ class Tracker:
         return best
 
     def is_turn_over(self, hypothesis: Hypothesis) -> bool:
-        """Whether the dice show that a hypothesis' last step is complete. Until then, a play is only being tried."""
-        step, state = hypothesis.last_step, hypothesis.state
+        """Whether the dice show that a hypothesis' last play is complete. Until then, it is only being tried."""
+        link, state = hypothesis.history, hypothesis.state
+        while link and isinstance(link.step, PlayStep) and is_closed_out(link.step.start) and link.step.throw is None:
+            link = link.earlier
+        step = link.step if link else None
         if not isinstance(step, PlayStep) or step.result.points_lost or state.stopped:
             return True
         if any(isinstance(sign, Throw) and sign.is_firm for _, sign in self.signs.since(state.next_sign)):
             return True
-        throw = None if step.throw is None else self.signs[step.throw]
-        return (isinstance(throw, Throw) and throw.is_gone) or (throw is None and is_closed_out(step.start))
+        throw = self.signs.throw(step.throw)
+        if throw is None or not throw.is_gone or throw.lifted_on is None:
+            return False
+        # Dice that were picked up before the play do not end it.
+        boards = [
+            boards_of([step.start], step.player, state.orientation),
+            boards_of([step.result], step.player.other, state.orientation),
+        ]
+        before, after = (plain_costs(throw.lifted_on, board[0]) for board in boards)
+        return bool(before > self.weights.order_slack or after <= before + self.weights.order_slack)
+
+    def remember(self, observation: Observation) -> None:
+        """Take in a look that is not to be explained by any step."""
+        self.signs.observe(observation)
+        self.signs.forget_before(self.signs.count - MAX_PENDING_SIGNS)
+        self.look = Look(observation, self.signs, self.weights)
+        for each in self.hypotheses:
+            each.memory = each.memory.after_look(observation.checkers, self.weights)
+
+    def forget_steps(self, count: int) -> None:
+        """Drop the first steps of every hypothesis, once they can no longer change."""
+        for each in self.hypotheses:
+            steps, each.history = each.steps(count), None
+            each.history = each.then(each.state, 0.0, *steps).history
+            each.margins = {number - count: margin for number, margin in each.margins.items() if number >= count}
 
     def _marking_open_turn(self, hypothesis: Hypothesis) -> Hypothesis:
         link = hypothesis.history
@@ -99,8 +124,9 @@ class Tracker:
         carried, checkers = copy(hypothesis), look.checkers
         carried.memory = hypothesis.memory.after_look(checkers, self.weights)
         if ((checkers.touch == Touch.TOUCHED) & ~checkers.hidden).any():
-            is_whole = not checkers.hidden.any() and (checkers.counts.sum(axis=0) == CHECKERS).all()
-            handling = self.weights.stopped_look + (self.weights.stopped_whole_board if is_whole else 0.0)
+            handling = self.weights.stopped_look + (
+                self.weights.stopped_whole_board if checkers.are_all_in_view else 0.0
+            )
             if hypothesis.state.stopped:
                 carried.cost += handling
             elif _waiting_side_cost(carried, look) > self.weights.lost:
@@ -216,12 +242,15 @@ def _outlook(hypothesis: Hypothesis, look: Look) -> float:
     costs = [(look.cost_of_ignoring(state, sign), sign) for _, sign in look.pending(state)]
     total = sum(cost for cost, _ in costs)
     if state.stopped:
-        return total + weights.in_mid_play
+        return total + weights.in_mid_play + (weights.stopped_whole_board if look.checkers.are_all_in_view else 0.0)
     may_move = not state.doubled and not state.position.points_lost
     throws = (cost - weights.lifted_early * sign.is_gone for cost, sign in costs if isinstance(sign, Throw))
+    pairs = [sign for _, sign in costs if isinstance(sign, Throw) and len(sign.dice) != 1]
     in_hand = max([0.0, *throws]) * may_move
     board = float(look.likelihood(hypothesis).costs(state.board))
     if may_move and board > weights.in_mid_play:
-        no_throw = weights.unseen_roll * (not in_hand and hypothesis.unseen_rolls <= 0.5)
+        # A firm throw that was lifted has been paid for above.
+        lifted = [0.0 if throw.is_firm or not throw.is_gone else weights.lifted_early for throw in pairs]
+        no_throw = min([plays.cost_of_unseen_roll(hypothesis, weights), *lifted])
         board = min(board, weights.in_mid_play + no_throw + _waiting_side_cost(hypothesis, look))
     return total - in_hand + min(board, weights.lost)

@@ -77,13 +77,13 @@ class Weights(Value, kw_only=True):
     """The cube went to a place where it does not belong, and nothing had happened."""
     unseen_offer: float = 1.5
     unseen_take: float = 1.5
-    improper_double: float = 3.0
+    improper_double: float = 2.0
 
     # Games.
     concession: float = 4.0
     stopped_look: float = 1.2
     """For each look at which checkers have been handled, while no game is going on."""
-    stopped_whole_board: float = 2.0
+    stopped_whole_board: float = 3.0
     """Extra, if all thirty checkers then stand on the board."""
     stopped_throw: float = 4.0
     lost_look: float = 1.0
@@ -102,6 +102,11 @@ class Weights(Value, kw_only=True):
     sure: float = 2.5
     """The lead that a turn needs over every other account of it."""
     accuse: float = 4.0
+    written_play: float = 1.0
+    """The lead at which a watched play is written. Later pictures may still revise it."""
+    plainly_other: float = 5.0
+    """With more evidence than this against a count, the place plainly holds something else."""
+    likely_other: float = 1.0
     max_unexplained: float = 9.0
     """A board that leaves more evidence than this unexplained was not read clearly, however well it compares."""
     beam: float = 16.0

@@ -1,1 +1,1 @@
-"""A picture in, a Reading out: find the board, flatten it, detect the checkers, notice hands. It knows no turns."""
+"""A picture in, an Observation out: find the board, flatten it, detect checkers, notice hands. It knows no turns."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry, homography
-from pi_companion.vision.motion_trigger import MIN_CHANGED_PIXELS, NEIGHBOURS, Preview
+from pi_companion.vision.motion import MIN_CHANGED_PIXELS, NEIGHBOURS, Preview
 
 NEAR_CELLS = (4.5, 0.3)
 """How far beside the board dice may land. The players sit along the other two edges."""

@@ -1,24 +1,33 @@
 """Makes an Observation of each picture of one table. It learns from pictures alone, and never hears a verdict."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from functools import cached_property, partial
 from math import dist
 
 import numpy as np
 
-from pi_companion.arrays import Picture
+from pi_companion.arrays import Array, Picture
 from pi_companion.board.cube import SeenCube
 from pi_companion.board.observation import Die, Observation, Touch
-from pi_companion.vision.board.geometry import Geometry
 from pi_companion.vision.changes import ChangeFinder, Changes
 from pi_companion.vision.checkers.detections import Detections, Scanner
 from pi_companion.vision.checkers.reader import CheckerReader
 from pi_companion.vision.cube.reader import SURE_CHANCE, CubeReader
 from pi_companion.vision.dice.lying import LyingDice
-from pi_companion.vision.motion_trigger import Outline
+from pi_companion.vision.motion import Outline
 
 MIN_CUBE_CHANCE = 0.5
 MAX_LOOKS_WITHOUT_CUBE = 12
+
+
+class Reads(Enum):
+    """What a look reads. Each costs more than the one before."""
+
+    CHECKERS = auto()
+    DICE = auto()
+    """The checkers and the dice."""
+    EVERYTHING = auto()
 
 
 class Observer:
@@ -28,46 +37,62 @@ class Observer:
         self._scanner, self._last_id = scanner, 0
         self._checkers: CheckerReader | None = None
         self._changes, self._dice = ChangeFinder(), LyingDice()
+        self._unread: Callable[[], Changes] | None = None
+        """Reads the dice of the last picture, if that was left undone."""
         self._cube: SeenCube | None = None
         self._cube_read_at = 0
 
     @property
-    def geometry(self) -> Geometry | None:
-        """Where the board was last seen, or None if it is not known."""
-        return self._checkers.latest.geometry if self._checkers else None
+    def detections(self) -> Detections | None:
+        """Those of the last picture that showed the board, or None if it has not been found."""
+        return self._checkers.latest if self._checkers else None
 
     @property
-    def wants_another_look(self) -> bool:
-        """Whether the next picture may settle something that this one left unclear."""
+    def has_new_unclear_die(self) -> bool:
         return self._dice.has_new_unclear_die
 
-    def learn_board(self, detections: Detections | None) -> None:
-        """Go on from a picture in which the board was found, or with None forget the board."""
-        self._checkers = CheckerReader(self._scanner, detections) if detections else None
-        self._changes, self._cube = ChangeFinder(), None
+    def learn_board(self, detections: Detections) -> None:
+        """Go on from a picture in which the board was found."""
+        self._checkers = CheckerReader(self._scanner, detections)
+        self._changes, self._unread, self._cube = ChangeFinder(), None, None
 
     def observe(
-        self, picture: Picture, seconds: float, moving: Sequence[Outline] = (), *, dice: bool = True, cube: bool = True
+        self, picture: Picture, seconds: float, moving: Sequence[Outline] = (), *, reads: Reads = Reads.CHECKERS
     ) -> Observation | None:
         """None if the board is not to be seen. What lies within the `moving` outlines counts as hidden."""
         reader = self._checkers
         if reader is None:
             return None
-        earlier = reader.checker_spots
+        earlier_spots = reader.checker_spots
         checkers = reader.read(picture, moving)
         if checkers is None:
             return None
         self._last_id += 1
-        if not dice:
+        spots = np.concatenate([earlier_spots, reader.checker_spots])
+        read_dice = partial(self._read_dice, picture, reader.latest, spots, reader.covers)
+        if reads is Reads.CHECKERS:
+            self._unread = read_dice
             return Observation(self._last_id, seconds, checkers)
-        changes = self._changes.find(picture, reader.latest.geometry, reader.covers)
-        before = self._dice.lying
-        lying = self._dice.read(picture, reader.latest, np.concatenate([earlier, reader.checker_spots]), changes)
-        is_explained = lying != before or bool((checkers.touch == Touch.TOUCHED).any()) or not changes.boxes
-        if cube and self._cube_may_have_moved(changes, is_explained, is_clear=not checkers.hidden.any()):
+
+        earlier_dice = None
+        if self._unread:
+            self._unread()
+            self._unread, earlier_dice = None, self._dice.lying
+        before, changes = self._dice.lying, read_dice()
+        is_explained = self._dice.lying != before or (checkers.touch == Touch.TOUCHED).any() or not changes.boxes
+        is_clear = not checkers.hidden.any()
+        if reads is Reads.EVERYTHING and self._cube_may_have_moved(changes, is_explained, is_clear=is_clear):
             self._cube, self._cube_read_at = self._cube_reader.read(picture, reader.latest.geometry), self._last_id
-        lying = tuple(die for die in lying if not _is_cube(die, self._cube))
-        return Observation(self._last_id, seconds, checkers, lying, self._cube)
+        cube = self._cube if reads is Reads.EVERYTHING else None
+        dice = tuple(die for die in self._dice.lying if not _is_cube(die, self._cube))
+        return Observation(self._last_id, seconds, checkers, dice, cube, earlier_dice)
+
+    def _read_dice(
+        self, picture: Picture, detections: Detections, checker_spots: Array, covers: list[Array]
+    ) -> Changes:
+        changes = self._changes.find(picture, detections.geometry, covers)
+        self._dice.read(picture, detections, checker_spots, changes)
+        return changes
 
     @cached_property
     def _cube_reader(self) -> CubeReader:

@@ -20,12 +20,13 @@ from pi_companion.messages.status import Phase
 from pi_companion.rules.sides import Side
 from tests.coach.coached_game import kinds
 from tests.referee.test_any_events import any_event, any_terms
-from tests.rules.positions import position, reading_of
+from tests.rules.positions import position
+from tests.tracking.observations import observation_of
 
 
 def move_for_pi(table, result):
     table.press(Seat.A)
-    return table.send(events.Seen(reading_of(result, Side.DARK)))
+    return table.send(events.Seen(observation_of(result, Side.DARK)))
 
 
 def test_the_pi_asks_for_its_play_and_takes_no_other(sit, no_gnubg):
@@ -76,7 +77,7 @@ def willing_step(table):
         return events.BoardSetUp(status.boards_wanted[0])
     if status.phase in (Phase.LOOKING, Phase.OBSTRUCTED):
         play = status.coaching.order or game.position.legal_plays(game.dice or (*game.shown, (6, 5))[0])[0]
-        return events.Seen(reading_of(play.result, game.player))
+        return events.Seen(observation_of(play.result, game.player))
     holds = status.phase in (Phase.DOUBLED, Phase.RESIGNING, Phase.CONSENT)
     return events.Press(status.active_seat, Gesture.MAIN_HOLD if holds else Gesture.MAIN_TAP)
 

@@ -48,7 +48,7 @@ def test_a_silent_referee_keeps_the_pictures_of_marked_turns():
     assert players.tally.questions == 0
 
 
-def test_a_game_with_the_players_own_dice_is_recorded_from_the_board_alone():
+def test_a_game_with_the_players_own_dice_needs_no_roll_typed():
     players, match = play_headless(load_layout("joompex"), 3, Terms(own_dice=True))
     assert players.tally.wrong_records == players.tally.false_alarms == 0
-    assert all(turn.inferred for turn in match.games[0].turns)
+    assert {turn.inferred for turn in match.games[0].turns} == {True, False}

@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from pi_companion.board.reading import Difference
+from pi_companion.board.observation import Difference
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.hardware.signals import Rhythm
@@ -172,7 +172,7 @@ def test_undo_restores_the_picture_that_plays_are_compared_with(table):
 
 ONE_SHORT = position({24: 2, 13: 4, 10: 1, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5})
 """The opening position, but for a light checker on the 10-point."""
-NOT_MOVED = notices.BoardDiffers((Difference(Side.LIGHT, 13, 5, 4), Difference(Side.LIGHT, 10, 0, 1)))
+NOT_MOVED = say.BoardDiffers((Difference(Side.LIGHT, 13, 5, 4), Difference(Side.LIGHT, 10, 0, 1)))
 
 
 def test_an_edit_that_the_board_does_not_show_is_named_and_no_play_goes_green_on_it(table):

@@ -15,7 +15,7 @@ from pi_companion.rules import Fault
 from pi_companion.session.dice_source import FairDice
 from pi_companion.simulator.mistakes import break_rule
 from pi_companion.simulator.strategy import play_score
-from tests.rules.positions import reading_of
+from tests.tracking.observations import observation_of
 
 
 class ScriptedGame:
@@ -61,7 +61,7 @@ class ScriptedGame:
     def show(self, result, **unclear):
         mover = self.game.player
         self.press(self.game.seat(mover))
-        return self.send(events.Seen(reading_of(result, mover, **unclear)))
+        return self.send(events.Seen(observation_of(result, mover, **unclear)))
 
     def play(self, text, **unclear):
         return self.show(self.game.position.play(text).result, **unclear)

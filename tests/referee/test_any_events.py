@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from pi_companion.board.orientation import Orientation
 from pi_companion.language.wording import sentence
 from pi_companion.match.dice_audit import Finding, audit
 from pi_companion.match.match import Match
@@ -18,7 +19,8 @@ from pi_companion.storage.match_files.mat_check import check_match
 from pi_companion.storage.match_files.mat_reader import parse_mat
 from pi_companion.storage.match_files.mat_writer import write_mat
 from tests.referee.scripted_game import ScriptedGame
-from tests.rules.positions import played_into, reading_of
+from tests.rules.positions import played_into
+from tests.tracking.observations import observation_of
 
 
 def any_terms(rng):
@@ -35,7 +37,7 @@ def any_event(rng, table):
     result = rng.choice(game.position.legal_plays(game.dice if game.dice and rng.random() < 0.7 else dice)).result
     if table.phase in (Phase.LOOKING, Phase.OBSTRUCTED) and rng.random() < 0.7:
         blurred = {point: dict.fromkeys(range(3), 0.0) for point in rng.sample(range(1, 26), rng.choice([0, 0, 8]))}
-        return events.Seen(reading_of(result, game.player, own=blurred) if rng.random() < 0.9 else None)
+        return events.Seen(observation_of(result, game.player, own=blurred) if rng.random() < 0.9 else None)
     if (boards := table.referee.status.boards_wanted) and rng.random() < 0.4:
         return events.BoardSetUp(rng.choice(boards))
     if rng.random() < 0.7:
@@ -60,9 +62,11 @@ def step_forward(table):
     status, game = table.referee.status, table.game
     if status.boards_wanted:
         return events.BoardSetUp(status.boards_wanted[0])
+    if status.is_unseen and status.phase in (Phase.OPENING, Phase.BEFORE_ROLL, Phase.MOVING):
+        return events.Glanced(observation_of(game.board.turned), Orientation())
     if status.phase in (Phase.LOOKING, Phase.OBSTRUCTED):
         dice = game.dice or (*game.shown, (6, 5))[0]
-        return events.Seen(reading_of(game.position.legal_plays(dice)[0].result, game.player))
+        return events.Seen(observation_of(game.position.legal_plays(dice)[0].result, game.player))
     holds = (Phase.DOUBLED, Phase.RESIGNING, Phase.CONSENT)
     return Press(status.active_seat, Gesture.MAIN_HOLD if status.phase in holds else Gesture.MAIN_TAP)
 

@@ -12,7 +12,8 @@ from pi_companion.messages.status import Phase
 from pi_companion.rules import Correction, Fault, Position
 from pi_companion.rules.sides import Side
 from tests.referee.scripted_game import ScriptedGame
-from tests.rules.positions import ON_THE_BAR, position, reading_of
+from tests.rules.positions import ON_THE_BAR, position
+from tests.tracking.observations import observation_of
 
 OPENING = Position.opening()
 SPLIT = {24: {1: 0, 2: 0}, 23: {0: 0, 1: 0}, 6: {4: 0, 5: 0.5}, 5: {1: 0, 2: 0}}
@@ -74,7 +75,6 @@ def test_several_turns_are_undone_and_their_rolls_come_again_in_order():
     for _ in range(3):
         table.send(Undo())
     assert (table.game.dice, table.game.shown) == ((3, 1), ((6, 5), (4, 2), shown))
-    assert table.requests.count(requests.Reverted()) == 3
 
 
 def test_the_way_back_after_two_undos_lists_the_checkers_of_both_plays():
@@ -160,7 +160,7 @@ def test_an_obstructed_view_is_announced_once_and_looked_at_again():
     table.send(Done())
     assert (table.send(Seen(None)), table.send(Seen(None))) == ([say.Obstructed()], [])
     assert table.requests[-1] == requests.Look(again=True)
-    table.send(Seen(reading_of(OPENING.play("24/20").result)))
+    table.send(Seen(observation_of(OPENING.play("24/20").result)))
     assert table.phase is Phase.BEFORE_ROLL
 
 
@@ -193,7 +193,7 @@ def test_with_own_dice_the_board_says_who_opened_and_with_what(presser):
     table = ScriptedGame(own_dice=True)
     table.begin()
     table.press(presser)
-    (played,) = table.send(Seen(reading_of(OPENING.play("13/7 8/7").result, Side.DARK)))
+    (played,) = table.send(Seen(observation_of(OPENING.play("13/7 8/7").result, Side.DARK)))
     assert (played.player, played.inferred) == (Side.DARK, ((6, 1),))
     (played,) = table.play("13/7")
     assert (played.player, set(played.inferred)) == (Side.LIGHT, {(5, 1), (4, 2)})
@@ -208,7 +208,6 @@ def test_a_win_can_be_undone_even_after_the_board_is_set_up_again():
     assert table.match.scores()[-1] == (0, 2)
     table.press(Seat.A, Gesture.SIDE_HOLD)
     assert (table.phase, table.match.scores()[-1]) == (Phase.MOVING, (0, 0))
-    assert table.requests[-3:-1] == [requests.Reverted(set_up=True), requests.Reverted()]
 
 
 @pytest.mark.parametrize(("length", "is_told"), [(5, False), (7, True)])

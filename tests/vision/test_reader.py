@@ -1,4 +1,4 @@
-"""Turns read against the last accepted picture, from almost straight above, where piles are hardest to see."""
+"""Turns read against the picture before, from almost straight above, where piles are hardest to see."""
 
 from dataclasses import replace
 
@@ -10,12 +10,13 @@ from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
-from pi_companion.tracking.judge import Kind, judge
+from pi_companion.tracking.live import LiveTracker
+from pi_companion.tracking.verdicts import Kind
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.checkers import detector
 from pi_companion.vision.checkers.detector import detect
 from pi_companion.vision.checkers.pixels import handled
-from pi_companion.vision.reader import Reader
+from pi_companion.vision.observer import Observer
 from tests.rules.positions import position
 
 FULL_ROWS = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 5, 5: 5, 4: 5})
@@ -29,17 +30,18 @@ class Game:
             table.renderer.look, replace(table.renderer.view, tilt=np.radians(4)), table.renderer.light
         )
         found = calibrate(scanner, table.photograph(), load_layout(name), None)
-        self.reader, self.board = Reader(scanner, found.detections, found.orientation, found.board), board
-        self.read(board)
-        self.before = self.reader.latest.detections
-        self.reader.accept(board)
+        self.observer, self.live = Observer(scanner), LiveTracker()
+        self.observer.learn_board(found.detections)
+        self.live.set_up(found.orientation, board, self.read(board))
+        self.before = self.observer.detections
 
     def read(self, board):
         self.table.arrange(board)
-        return self.reader.read(self.table.photograph())
+        return self.observer.observe(self.table.photograph(), 0.0)
 
     def verdict(self, dice, board):
-        return judge(self.board, [dice], Side.LIGHT, self.read(board))
+        self.live.glance(self.read(board))
+        return self.live.judge(Side.LIGHT, (dice,))
 
 
 @pytest.mark.parametrize(("name", "seed"), [("classic", 102), ("joompex", 105), ("joompex", 15)])
@@ -47,7 +49,7 @@ def test_a_checker_laid_on_a_full_row_shows_which_row_was_handled(scanner, name,
     game = Game(scanner, name, seed, FULL_ROWS)
     verdict = game.verdict((4, 3), FULL_ROWS.play("13/6").result.turned)
     assert (verdict.kind, str(verdict.candidates[0].play)) == (Kind.LEGAL, "13/6")
-    nats, place = handled(game.before, game.reader.latest.detections), game.table.orientation.place
+    nats, place = handled(game.before, game.observer.detections), game.table.orientation.place
     assert nats[place(6)] > 2
     assert nats[place(5)] < -2
 
@@ -62,8 +64,8 @@ def test_moving_an_opposing_checker_from_pile_to_pile_is_not_recorded_as_legal(s
 @pytest.mark.parametrize(("name", "seed"), [("classic", 1), ("classic", 3), ("joompex", 1), ("joompex", 2)])
 def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(scanner, monkeypatch, name, seed):
     game, after = Game(scanner, name, seed, Position.opening()), Position.opening().play("13/3").result.turned
-    game.read(after)
-    detections, peaks = game.reader.latest.detections, detector._peaks
+    game.table.arrange(after)
+    detections, peaks = scanner.scan(game.table.photograph(), game.before.flattener), detector._peaks
     lone = detections.found.pixels[detections.placing.shares[:, game.table.orientation.place(3)].argmax()]
 
     def blinded(maps, layer):
@@ -80,7 +82,7 @@ def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(scanner, m
 def test_looking_only_where_the_picture_changed_finds_what_a_whole_look_does(scanner, name):
     game = Game(scanner, name, 3, Position.opening())
     game.read(Position.opening().play("24/18 13/10").result.turned)
-    detections = game.reader.latest.detections
+    detections = game.observer.detections
     assert (detections.found.maps == game.before.found.maps).mean() > 0.6
     quick, whole = (
         each.pixels[each.logits > 1] for each in (detections.found, detect(scanner.detector, detections.flat))

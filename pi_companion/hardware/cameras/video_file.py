@@ -24,6 +24,7 @@ class VideoFile:
         self._seconds, self._frame = first
         self._clock = clock
         self._started: float | None = None
+        self.has_ended = False
 
     def capture(self) -> Picture:
         return self._picture(FRAME_SIDE_PIXELS)
@@ -38,6 +39,8 @@ class VideoFile:
         now = self._clock()
         if self._started is None:
             self._started = now - self._seconds
-        while self._started + self._seconds < now and (following := next(self._frames, None)):
-            self._seconds, self._frame = following
+        while self._started + self._seconds < now and not self.has_ended:
+            following = next(self._frames, None)
+            self.has_ended = following is None
+            self._seconds, self._frame = following or (self._seconds, self._frame)
         return self._reader.picture(self._frame, longest_side)

@@ -1,4 +1,4 @@
-"""Follows a board that was nudged or turned, by aligning each picture with the last accepted one."""
+"""Follows a board that was nudged or turned, by aligning each picture with an earlier one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -52,9 +52,8 @@ class BoardAligner:
         features = cv2.goodFeaturesToTrack(self._texture, MAX_FEATURES, 0.02, view.flattener.scale * 0.6, mask=board)
         self._features = np.zeros((0, 1, 2), np.float32) if features is None else features
 
-    def follow(self, picture: Picture, finder: BoardFinder, last: Flattener | None = None) -> tuple[View, bool] | None:
+    def follow(self, picture: Picture, finder: BoardFinder, last: Flattener) -> tuple[View, bool] | None:
         """The board where it is now, and whether this tracker has aged. None if the board cannot be seen."""
-        last = last or self._flattener
         view = last.view(picture)
         best = self._match(view)
         if best.share >= TRUSTED_SHARE and best.shift_cells <= TRUSTED_SHIFT_CELLS:

@@ -1,4 +1,4 @@
-"""Compares a survey with the last accepted one, so that places that did not change keep their known count."""
+"""Turns detections into the evidence on each place, with the help of an earlier picture."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,29 +8,20 @@ import numpy as np
 
 from pi_companion.arrays import Array
 from pi_companion.board.layout import BAR_PLACE, FULL_ROW
-from pi_companion.value import Value
+from pi_companion.board.observation import Checkers, Touch
 from pi_companion.vision.checkers import evidence
 from pi_companion.vision.checkers.detections import BLOCKS_A_CELL, Detections, blocks_in
-from pi_companion.vision.checkers.pixels import SAME_SPOT_CELLS, handled, same_spots
+from pi_companion.vision.checkers.detector import DetectorOutput
+from pi_companion.vision.checkers.pixels import RIM_DIAMETERS, SAME_SPOT_CELLS, handled, same_spots
 from pi_companion.vision.networks import STRIDE, sigmoid
 
-UNKNOWN = -1
 MAX_UNTOUCHED_BLOCKS = 1
-UNTOUCHED_NATS = 6.0
-"""Against another count on a place whose pixels and detections are both as they were."""
 SETTLED_NATS = 12.0
-SAME_DETECTIONS_NATS = 2.5
-TOUCHED_NATS = 1.5
-"""Against a place that was handled keeping its count. Players tidy, but they more often move."""
-TIDY_CHANCE = 0.06
-"""That a pile is handled in a turn, and keeps its count."""
 UNSEEN_IN_PILE_NATS = {0.0: 2.4, 3.0: 1.0}
 """Against a checker joining a pile unseen, by the evidence that it was handled. With none, it takes a question."""
 NO_TRACE_NATS = 3.0
 """Against a new checker that not only went undetected, but changed no pixels."""
 MAX_TRACE_BLOCKS = 4
-STILL_UNSEEN_NATS = 1.0
-STILL_PILED_NATS = 0.3
 WITHIN_REACH_SHARE = 1e-4
 """A checker up to three quarters of a cell from a point may still have been meant for it."""
 MURKY_CHECKER_AREAS = 1.5
@@ -41,66 +32,83 @@ SECOND_OPINION_CHECKER_AREAS = 2.5
 MIN_MOVED_CHECKERS = 0.7
 MAX_TURNED_MISFIT_SHARE = 0.6
 """Of the misfit without the turn. A play among the last two checkers leaves a half, and any other leaves less."""
+MAX_NEW_COVER_BLOCKS = 20
+FAINT_LOGIT = -2.0
 
 
-class Reference(Value):
-    """An accepted picture, with light's and dark's true count on each place, or UNKNOWN."""
-
-    detections: Detections
-    counts: Array
-    wary_turns: int = 0
-    """For how many more turns the detector is not trusted, after missing a checker in plain view on this board."""
-
-
-def weigh(
-    detections: Detections, reference: Reference, changed: Array, wide_cover: Callable[[], Array]
-) -> tuple[Array, Array]:
-    """The doubts for each place, and which places are hidden. `wide_cover` is the finder's opinion of what is."""
-    before = reference.detections
-    regions = detections.regions(np.maximum(detections.expected.sum(axis=1), reference.counts.sum(axis=1)))
+def compare(
+    detections: Detections, before: Detections, changed: Array, moving: Array, wide_cover: Callable[[], Array]
+) -> Checkers:
+    """`changed` and `moving` are masks of blocks. `wide_cover` gives the finder's opinion of what is covered."""
+    now, then = detections.expected, before.expected
+    regions = detections.regions(np.maximum(now.sum(axis=1), then.sum(axis=1)))
     checkers = np.zeros(changed.shape, np.uint8)
     faces = np.concatenate([detections.faces[detections.solid], before.faces[before.solid]])
     _draw_discs([checkers] * len(faces), detections, faces, 0.7)
-    foreign = changed & (checkers == 0)
-    hidden = _hidden(detections, before, regions, changed, foreign, wide_cover)
+    foreign = changed & (checkers == 0) & ~moving
+    hidden = _hidden(detections, before, regions, changed, foreign & ~before.cover, wide_cover) | detections.hidden(
+        regions, moving
+    )
     around = cv2.boxFilter(foreign.astype(np.float32), -1, (17, 17), normalize=False) / BLOCKS_A_CELL**2
     cluttered = blocks_in(regions, around > MURKY_CHECKER_AREAS) > 0
     overlooked = _overlooked(detections, regions, foreign) & ~cluttered
-    murky = cluttered | overlooked | (reference.wary_turns > 0)
+    murky = cluttered | overlooked
     handling = handled(before, detections)
     in_pile = np.interp(handling, list(UNSEEN_IN_PILE_NATS), list(UNSEEN_IN_PILE_NATS.values()))
-    weighed = _astride(_settled(detections, reference, changed))
+    weighed = _astride(_settled(detections, before, changed))
     within_reach = (weighed.placing.shares > WITHIN_REACH_SHARE) & detections.solid[:, None]
-    costs = evidence.costs(weighed, hidden, murky, in_pile)
+    costs = evidence.costs(weighed, murky, in_pile)
 
-    known, now, then = reference.counts, detections.expected, before.expected
-    compared, full = ~hidden & (known[:, 0] != UNKNOWN), evidence.full_rows(detections)
-    unseen = known - np.round(then).astype(int)
-    for place in np.flatnonzero(compared & unseen.any(axis=1) & (full | ~evidence.full_rows(before))):
-        costs[place] = _allowing_unseen(costs[place], unseen[place], full[place])
-
-    # A pile changes only if it was handled. A row with room shows each checker, so there the detections count too.
-    piles, rows = compared & full, compared & ~full
     areas = regions | _round_members(detections, before)
     untouched = blocks_in(areas, changed) <= MAX_UNTOUCHED_BLOCKS
-    same = rows & ~overlooked & _as_they_lay(detections, before, within_reach)
+    same = ~overlooked & _as_they_lay(detections, before, within_reach)
     same &= np.abs(now - then).max(axis=1) < np.where(untouched, 0.7, 0.3)
-    touched = rows & ~untouched & ~murky
-    against_pile_change = np.log(1 - TIDY_CHANCE + TIDY_CHANCE * np.exp(handling)) - handling
-    against_change = np.select(
-        [piles, same & untouched, same, touched | (rows & overlooked)],
-        [against_pile_change, UNTOUCHED_NATS, SAME_DETECTIONS_NATS, -TOUCHED_NATS],
+    touched = ~untouched & ~murky
+    touch = np.select(
+        [same & untouched, same, touched | overlooked],
+        [Touch.UNTOUCHED, Touch.SAME_CHECKERS, Touch.TOUCHED],
+        Touch.UNCLEAR,
     )
-    light, dark = evidence.COUNTS[:, None], evidence.COUNTS
-    other_counts = (light != known[:, :1, None]) | (dark != known[:, 1:, None])
-    costs += against_change[:, None, None] * other_counts
-    costs[same] *= other_counts[same]
 
-    traceless = touched & (blocks_in(areas, foreign) <= MAX_TRACE_BLOCKS)
+    full = evidence.full_rows(detections)
+    traceless = touched & ~full & (blocks_in(areas, foreign) <= MAX_TRACE_BLOCKS)
     reaching = within_reach.T.astype(int) @ np.column_stack([detections.light > 0.5, detections.light <= 0.5])
-    most = np.maximum(known, np.maximum(np.round(now), reaching))[..., None]
+    most = np.maximum(np.round(np.maximum(now, then)), reaching)[..., None]
+    light, dark = evidence.COUNTS[:, None], evidence.COUNTS
     costs += NO_TRACE_NATS * (traceless[:, None, None] & ((light > most[:, :1]) | (dark > most[:, 1:])))
-    return evidence.normalised(costs), hidden
+    costs = evidence.normalised(costs).astype(np.float32)
+    return Checkers(costs, evidence.likeliest(costs), hidden, full, touch, handling)
+
+
+def shows_the_same(before: Detections, found: DetectorOutput, stirred: Array) -> bool:
+    """Whether no checker has been touched, and none has come. That is so of most pictures, and spares the rest."""
+    checkers = np.zeros(stirred.shape, np.uint8)
+    _draw_discs([checkers] * int(before.solid.sum()), before, before.faces[before.solid], RIM_DIAMETERS)
+    if (stirred & checkers.view(bool)).any() or (found.cover & ~before.cover).sum() > MAX_NEW_COVER_BLOCKS:
+        return False
+    now, then = (each.pixels[each.logits > FAINT_LOGIT] for each in (found, before.found))
+    return now.shape == then.shape and bool(np.abs(np.sort(now, axis=0) - np.sort(then, axis=0)).max(initial=0) < 2)
+
+
+def _settled(detections: Detections, before: Detections, changed: Array) -> Detections:
+    """A detection that has not stirred is what it was before, so it says nothing about what has changed."""
+    if not len(before.faces):
+        return detections
+    distances = np.linalg.norm(detections.faces[:, None] - before.faces, axis=2) + (
+        detections.piled[:, None] != before.piled
+    )
+    twins = distances.argmin(axis=1)
+    reach = round(detections.diameter * BLOCKS_A_CELL) | 1
+    stirring = cv2.boxFilter(changed.astype(np.float32), -1, (reach, reach), normalize=False)
+    blocks = (detections.flattener.to_flat(detections.faces) + 0.5) // STRIDE
+    x, y = np.clip(blocks, 0, np.array(changed.shape[::-1]) - 1).astype(int).T
+    shares, light = before.placing.shares[twins], before.light[twins]
+    still = (distances.min(axis=1) < SAME_SPOT_CELLS) & (stirring[y, x] <= MAX_UNTOUCHED_BLOCKS)
+    still &= np.abs(detections.placing.shares - (shares > 0.5)).max(axis=1, initial=0) < 0.3
+    still &= np.abs(detections.light - (light > 0.5)) < 0.3
+    shares = np.where(still[:, None], (shares > 0.5) * (1 - np.exp(-SETTLED_NATS)), detections.placing.shares)
+    light = np.where(still, sigmoid(np.where(light > 0.5, SETTLED_NATS, -SETTLED_NATS)), detections.light)
+    return replace(detections, placing=replace(detections.placing, shares=shares), light=light)
 
 
 def is_half_turned(detections: Detections, *likely_counts: Array) -> bool:
@@ -139,34 +147,6 @@ def _overlooked(detections: Detections, regions: Array, foreign: Array) -> Array
     return np.append(blocks_in(regions[:BAR_PLACE], filled) > 0, False)
 
 
-def _settled(detections: Detections, reference: Reference, changed: Array) -> Detections:
-    """A detection that has not stirred since a picture that was read rightly is as certain as it turned out to be."""
-    before = reference.detections
-    if not len(before.faces):
-        return detections
-    distances = np.linalg.norm(detections.faces[:, None] - before.faces, axis=2) + (
-        detections.piled[:, None] != before.piled
-    )
-    twins = distances.argmin(axis=1)
-    verdicts = before.placing.shares > 0.5
-    sides = np.column_stack([before.light > 0.5, before.light <= 0.5])
-    read_rightly = (verdicts.T @ sides.astype(int) == reference.counts).all(axis=1)
-    reach = round(detections.diameter * BLOCKS_A_CELL) | 1
-    stirring = cv2.boxFilter(changed.astype(np.float32), -1, (reach, reach), normalize=False)
-    x, y = (
-        np.clip((detections.flattener.to_flat(detections.faces) + 0.5) // STRIDE, 0, np.array(changed.shape[::-1]) - 1)
-        .astype(int)
-        .T
-    )
-    still = (distances.min(axis=1) < SAME_SPOT_CELLS) & (stirring[y, x] <= MAX_UNTOUCHED_BLOCKS)
-    still &= read_rightly[before.placing.shares.argmax(axis=1)][twins]
-    still &= np.abs(detections.placing.shares - before.placing.shares[twins]).max(axis=1) < 0.5
-    still &= np.abs(detections.light - before.light[twins]) < 0.5
-    shares = np.where(still[:, None], verdicts[twins] * (1 - np.exp(-SETTLED_NATS)), detections.placing.shares)
-    light = np.where(still, sigmoid(np.where(sides[twins, 0], SETTLED_NATS, -SETTLED_NATS)), detections.light)
-    return replace(detections, placing=replace(detections.placing, shares=shares), light=light)
-
-
 def _astride(detections: Detections) -> Detections:
     """A checker between two places is weighed on both, so each must carry only half of the odds between them."""
     shares = detections.placing.shares
@@ -197,15 +177,3 @@ def _as_they_lay(detections: Detections, before: Detections, within_reach: Array
     twins = same_spots(before, detections)
     came, went = within_reach[~twins.any(axis=0)], before.placing.shares[~twins.any(axis=1)] > 0.8
     return np.asarray(~np.concatenate([came, went]).any(axis=0))
-
-
-def _allowing_unseen(costs: Array, unseen: Array, is_pile: bool) -> Array:
-    """Checkers that the detector missed or made up in the reference may well be missed or made up again."""
-    allowed, most = costs, np.abs(unseen).max()
-    # A pile may have lost only some of those that it hid.
-    fewest, nats = (1, STILL_PILED_NATS) if is_pile else (most, STILL_UNSEEN_NATS)
-    for count in range(fewest, most + 1):
-        light, dark = evidence.COUNTS - unseen.clip(-count, count)[:, None]
-        again = costs[np.ix_(light.clip(0, 15), dark.clip(0, 15))] + nats
-        allowed = np.minimum(allowed, np.where(np.outer(light >= 0, dark >= 0), again, np.inf))
-    return allowed

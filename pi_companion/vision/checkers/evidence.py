@@ -26,10 +26,8 @@ def full_rows(detections: Detections) -> Array:
     return full | (shares[detections.piled].sum(axis=0) > 0.6)
 
 
-def costs(
-    detections: Detections, hidden: Array | None = None, murky: Array | None = None, in_pile: Array | None = None
-) -> Array:
-    """A `hidden` place may hold anything. In a `murky` one, something odd may have kept a checker from the detector.
+def costs(detections: Detections, murky: Array | None = None, in_pile: Array | None = None) -> Array:
+    """In a `murky` place, something odd may have kept a checker from the detector.
 
     `in_pile` is what an unseen checker costs on each place that is full.
     """
@@ -41,8 +39,6 @@ def costs(
     missed[detections.placing.gaps[:, None] & present] = MISSED_IN_GAP_NATS
     piles = full_rows(detections)[:, None] & (detections.expected > 1.5)
     missed = np.where(piles, MISSED_IN_PILE_NATS if in_pile is None else in_pile[:, None], missed)
-    if hidden is not None:
-        missed[hidden] = 0
 
     chances = np.exp(-missed[:, :1, None] * COUNTS[:, None] - missed[:, 1:, None] * COUNTS)
     shares = detections.placing.shares

@@ -13,13 +13,12 @@ from pi_companion.board.layout import BAR_PLACE
 from pi_companion.board.observation import Checkers, Touch
 from pi_companion.vision.board.alignment import BoardAligner
 from pi_companion.vision.board.geometry import Flattener, View
-from pi_companion.vision.checkers.change import is_half_turned
-from pi_companion.vision.checkers.comparison import compare, shows_the_same
+from pi_companion.vision.checkers.change import compare, is_half_turned, shows_the_same
 from pi_companion.vision.checkers.detections import Detections, Scanner
 from pi_companion.vision.checkers.detector import DetectorOutput, detect, detect_again
 from pi_companion.vision.checkers.pixels import HANDLED_RANGE_NATS, changed_blocks
 from pi_companion.vision.checkers.sides import Exemplars
-from pi_companion.vision.motion_trigger import Outline
+from pi_companion.vision.motion import Outline
 from pi_companion.vision.networks import STRIDE
 
 PLACES = BAR_PLACE + 1
@@ -40,7 +39,7 @@ class CheckerReader:
         self._last_in_view = [first] * PLACES
         self._clear: Checkers | None = None
         """What the latest picture showed, if it hid nothing."""
-        self._looks_since_fresh = 0
+        self._looks_since_fresh, self._is_first = 0, True
 
     @property
     def checker_spots(self) -> Array:
@@ -71,6 +70,10 @@ class CheckerReader:
                 changed_blocks(previous.flat, view.flat)[0],
             )
         checkers = self._compared(picture, previous, changed, busy)
+        if self._is_first:
+            # Nothing is known of what changed before the board was found.
+            self._is_first = False
+            checkers = msgspec.structs.replace(checkers, touch=np.full(PLACES, Touch.UNCLEAR), handled=np.zeros(PLACES))
         self._clear = None if checkers.hidden.any() else checkers
         self._last_in_view = [
             old if hidden else self.latest for old, hidden in zip(self._last_in_view, checkers.hidden, strict=True)

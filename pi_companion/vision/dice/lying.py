@@ -26,6 +26,7 @@ class LyingDice:
     def __init__(self) -> None:
         self._readings: dict[Die, int] = {}
         """Each die, with the number of times that it has been read."""
+        self._new: set[Die] = set()
         self._looks_since_roll = LOOKS_ON_BOARD_ONLY
 
     @property
@@ -34,15 +35,15 @@ class LyingDice:
 
     @property
     def has_new_unclear_die(self) -> bool:
-        return any(
-            die.on_board and not (die.clear or die.hidden) and count == 1 for die, count in self._readings.items()
-        )
+        """Whether a die that has just been found on the board is unclear, or lacks its fellow."""
+        on_board = [die for die in self._readings if die.on_board]
+        return any(die in self._new and not die.hidden and (not die.clear or len(on_board) == 1) for die in on_board)
 
     @cached_property
     def _reader(self) -> DiceReader:
         return DiceReader()
 
-    def read(self, picture: Picture, detections: Detections, checkers: Array, changes: Changes) -> tuple[Die, ...]:
+    def read(self, picture: Picture, detections: Detections, checkers: Array, changes: Changes) -> None:
         """`checkers` are the spots where checkers lie or lately lay. A die may hide the one that it is on."""
         geometry, before = detections.geometry, self._readings
         boxes = self._worth_reading(changes, geometry)
@@ -58,9 +59,9 @@ class LyingDice:
                     counts = (count for old, count in before.items() if old.distance(die) < SAME_SPOT_CELLS)
                     dice = {old: count for old, count in dice.items() if old.distance(die) >= SAME_SPOT_CELLS}
                     dice[die] = max(counts, default=0) + 1
+        self._new = {die for die, count in dice.items() if count == 1 and die not in before}
         is_roll = sum(die.clear and die.on_board and die not in before for die in dice) > 1
         self._readings, self._looks_since_roll = dice, 0 if is_roll else self._looks_since_roll + 1
-        return self.lying
 
     def _worth_reading(self, changes: Changes, geometry: Geometry) -> list[Array]:
         boxes, half = list(changes.boxes), geometry.half_size

@@ -2,18 +2,31 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pi_companion.board.orientation import Orientation
 from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import ALL_ROLLS
 from pi_companion.rules.sides import Side
-from pi_companion.tracking.judge import Kind, judge
-from tests.rules.positions import ON_THE_BAR, played_into, position, reading_of
+from pi_companion.tracking import verdicts
+from pi_companion.tracking.hypothesis import Hypothesis, Stakes, State
+from pi_companion.tracking.likelihood import Memory
+from pi_companion.tracking.look import Look
+from pi_companion.tracking.signs import Signs
+from pi_companion.tracking.verdicts import Kind
+from pi_companion.tracking.weights import Weights
+from tests.rules.positions import ON_THE_BAR, played_into, position
+from tests.tracking.observations import observation_of
 
 OPENING = Position.opening()
 ANYTHING = dict.fromkeys(range(16), 0.0)
 
 
+def judge(start, rolls, mover, observation):
+    hypothesis = Hypothesis(State(start, mover, Orientation()), Stakes(), Memory.blank())
+    return verdicts.judge(hypothesis, tuple(rolls), Look(observation, Signs(), Weights()))
+
+
 def verdict_on(start, dice, play, **unclear):
-    return judge(start, [dice], Side.LIGHT, reading_of(start.play(play).result, **unclear))
+    return judge(start, [dice], Side.LIGHT, observation_of(start.play(play).result, **unclear))
 
 
 @given(st.integers(0, 10_000), st.integers(0, 120), st.integers(1, 6), st.integers(1, 6), st.sampled_from(Side))
@@ -21,7 +34,7 @@ def test_any_legal_play_in_clear_view_is_accepted(seed, turns, first, second, mo
     start = played_into(seed, turns)
     plays = start.legal_plays((first, second))
     play = plays[seed % len(plays)]
-    verdict = judge(start, [(first, second)], mover, reading_of(play.result, mover))
+    verdict = judge(start, [(first, second)], mover, observation_of(play.result, mover))
     assert (verdict.kind, verdict.candidates[0].play) == (Kind.LEGAL, play)
 
 
@@ -51,7 +64,7 @@ def test_split_evidence_is_a_question_with_both_plays():
 def test_one_missed_checker_is_never_an_accusation(whose):
     result = OPENING.play("8/5 6/5").result
     missed = {"own" if whose == "mover" else "other": {13: {4: 0, 5: 7.5}}}
-    assert judge(OPENING, [(3, 1)], Side.LIGHT, reading_of(result, **missed)).kind is Kind.UNSURE
+    assert judge(OPENING, [(3, 1)], Side.LIGHT, observation_of(result, **missed)).kind is Kind.UNSURE
 
 
 def test_a_missing_checker_is_sought_in_a_pile_before_it_is_taken_as_borne_off():
@@ -72,7 +85,7 @@ def test_a_checker_under_a_cover_is_not_taken_as_borne_off():
 
 def test_with_no_roll_given_the_play_names_the_rolls_that_fit():
     def unrolled(play):
-        return judge(OPENING, ALL_ROLLS, Side.LIGHT, reading_of(OPENING.play(play).result)).candidates[0]
+        return judge(OPENING, ALL_ROLLS, Side.LIGHT, observation_of(OPENING.play(play).result)).candidates[0]
 
     assert unrolled("13/7 8/7").rolls == ((6, 1),)
     assert set(unrolled("24/18").rolls) == {(4, 2), (5, 1)}

@@ -2,6 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from pi_companion.board.cube import CubePlace, SeenCube
+from pi_companion.board.orientation import Orientation
+from pi_companion.match.game import CubeAction
+from pi_companion.match.match import Match
 from pi_companion.match.terms import Manner, Seat
 from pi_companion.messages import announcements as say
 from pi_companion.messages import events
@@ -13,8 +17,9 @@ from pi_companion.simulator.script import USUAL, Script
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from tests.films import lines_of, truth_of
-from tests.rules.positions import position, reading_of
-from tests.watched_table import WatchedTable, die
+from tests.referee.watched_table import WatchedTable
+from tests.rules.positions import position
+from tests.tracking.observations import die, observation_of
 
 LIGHT, DARK = Side.LIGHT, Side.DARK
 OPENED = "light 31 8/5 6/5"
@@ -113,11 +118,11 @@ def test_a_hand_over_the_dice_has_not_picked_them_up():
     assert table.rest() == []
 
 
-def test_the_players_are_told_once_if_something_hides_a_play_that_is_over():
-    table = opened()
+def test_the_players_are_told_once_if_something_keeps_hiding_a_play_that_is_over():
+    table, hidden = opened(), [1, 7, 12, 17, 18, 23]
     table.throw("dark", 6, 5).rest()
-    assert table.move(DARK, "24/13").throw("light", 2, 1).rest(hidden=[12]) == [say.Obstructed()]
-    assert table.rest(hidden=[12]) == []
+    table.move(DARK, "24/13").throw("light", 2, 1)
+    assert [table.rest(hidden=hidden) for _ in range(3)] == [[], [say.Obstructed()], []]
     assert kinds(table.rest()) == [say.LegalPlay, say.Rolled]
 
 
@@ -151,11 +156,12 @@ def test_a_turn_with_no_legal_play_passes_when_the_dice_are_picked_up():
 
 def test_nobody_need_throw_against_a_closed_board():
     table = WatchedTable(position({25: 1, 6: 14}, {1: 2, 2: 2, 3: 2, 4: 2, 5: 2, 6: 2, 13: 3}))
-    table.throw("dark", 4, 2).rest()
+    assert table.throw("dark", 4, 2).rest()[-1].player is DARK
     table.move(DARK, "13/7").pick_up().rest()
     assert [(turn.player, str(turn.play), turn.doubtful) for turn in table.game.turns] == [
         (LIGHT, "", False),
         (DARK, "13/7", False),
+        (LIGHT, "", False),
     ]
 
 
@@ -207,7 +213,7 @@ def test_a_cocked_throw_does_not_claim_a_play_among_piles_that_is_tried_with_the
 
 def test_the_play_narrows_down_a_hidden_die():
     table = opened()
-    assert table.throw("dark", 5).rest() == [say.DiceUnclear()]
+    assert table.throw("dark", 5).rest() + table.rest() == [say.DiceUnclear()]
     table.move(DARK, "13/7").pick_up().rest()
     assert table.record[1:] == ["dark ~51 13/7?"]
 
@@ -257,7 +263,7 @@ def test_a_press_ends_the_turn_and_the_camera_does_not_end_another():
     table = opened()
     table.throw("dark", 6, 5).rest()
     table.move(DARK, "24/13").press(Seat.B)
-    table.send(events.Seen(reading_of(table.board.turned)))
+    table.send(events.Seen(observation_of(table.board.turned)))
     assert table.record[1:] == ["dark 65 24/13"]
     assert table.rest() + table.pick_up().rest() == []
 
@@ -268,7 +274,7 @@ def test_a_turn_that_was_undone_is_not_recorded_again_at_once():
     assert (table.rest(), table.record, table.game.dice) == ([], [], (3, 1))
 
 
-def test_the_cube_stays_on_the_buttons():
+def test_a_double_by_the_button_waits_for_its_answer_although_dice_are_thrown():
     table = opened(length=5)
     table.press(Seat.B, Gesture.SIDE_HOLD)
     assert table.throw("dark", 6, 5).rest() == []
@@ -287,32 +293,132 @@ def test_many_turns_that_went_unseen_spoil_no_later_ones():
     assert all(turn.doubtful for turn in table.game.turns[1:-3])
 
 
-@pytest.mark.parametrize("resigned", [False, True])
-def test_a_game_that_is_set_up_again_can_still_be_resigned(resigned):
+def test_a_game_that_is_given_up_with_the_result_open_is_put_to_the_players():
     table = opened(length=0)
-    table.throw("dark", 6, 5).rest()
-    table.move(DARK, "24/13").pick_up().rest()
-    table.board = Position.opening()
-    table.rest()
-    assert table.referee.status.boards_wanted == (table.board,)
-    assert table.send(events.BoardSetUp(table.board)) == [say.GameStopped()]
-    if resigned:
-        table.resign(DARK)
-        table.send(events.BoardSetUp(table.board))
-    table.rest()
-    table.throw("dark", 2, 1).rest()
-    table.move(DARK, "24/21").pick_up().rest()
-    assert (table.match.scores()[-1], len(table.match.games), table.record) == ((resigned, 0), 2, ["dark 21 24/21"])
+    table.turn(DARK, (6, 5), "24/13")
+    assert kinds(table.set_up_again()) == [say.GameStopped, say.ResignationOffered]
+    table.send(events.Refuse(table.referee.status.active))
+    table.resign(DARK, 2)
+    table.turn(DARK, (2, 1), "24/21")
+    assert (table.match.scores()[-1], len(table.match.games), table.record) == ((2, 0), 2, ["dark 21 24/21"])
+
+
+def test_a_result_that_nobody_answers_for_stands_once_the_next_game_is_under_way():
+    table = opened(length=0)
+    table.turn(DARK, (6, 5), "24/13")
+    table.set_up_again()
+    table.turn(DARK, (2, 1), "24/21")
+    assert (sum(table.match.scores()[-1]), len(table.match.games), table.record) == (1, 2, ["dark 21 24/21"])
 
 
 def test_the_last_play_before_a_game_is_given_up_is_kept():
     table = opened()
-    table.throw("dark", 6, 5).rest()
-    table.move(DARK, "24/13").pick_up().throw("light", 2, 1).rest()
+    table.turn(DARK, (6, 5), "24/13")
+    table.throw("light", 2, 1).rest()
     table.move(LIGHT, "24/21").rest()
+    table.set_up_again()
+    assert table.record[-1] == "light 21 24/21"
+
+
+@pytest.mark.parametrize(("loser", "points"), [({6: 8, 5: 6}, 1), ({18: 5, 13: 5, 6: 5}, 2)], ids=["single", "gammon"])
+def test_a_hopeless_game_that_is_swept_up_is_scored_with_no_question(loser, points):
+    table = WatchedTable(position({2: 3, 1: 3}, loser), length=7)
+    table.turn(LIGHT, (2, 1), "2/off 1/off")
+    heard = table.set_up_again()
+    assert say.GameStopped() not in heard
+    assert (table.match.scores()[-1], table.phase) == ((points, 0), Phase.SEATING)
+
+
+def test_a_hopeless_last_game_that_is_left_alone_is_over_unless_the_players_come_back_to_it():
+    table = WatchedTable(position({2: 3, 1: 3}, {6: 8, 5: 6}), length=1)
+    table.turn(LIGHT, (2, 1), "2/off 1/off")
+    assert say.MatchWon in kinds(table.rest(idle=True))
+    assert say.Revised in kinds(table.turn(DARK, (6, 5), "6/off 5/off"))
+    assert (table.match.in_play, table.record[-1]) == (True, "dark 65 6/off 5/off")
+
+
+def cube_words(table):
+    return [(entry.player, entry.word) for entry in table.match.games[0].entries if isinstance(entry, CubeAction)]
+
+
+def test_the_cube_is_doubled_taken_redoubled_and_passed_by_where_it_is_put():
+    table = opened(length=7)
+    assert kinds(table.offer_cube()) == [CubeAction]
+    assert kinds(table.put_cube(LIGHT).rest()) == [CubeAction]
+    table.turn(DARK, (6, 5), "24/13")
+    table.offer_cube()
+    table.set_up_again()
+    assert cube_words(table) == [(DARK, "double"), (LIGHT, "take"), (LIGHT, "double"), (DARK, "pass")]
+    assert table.match.scores()[-1] == (2, 0)
+
+
+def test_a_cube_that_is_offered_again_at_once_is_a_beaver():
+    table = opened(length=0, beavers=True)
+    for _ in range(2):
+        table.offer_cube()
+        table.put_cube(LIGHT).rest()
+        table.rest()
+    table.turn(DARK, (6, 5), "24/13")
+    assert (cube_words(table)[-1], table.game.cube.value) == ((LIGHT, "beaver"), 4)
+
+
+def test_something_that_passes_for_the_cube_in_one_picture_is_no_double():
+    table = opened(length=7)
+    centred = table.cube
+    table.cube = SeenCube(3.0, 0.0, 1.0, CubePlace.SURFACE, 0.0)
+    heard = table.rest()
+    table.cube = centred
+    heard += table.rest() + table.turn(DARK, (6, 5), "24/13")
+    assert kinds(heard) == [say.Rolled, say.LegalPlay]
+
+
+def test_a_double_out_of_turn_is_called():
+    table = opened(length=7)
+    table.offer_cube()
+    table.put_cube(DARK)
+    heard = table.rest() + table.rest() + table.rest() + table.turn(DARK, (6, 5), "24/13")
+    assert say.Refused(say.Reason.OUT_OF_TURN, DARK) in heard
+    assert (cube_words(table), table.record[-1]) == ([], "dark 65 24/13")
+
+
+def test_the_score_follows_players_who_change_colours_and_a_double_in_the_crawford_game_is_called():
+    table = opened(length=2)
+    table.offer_cube()
+    table.set_up_again(Orientation(homes_on_right=False, light_home_at_bottom=False))
+    table.turn(LIGHT, (3, 1), "8/5 6/5")
+    assert (table.game.light, table.game.score, table.game.crawford) == (Seat.B, (0, 1), True)
+    assert table.offer_cube() + table.rest() == [say.Refused(say.Reason.CRAWFORD, DARK)]
+
+
+def test_a_cube_that_is_moved_after_the_buttons_were_pressed_doubles_nobody_again():
+    table = opened(length=7)
+    table.send(events.Double(DARK))
+    table.send(events.Take(LIGHT))
+    heard = table.offer_cube() + table.put_cube(LIGHT).rest() + table.turn(DARK, (6, 5), "24/13")
+    assert (kinds(heard), table.game.cube.value) == ([say.Rolled, say.LegalPlay], 2)
+
+
+def test_a_game_whose_opening_was_missed_is_still_a_game():
+    table = opened(length=7)
+    table.offer_cube()
     table.board = Position.opening()
-    table.pick_up().rest()
-    assert (table.record[-1], table.referee.status.boards_wanted) == ("light 21 24/21?", (table.board,))
+    table.put_cube(None).move(DARK, "13/7 8/7").rest()
+    table.turn(LIGHT, (4, 2), "8/4 6/4")
+    table.turn(DARK, (6, 5), "24/13")
+    assert table.match.scores()[-1] == (0, 1)
+    assert table.record == ["dark ~61 13/7 8/7?", "light 42 8/4 6/4", "dark 65 24/13"]
+
+
+def test_a_turn_that_later_pictures_show_otherwise_is_revised_by_a_fact():
+    table = opened()
+    table.throw("pair", 4, 2).rest()
+    misread = {9: {0: 3, 1: 0}, 11: {0: 3, 1: 0}, 7: {0: 0, 1: 1}, 13: {3: 0, 4: 1}}
+    table.move(DARK, "13/7").rest(other=misread)
+    table.pick_up().rest(other=misread)
+    assert table.record[-1] == "dark 42 13/11 13/9"
+    assert say.Revised(2) in table.rest() + table.turn(LIGHT, (2, 1), "13/10")
+    assert table.record[1:] == ["dark 42 13/7", "light 21 13/10"]
+    assert Match.of(table.facts) == table.match
 
 
 def test_a_play_on_which_a_recording_ends_is_doubtful():

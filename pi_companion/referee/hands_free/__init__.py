@@ -1,1 +1,0 @@
-"""Follows a game in which nobody presses a button, from views of the table at rest."""

@@ -1,0 +1,88 @@
+"""Judges a turn that is known to have ended, with the same steps and prices as one that is only watched."""
+
+from enum import StrEnum
+from math import inf
+
+import numpy as np
+
+from pi_companion.arrays import Array
+from pi_companion.match.candidates import Candidate, candidate
+from pi_companion.rules import OFF, Position
+from pi_companion.rules.moves import Dice, die_orders
+from pi_companion.tracking.hypothesis import Hypothesis, State
+from pi_companion.tracking.likelihood import boards_of
+from pi_companion.tracking.look import Look
+from pi_companion.tracking.plays import illegal_results, outcomes
+from pi_companion.value import Value
+
+MAX_CANDIDATES = 3
+
+
+class Kind(StrEnum):
+    """The five verdicts."""
+
+    LEGAL = "legal"
+    ILLEGAL = "illegal"
+    UNCHANGED = "unchanged"
+    OBSTRUCTED = "obstructed"
+    UNSURE = "unsure"
+
+
+class Verdict(Value):
+    """What one look says of a turn."""
+
+    kind: Kind
+    candidates: tuple[Candidate, ...] = ()
+    """The likeliest boards, best first. For `legal` and `illegal` the first is the finding."""
+
+
+def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdict:
+    """`rolls` holds the roll, or all that it may have been."""
+    state, weights, likelihood = hypothesis.state, look.weights, look.likelihood(hypothesis)
+    legal, unmoved = outcomes(state.position, state.player, state.orientation, rolls), state.position.turned
+    legal_costs, is_covered = likelihood.costs(legal.boards), look.checkers.hidden.any()
+    if is_covered and not _is_all_in_view(state, legal.results[legal_costs.argmin()], look):
+        return Verdict(Kind.OBSTRUCTED)
+    plays = dict(zip(legal.results, legal_costs.tolist(), strict=True))
+    prices = illegal_results(state, rolls, likelihood, weights) | (
+        {} if unmoved in plays else {unmoved: weights.no_move}
+    )
+    unexplained = plays | {each: float(likelihood.costs(_board(state, each))) for each in prices}
+    costs = {result: cost + prices.get(result, 0.0) for result, cost in unexplained.items()}
+
+    best, *others = ranked = sorted(costs, key=costs.__getitem__)
+    blameless = best in plays or best == unmoved
+    rivals = (costs[result] for result in others if blameless or result in plays or result == unmoved)
+    lead = min(rivals, default=inf) - costs[best]
+    is_clear = unexplained[best] <= weights.max_unexplained and lead >= (weights.sure if blameless else weights.accuse)
+    is_clear &= blameless or not _has_vanished(state.position, best, rolls)
+
+    def verdict(kind: Kind, results: list[Position]) -> Verdict:
+        return Verdict(kind, tuple(candidate(state.position, rolls, each) for each in results[:MAX_CANDIDATES]))
+
+    if is_covered and not (is_clear and best in plays):
+        return Verdict(Kind.OBSTRUCTED)
+    if not is_clear:
+        return verdict(Kind.UNSURE, ranked)
+    if blameless:
+        return verdict(Kind.LEGAL, [best]) if best in plays else Verdict(Kind.UNCHANGED)
+    nearest = [result for result in ranked if result in plays]
+    # What the board and the record already disagreed on is no fault of this play.
+    differs = (_board(state, best) != _board(state, nearest[0])).any(axis=1)
+    return verdict(Kind.UNSURE if (differs & hypothesis.memory.disputed).any() else Kind.ILLEGAL, [best, *nearest])
+
+
+def _board(state: State, result: Position) -> Array:
+    return np.asarray(boards_of([result], state.player.other, state.orientation)[0])
+
+
+def _is_all_in_view(state: State, result: Position, look: Look) -> bool:
+    """A cup does no harm where every checker in play is accounted for outside it."""
+    is_covered = _board(state, result)[look.checkers.hidden].any()
+    return not is_covered and result.opponent[OFF] == state.position.mover[OFF]
+
+
+def _has_vanished(position: Position, result: Position, rolls: tuple[Dice, ...]) -> bool:
+    """Nobody takes several checkers off by mistake, but a sleeve that went unnoticed does."""
+    gone = result.opponent[OFF] - position.mover[OFF] + result.mover[OFF] - position.opponent[OFF]
+    return gone > max(len(die_orders(dice)[0]) for dice in rolls) + 1
