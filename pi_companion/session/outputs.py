@@ -36,6 +36,7 @@ from pi_companion.web.scoreboard import Scoreboard
 from pi_companion.web.server import Page, SecureListener
 from pi_companion.web.set_up import SetUp
 from pi_companion.web.table import Table
+from pi_companion.web.voice import Voice
 
 
 def add_panel(session: Session, pins: Pins, pin_factory: Any, *, one_button: bool = False) -> Panel:
@@ -73,15 +74,16 @@ def add_page(
         voice = session.enter_context(closing(speaker.Speaker(settings.speech, command)))
         session.add_output(voice)
     parts = [
-        Table(session, panel),
+        Table(session, panel, is_simulated=settings.camera == "simulated"),
         *further_parts,
         CoachPart(session, session.coach),
         PupilsPart(session.coach.progress_store),
         PositionPart(session, session.coach),
         ReviewPart(session, session.coach, journal),
         History(journal, session.resume),
-        SetUp(session, voice, save_settings),
-        Scoreboard(session.status),
+        SetUp(session, save_settings),
+        Voice(settings.speech, voice, save_settings),
+        Scoreboard(session.status, session.board_hint.layout),
     ]
     pairing = partial(Pairing, journal.with_name(PAIRING_FILE))
     page = Page(parts, listener, settings.page.names, pairing, session.post, secure=secure, watcher=watcher)

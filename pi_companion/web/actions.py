@@ -1,8 +1,9 @@
 """The page's labelled buttons: whatever the panel's buttons mean just now."""
 
 from pi_companion.language import N_, _, coach_states
+from pi_companion.language.page import UNNAMED
 from pi_companion.match.cube import may_beaver, why_not_double
-from pi_companion.match.terms import Seat, Terms
+from pi_companion.match.terms import Seat
 from pi_companion.messages.codec import Json, dump_statement
 from pi_companion.messages.events import Gesture
 from pi_companion.messages.status import Action, Phase, Status
@@ -12,7 +13,7 @@ LABELS = {
     Action.DONE: N_("Done"),
     Action.YES: N_("Yes"),
     Action.NO: N_("No"),
-    Action.OVERRULE: N_("Overrule"),
+    Action.OVERRULE: N_("It was fine"),
     Action.DOUBLE: N_("Double"),
     Action.TAKE: N_("Take"),
     Action.PASS: N_("Pass"),
@@ -25,15 +26,15 @@ LABELS = {
     Action.PLAY_ON: N_("Play on"),
 }
 """An action with no label has some other place on the page."""
+EXPECTED = (Action.TAKE_LIGHT, Action.ROLL, Action.DONE, Action.YES, Action.TAKE, Action.ACCEPT, Action.PLAY_ON)
+"""The usual ways on, whose buttons stand out."""
 
 
 def actions(status: Status) -> list[Json]:
-    if status.phase is Phase.QUESTION:
-        return []
     found: dict[str, Json] = {}
     for press, action in status.meanings.items():
         if press.gesture is not Gesture.BOTH_SIDES and (label := _label(action, press.seat, status)):
-            found.setdefault(label, {"label": label, "event": dump_statement(press)})
+            found.setdefault(label, {"label": label, "event": dump_statement(press), "primary": action in EXPECTED})
     return list(found.values())
 
 
@@ -46,8 +47,11 @@ def _label(action: Action, seat: Seat, status: Status) -> str | None:
             return _("Go on without the camera")
         case Action.BY_HAND if status.phase is Phase.GAME_OVER and status.is_unseen:
             return _("Go on without the camera")
-        case Action.TAKE_LIGHT if names == Terms().names:
-            return _("Seat {seat} plays light", seat=seat.name)
+        case Action.TAKE_LIGHT if names == UNNAMED:
+            # Players with no names go by their colours, so they keep them from game to game.
+            return _("Start the game") if seat is status.game.light else None
+        case Action.TAKE_LIGHT if names[seat.number] == UNNAMED[seat.number]:
+            return _("{name} plays dark", name=names[seat.other.number])
         case Action.TAKE_LIGHT:
             return _("{name} plays light", name=names[seat.number])
         case Action.ROLL if status.terms.own_dice:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from starlette.routing import Route
 
 from pi_companion import language
-from pi_companion.board.orientation import Orientation
 from pi_companion.coach.pupils import guidance
 from pi_companion.coach.pupils.lessons import LAST_RULES_LESSON, course
 from pi_companion.coach.pupils.tasks import find_exercise, lesson_study
@@ -16,7 +15,6 @@ from pi_companion.errors import InputError
 from pi_companion.language import _, wording
 from pi_companion.language.coach import engine_name, explanation
 from pi_companion.language.coach_reasons import percent
-from pi_companion.language.coach_set_up import next_place
 from pi_companion.language.phrases import capital
 from pi_companion.match.terms import Manner
 from pi_companion.messages import advice, events
@@ -24,7 +22,6 @@ from pi_companion.messages.advice import Engine, Option, Stage
 from pi_companion.messages.announcements import Undone
 from pi_companion.messages.coaching import Coach, Hint, Study
 from pi_companion.messages.codec import Json
-from pi_companion.messages.notices import BoardFound, SetUpProblem
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Action, Phase, Status
 from pi_companion.rules import Play
@@ -48,7 +45,6 @@ class CoachPart(Part):
 
     def __init__(self, host: Host, coach: TableCoach) -> None:
         self._host, self._coach, self._status = host, coach, host.status
-        self._orientation = Orientation()
         self._shown: tuple[Message, object] | None = None
         """What is to be drawn, and the moment for which it holds."""
         self._lesson_news: advice.LessonNews | None = None
@@ -67,14 +63,12 @@ class CoachPart(Part):
 
     def show(self, messages: list[Message], status: Status) -> None:
         for message in messages:
-            if isinstance(message, advice.HintNews | advice.Mistake | advice.OtherPlay | SetUpProblem):
+            if isinstance(message, advice.HintNews | advice.Mistake | advice.OtherPlay):
                 self._shown = message, status.moment
             elif isinstance(message, Undone | advice.PiPlay):
                 self._shown = None
             elif isinstance(message, advice.LessonNews):
                 self._lesson_news = message
-            elif isinstance(message, BoardFound):
-                self._orientation = message.orientation
         self._status = status
 
     def state(self) -> Json:
@@ -98,9 +92,6 @@ class CoachPart(Part):
 
     def _drawn(self, message: Message | None, status: Status) -> Json:
         match message:
-            case SetUpProblem(guided=True):
-                point = self._orientation.places()[0].index(next_place(message).place) + 1
-                return {"marks": [{"side": Side.LIGHT, "point": point}]}
             case advice.Movable(player, moves):
                 arrows = [{"side": player, "start": move.start, "end": move.end, "hits": move.hits} for move in moves]
                 return {

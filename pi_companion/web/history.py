@@ -12,15 +12,17 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from pi_companion.language import _, faults, wording
-from pi_companion.language.phrases import capital
+from pi_companion.language import _, faults, page, wording
+from pi_companion.language.phrases import capital, joined
 from pi_companion.language.phrasing import Phrasing
 from pi_companion.language.states import kind_of_match
-from pi_companion.match.game import CubeAction, Edit, Game, Turn
+from pi_companion.match.game import CubeAction, Edit, Ending, Game, Turn
 from pi_companion.match.match import Match
+from pi_companion.match.terms import Seat
 from pi_companion.messages import announcements as say
 from pi_companion.messages.codec import Json, dump_turn
-from pi_companion.rules import Position
+from pi_companion.messages.output import Message
+from pi_companion.messages.status import Status
 from pi_companion.storage.journal import Journal, StoredMatch
 from pi_companion.storage.match_files.mat_writer import write_mat
 from pi_companion.value import Value
@@ -42,6 +44,7 @@ class History(Part):
 
     def __init__(self, file: Path, resume: Callable[[int], None]) -> None:
         self._file, self._resume = file, resume
+        self._on_table = Match(closed=True)
 
     def routes(self) -> list[Route]:
         return [
@@ -53,10 +56,13 @@ class History(Part):
             posted("/resume", _Choice, lambda choice: self._resume(choice.number)),
         ]
 
+    def show(self, messages: list[Message], status: Status) -> None:
+        self._on_table = status.match
+
     def _list(self, request: Request) -> Response:
         with closing(Journal(self._file)) as journal:
             numbers = journal.numbers(MATCHES_A_PAGE + 1, before=_number(request))
-            found = [_summary(journal.readable_part(number)) for number in numbers[:MATCHES_A_PAGE]]
+            found = [_summary(journal.readable_part(number), self._on_table) for number in numbers[:MATCHES_A_PAGE]]
         return JSONResponse({"matches": found, "more": len(numbers) > MATCHES_A_PAGE})
 
     def _match(self, request: Request) -> Response:
@@ -65,8 +71,9 @@ class History(Part):
             pictures: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
             for number, game, turn in journal.pictured_turns(stored.key):
                 pictures[game][turn].append(number)
+        seals = [{"game": each.game, "hash": each.hash, "seed": each.seed} for each in stored.match.seals]
         games = [list(_steps(stored.match, index, pictures[index + 1])) for index in range(len(stored.match.games))]
-        return JSONResponse(_summary(stored) | {"games": games})
+        return JSONResponse(_summary(stored, self._on_table) | {"games": games, "seals": seals})
 
     def _export(self, request: Request) -> Response:
         with closing(Journal(self._file)) as journal:
@@ -85,16 +92,22 @@ def _number(request: Request) -> int:
     return min(request.path_params.get("number", MAX_NUMBER), MAX_NUMBER)
 
 
-def _summary(stored: StoredMatch) -> Json:
+def _summary(stored: StoredMatch, on_table: Match) -> Json:
     match = stored.match
+    last_game = match.games[-1] if match.games else Game()
+    is_in_play = not (match.closed or on_table.is_over) and (match.games, match.terms) == (
+        on_table.games,
+        on_table.terms,
+    )
     return {
         "number": stored.number,
         "began": stored.began,
-        "names": match.terms.names,
+        "names": [page.player_name(seat, last_game, match.terms) for seat in Seat],
         "score": match.scores()[-1],
         "kind": kind_of_match(match.terms),
         "unfinished": stored.is_unfinished,
-        "canGoOn": stored.can_go_on,
+        "inPlay": is_in_play,
+        "canGoOn": stored.can_go_on and not is_in_play,
         "damaged": bool(stored.damage),
     }
 
@@ -102,14 +115,16 @@ def _summary(stored: StoredMatch) -> Json:
 def _steps(match: Match, index: int, pictures: dict[int, list[int]]) -> Iterator[Json]:
     """The board after each entry of a game. Pictures are by turn, counted from 1."""
     game, turns = match.games[index], 0
-    phrasing = Phrasing(buttons=False).in_game(game, match.terms)
-    step: Json = {"checkers": drawing.checkers(Position.opening()), "cube": None}
-    yield step | {"text": wording.sentence(say.Seated(match.terms.names[game.light.number]))}
+    phrasing = page.phrasing_in(game, match.terms)
+    step: Json = {"checkers": drawing.checkers(match.terms.opening), "cube": None}
+    yield step | {"text": _("The game begins.")}
     for entry in game.entries:
         if isinstance(entry, Turn):
             turns += 1
             step["checkers"] = drawing.checkers(entry.play.result, entry.player.other)
-            yield step | turn_fields(entry, phrasing) | {"pictures": pictures.get(turns, [])}
+            yield (
+                step | turn_fields(entry, phrasing) | {"notation": str(entry.play), "pictures": pictures.get(turns, [])}
+            )
         elif isinstance(entry, CubeAction):
             step["cube"] = _cube_after(entry)
             yield step | {"text": wording.sentence(entry, phrasing)}
@@ -142,4 +157,7 @@ def turn_fields(turn: Turn, phrasing: Phrasing) -> Json:
 def _outcome(match: Match, index: int, game: Game, phrasing: Phrasing) -> str:
     if (result := game.result) is None:
         return _("The game is unfinished.")
-    return wording.sentence(say.GameWon(result.winner, match.points(index), result.level, result.ending), phrasing)
+    won = wording.sentence(say.GameWon(result.winner, match.points(index), result.level, result.ending), phrasing)
+    if result.ending is Ending.RESIGNED:
+        return joined(_("{name} resigns.", name=phrasing.who(result.winner.other)), won)
+    return won

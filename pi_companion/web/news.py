@@ -1,32 +1,31 @@
-"""What the referee has been saying, and the verdict that waits for the players."""
+"""What the referee has been saying, as sentences and as what is drawn on the board."""
 
 from collections import deque
 from collections.abc import Sequence
+from typing import TypeVar
 
-from msgspec.structs import replace
-
-from pi_companion.language import wording
-from pi_companion.language.faults import broken_rule
-from pi_companion.language.phrasing import Phrasing
+from pi_companion.board.layout import BAR_PLACE
+from pi_companion.language import page
+from pi_companion.language.coach_set_up import next_place
 from pi_companion.messages import advice, notices
 from pi_companion.messages import announcements as say
 from pi_companion.messages.codec import Json
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Phase, Status
-from pi_companion.rules import OFF, Correction
-from pi_companion.rules.sides import Side
+from pi_companion.rules import BAR, OFF, Correction, Position
+from pi_companion.rules.moves import renumbered
+from pi_companion.rules.sides import Side, seen_by_light
+from pi_companion.value import Value
 from pi_companion.web import drawing
-from pi_companion.web.scoreboard import phrasing_for
 
-KEPT_MESSAGES = 12
+KEPT_MESSAGES = 16
 TONES: dict[type, str] = {
     say.LegalPlay: "good",
     say.GameReady: "good",
     say.BoardAgrees: "good",
     say.GameWon: "good",
-    say.MatchWon: "good",
     say.IllegalPlay: "bad",
-    say.Question: "asking",
+    say.Question: "doubt",
     say.Obstructed: "doubt",
     say.Unchanged: "doubt",
     say.NoneFitted: "doubt",
@@ -42,52 +41,88 @@ TONES: dict[type, str] = {
     notices.DeviceNews: "doubt",
     advice.Mistake: "doubt",
     advice.OtherPlay: "doubt",
-    advice.LessonNews: "aside",
-    say.DiceSealed: "aside",
-    say.SeedShown: "aside",
-    notices.BoardFound: "aside",
 }
+IN_THE_LOG_ONLY = (say.Rolled, say.MatchWon, say.PlayOn, say.Paused, say.MatchLeft, advice.LessonNews)
+"""The headline or the lesson already says what these do."""
+IN_PLACE_OF_THE_INSTRUCTION = (notices.SetUpProblem, say.BoardDiffers, say.NoneFitted, say.Undone)
+NAMING_POINTS = advice.HintNews | advice.Mistake
+
+M = TypeVar("M")
+
+
+class _Said(Value):
+    message: Message
+    status: Status
+    step: int
+    event: int
+    """Counts the events that brought messages."""
 
 
 class News:
     """The referee's recent messages. They are kept as data, so that a change of language words them anew."""
 
     def __init__(self) -> None:
-        self._recent: deque[tuple[Message, Status, int]] = deque(maxlen=KEPT_MESSAGES)
+        self._recent: deque[_Said] = deque(maxlen=KEPT_MESSAGES)
+        self._events = 0
         self._verdict: Message | None = None
 
     def add(self, messages: list[Message], status: Status, step: int) -> None:
+        self._events += 1
         for message in messages:
-            self._recent.append((message, status, step))
+            self._recent.append(_Said(message, status, step, self._events))
             if isinstance(message, say.IllegalPlay | say.Question):
                 self._verdict = message
 
     def state(self, status: Status, step: int) -> Json:
-        verdict, phrasing, recent = self._verdict, phrasing_for(status), self._recent.copy()
-        latest = {_kind(message): index for index, (message, _, at) in enumerate(recent) if at == step}
-        lines = [
-            {
-                "text": text,
-                "tone": TONES.get(type(message), "plain"),
-                "current": index in latest.values(),
-            }
-            for index, (message, then, _) in enumerate(recent)
-            if (text := wording.sentence(message, phrasing_for(then)))
-        ]
-        illegal = status.phase is Phase.ILLEGAL and isinstance(verdict, say.IllegalPlay) and verdict
-        asked = status.phase is Phase.QUESTION and isinstance(verdict, say.Question) and verdict
-        undone = next((each for each, _, at in recent if at == step and isinstance(each, say.Undone)), None)
-        return {
-            "lines": lines,
+        current = self._current(step)
+        messages = [each.message for each in current]
+        undone, hint = _first(messages, say.Undone), next((m for m in messages if isinstance(m, NAMING_POINTS)), None)
+        problem = _first(messages, notices.SetUpProblem)
+        is_instructed = hint or any(isinstance(each, IN_PLACE_OF_THE_INSTRUCTION) for each in messages)
+        return self._verdict_state(status) | {
+            "lines": [line for each in current if (line := _line(each))["text"]],
+            "log": [text for each in reversed(self._recent) if (text := page.sentence(each.message, each.status))],
+            "instruction": "" if is_instructed else page.instruction(status),
+            "numberedBy": hint.player if hint else None,
             "undone": undone and _way_back(undone.way_back, undone.player, status),
-            "illegal": illegal and _illegal(illegal, status, phrasing),
-            "candidates": asked and [_candidate(asked, index, phrasing) for index in range(len(asked.candidates))],
+            "boardLost": problem is not None and not problem.board_found,
+            "fixes": _set_up_fixes(problem) + _differences(_first(messages, say.BoardDiffers)),
         }
+
+    def _current(self, step: int) -> list[_Said]:
+        """The latest message of each kind in this step, with the newest event's first."""
+        latest = {_kind(each.message): each for each in self._recent if each.step == step}
+        on_show = [each for each in latest.values() if not isinstance(each.message, IN_THE_LOG_ONLY)]
+        return sorted(on_show, key=lambda each: -each.event)
+
+    def _verdict_state(self, status: Status) -> Json:
+        verdict = self._verdict
+        state: Json = {"illegal": None, "candidates": None, "asked": None}
+        if status.phase is Phase.ILLEGAL and isinstance(verdict, say.IllegalPlay):
+            state["illegal"] = _illegal(verdict, status)
+        elif status.phase is Phase.QUESTION and isinstance(verdict, say.Question):
+            state["candidates"] = [_candidate(verdict, index) for index in range(len(verdict.candidates))]
+            state["asked"] = verdict.index
+        return state
+
+
+def _first(messages: Sequence[Message], kind: type[M]) -> M | None:
+    return next((each for each in messages if isinstance(each, kind)), None)
 
 
 def _kind(message: Message) -> object:
-    """Of each kind, only the latest is on show."""
     return advice.HintNews if isinstance(message, advice.HintNews) else type(message)
+
+
+def _line(said: _Said) -> Json:
+    message = said.message
+    return {
+        "text": page.sentence(message, said.status),
+        "tone": TONES.get(type(message), "plain"),
+        "isHint": isinstance(message, advice.HintNews),
+        "asksForEntry": isinstance(message, say.NoneFitted),
+        "notation": str(message.play) if isinstance(message, say.LegalPlay) else None,
+    }
 
 
 def _way_back(steps: Sequence[Correction], player: Side, status: Status) -> Json:
@@ -96,24 +131,55 @@ def _way_back(steps: Sequence[Correction], player: Side, status: Status) -> Json
     return {"checkers": drawing.before(drawing.checkers(status.game.position, player), arrows), "arrows": arrows}
 
 
-def _illegal(verdict: say.IllegalPlay, status: Status, phrasing: Phrasing) -> Json:
+def _illegal(verdict: say.IllegalPlay, status: Status) -> Json:
     violation, player = verdict.violation, verdict.player
-    return _way_back(violation.way_back, player, status) | {
-        "rule": broken_rule(violation, player, phrasing),
-        "wayBack": [phrasing.steps([step], player) for step in violation.way_back],
-        "marks": [{"side": player, "point": point} for point in violation.points if point != OFF],
-    }
+    marks = [{"side": player, "point": point} for point in violation.points if point != OFF]
+    return _way_back(violation.way_back, player, status) | {"marks": marks}
 
 
-def _candidate(asked: say.Question, index: int, phrasing: Phrasing) -> Json:
-    candidate = asked.candidates[index]
-    player, way_back = asked.player, candidate.violation.way_back if candidate.violation else ()
-    undone = [
-        arrow | {"start": arrow["end"], "end": arrow["start"]} for arrow in drawing.correction_arrows(way_back, player)
-    ]
+def _candidate(question: say.Question, index: int) -> Json:
+    candidate, player = question.candidates[index], question.player
+    if candidate.play:
+        arrows = drawing.play_arrows(candidate.play, player)
+    else:
+        way_back = candidate.violation.way_back if candidate.violation else ()
+        arrows = drawing.correction_arrows([Correction(each.own, each.end, each.start) for each in way_back], player)
+    boards = [seen_by_light(each.result, player.other) for each in question.candidates]
     return {
-        "text": wording.sentence(replace(asked, index=index), phrasing),
+        "notation": str(candidate.play or ""),
         "dice": candidate.rolls[0] if len(candidate.rolls) == 1 else None,
-        "checkers": drawing.checkers(candidate.result, player.other),
-        "arrows": drawing.play_arrows(candidate.play, player) if candidate.play else undone,
+        "checkers": drawing.checkers(boards[index]),
+        "arrows": arrows,
+        "marks": _where_they_differ(boards[index], boards[(index + 1) % len(boards)]),
     }
+
+
+def _where_they_differ(one: Position, other: Position) -> list[Json]:
+    def counts(board: Position, point: int) -> tuple[int, int]:
+        return board.mover[point], board.opponent[renumbered(point)]
+
+    points = range(OFF + 1, BAR + 1)
+    return [{"side": Side.LIGHT, "point": point} for point in points if counts(one, point) != counts(other, point)]
+
+
+def _set_up_fixes(problem: notices.SetUpProblem | None) -> list[Json]:
+    """For each wrong point, in light's numbering, how many checkers of each colour to add."""
+    if problem is None or problem.orientation is None or problem.covered:
+        return []
+    places = problem.orientation.places()[0]
+    return [
+        {
+            "point": BAR if each.place == BAR_PLACE else places.index(each.place) + 1,
+            "light": each.wanted[0] - each.seen[0],
+            "dark": each.wanted[1] - each.seen[1],
+        }
+        for each in ([next_place(problem)] if problem.guided else problem.misplaced)
+    ]
+
+
+def _differences(notice: say.BoardDiffers | None) -> list[Json]:
+    fixes: dict[int, Json] = {}
+    for each in notice.differences if notice else ():
+        point = each.point if each.side is Side.LIGHT else renumbered(each.point)
+        fixes.setdefault(point, {"point": point, "light": 0, "dark": 0})[each.side] = each.recorded - each.seen
+    return list(fixes.values())

@@ -1,10 +1,12 @@
-"""Aiming the camera, agreeing on a match, and choosing the language and the voice."""
+"""Aiming the camera, agreeing on a match, and choosing the names and the language."""
 
 import base64
+import unicodedata
 from collections.abc import Callable
 
 import numpy as np
 from msgspec import to_builtins
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -13,17 +15,16 @@ from pi_companion import language
 from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError
-from pi_companion.hardware.speaker import Speaker
-from pi_companion.language import LANGUAGES, Language, _, wording
+from pi_companion.language import LANGUAGES, N_, Language, _, page
+from pi_companion.language.club import VARIANTS
 from pi_companion.match.terms import Terms
 from pi_companion.messages import events
 from pi_companion.messages.codec import Json
-from pi_companion.messages.notices import BoardFound
+from pi_companion.messages.notices import BoardFound, SetUpProblem
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.storage.layouts import layout_files, load_layout
 from pi_companion.storage.saved_boards import Corner, SavedBoard, save_board
-from pi_companion.storage.settings import Speech
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import checked_corners
 from pi_companion.vision.locating import SHAPES
@@ -31,6 +32,14 @@ from pi_companion.web.part import Host, Part, posted
 
 BOARD_NAME = "page"
 """The name under which dragged corners are saved."""
+LAYOUT_LABELS = {
+    "classic": N_("An ordinary board, with triangles"),
+    "joompex": N_("Joompex grid"),
+    "joompex-12x12": N_("Grid with a bar of two middle rows"),
+    "joompex-14x10": N_("Grid with a bar of two middle columns"),
+    "joompex-overhang": N_("Grid where long rows go over the edge"),
+    "joompex-spot": N_("Grid with hit checkers beside it"),
+}
 
 
 class _Aim(Value):
@@ -51,9 +60,9 @@ class SetUp(Part):
 
     name = "set_up"
 
-    def __init__(self, host: Host, speaker: Speaker | None, save_settings: Callable[[Json], None] | None) -> None:
+    def __init__(self, host: Host, save_settings: Callable[[Json], None] | None) -> None:
         """`save_settings` stores changed settings. Without it they last until the program ends."""
-        self._host, self._speaker, self._save_settings = host, speaker, save_settings
+        self._host, self._save_settings = host, save_settings
         self._viewfinder, self._status = host.viewfinder, host.status
         self._layouts = {name: load_layout(name) for name in sorted(layout_files()) if _loads(name)}
 
@@ -64,7 +73,7 @@ class SetUp(Part):
             posted("/forget-corners", _Nothing, self._forget_corners),
             posted("/match", Terms, self._new_match),
             posted("/language", _Language, self._choose_language),
-            posted("/speech", Speech, self._choose_speech),
+            posted("/names", events.Rename, self._rename),
         ]
 
     def show(self, messages: list[Message], status: Status) -> None:
@@ -73,13 +82,16 @@ class SetUp(Part):
     def state(self) -> Json:
         status, hint = self._status, self._host.board_hint
         return {
-            "terms": to_builtins(status.next_terms) | {"start": None},
+            "terms": to_builtins(status.next_terms.for_later_matches()),
             "unfinished": bool(status.match.games) and not status.match.is_over,
+            "variants": {variant: _(name) for variant, name in VARIANTS.items()},
             "languages": LANGUAGES,
-            "speech": self._speaker and to_builtins(self._speaker.speech),
-            "layouts": list(self._layouts),
+            "layouts": [[name, _layout_label(name)] for name in self._layouts],
             "layout": self._layout_name,
-            "cornersGiven": hint.corners is not None,
+            "corners": hint.corners,
+            "names": status.next_terms.names if status.coaching.study else status.terms.names,
+            "hasNames": status.terms.names != page.UNNAMED,
+            "againstPi": status.terms.pi is not None,
         }
 
     @property
@@ -93,11 +105,12 @@ class SetUp(Part):
             marked = self._viewfinder.marked_picture(self._host.board_hint, board).result()
         except CameraError as error:
             return JSONResponse({"ready": False, "message": _(str(error)), "advice": []})
+        is_ready = _is_in_view(marked.verdict)
         view = {
             "picture": f"data:image/jpeg;base64,{base64.b64encode(marked.jpeg).decode()}",
             "corners": marked.corners,
-            "ready": isinstance(marked.verdict, BoardFound),
-            "message": wording.sentence(marked.verdict),
+            "ready": is_ready,
+            "message": _("The camera sees the whole board.") if is_ready else page.sentence(marked.verdict, status),
             "advice": [_(each.value) for each in marked.advice],
         }
         return JSONResponse(view)
@@ -123,22 +136,45 @@ class SetUp(Part):
         name = self._layout_name
         self._aim(_Aim(layout=None if name in SHAPES else name))
 
+    def _rename(self, rename: events.Rename) -> None:
+        status = self._status
+        names = rename.names
+        if status.terms.pi:
+            names = names[0], status.next_terms.names[1]
+        _refuse_equal_names(replace(status.terms, names=names))
+        self._host.post(events.Rename(names))
+        self._store({"match": to_builtins(replace(status.next_terms.for_later_matches(), names=names))})
+
     def _new_match(self, terms: Terms) -> None:
+        _refuse_equal_names(terms)
         self._host.post(events.NewMatch(terms))
-        self._store({"match": to_builtins(terms) | {"start": None}})
+        self._store({"match": to_builtins(terms.for_later_matches())})
 
     def _choose_language(self, form: _Language) -> None:
         language.choose(form.language)
         self._store(to_builtins(form))
 
-    def _choose_speech(self, speech: Speech) -> None:
-        if self._speaker:
-            self._speaker.speech = speech
-        self._store({"speech": to_builtins(speech)})
-
     def _store(self, changes: Json) -> None:
         if self._save_settings:
             self._save_settings(changes)
+
+
+def _is_in_view(verdict: BoardFound | SetUpProblem) -> bool:
+    """Aiming asks only for the board. Where its checkers stand is the Table view's business."""
+    return isinstance(verdict, BoardFound) or (verdict.board_found and not verdict.covered)
+
+
+def _refuse_equal_names(terms: Terms) -> None:
+    first, second = (
+        " ".join(unicodedata.normalize("NFC", name).casefold().split()) for name in terms.as_played().names
+    )
+    if first == second:
+        raise InputError(_("Both players have the same name. Change one, so that the score can tell them apart."))
+
+
+def _layout_label(name: str) -> str:
+    """A layout that the user made goes by its file's name."""
+    return _(LAYOUT_LABELS[name]) if name in LAYOUT_LABELS else name
 
 
 def _loads(layout: str) -> bool:

@@ -11,13 +11,13 @@ from starlette.routing import Route
 from pi_companion.errors import InputError
 from pi_companion.hardware.panel import LIGHTS, Panel
 from pi_companion.language import _
+from pi_companion.match.terms import Seat
 from pi_companion.messages import events
 from pi_companion.messages.codec import Json, load_statement
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import TURN_PHASES, Phase, Status
 from pi_companion.pictures import to_jpeg
 from pi_companion.rules import BAR, Position
-from pi_companion.rules.moves import CHECKERS
 from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.rules.situation import Situation
 from pi_companion.value import Value
@@ -49,7 +49,8 @@ class Table(Part):
 
     name = "table"
 
-    def __init__(self, host: Host, panel: Panel) -> None:
+    def __init__(self, host: Host, panel: Panel, *, is_simulated: bool = False) -> None:
+        self._is_simulated = is_simulated
         self._host, self._panel, self._news = host, panel, News()
         self._status, self._step = host.status, 0
 
@@ -58,7 +59,7 @@ class Table(Part):
             posted("/event", _Statement, self._post_event),
             posted("/button", events.Press, lambda press: self._panel.press(press.seat, press.gesture)),
             posted("/position", _Board, self._post_board),
-            Route("/position-of", _position_of),
+            Route("/position-of", self._position_of),
             Route("/look.jpg", self._last_picture),
         ]
 
@@ -86,6 +87,13 @@ class Table(Part):
             "opening": game.is_opening,
             "takesPhrase": bool(seal and not seal.throws),
             "position": game.position.id,
+            "resigning": _resigning(status) if in_turn and not status.coaching.study else None,
+            "isInPlay": status.match.in_play,
+            "mayChoose": _may_choose_a_play(status),
+            "hasPicture": self._host.picture is not None,
+            "inLesson": status.coaching.study is not None,
+            "isFirstGame": (status.match.closed or not status.match.games) and not status.coaching.study,
+            "isSimulated": self._is_simulated,
         }
 
     def _post_event(self, form: _Statement) -> None:
@@ -97,8 +105,9 @@ class Table(Part):
         self._host.post(load_statement(name, fields))
 
     def _post_board(self, form: _Board) -> None:
-        if any(sum(counts) != CHECKERS or min(counts) < 0 for counts in (form.light, form.dark)):
-            raise InputError(f"Each side has {CHECKERS} checkers.")
+        checkers = self._status.terms.variant.checkers
+        if any(sum(counts) != checkers or min(counts) < 0 for counts in (form.light, form.dark)):
+            raise InputError(f"Each side has {checkers} checkers.")
         board = Position(form.light, form.dark)
         if board.shared_points:
             raise InputError(_("Both sides stand on one point. Move the checker that was hit to the bar."))
@@ -108,15 +117,30 @@ class Table(Part):
             self._host.post(events.Pause(on=False))
         self._host.post(events.Enter(position.turned.id) if form.is_play else events.Edit(position.id, form.player))
 
+    def _position_of(self, request: Request) -> Response:
+        try:
+            situation = Situation.from_id(request.query_params.get("id", ""), self._status.terms.variant.checkers)
+        except ValueError:
+            raise InputError(_("That is not the ID of a position. Copy it again, whole.")) from None
+        position = situation.position
+        has_more = situation != Situation(position)
+        return JSONResponse({"mover": position.mover, "opponent": position.opponent, "hasMore": has_more})
+
     def _last_picture(self, request: Request) -> Response:
         if (picture := self._host.picture) is None:
             raise HTTPException(404)
         return jpeg(to_jpeg(picture))
 
 
-def _position_of(request: Request) -> Response:
-    try:
-        position = Situation.from_id(request.query_params.get("id", "")).position
-    except ValueError:
-        raise InputError(_("That is not the ID of a position. Copy it again, whole.")) from None
-    return JSONResponse({"mover": position.mover, "opponent": position.opponent})
+def _may_choose_a_play(status: Status) -> bool:
+    game = status.game
+    return game.dice is not None and any(play.moves for play in game.position.legal_plays(game.dice))
+
+
+def _resigning(status: Status) -> Json:
+    """Who would resign, unless another is chosen, and the points that each level would give away."""
+    game, terms = status.game, status.terms
+    return {
+        "players": [game.side(Seat.A)] if terms.pi else [status.active, status.active.other],
+        "points": [game.cube.worth(level, jacoby=terms.jacoby) for level in (1, 2, 3)],
+    }

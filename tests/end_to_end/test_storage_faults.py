@@ -122,10 +122,9 @@ def test_a_lesson_needs_no_camera_and_leaves_the_unfinished_match_as_it_was(unfi
     with Run("--lesson", "moving") as run:
         run.tap("Go on without the camera")
         run.tap("Done")
-        offered = [each["text"] for each in run.in_phase("question")["table"]["candidates"]]
+        offered = [each["notation"] for each in run.in_phase("question")["table"]["candidates"]]
         lesson = course()["moving"]
-        answer = "from the 13-point to the 7-point and from the 8-point to the 7-point"
-        run.tell(event="answer", yes=True, candidate=[answer in text for text in offered].index(True))
+        run.tell(event="answer", yes=True, candidate=offered.index("13/7 8/7"))
         run.heard(lesson.en.explanation[:30])
     assert "clear view" not in run.output
     assert stored() == unfinished

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.web.small_phone import SIZES, SmallPhone
 from tests.web.visiting import PATIENCE_MS, Program, Visit
 
 PHONE = {"width": 360, "height": 740}
@@ -24,8 +25,11 @@ def visit(browser):
     """Opens an address in a browser of its own. A script error on any page fails the test."""
     visits = []
 
-    def opened(address, phone=False):
-        visits.append(Visit(browser, address, viewport=PHONE if phone else DESKTOP, has_touch=phone))
+    def opened(address, phone=False, small_phone=False):
+        if small_phone:
+            visits.append(SmallPhone(browser, address, viewport=SIZES[0], has_touch=True))
+        else:
+            visits.append(Visit(browser, address, viewport=PHONE if phone else DESKTOP, has_touch=phone))
         return visits[-1]
 
     yield opened

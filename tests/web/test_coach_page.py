@@ -19,6 +19,7 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     done = novice.page.get_by_role("button", name="Done", exact=True)
     expect(done).to_be_enabled()
     place = done.bounding_box()
+    novice.press("Hint")
     novice.press("Best play")
     novice.sees("Best: from 13 to 7")
     assert done.bounding_box() == place and novice.page.evaluate("scrollY") == 0
@@ -26,7 +27,7 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice.press("Done")
     novice.sees("Right!")
     novice.press("Next one")
-    novice.sees("Take 2 light away")
+    expect(novice.page.locator(".badge.light")).to_have_text("\N{MINUS SIGN}2")
     novice.deed("Set up the board")
     novice.waits_for("moving")
 

@@ -20,8 +20,8 @@ from pi_companion.web.guard import RateLimiter
 from pi_companion.web.pairing import WINDOW_SECONDS, Pairing
 from tests.web.serving import Served, pushes
 
-PRIVATE_GETS = ["view", "look.jpg", "matches", "matches/1", "matches/1.mat", "pictures/1.jpg", "no-such-route"]
-PRIVATE_POSTS = ["event", "button", "position", "aim", "match", "language", "speech", "unpair"]
+PRIVATE_GETS = ["view", "look.jpg", "matches", "matches/1", "matches/1.mat", "pictures/1.jpg", "voice/1.wav", "unknown"]
+PRIVATE_POSTS = ["event", "button", "position", "aim", "match", "language", "speech", "unpair", "names"]
 UNDO = {"event": {"event": "undo"}}
 
 

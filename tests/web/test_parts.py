@@ -79,7 +79,7 @@ def test_choices_are_kept_in_the_settings_file_with_its_comments(served, home):
     assert kept.match == served.session.status.next_terms
     assert (list(kept.match.names), kept.match.length) == (names, None)
     assert "# Mine" in (home / "settings.toml").read_text(encoding="utf-8")
-    assert served.state()["parts"]["scoreboard"]["headline"] == "Várom a táblát"
+    assert served.state()["parts"]["scoreboard"]["headline"] == "Tábla felállítása"
 
 
 def test_a_broken_settings_file_is_left_as_it_is(served, home):
@@ -120,7 +120,7 @@ def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, t
         served.do(events.Done())
     (listed,) = served.client.get("/api/matches").json()["matches"]
     _start, turn, _end = served.client.get(f"/api/matches/{listed['number']}").json()["games"][0]
-    assert str(served.session.status.game.turns[0].play) in turn["text"]
+    assert str(served.session.status.game.turns[0].play) == turn["notation"]
     assert served.client.get(f"/api/pictures/{turn['pictures'][0]}.jpg").content.startswith(b"\xff\xd8")
     (tmp_path / "got.mat").write_bytes(served.client.get(f"/api/matches/{listed['number']}.mat").content)
     assert check_file(tmp_path / "got.mat")[1][0].names == ("Ann", "Bob")

@@ -28,7 +28,7 @@ def tap_twice(player, label, *, answer):
     player.sees(answer)
     page.on("request", lambda request: request.method == "POST" and sent.append(request.post_data))
     page.touchscreen.tap(*spot)
-    for button in page.locator(".verdict .actions:not(.quiet) button").all():
+    for button in page.locator(".next button").all():
         button.tap(force=True)
     page.evaluate("fetch('api/words')")
     assert sent == []
@@ -38,18 +38,18 @@ def tap_twice(player, label, *, answer):
 @pytest.fixture
 def player(program, visit):
     player = visit(program("demo", "--seed", 2, "--port", 0).address, phone=True)
-    player.press("Seat A plays light")
-    player.sees("Light rolls 5-4")
+    player.press("Start the game")
+    player.sees("Light to play 5 and 4")
     player.deed("Move for me")
     return player
 
 
 def test_double_taps_on_done_double_and_take_each_act_once(player):
-    tap_twice(player, "Done", answer="Light plays")
+    tap_twice(player, "Done", answer="play is legal")
     tap_twice(player, "Double", answer="doubles")
     tap_twice(player, "Take", answer="Light takes")
     player.press("Roll")
-    player.sees("Dark rolls")
+    player.sees("Dark to play")
 
 
 def test_a_second_enter_does_not_press_the_button_that_took_the_focus(player):

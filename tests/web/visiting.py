@@ -19,8 +19,8 @@ class Program:
         self.printed = []
         for line in self.process.stdout:
             self.printed.append(line)
-            if found := re.search(r"http://\S+:(\d+)/(\S*)", line):
-                self.port, self.fragment = int(found[1]), found[2]
+            if found := re.search(r"http://\S+:(\d+)/", line):
+                self.port = int(found[1])
                 break
         else:
             raise AssertionError("".join(self.printed))

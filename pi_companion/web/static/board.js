@@ -1,27 +1,27 @@
-// A drawn board. It remembers which checker is where, so that they glide from one position to the next.
+// A drawn board.
 
 import { h, range } from "./dom.js";
 import { BAR, Geometry, OFF, ROW, SIDES, other } from "./geometry.js";
 import { Hands } from "./hands.js";
 import { page } from "./link.js";
-import { arrow, at, checker, cube, dice, surface } from "./pieces.js";
+import { arrow, at, checker, cube, dice, fix, surface, way } from "./pieces.js";
+import { prefers } from "./preferences.js";
 
 const USUAL_LIE = { homesOnRight: true, lightAtBottom: true, grid: false, bar: true };
 const SHOWN_ON_BAR = 3;
 
 /** The board as it lies on this table, from the side that this phone has chosen. */
-export const geometry = () => new Geometry(page.state.parts.scoreboard?.lie ?? USUAL_LIE, Boolean(localStorage.turned));
+export const geometry = () => new Geometry(page.state.parts.scoreboard?.lie ?? USUAL_LIE, prefers("turned"));
 
-export function turnBoard() {
-  localStorage.turned = localStorage.turned ? "" : "yes";
-}
-
+/** Draws positions. Keep one for each place on the page, and its checkers glide from one position to the next. */
 export class Board {
   #piles = null;
   #hands = new Hands();
 
   /**
-   * checkers: { light, dark }, each 26 counts.   player: whose dice these are.   numberedBy, dice, cube, label.
+   * checkers: { light, dark }, each 26 counts.   player: whose dice these are.   dice, cube, label.
+   * numberedBy: whose point numbers to show, or null for none.   wayOf: whose way home to show.
+   * fixes: [{ point, light, dark }], the checkers to add to light's points.   turn: a lifted checker drops when it changes.
    * arrows: [{ side, start, end, hits }], already made unless `todo`.   marks: [{ side, point }].
    * lie: how the board lies, if not as on this table.
    * onMove(side, start, end): lets people move the checkers.
@@ -32,6 +32,7 @@ export class Board {
     numberedBy = player,
     arrows = [],
     marks = [],
+    fixes = [],
     todo,
     tone,
     label,
@@ -41,7 +42,7 @@ export class Board {
     const lie = things.lie ? new Geometry(things.lie) : geometry();
     const { x, y, width, height } = lie.frame;
     this.#follow(checkers);
-    const hands = this.#hands.on(lie, checkers, player, onMove);
+    const hands = this.#hands.on(lie, checkers, player, onMove, things.turn);
     const spot = (side, point, index) => lie.spot(side, point, slot(checkers, player, side, point, index));
     return h(
       "svg.board",
@@ -53,6 +54,7 @@ export class Board {
         ...hands.attrs,
       },
       surface(lie, numberedBy),
+      things.wayOf && way(lie, things.wayOf, Boolean(numberedBy)),
       h(
         "g",
         marks.map(({ side, point }) => h("rect.mark", { ...lie.area(side, point), rx: 14 })),
@@ -68,6 +70,10 @@ export class Board {
         { "aria-hidden": "true" },
         SIDES.map((side) => counts(side, checkers, player, spot)),
       ),
+      h(
+        "g",
+        fixes.map((each) => fix(lie, each)),
+      ),
       things.cube && cube(lie, things.cube),
       things.dice && dice(lie, player, things.dice),
       h("g", { class: todo && "todo" }, drawn(arrows, checkers, spot, todo)),
@@ -75,13 +81,14 @@ export class Board {
     );
   }
 
-  /** Moves as few checkers as it can. */
+  /** Brings the piles into line with these counts, and moves as few checkers as it can. */
   #follow(checkers) {
-    const first = !this.#piles;
-    this.#piles ??= Object.fromEntries(SIDES.map((side) => [side, range(BAR + 1).map(() => [])]));
+    const total = checkers.light.reduce((sum, count) => sum + count);
+    const first = this.#piles?.light.flat().length !== total;
+    if (first) this.#piles = Object.fromEntries(SIDES.map((side) => [side, range(BAR + 1).map(() => [])]));
     for (const side of SIDES) {
       const piles = this.#piles[side];
-      const loose = first ? range(15) : piles.flatMap((pile, point) => pile.splice(checkers[side][point]));
+      const loose = first ? range(total) : piles.flatMap((pile, point) => pile.splice(checkers[side][point]));
       piles.forEach((pile, point) => pile.push(...loose.splice(0, checkers[side][point] - pile.length)));
     }
   }
@@ -126,7 +133,9 @@ function counts(side, checkers, player, spot) {
 function drawn(arrows, checkers, spot, todo) {
   const used = {};
   const next = (side, point, filled) => {
-    const taken = (used[[side, point, filled]] = (used[[side, point, filled]] ?? -1) + 1);
+    const key = `${side} ${point} ${filled}`;
+    const taken = used[key] ?? 0;
+    used[key] = taken + 1;
     return spot(side, point, checkers[side][point] + (filled ? -1 - taken : taken));
   };
   return arrows.map(({ side, start, end, hits }) => arrow(next(side, start, todo), next(side, end, !todo), hits));

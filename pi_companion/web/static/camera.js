@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { get, page, post, redrawing } from "./link.js";
-import { button, card, choice, field, line } from "./widgets.js";
+import { button, choice, field, footer, line } from "./widgets.js";
 import { _ } from "./words.js";
 
 const PAUSE_MS = 700;
@@ -20,7 +20,7 @@ let isLoading = false;
 /** { corners, layout } while they are being dragged. Corners are shares of the picture's width and height. */
 let draft = null;
 
-/** Drawing the card asks for the next picture, so the camera rests while nobody looks at it. */
+/** Drawing the picture asks for the next picture, so the camera rests while nobody looks at it. */
 async function loadPicture() {
   if (isLoading || document.hidden) return;
   isLoading = true;
@@ -56,8 +56,10 @@ function handle([x, y], index) {
 }
 
 function dragging(layouts) {
-  const save = async () => (await post("aim", draft)) && cancel();
   const cancel = redrawing(() => (draft = null));
+  const save = async () => {
+    if (await post("aim", draft)) cancel();
+  };
   const choose = (event) => (draft.layout = event.target.value || null);
   return [
     h(
@@ -66,13 +68,15 @@ function dragging(layouts) {
         "Drag the handles to the corners of the playing surface, without its trays. One row of points runs from 1 to 2.",
       ),
     ),
-    field(_("Board"), choice({ onchange: choose }, layouts, draft.layout)),
-    h("div.actions", button(_("Use these corners"), save, { class: "primary" }), button(_("Cancel"), cancel)),
+    field(_("Kind of board"), choice({ onchange: choose }, layouts, draft.layout)),
+    footer(button(_("Cancel"), cancel), button(_("Use these corners"), save, { class: "primary" })),
   ];
 }
 
-function aiming({ layout, cornersGiven }, layouts) {
-  const begin = redrawing(() => (draft = { corners: structuredClone(view.corners ?? USUAL_CORNERS), layout }));
+function aiming({ layout, corners }, layouts) {
+  const begin = redrawing(
+    () => (draft = { corners: structuredClone(corners ?? view.corners ?? USUAL_CORNERS), layout }),
+  );
   const choose = (event) => post("aim", { layout: event.target.value || null });
   return [
     h(
@@ -81,32 +85,33 @@ function aiming({ layout, cornersGiven }, layouts) {
       view && line(view.ready ? "good" : "doubt", view.message),
       view?.advice.map((tip) => line("doubt", tip)),
       view?.corners && !view.advice.length && line("good", _("Camera and light are good.")),
+      corners && line("plain", _("The yellow outline shows the corners that you saved.")),
     ),
-    field(_("Board"), choice({ onchange: choose }, layouts, layout)),
-    h(
-      "div.actions",
-      button(_("Drag the corners"), begin, { disabled: !view?.picture }),
-      cornersGiven && button(_("Forget the corners"), () => post("forget-corners")),
+    field(_("Kind of board"), choice({ onchange: choose }, layouts, layout)),
+    footer(
+      button(corners ? _("Move the corners") : _("Mark the corners"), begin, { disabled: !view?.picture }),
+      corners && button(_("Forget the corners"), () => post("forget-corners")),
     ),
   ];
 }
 
-export function camera(setUp) {
+/** The camera's picture, which renews itself for as long as it is drawn. */
+export function livePicture() {
   loadPicture();
-  const layouts = [["", _("Recognise it")], ...setUp.layouts.map((name) => [name, name])];
-  const outline =
-    draft &&
-    h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, h("polygon", { points: draft.corners.join(" ") }));
-  return card(
-    _("Camera"),
-    h(
-      "div.viewfinder",
-      view?.picture
-        ? h("img.photo", { src: view.picture, alt: _("The camera's picture, with what is recognised") })
-        : h("div.photo.blank"),
-      outline,
-      draft?.corners.map(handle),
-    ),
-    h("div", { key: Boolean(draft) }, draft ? dragging(layouts) : aiming(setUp, layouts)),
-  );
+  const alt = _("The camera's picture, with what is recognised");
+  return view?.picture ? h("img.photo", { src: view.picture, alt }) : h("div.photo.blank");
 }
+
+export function camera(setUp) {
+  const layouts = [["", _("Let the camera tell")], ...setUp.layouts];
+  const corners = draft?.corners ?? setUp.corners;
+  const outline =
+    corners &&
+    h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, h("polygon", { points: corners.join(" ") }));
+  return [
+    h("div.viewfinder", livePicture(), outline, draft?.corners.map(handle)),
+    h("div", { key: Boolean(draft) }, draft ? dragging(layouts) : aiming(setUp, layouts)),
+  ];
+}
+
+addEventListener("hashchange", () => (draft = null));

@@ -2,14 +2,17 @@
 
 import { h } from "./dom.js";
 import { SIDES } from "./geometry.js";
-import { page, post, sendEvent, redrawing } from "./link.js";
-import { button, card } from "./widgets.js";
+import { page, post, redrawing, sendEvent } from "./link.js";
+import { mayLeaveMatch } from "./match_form.js";
+import { closeSheet, openSheet } from "./sheet.js";
+import { button } from "./widgets.js";
 import { _ } from "./words.js";
 
 const WATCH_PAUSE_MS = { illegal: 4500, game_over: 6000, question: 5000 };
 const USUAL_PAUSE_MS = 1100;
 const CHEATING_CHANCE = 0.2;
 
+/** { timer, movedAt } while the page plays both sides. */
 let watching = null;
 /** The picture on show. The next is asked for once it has come, so a quick player does not queue them up. */
 const camera = { scene: null, loading: false };
@@ -23,71 +26,109 @@ function move(side, start, end) {
   post("demo/move", { side, start, end });
 }
 
-/** Plays both sides, through the same buttons as a visitor. */
+/** Takes one step for whichever side is to act, through the same buttons as a visitor. */
 function playOn() {
   const { table, demo } = page.state.parts;
-  const can = (deed) => demo?.deeds.includes(deed);
-  const moved = watching.movedAt === table?.step;
-  if (can("set up")) act("set up");
-  else if (table?.candidates) sendEvent({ event: "answer", yes: true, candidate: 0 });
-  else if (can("play") && !moved) {
+  const can = (deed) => demo.deeds.includes(deed);
+  const willMove = can("play") && watching.movedAt !== table.step;
+  if (can("set up")) {
+    act("set up");
+  } else if (willMove) {
     watching.movedAt = table.step;
     act(table.phase === "moving" && Math.random() < CHEATING_CHANCE ? "cheat" : "play");
-  } else if (table?.actions.length && table.phase !== "setting_up") sendEvent(table.actions[0].event);
-  const wait = () => (watching.timer = setTimeout(playOn, moved || !can("play") ? pause() : USUAL_PAUSE_MS));
+  } else if (table.actions.some((each) => each.primary)) {
+    sendEvent(table.actions.find((each) => each.primary).event);
+  }
+  const wait = () => {
+    const pause = WATCH_PAUSE_MS[page.state.parts.table.phase] ?? USUAL_PAUSE_MS / 2;
+    watching.timer = setTimeout(playOn, willMove ? USUAL_PAUSE_MS : pause);
+  };
   watching.timer = setTimeout(wait, USUAL_PAUSE_MS / 2);
 }
 
-const pause = () => WATCH_PAUSE_MS[page.state.parts.table?.phase] ?? USUAL_PAUSE_MS / 2;
-
-function toggleWatching() {
+const toggleWatching = redrawing(() => {
   clearTimeout(watching?.timer);
   watching = watching ? null : {};
   if (watching) playOn();
-}
+});
 
-function picture(scene) {
+function cameraImage(scene) {
   if (scene !== camera.scene && !camera.loading) Object.assign(camera, { scene, loading: true });
   const done = redrawing(() => (camera.loading = false));
-  return h("img.photo", {
-    src: `api/demo/camera.jpg?${camera.scene}`,
-    alt: _("The simulated camera's picture"),
-    onload: done,
-    onerror: done,
-  });
+  const alt = _("The simulated camera's picture");
+  return h("img.photo", { src: `api/demo/camera.jpg?${camera.scene}`, alt, onload: done, onerror: done });
 }
 
-export function atTable({ demo, table, scoreboard }) {
-  const can = (deed) => demo.deeds.includes(deed);
-  const tool = (deed, label, attrs) => button(label, () => act(deed), { disabled: !can(deed), ...attrs });
-  const liesAs = (board) => board && SIDES.every((side) => `${demo.checkers[side]}` === `${board.checkers[side]}`);
-  const asSeen = liesAs(table.illegal || scoreboard);
-  const arrows = liesAs(table.undone) ? { todo: true } : asSeen && !table.undone ? {} : { arrows: [] };
-  const invitation =
-    table.phase === "moving" && asSeen && _("Drag the checkers anywhere, legal or not. Then press Done.");
-  return {
-    board: { checkers: demo.checkers, onMove: move, ...arrows },
-    news: [
-      invitation && h("p.note", invitation),
-      h(
-        "div.actions.helping",
-        can("set up") && tool("set up", _("Set up the board"), { class: "primary" }),
-        can("play") && [tool("play", _("Move for me")), tool("cheat", _("Break a rule"))],
-        can("put back") && tool("put back", _("Put them back")),
-      ),
-    ],
-    cards: card(
-      _("All that the referee sees"),
-      picture(demo.scene),
-      h(
-        "div.actions.chips",
-        button(_("Watch a game"), redrawing(toggleWatching), { "aria-pressed": String(Boolean(watching)) }),
-        tool("hand", _("Rest a hand"), { "aria-pressed": String(demo.hand) }),
-        tool("fumble", _("Place one badly")),
-        tool("nudge", _("Nudge")),
-        tool("light", _("Change the light")),
-        tool("new board", _("Another board")),
-      ),
+function cameraSheet({ demo, set_up }) {
+  const trick = (deed, label, attrs) =>
+    button(label, () => act(deed), { disabled: !demo.deeds.includes(deed), ...attrs });
+  const swapBoard = () => mayLeaveMatch(set_up) && act("new board");
+  const watch = () => {
+    closeSheet();
+    toggleWatching();
+  };
+  return [
+    cameraImage(demo.scene),
+    h("p.note", _("The referee knows nothing but this picture. Make its job harder:")),
+    h(
+      "div.choices",
+      trick("hand", _("Rest a hand"), { "aria-pressed": String(demo.hand) }),
+      trick("fumble", _("Place one badly")),
+      trick("nudge", _("Nudge")),
+      trick("light", _("Change the light")),
+      button(_("Another board"), swapBoard),
+      button(_("Watch a game"), watch, { disabled: Boolean(watching) }),
     ),
+  ];
+}
+
+function welcome(demo) {
+  return {
+    stage: cameraImage(demo.scene),
+    headline: _("Try to fool the referee"),
+    instruction: _(
+      "A camera watches a real board, and the referee checks every play. This board and its picture are simulated.",
+    ),
+    actions: [
+      { label: _("Learn to play"), onclick: () => (location.hash = "#/coach") },
+      { label: _("Watch a game"), onclick: toggleWatching },
+    ],
+  };
+}
+
+function actions({ demo, table }, isAsRecorded) {
+  if (watching) return [{ label: _("Stop watching"), onclick: toggleWatching }];
+  const action = (deed, label, primary) => demo.deeds.includes(deed) && { label, onclick: () => act(deed), primary };
+  const mayPlay = isAsRecorded || !demo.deeds.includes("put back");
+  return [
+    action("set up", _("Set up the board"), true),
+    demo.hand && table.phase === "obstructed" && action("hand", _("Take the hand away"), true),
+    !table.candidates && action("put back", _("Put them back")),
+    mayPlay && !table.illegal && !table.inLesson && action("cheat", _("Break a rule")),
+    mayPlay && action("play", _("Move for me")),
+  ];
+}
+
+export function atTable(parts) {
+  const { demo, table, scoreboard, set_up } = parts;
+  const isStarting = table.phase === "seating" || (table.phase === "setting_up" && !demo.deeds.includes("set up"));
+  if (table.isFirstGame && !set_up.hasNames && isStarting && !watching) return welcome(demo);
+  const liesAs = (board) => board && SIDES.every((side) => `${demo.checkers[side]}` === `${board.checkers[side]}`);
+  const board = { checkers: demo.checkers, onMove: move };
+  if (liesAs(table.undone)) board.todo = true;
+  else if (table.undone || !liesAs(table.illegal || scoreboard)) board.arrows = [];
+  const isUntouched = table.phase === "moving" && table.mayChoose && liesAs(scoreboard);
+  return {
+    board,
+    picture: {
+      image: cameraImage(demo.scene),
+      caption: _("All that the referee sees"),
+      onclick: () => openSheet(_("All that the referee sees"), cameraSheet),
+    },
+    instruction:
+      isUntouched && table.instruction && !watching
+        ? _("Drag your checkers towards your home, legally or not. Then tap Done.")
+        : null,
+    actions: actions(parts, liesAs(scoreboard)),
   };
 }

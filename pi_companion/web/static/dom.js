@@ -44,7 +44,9 @@ function update(element, wanted) {
   for (const name of Object.keys({ ...before, ...wanted.attrs })) {
     const value = wanted.attrs[name] ?? null;
     if (name === "key" || value === (before[name] ?? null)) continue;
-    if (name.startsWith("on") || PROPERTIES.has(name)) element[name] = value;
+    // A handler that happened to return false would cancel its event.
+    if (name.startsWith("on")) element[name] = value && ((event) => void value(event));
+    else if (PROPERTIES.has(name)) element[name] = value;
     else if (name === "style") element.style.cssText = value;
     else if (value === null || value === false) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? "" : value);

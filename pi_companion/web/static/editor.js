@@ -1,20 +1,21 @@
 // Stating a play or a position by moving the checkers on the page.
 
 import { h } from "./dom.js";
-import { BAR, OFF, SIDES, other } from "./geometry.js";
-import { showError, get, post, sendEvent, redrawing } from "./link.js";
-import { button, choice, field, form } from "./widgets.js";
+import { BAR, OFF, other } from "./geometry.js";
+import { get, page, post, redrawing, sendEvent, showError } from "./link.js";
+import { mayLeaveMatch } from "./match_form.js";
+import { closeSheet, openSheet } from "./sheet.js";
+import { button, field, form, line } from "./widgets.js";
 import { _ } from "./words.js";
 
-/** { checkers, player, isPlay, turn, paused } while the editor is open. It closes when the table moves on. */
+/** { checkers, player, isPlay, turn, paused, pastedId } while the editor is open. It closes when play moves on. */
 let draft = null;
 
-/** Correcting the referee is nobody's time, so it pauses a game with clocks. */
+/** With clocks, the game is paused meanwhile, since correcting the referee should cost nobody time. */
 export function openEditor({ table, scoreboard }, isPlay) {
   const { checkers, player, delay } = structuredClone(scoreboard);
   draft = { checkers, player, isPlay, turn: turn(table, scoreboard), paused: delay !== null && table.inTurn };
   if (draft.paused) sendEvent({ event: "pause" });
-  scrollTo(0, 0);
 }
 
 const turn = (table, scoreboard) => `${table.position} ${scoreboard.player}`;
@@ -25,9 +26,9 @@ function cancel() {
   close();
 }
 
-function paste({ position }) {
-  const lay = ({ mover, opponent }) => (draft.checkers = { [draft.player]: mover, [other(draft.player)]: opponent });
-  get(`position-of?${new URLSearchParams({ id: position })}`).then(redrawing(lay), showError);
+async function save() {
+  const { checkers, player, isPlay } = draft;
+  if (await post("position", { ...checkers, player, is_play: isPlay })) close();
 }
 
 function move(side, start, end) {
@@ -40,34 +41,63 @@ function move(side, start, end) {
   }
 }
 
-export function editor({ table, scoreboard }) {
-  if (draft && (!(table.canEdit || table.phase === "paused") || draft.turn !== turn(table, scoreboard))) draft = null;
-  if (!draft) return null;
-  const { checkers, player, isPlay } = draft;
-  const save = async () => (await post("position", { ...checkers, player, is_play: isPlay })) && close();
-  const names = SIDES.map((side) => [side, scoreboard.sides[side].name]);
-  const card = h(
-    "section.card.verdict",
-    h("h1", isPlay ? _("Enter the play") : _("Edit the position")),
-    h("p", _("Move the checkers here until they match the real board.")),
-    !isPlay &&
-      field(
-        _("On roll"),
-        choice({ onchange: redrawing((event) => (draft.player = event.target.value)) }, names, player),
-      ),
-    h("div.actions", button(_("Save"), save, { class: "primary" }), button(_("Cancel"), cancel)),
-    !isPlay &&
-      form(
-        paste,
-        field(
-          _("Or paste a Position ID, GNU ID or XGID"),
-          h("input", { name: "position", required: true, maxlength: 200 }),
-        ),
-        h("button", _("Use this ID")),
-      ),
+function paste({ id }) {
+  const lay = ({ mover, opponent, hasMore }) => {
+    draft.checkers = { [draft.player]: mover, [other(draft.player)]: opponent };
+    draft.pastedId = hasMore && id;
+    closeSheet();
+  };
+  get(`position-of?${new URLSearchParams({ id })}`).then(lay, showError);
+}
+
+function pasting({ table }) {
+  const input = h("input", { name: "id", required: true, maxlength: 200, autocomplete: "off" });
+  const current = h("p.note", _("The ID of the position now:"), " ", h("code", table.position));
+  return (
+    draft && form(paste, field(_("Position ID, GNU ID or XGID"), input), h("button.primary", _("Use this ID")), current)
   );
+}
+
+async function startFromId() {
+  const { set_up } = page.state.parts;
+  if (mayLeaveMatch(set_up) && (await post("match", { ...set_up.terms, start: draft.pastedId }))) close();
+}
+
+function positionControls({ sides }) {
+  const swap = redrawing(() => (draft.player = other(draft.player)));
+  return [
+    draft.pastedId &&
+      line(
+        "doubt",
+        _("Only the checkers were taken from that ID. A new match keeps its cube, dice, turn and score too."),
+      ),
+    h(
+      "div.actions.chips",
+      button(_("Next to play: {name}", sides[draft.player]), swap),
+      draft.pastedId
+        ? button(_("New match from the ID"), startFromId)
+        : button(_("Paste an ID"), () => openSheet(_("Paste an ID"), pasting)),
+    ),
+  ];
+}
+
+/** While the editor is open, this gives what the Table view shows, in the form of `atTable`. */
+export function editor({ table, scoreboard }) {
+  const isPossible = table.canEdit || table.phase === "paused";
+  if (!isPossible || draft?.turn !== turn(table, scoreboard)) draft = null;
+  if (!draft) return null;
+  const { checkers, player, isPlay, pastedId } = draft;
   return {
-    card,
-    board: { checkers, player, numberedBy: player, arrows: [], marks: [], tone: "editing", onMove: move },
+    headline: isPlay ? _("Show the play") : _("Correct the board"),
+    lead: [
+      !pastedId && h("p", _("Move the checkers here until they match the real board.")),
+      !isPlay && positionControls(scoreboard),
+    ],
+    instruction: "",
+    actions: [
+      { label: _("Cancel"), onclick: cancel },
+      { label: _("Save"), onclick: save, primary: true },
+    ],
+    board: { checkers, player, wayOf: player, arrows: [], marks: [], fixes: [], tone: "editing", onMove: move },
   };
 }

@@ -6,9 +6,14 @@ export const SIDES = ["light", "dark"];
 export const CELL = 100;
 export const HEIGHT = 1100;
 export const ROW = 5;
-export const EDGE = { x: 26, y: 58 };
+export const EDGE = { x: 30, y: 62 };
 export const TRAY = 104;
 const PITCH = 97;
+/** A grid's cells are drawn lower than they are wide, which leaves room for a bar between the two rows. */
+export const GRID_PITCH = 93;
+export const BAND = HEIGHT - 2 * ROW * GRID_PITCH;
+/** The middle of the bar is kept free for its label. */
+const BAR_LABEL = 135;
 const SLAB = 23;
 
 export const other = (side) => (side === "light" ? "dark" : "light");
@@ -44,11 +49,12 @@ export class Geometry {
     const middle = { x: this.width / 2, y: HEIGHT / 2 };
     if (point === OFF) return { x: this.tray + TRAY / 2, y: middle.y + outwards * (middle.y - (index + 0.7) * SLAB) };
     if (point === BAR) {
-      const along = -outwards * (0.6 * CELL + Math.min(index, 2) * PITCH);
+      const along = -outwards * (BAR_LABEL + Math.min(index, 2) * PITCH);
       return this.bar ? { ...middle, y: middle.y + along } : { ...middle, x: middle.x + along };
     }
     const { x, bottom } = this.point(side, point);
-    const depth = CELL / 2 + Math.min(index, ROW - 1) * (this.grid ? CELL : PITCH);
+    const pitch = this.grid || !this.bar ? GRID_PITCH : PITCH;
+    const depth = (Math.min(index, ROW - 1) + 0.5) * pitch;
     return { x, y: bottom ? HEIGHT - depth : depth };
   }
 
@@ -57,9 +63,9 @@ export class Geometry {
     const half = HEIGHT / 2;
     if (point === OFF) return { x: this.tray, y: 0, width: TRAY, height: HEIGHT };
     if (point === BAR && this.bar) return { x: 6 * CELL, y: 0, width: this.bar, height: HEIGHT };
-    if (point === BAR) return { x: 0, y: half - CELL / 2, width: this.width, height: CELL };
+    if (point === BAR) return { x: 0, y: half - BAND / 2, width: this.width, height: BAND };
     const { x, bottom } = this.point(side, point);
-    const height = this.bar ? half : half - CELL / 2;
+    const height = this.bar ? half : half - BAND / 2;
     return { x: x - CELL / 2, y: bottom ? HEIGHT - height : 0, width: CELL, height };
   }
 

@@ -11,12 +11,16 @@ const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Ar
 const facing = (point) => (point === OFF || point === BAR ? point : BAR - point);
 const middle = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
 
+/** The checker that a person has lifted on one drawn board, and the handlers that lift it and put it down. */
 export class Hands {
   /** { side, point }, with `from` while a pointer is down, and `spot` once it drags. */
   #held = null;
   #focused = 6;
+  #turn = null;
 
-  on(geometry, checkers, player, onMove) {
+  on(geometry, checkers, player, onMove, turn) {
+    if (turn !== this.#turn) this.#held = null;
+    this.#turn = turn;
     if (!onMove || (this.#held && !checkers[this.#held.side][this.#held.point])) this.#held = null;
     if (!onMove) return {};
     Object.assign(this, { geometry, checkers, player, onMove });
@@ -47,7 +51,7 @@ export class Hands {
     });
   }
 
-  /** From the mover's numbering to a side's own. */
+  /** Turns a point in the mover's numbering into a side's own. */
   #own(side, point) {
     return side === this.player ? point : facing(point);
   }

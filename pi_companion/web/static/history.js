@@ -3,27 +3,27 @@
 
 import { Board } from "./board.js";
 import { h } from "./dom.js";
-import { loader, page, post } from "./link.js";
+import { fromModules, loader, page, post } from "./link.js";
+import { mayLeaveMatch } from "./match_form.js";
+import { prefers } from "./preferences.js";
 import { button, card, choice, field, line } from "./widgets.js";
 import { _ } from "./words.js";
 
 const board = new Board();
 const loadAnswer = loader();
-const load = (path) => loadAnswer(path, page.state.parts.table?.step);
+const load = (path) => loadAnswer(path, page.state.parts.table?.step, page.state.parts.set_up?.names);
 
 const title = ({ names, score }) => `${names[0]} ${score[0]} – ${score[1]} ${names[1]}`;
 
-function subtitle({ began, kind, unfinished }) {
+function subtitle({ began, kind, unfinished, inPlay }) {
   const date = new Date(began).toLocaleString(page.state.language, { dateStyle: "medium", timeStyle: "short" });
-  return [date, kind, unfinished && _("unfinished")].filter(Boolean).join(" · ");
+  return [date, kind, inPlay ? _("in play") : unfinished && _("unfinished")].filter(Boolean).join(" · ");
 }
 
 const damage = (match) => match.damaged && line("doubt", _("Match {number} is damaged.", match));
 
 async function resume(number) {
-  const { unfinished } = page.state.parts.set_up;
-  if (unfinished && !confirm(_("This leaves the match unfinished. You can resume it under History."))) return;
-  if (await post("resume", { number })) location.hash = "#/table";
+  if (mayLeaveMatch(page.state.parts.set_up) && (await post("resume", { number }))) location.hash = "#/table";
 }
 
 function list(before) {
@@ -45,6 +45,22 @@ function list(before) {
   );
 }
 
+/** Electronic dice are fixed before a game by a seal, and their seed is shown after it, so anyone can check them. */
+function seals(sealed) {
+  const rows = ({ hash, seed }) => [
+    h("p.note", _("Sealed before the game as")),
+    h("code", hash),
+    h(
+      "p.note",
+      seed ? _("The seed, which gives that seal and every throw") : _("The seed is shown when the game is over."),
+    ),
+    seed && h("code", seed),
+  ];
+  return (
+    sealed.length > 0 && card(null, h("details", h("summary", _("Check that the dice were fair")), sealed.map(rows)))
+  );
+}
+
 const within = (word, count) => Math.min(Math.max(Number(word) || 0, 0), count - 1);
 
 function replay(number, gameWord, stepWord) {
@@ -57,12 +73,13 @@ function replay(number, gameWord, stepWord) {
   const go = (to, toGame = game) => location.replace(`#/history/${number}/${toGame + 1}/${within(to, steps.length)}`);
   const stepper = (sign, label, to) => button(sign, () => go(to), { "aria-label": label });
   const games = match.games.map((_steps, each) => [each, _("Game {number}", { number: each + 1 })]);
+  const words = (each) => (prefers("numbers") && each.notation) || each.text;
   const disputed = (each) => each.pictures?.length > 0 || each.marks?.length > 0;
   const row = (each, at) =>
     h(
       "li",
       button(
-        [each.dice && h("b", [...each.dice].sort().reverse().join("-")), each.text, disputed(each) && h("mark", "!")],
+        [each.dice && h("b", [...each.dice].sort().reverse().join("-")), words(each), disputed(each) && h("mark", "!")],
         () => go(at),
         { "aria-current": at === index && "step" },
       ),
@@ -99,7 +116,7 @@ function replay(number, gameWord, stepWord) {
           line("plain", step.text),
           step.marks?.map((mark) => line("doubt", mark)),
         ),
-        step.pictures?.length > 0 && h("p.note", _("This turn was disputed. The camera saw, look by look:")),
+        step.pictures?.length > 0 && h("p.note", _("This turn was disputed. These are the camera's pictures of it:")),
         h(
           "div.disputed",
           step.pictures?.map((picture) =>
@@ -108,9 +125,10 @@ function replay(number, gameWord, stepWord) {
         ),
         h(
           "div.actions",
+          match.inPlay && h("a.button", { href: "#/table" }, _("Back to the game")),
           match.canGoOn && button(_("Resume this match"), () => resume(number)),
           h("a.button", { href: `api/matches/${number}.mat`, download: true }, _("Download .mat")),
-          Object.values(page.modules).map((module) => module.atMatch?.(number)),
+          fromModules("atMatch", number),
         ),
       ),
       card(
@@ -118,6 +136,7 @@ function replay(number, gameWord, stepWord) {
         field(_("Game"), choice({ onchange: (event) => go(0, Number(event.target.value)) }, games, game)),
         h("ol.turns", steps.map(row)),
       ),
+      seals(match.seals.filter((each) => each.game === game + 1 || (match.inPlay && !each.game && !each.seed))),
     ),
   );
 }

@@ -10,10 +10,12 @@ const ERROR_SHOWN_MS = 6000;
 export const page = { state: null, modules: {}, online: false, error: "", redraw: () => {} };
 
 let feed, timer, errorTimer;
+let isNewFeed = true;
 let pushes = Promise.resolve();
 
 export function connect() {
   feed?.close();
+  isNewFeed = true;
   feed = new EventSource("api/feed");
   reconnectIn(SILENCE_MS);
   feed.onmessage = (event) => {
@@ -41,9 +43,16 @@ async function applyPush(state) {
   const names = Object.keys(state.parts);
   // A browser never tries a failed import again, so only a new page can.
   const modules = await Promise.all(names.map((name) => import(`./${name}.js`))).catch(reloadLater);
+  const isFirst = isNewFeed;
+  isNewFeed = false;
   Object.assign(page, { state, online: true, modules: Object.fromEntries(names.map((name, i) => [name, modules[i]])) });
+  fromModules("afterPush", state.parts, isFirst);
   page.redraw();
 }
+
+/** Calls the function of this name in each part's module that exports one, and gives their answers. */
+export const fromModules = (name, ...given) =>
+  Object.values(page.modules).flatMap((module) => module[name]?.(...given) || []);
 
 async function reloadLater(error) {
   await get("words");
@@ -110,5 +119,3 @@ export const redrawing =
     change(...given);
     page.redraw();
   };
-
-export { redrawing as then, showError as complain };

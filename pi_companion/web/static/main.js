@@ -1,10 +1,16 @@
 // The frame round the views. Each part's module may export `views`: { path, label(), icon, render(parts, words) }.
+// A view with `inTabs: false` is reached only by links.
 
 import { h, patch } from "./dom.js";
 import { connect, page, post } from "./link.js";
+import { sheet } from "./sheet.js";
 import { guardTaps } from "./taps.js";
-import { icon } from "./widgets.js";
+import { ICONS, icon, linkList } from "./widgets.js";
 import { _ } from "./words.js";
+
+/** A phone has room for five labelled tabs. With more views than that, these keep theirs and the rest go under More. */
+const MAIN_TABS = ["table", "coach", "history", "set-up"];
+const MOST_TABS = 5;
 
 const route = () => location.hash.slice(2).split("/");
 
@@ -12,30 +18,49 @@ function frame() {
   const { state, online, error } = page;
   if (!state) return h("p.waiting", "pi-companion…");
   const views = Object.values(page.modules).flatMap((module) => module.views ?? []);
+  const tabbed = views.filter((each) => each.inTabs !== false);
+  const further = tabbed.length > MOST_TABS ? tabbed.filter((each) => !MAIN_TABS.includes(each.path)) : [];
+  const more = moreView(further);
   const [path, ...words] = route();
-  const view = views.find((each) => each.path === path) ?? views[0];
+  const view = [...views, more].find((each) => each.path === path) ?? tabbed[0];
+  const content = view.render(state.parts, words);
+  const openSheet = sheet(state.parts);
+  const inert = Boolean(openSheet);
   return h(
     "div.frame",
     { class: `in-${view.path} ${view.frameClass?.(words) ?? ""}` },
     h(
       "header.top",
+      { inert },
       h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "pi-companion"),
-      state.paired ? tabs(views, view) : h("button", { onclick: () => pair("") }, _("Pair")),
+      state.paired ? tabs(tabbed, further, more, view) : h("a.button", { href: "pair.html" }, _("Pair")),
     ),
     h("div.alerts", { role: "alert" }, !online && h("p.offline", _("Reconnecting…")), error && h("p", error)),
-    h("main", { key: view.path }, view.render(state.parts, words)),
+    h("main", { key: view.path, inert }, content),
+    openSheet,
   );
 }
 
-function tabs(views, current) {
-  const tab = (view) =>
+function moreView(further) {
+  const links = further.map((view) => h("a.button", { href: `#/${view.path}` }, view.label()));
+  return { path: "more", label: () => _("More"), icon: ICONS.menu, render: () => linkList(_("More"), links) };
+}
+
+function tabs(tabbed, further, more, current) {
+  const tab = (view, kind, isCurrent = view === current) =>
     h(
       "a",
-      { href: `#/${view.path}`, "aria-current": view === current && "page" },
+      { class: kind, href: `#/${view.path}`, "aria-current": isCurrent && "page" },
       icon(view.icon),
       h("span", view.label()),
     );
-  return h("nav", views.map(tab));
+  const first = tabbed.filter((each) => !further.includes(each));
+  return h(
+    "nav",
+    first.map((view) => tab(view)),
+    further.map((view) => tab(view, "further")),
+    further.length > 0 && tab(more, "more", current === more || further.includes(current)),
+  );
 }
 
 async function pair(token) {

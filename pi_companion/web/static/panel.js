@@ -2,22 +2,29 @@
 
 import { h } from "./dom.js";
 import { post } from "./link.js";
-import { button, card } from "./widgets.js";
+import { button } from "./widgets.js";
 import { _ } from "./words.js";
 
 const HOLD_MS = 900;
 
 let hold = null;
 
-function light(name, rhythm) {
-  const labels = { turn_a: "A", turn_b: "B", green: _("Legal"), amber: _("Check"), red: _("Fault"), cube: _("Cube") };
-  const state = rhythm === null ? _("off") : rhythm === "steady" ? _("lit") : _("blinking");
+function light(name, rhythm, player) {
+  const labels = {
+    turn_a: player("a"),
+    turn_b: player("b"),
+    green: _("Legal"),
+    amber: _("Unsure"),
+    red: _("Illegal"),
+    cube: _("Cube"),
+  };
+  const state = { unlit: _("off"), steady: _("lit") }[rhythm ?? "unlit"] ?? _("blinking");
   const attrs = { class: `${name} ${rhythm ?? "unlit"}`, role: "img", "aria-label": `${labels[name]}: ${state}` };
-  return h("div.lamp", attrs, h("span.bulb"), labels[name]);
+  return h("div.lamp", attrs, h("span.bulb"), h("span", labels[name]));
 }
 
 /** A tap is a click, so that it works however the button is pressed. A hold is timed, and swallows its click. */
-function key(seat, kind) {
+function key(seat, kind, name) {
   const press = (how) => post("button", { seat, gesture: `${kind} ${how}` });
   const down = () => {
     const mine = { fired: false };
@@ -32,10 +39,10 @@ function key(seat, kind) {
     if (!hold?.fired) press("tap");
     hold = null;
   };
-  const label = kind === "main" ? _("Main") : _("Side");
+  const label = kind === "main" ? _("Big") : _("Small");
   return button(label, tap, {
     class: `key ${kind}-key`,
-    "aria-label": `${seat.toUpperCase()}: ${label}`,
+    "aria-label": `${name}: ${label}`,
     onpointerdown: down,
     onpointerup: up,
     onpointerleave: up,
@@ -47,29 +54,32 @@ function key(seat, kind) {
 }
 
 export function panel({ table, scoreboard }) {
-  const name = (seat) => Object.values(scoreboard.sides).find((side) => side.seat === seat).name;
+  const player = (seat) => Object.values(scoreboard.sides).find((side) => side.seat === seat).name;
   const keys = (seat, ...kinds) =>
     h(
       "div.seat",
       h(
         "div",
-        kinds.map((kind) => key(seat, kind)),
+        kinds.map((kind) => key(seat, kind, player(seat))),
       ),
-      h("span", `${seat.toUpperCase()} · ${name(seat)}`),
+      h("span", player(seat)),
     );
   const menu = button(_("Menu"), () => post("button", { seat: "a", gesture: "side hold, both" }), {
     class: "key menu",
   });
-  return card(
-    _("Panel"),
+  return [
+    h("p", table.lines[0]?.text ?? scoreboard.headline),
     h(
       "div.panel",
       h(
         "div.lamps",
-        Object.entries(table.lights).map(([name, rhythm]) => light(name, rhythm)),
+        Object.entries(table.lights).map(([name, rhythm]) => light(name, rhythm, player)),
       ),
       h("div.keys", keys("a", "main", "side"), menu, keys("b", "side", "main")),
     ),
-    h("p.note", _("Tap a button, or hold it for a second.")),
-  );
+    h(
+      "p.note",
+      _("These work like the referee's own buttons, which you need not have. Tap one, or hold it for a second."),
+    ),
+  ];
 }

@@ -1,54 +1,47 @@
 // The read-only view: #/scoreboard for a television, and #/scoreboard/overlay for a stream.
 
-import { Board, geometry } from "./board.js";
+import { Board } from "./board.js";
 import { h } from "./dom.js";
-import { SIDES } from "./geometry.js";
+import { page, redrawing } from "./link.js";
+import { matchLine, playerStrip, sidesFromTop } from "./players.js";
+import { prefers, togglePreference } from "./preferences.js";
+import { tick } from "./widgets.js";
 import { _ } from "./words.js";
 
 const board = new Board();
 
 /** What Board.render needs to show the game as it is recorded. */
-export function recorded({ checkers, arrows, dice, cube, player, numberedBy, description }) {
-  return { checkers, arrows, dice, cube, player, numberedBy, label: description };
+export function recorded(scoreboard, withNumbers = prefers("numbers")) {
+  const { checkers, arrows, dice, cube, player, numberedBy, description } = scoreboard;
+  return { checkers, arrows, dice, cube, player, numberedBy: withNumbers ? numberedBy : null, label: description };
 }
 
-/** The side at the top of the drawn board, and then the one at the bottom. */
-export const sidesFromTop = () => (geometry().isAtBottom("light") ? [...SIDES].reverse() : SIDES);
+export const numbersTick = () =>
+  tick(_("Point numbers and notation"), {
+    checked: prefers("numbers"),
+    onchange: redrawing(() => togglePreference("numbers")),
+  });
 
-export function playerStrip(scoreboard, side) {
-  const { name, score, pips, seconds, coached } = scoreboard.sides[side];
-  const active = scoreboard.active === side;
-  const clock = seconds !== null && `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  return h(
-    "div.player",
-    { class: active && "active", "aria-current": active && "true" },
-    h("span.disc", { class: side }),
-    h("span.name", name),
-    coached && h("span.coached", _("coached")),
-    h("span.pips", _("{count} pips", { count: pips })),
-    clock && h("span.clock", clock, active && scoreboard.delay > 0 && h("small", ` +${scoreboard.delay}`)),
-    h("span.score", { title: _("Score") }, score),
-  );
-}
-
-export const matchLine = ({ match, crawford }) => (crawford ? `${match} · ${_("Crawford game")}` : match);
-
-function render({ scoreboard }) {
+function render({ scoreboard }, [kind]) {
   const [top, bottom] = sidesFromTop();
+  const isOverlay = kind === "overlay";
+  const withNumbers = isOverlay || prefers("numbers");
+  const { lastPlay } = scoreboard;
   return h(
     "div.scoreboard",
-    board.render(recorded(scoreboard)),
+    board.render(recorded(scoreboard, withNumbers)),
     h(
       "div.standing",
-      playerStrip(scoreboard, top),
+      playerStrip(scoreboard, top, withNumbers),
       h(
         "div.state",
         { "aria-live": "polite" },
         h("p.eyebrow", matchLine(scoreboard)),
-        h("h1", scoreboard.headline),
-        h("p", scoreboard.lastPlay),
+        page.online ? h("h1", scoreboard.headline) : h("h1.lost", _("No connection to the table")),
+        lastPlay && h("p", lastPlay.text, " ", withNumbers && h("span.notation", lastPlay.notation)),
+        !isOverlay && numbersTick(),
       ),
-      playerStrip(scoreboard, bottom),
+      playerStrip(scoreboard, bottom, withNumbers),
     ),
   );
 }

@@ -1,135 +1,189 @@
-// The players' view. Another part's module may export `atTable(parts)`, which gives any of:
-// board (more for Board.render), lead (under the headline), news and tools (above and below the verdict's buttons),
-// cards (beside the board), below (under it).
+// The players' view. It fills the screen without scrolling, and says what to do now under the board.
+//
+// Another part's module may export:
+//   atTable(parts), which gives any of
+//     board       more for Board.render
+//     stage       what to show in place of the board
+//     picture     { image, caption, onclick }: a camera's picture, small, beside the board
+//     headline    in place of the usual one
+//     instruction in place of the usual one
+//     lead        more to say, after the referee's messages
+//     background  what to read in any room that is left
+//     actions     [{ label, onclick, primary }], beside the referee's own
+//     tools       [{ label, icon, onclick }], for the bottom row
+//   onTable(parts), a banner above the players
+//   afterVerdict(parts), a button for the Options sheet
 
-import { Board, turnBoard } from "./board.js";
+import { Board } from "./board.js";
+import { livePicture } from "./camera.js";
+import { dicePad } from "./dice_pad.js";
 import { h } from "./dom.js";
-import { editor } from "./editor.js";
-import { dicePad, more } from "./entries.js";
-import { page, sendEvent, redrawing } from "./link.js";
-import { panel } from "./panel.js";
-import { matchLine, playerStrip, recorded, sidesFromTop } from "./scoreboard.js";
+import { editor, openEditor } from "./editor.js";
+import { SIDES } from "./geometry.js";
+import { fromModules, redrawing, sendEvent } from "./link.js";
+import { matchLine, playerStrip } from "./players.js";
+import { prefers } from "./preferences.js";
+import { recorded } from "./scoreboard.js";
+import { openSheet } from "./sheet.js";
+import { openOptions, openResigning } from "./table_options.js";
 import { ICONS, button, icon, line } from "./widgets.js";
 import { _ } from "./words.js";
 
+const SHOWING_THE_WAY = ["opening", "before_roll", "moving", "looking", "obstructed", "illegal"];
+
 const board = new Board();
+/** The step at which a finished game's board was swapped for the next game's. */
+let setUpShownAt = null;
 
 function render(parts) {
   const { table, scoreboard } = parts;
-  const extras = Object.values(page.modules).map((module) => module.atTable?.(parts) ?? {});
   const editing = editor(parts);
-  const flagged = table.illegal && { ...table.illegal, numberedBy: scoreboard.player, todo: true, tone: "bad" };
-  const undone = table.undone && { arrows: table.undone.arrows, numberedBy: scoreboard.player };
-  const shown = Object.assign(
-    recorded(scoreboard),
-    undone,
-    flagged,
-    ...extras.map((each) => each.board),
-    editing?.board,
-  );
-  const [top, bottom] = sidesFromTop();
+  const extras = editing ? [editing] : [ownExtras(parts), ...fromModules("atTable", parts)];
+  const all = (name) => extras.flatMap((each) => each[name] ?? []).filter(Boolean);
+  const last = (name) => extras.findLast((each) => typeof each[name] === "string" || each[name])?.[name];
+  const drawn = Object.assign(boardNow(parts), ...all("board"));
+  const lines = editing ? [] : table.lines;
+  const instruction = last("instruction") ?? table.instruction;
+  const actions = [...all("actions"), ...(editing ? [] : refereeActions(table))];
   return h(
-    "div.table",
-    table.candidates && !editing
-      ? question(table, scoreboard)
-      : h("div.stage", playerStrip(scoreboard, top), board.render(shown), playerStrip(scoreboard, bottom)),
+    "div.play",
+    h("div.banners", fromModules("onTable", parts)),
+    header(parts),
+    h("div.stage", last("stage") ?? board.render(drawn)),
+    picture(last("picture")),
     h(
-      "div.side",
-      h("div.controls", editing?.card ?? verdict(parts, extras)),
+      "section.verdict",
+      { class: table.illegal ? "bad" : lines[0]?.tone, "data-phase": table.phase },
       h(
-        "div.cards",
-        extras.map((each) => each.cards),
-        panel(parts),
-        more(parts),
+        "div.said",
+        { "aria-live": "polite" },
+        h("h1", last("headline") ?? scoreboard.headline),
+        h("div.lines", lines.map(message), all("lead"), instruction && h("p.instruction", instruction)),
+        h("div.background", all("background")),
       ),
-    ),
-    h(
-      "div.below",
-      extras.map((each) => each.below),
+      !editing && wantsDice(table) && dicePad(parts),
+      actionRow(actions),
+      !editing && h("div.tools", tools(table, all("tools")).map(tool)),
     ),
   );
 }
 
-function verdict({ table, scoreboard }, extras) {
-  const current = table.lines.filter((each) => each.current && each.tone !== "aside");
-  const tone = table.illegal ? "bad" : table.candidates ? "doubt" : (current.at(-1)?.tone ?? "plain");
-  const detailed = (table.illegal && "bad") || (table.candidates && "asking");
+/** Until anyone has played or given a name, the players' row says what this is. */
+function header({ table, scoreboard, set_up, demo }) {
+  if (table.isFirstGame && !set_up.hasNames) {
+    const about = table.isSimulated || demo
+      ? _("A backgammon referee, at a simulated table")
+      : _("A referee for your backgammon board");
+    return h("div.about", h("img", { src: "icon.svg", alt: "" }), h("p", h("strong", "pi-companion"), about));
+  }
+  const terms = matchLine(scoreboard)
+    .split(" · ")
+    .map((term) => h("span", term));
+  const [left, right] = SIDES.map((side) => playerStrip(scoreboard, side));
+  return h("div.players", { class: table.inLesson && "in-lesson" }, left, h("p.match", terms), right);
+}
+
+function boardNow({ table, scoreboard }) {
+  const { player } = scoreboard;
+  const drawn = { ...recorded(scoreboard), fixes: table.fixes, turn: table.step };
+  if (SHOWING_THE_WAY.includes(table.phase) && scoreboard.active) drawn.wayOf = player;
+  if (table.numberedBy) drawn.numberedBy = table.numberedBy;
+  if (table.fixes.length || table.phase === "checking") drawn.arrows = [];
+  if (scoreboard.dice && table.phase === "moving" && table.numberedBy) drawn.arrows = [];
+  if (table.undone) drawn.arrows = table.undone.arrows;
+  if (table.illegal) Object.assign(drawn, table.illegal, { todo: true, tone: "bad" });
+  return drawn;
+}
+
+/** What this view adds for itself, in the same form as another part would. */
+function ownExtras(parts) {
+  const { table, scoreboard } = parts;
+  if (table.candidates) return question(parts);
+  if (table.boardLost) {
+    const aim = { label: _("Aim the camera"), onclick: () => (location.hash = "#/set-up/camera"), primary: true };
+    return { stage: livePicture(), actions: [aim] };
+  }
+  if (table.phase === "game_over" && !table.inLesson && !table.fixes.length) {
+    if (setUpShownAt === table.step)
+      return { stage: new Board().render({ checkers: scoreboard.firstBoard, numberedBy: null }) };
+    return { actions: [{ label: _("Show the set-up"), onclick: redrawing(() => (setUpShownAt = table.step)) }] };
+  }
+  const needsEntry = table.canEnter && table.lines.some((each) => each.asksForEntry);
+  return { actions: [needsEntry && enterAction(parts)] };
+}
+
+const enterAction = (parts) => ({ label: _("Show the play"), onclick: redrawing(() => openEditor(parts, true)) });
+
+function question(parts) {
+  const { candidates, asked, step, canEnter, hasPicture } = parts.table;
+  const { player } = parts.scoreboard;
+  const image = h("img.photo", { key: step, src: `api/look.jpg?${step}`, alt: _("What the camera saw") });
+  const numberedBy = prefers("numbers") ? player : null;
+  const count = _("Possibility {number} of {total}.", { number: asked + 1, total: candidates.length });
+  return {
+    stage: new Board().render({ ...candidates[asked], player, numberedBy }),
+    picture: hasPicture && {
+      image,
+      caption: _("What the camera saw"),
+      onclick: () => openSheet(_("What the camera saw"), () => image),
+    },
+    instruction: candidates.length > 1 ? `${count} ${_("Compare the marked points.")}` : "",
+    actions: [canEnter && enterAction(parts)],
+  };
+}
+
+function picture(shown) {
+  if (!shown) return null;
+  return button([shown.image, h("span", shown.caption), icon(ICONS.plain)], shown.onclick, {
+    class: "picture",
+    "aria-label": shown.caption,
+  });
+}
+
+function message({ tone, text, notation }) {
+  return line(tone, [text, " ", prefers("numbers") && notation && h("span.notation", notation)]);
+}
+
+/** With no buttons the camera reads the dice, so they are asked for only when it is in doubt. */
+function wantsDice({ ownDice, phase, handsFree, lines }) {
+  const isDue = ownDice && (phase === "opening" || phase === "before_roll");
+  return isDue && (!handsFree || lines.some((each) => each.tone === "doubt"));
+}
+
+function refereeActions({ actions, asked }) {
+  // The next player's Done, and the next question's Yes, are new buttons, though they have the same label and place.
+  const asAction = ({ event, ...action }) => ({
+    ...action,
+    key: `${event.seat} ${asked}`,
+    onclick: () => sendEvent(event),
+  });
+  return actions.map(asAction);
+}
+
+/** The usual way on is always at the right end, so it stays under the thumb. */
+function actionRow(actions) {
+  const ordered = [...actions.filter((each) => !each.primary), ...actions.filter((each) => each.primary)];
+  const asButton = ({ label, onclick, primary, key }) =>
+    button(label, onclick, { key, class: primary && "primary", "data-first": Boolean(primary) });
+  return h("div.next", ordered.map(asButton));
+}
+
+function tools(table, others) {
   const undo = () => sendEvent({ event: "undo", seat: table.undoBy });
-  return h(
-    "section.card.verdict",
-    { class: tone, "data-phase": table.phase },
-    h("p.eyebrow", matchLine(scoreboard)),
-    h(
-      "div.said",
-      { "aria-live": "polite" },
-      h("h1", scoreboard.headline),
-      h(
-        "div",
-        extras.map((each) => each.lead),
-      ),
-      table.illegal && illegal(table.illegal),
-      current.filter((each) => each.tone !== detailed).map((each) => line(each.tone, each.text)),
-    ),
-    table.ownDice && table.inTurn && dicePad(table, scoreboard),
-    h(
-      "div.actions",
-      table.actions.map(({ label, event }, index) =>
-        button(label, () => sendEvent(event), {
-          // The next player's Done is a new button, though it has the same label and place.
-          key: event.seat,
-          class: (table.phase === "seating" || (!index && event.gesture.endsWith("tap"))) && "primary",
-          "data-first": !index && event.gesture.endsWith("tap"),
-        }),
-      ),
-    ),
-    h(
-      "div",
-      extras.map((each) => each.tools),
-    ),
-    h(
-      "div",
-      extras.map((each) => each.news),
-    ),
-    h(
-      "div.actions.quiet",
-      button([icon(ICONS.undo), _("Undo")], undo, { disabled: !table.undoBy }),
-      button([icon(ICONS.turn), _("Turn the board")], redrawing(turnBoard)),
-    ),
-  );
+  const newMatch = () => (location.hash = "#/set-up/match");
+  return [
+    !table.isFirstGame &&
+      !table.inLesson && { label: _("Undo"), icon: ICONS.undo, onclick: undo, disabled: !table.undoBy },
+    table.isInPlay &&
+      !table.inLesson && { label: _("Resign"), icon: ICONS.flag, onclick: openResigning, disabled: !table.resigning },
+    !table.isInPlay && !table.inLesson && { label: _("New match"), icon: ICONS.players, onclick: newMatch },
+    ...others,
+    { label: _("Options"), icon: ICONS.more, onclick: openOptions },
+  ].filter(Boolean);
 }
 
-function illegal({ rule, wayBack }) {
-  const steps = h(
-    "div.way-back",
-    h("p", _("To start again, follow the arrows:")),
-    h(
-      "ul",
-      wayBack.map((step) => h("li", step)),
-    ),
-  );
-  return [line("bad", rule), wayBack.length > 0 && steps];
-}
-
-function question({ candidates, step }, { player }) {
-  const answer = (yes, candidate) => () => sendEvent({ event: "answer", yes, candidate });
-  const option = ({ text, ...shown }, index) =>
-    button([new Board().render({ ...shown, player }), h("span", text)], answer(true, index), { class: "candidate" });
-  return h(
-    "section.card.question",
-    { tabindex: -1, "data-first": true },
-    line("doubt", _("Tap the board that is on the table.")),
-    h(
-      "div.candidates",
-      h("img.photo", {
-        key: step,
-        src: `api/look.jpg?${step}`,
-        alt: _("What the camera saw"),
-        onerror: (event) => (event.target.style.display = "none"),
-      }),
-      candidates.map(option),
-    ),
-    button(_("None of these"), answer(false, candidates.length - 1)),
-  );
+function tool({ label, icon: path, onclick, disabled, pressed }) {
+  return button([icon(path), h("span", label)], onclick, { key: label, disabled, "aria-pressed": pressed?.toString() });
 }
 
 export const views = [
