@@ -4,6 +4,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from itertools import chain
 
+from pi_companion.rules import Variant
 from pi_companion.simulator.looks import PICTURE_SIZE
 from pi_companion.simulator.script import USUAL, Script
 from pi_companion.simulator.table import SimulatedTable
@@ -11,11 +12,22 @@ from pi_companion.storage.layouts import load_layout
 from tests.filming import Film, write_video
 
 
-def film(file, layout, seed, *, turns=(1000,), customs=USUAL, size=PICTURE_SIZE, rates=(8, 2), preset="ultrafast"):
+def film(
+    file,
+    layout,
+    seed,
+    *,
+    turns=(1000,),
+    customs=USUAL,
+    size=PICTURE_SIZE,
+    rates=(8, 2),
+    preset="ultrafast",
+    variant=Variant.BACKGAMMON,
+):
     """One game for each number in `turns`, which cuts it short. Returns their truth."""
     table = SimulatedTable(load_layout(layout), seed, size)
     script = Script(table, seed, customs)
-    beats = chain.from_iterable(chain(script.set_up(), script.game(most_turns=most)) for most in turns)
+    beats = chain.from_iterable(chain(script.set_up(variant), script.game(most_turns=most)) for most in turns)
     write_video(Film(table, seed).frames(beats, *rates), file, preset)
     return truth_of(script)
 

@@ -5,7 +5,6 @@ from math import dist
 
 from pi_companion.arrays import Array
 from pi_companion.board.cube import SeenCube
-from pi_companion.rules.moves import CHECKERS
 from pi_companion.rules.sides import Side
 from pi_companion.value import Value
 
@@ -42,10 +41,9 @@ class Checkers(Value):
     handled: Array
     """The evidence in nats that checkers were handled, from their faces and rims alone. It is all that a pile shows."""
 
-    @property
-    def are_all_in_view(self) -> bool:
-        """Whether all thirty are seen on the board."""
-        return not self.hidden.any() and bool((self.counts.sum(axis=0) == CHECKERS).all())
+    def are_all_in_view(self, a_side: int) -> bool:
+        """Whether so many of each side are seen on the board."""
+        return not self.hidden.any() and bool((self.counts.sum(axis=0) == a_side).all())
 
 
 class Die(Value):

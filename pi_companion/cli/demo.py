@@ -28,6 +28,7 @@ USUAL_LENGTH = 3
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Chooses the board, light, dice and plays.")
 @click.option("--layout", default="classic", metavar="NAME", help="classic, joompex, another name, or a .toml file.")
 @options.length
+@options.variant
 @click.option("--export", type=options.FILE, metavar="FILE.mat", help="Write the match there when the demo ends.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.host
@@ -40,6 +41,7 @@ def demo(
     seed: int | None,
     layout: str,
     length: int | None,
+    variant: str | None,
     export: Path | None,
     force: bool,
     host: str | None,
@@ -56,7 +58,8 @@ def demo(
 
     headless = headless or as_json
     length = USUAL_LENGTH if length is None and not (headless or terminal) else length
-    settings = Settings().overridden(language=language, page={"host": host, "port": port}, match={"length": length})
+    terms = {"length": length, "variant": variant}
+    settings = Settings().overridden(language=language, page={"host": host, "port": port}, match=terms)
     board = load_layout(layout)
     seed = secrets.randbelow(10_000) if seed is None else seed
     if export and (export.is_dir() or not export.parent.is_dir()):

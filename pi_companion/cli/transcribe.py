@@ -9,6 +9,7 @@ import click
 
 from pi_companion.cli import options
 from pi_companion.errors import InputError
+from pi_companion.rules import Variant
 from pi_companion.rules.scoring import MAX_LENGTH
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 @click.option("--names", nargs=2, default=("Light", "Dark"), metavar="LIGHT DARK", help="The players, in game 1.")
 @click.option("--length", type=click.IntRange(0, MAX_LENGTH), metavar="N", help="Points to win. By default money.")
 @click.option("--start", metavar="ID", help="The Position ID, GNU ID or XGID that the first video starts from.")
+@options.variant
 @options.layout
 @options.as_json
 def transcribe(
@@ -32,6 +34,7 @@ def transcribe(
     names: tuple[str, str],
     length: int | None,
     start: str | None,
+    variant: str | None,
     layout: str | None,
     as_json: bool,
 ) -> None:
@@ -49,7 +52,8 @@ def transcribe(
     from pi_companion.session.transcribe import Transcription
     from pi_companion.storage.layouts import load_layout
 
-    terms = check({"names": names, "length": length or 0, "own_dice": True, "start": start}, Terms).as_started()
+    given = {"names": names, "length": length or 0, "start": start, "variant": variant or Variant.BACKGAMMON}
+    terms = check(given | {"own_dice": True}, Terms).as_started()
     if length is not None and length != terms.length:
         raise InputError(f"--length is {length}, and the ID says {terms.length}. Leave out --length.")
     transcription = Transcription(videos, terms, BoardHint(load_layout(layout) if layout else None))

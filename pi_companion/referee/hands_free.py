@@ -24,7 +24,8 @@ MAX_ROLLS_ASKED = 6
 
 
 def watched(state: RefereeState, view: events.Watched) -> None:
-    match = Match(state.upcoming_terms) if state.match.closed else state.match
+    awaits_other_game = state.match.is_over and state.match.terms.variant is not state.upcoming_terms.variant
+    match = Match(state.upcoming_terms) if state.match.closed or awaits_other_game else state.match
     if not match.terms.hands_free and not (match.is_over and state.upcoming_terms.hands_free):
         return
     live = state.tracking

@@ -164,3 +164,6 @@ def partial_plays(position: Position, order: tuple[int, ...]) -> list[list[Play]
             break
         steps.append(longer)
     return steps
+
+
+OPENINGS = tuple(map(Position.opening, Variant))

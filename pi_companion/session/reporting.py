@@ -27,7 +27,6 @@ from pi_companion.messages.notices import BoardFound
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Phase, Status
 from pi_companion.pictures import from_jpeg, to_jpeg
-from pi_companion.rules import Position
 from pi_companion.session.recent_turns import Step, Verdict
 from pi_companion.session.replay import Replay
 from pi_companion.storage.recording import EVENTS_FILE, FORMAT_VERSION, as_line
@@ -70,7 +69,7 @@ def _report_of_set_up(
         picture = capture()
     except CameraError as error:
         raise InputError(_(str(error))) from None
-    line = as_line(events.BoardSetUp(Position.opening()), 0, hint.layout, hint.corners_in(picture))
+    line = as_line(events.BoardSetUp(status.terms.opening), 0, hint.layout, hint.corners_in(picture))
     return _report([*_opening(facts, status), (line, to_jpeg(picture))], "", *_read(picture, hint, None), status)
 
 

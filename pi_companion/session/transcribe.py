@@ -14,7 +14,6 @@ from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
 from pi_companion.match.terms import Terms
 from pi_companion.pictures import to_jpeg
-from pi_companion.rules.situation import Situation
 from pi_companion.session.transcript_writer import TranscriptWriter
 from pi_companion.session.video_playback import VideoPlayback
 from pi_companion.storage import transcripts
@@ -62,8 +61,8 @@ class Transcription:
 
     def _transcribe(self, output: Path, looks: Path, folder: Path, on_progress: Callable[[float], None]) -> Transcript:
         terms, scanner, videos, offset = self._terms, Scanner(), [], 0.0
-        start = Situation.from_id(terms.start) if terms.start else None
-        tracker = Tracker(Stakes(terms.length or 0, beavers=not terms.length, jacoby=terms.jacoby, start=start))
+        length, start = terms.length or 0, terms.situation
+        tracker = Tracker(Stakes(length, beavers=not length, jacoby=terms.jacoby, start=start, variant=terms.variant))
         watcher = Watcher(scanner, Observer(scanner))
         for file in self._files:
             with closing(VideoPlayback(file)) as playback:

@@ -95,7 +95,7 @@ class TranscriptWriter:
 
     def _take_start(self, set_up: steps.SetUp) -> None:
         """The terms hold the score and the cube that the first game starts with, as light sees them."""
-        given = Situation.from_id(self.terms.start) if self.terms.start else None
+        given = self.terms.situation
         self.terms = replace(self.terms, start=None)
         if set_up.position and (set_up.cube > 1 or any(set_up.score)):
             owner = None if set_up.cube_owner is None else int(set_up.cube_owner is Side.DARK)

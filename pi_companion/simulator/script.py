@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_companion.rules import Fault, Play, Position
+from pi_companion.rules import Fault, Play, Position, Variant
 from pi_companion.rules.moves import Dice, make
 from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.dice_box import DiceBox
@@ -74,13 +74,13 @@ class Script:
     def clear_dice(self) -> None:
         self._box.pick_up(*Side)
 
-    def set_up(self) -> Iterator[Beat]:
+    def set_up(self, variant: Variant = Variant.BACKGAMMON) -> Iterator[Beat]:
         """From checkers that lie anyhow."""
         self.clear_dice()
-        board = Position.opening()
+        board = Position.opening(variant)
         for _ in range(12):
             board = self._rng.choice(board.legal_plays(self._roll())).result
-        for each in (board, Position.opening()):
+        for each in (board, Position.opening(variant)):
             self._table.arrange(each)
             self._table.tidy()
             yield from (self._reach(Side.LIGHT), Beat(2.0))

@@ -10,8 +10,7 @@ from pi_companion.board.layout import BAR_PLACE
 from pi_companion.board.observation import Checkers
 from pi_companion.board.orientation import ORIENTATIONS, Orientation
 from pi_companion.match.game import CubeWord
-from pi_companion.rules import Position
-from pi_companion.rules.moves import CHECKERS, HOME, pips
+from pi_companion.rules.moves import HOME, pips
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.endings import ended
 from pi_companion.tracking.hypothesis import Hypothesis, Stakes, State
@@ -19,7 +18,6 @@ from pi_companion.tracking.likelihood import Memory, may_be_piled, plain_costs, 
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.steps import CubeStep, Gap, SetUp
 
-OPENING = Position.opening()
 MAX_HIDDEN_IN_SET_UP = 4
 MAX_MOVED_FROM_SET_UP = 6
 """A board that differs by no more checkers may be a game whose set-up was not seen."""
@@ -30,7 +28,9 @@ MAX_PILED = 4
 
 def no_game(stakes: Stakes) -> Hypothesis:
     """The table before anything has been seen."""
-    return Hypothesis(State(OPENING, Side.LIGHT, Orientation(), is_opening=True, stopped=True), stakes, Memory.blank())
+    return Hypothesis(
+        State(stakes.opening, Side.LIGHT, Orientation(), is_opening=True, stopped=True), stakes, Memory.blank()
+    )
 
 
 def set_ups(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
@@ -66,15 +66,16 @@ def read_positions(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
     old, weights, checkers = stopped.state, look.weights, look.checkers
     next_sign = max(old.next_sign, look.signs.count - 1)
     cost = weights.read_position + look.cost_of_passing(old, next_sign)
+    a_side = old.position.checkers
     for orientation in ORIENTATIONS:
-        for board in _whole_boards(checkers, orientation):
-            now, before = (position_of(each, Side.LIGHT, orientation) for each in (board, old.board))
+        for board in _whole_boards(checkers, orientation, a_side):
+            now, before = (position_of(each, Side.LIGHT, orientation, a_side) for each in (board, old.board))
             gone_back = min(pips(now.mover) - pips(before.mover), pips(now.opponent) - pips(before.opponent))
             goes_on = not (old.is_opening or old.position.points_lost) and gone_back < NEW_GAME_PIPS
-            if now == OPENING or (goes_on and orientation != old.orientation):
+            if now == stopped.stakes.opening or (goes_on and orientation != old.orientation):
                 continue
             for player in Side:
-                state = State(position_of(board, player, orientation), player, orientation, next_sign)
+                state = State(position_of(board, player, orientation, a_side), player, orientation, next_sign)
                 if goes_on:
                     found = _resumed(stopped, state, cost, look)
                 else:
@@ -93,7 +94,7 @@ def _first_states(stopped: Hypothesis) -> Iterator[State]:
                 owner = None if start.cube.owner is None else (player, player.other)[start.cube.owner]
                 yield State(start.position, player, orientation, cube=start.cube.value, cube_owner=owner)
             else:
-                yield State(OPENING, player, orientation, is_opening=True)
+                yield State(stopped.stakes.opening, player, orientation, is_opening=True)
 
 
 def _set_up(stopped: Hypothesis, state: State, cost: float, look: Look) -> Hypothesis:
@@ -144,18 +145,19 @@ def _with_cube(state: State, look: Look) -> State:
 
 def _is_near(checkers: Checkers, state: State) -> bool:
     differences = np.abs(checkers.counts - state.board)[~checkers.hidden]
-    return bool(differences.sum() <= 2 * MAX_MOVED_FROM_SET_UP and checkers.hidden.sum() < BAR_PLACE / 2)
+    moved = min(MAX_MOVED_FROM_SET_UP, state.position.checkers)
+    return bool(differences.sum() <= 2 * moved and checkers.hidden.sum() < BAR_PLACE / 2)
 
 
-def _whole_boards(checkers: Checkers, orientation: Orientation) -> list[Array]:
+def _whole_boards(checkers: Checkers, orientation: Orientation, a_side: int) -> list[Array]:
     """The boards that a game could be in, with any checkers that are missing put on one pile or another."""
     boards = [checkers.counts]
     if checkers.hidden.any() or checkers.counts[:BAR_PLACE].all(axis=1).any():
         return []
     for side, places in enumerate(orientation.places()):
         own = checkers.counts[:, side]
-        missing = CHECKERS - own.sum()
-        if not 0 <= missing < CHECKERS:
+        missing = a_side - own.sum()
+        if not 0 <= missing < a_side:
             return []
         if missing and own[places[HOME:]].any():
             piles = np.flatnonzero(checkers.full & (own > 0)).tolist() if missing <= MAX_PILED else []

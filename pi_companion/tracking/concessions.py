@@ -3,7 +3,7 @@
 from math import ceil, erf, sqrt
 
 from pi_companion.rules import BAR, OFF, Position
-from pi_companion.rules.moves import CHECKERS, HOME, Counts, facing, pips
+from pi_companion.rules.moves import HOME, Counts, facing, pips
 
 PIPS_A_ROLL = 49 / 6
 MOVES_A_ROLL = 7 / 3
@@ -46,7 +46,7 @@ def _first(own_rolls: float, other_rolls: float) -> float:
 
 
 def _rolls_to_finish(side: Counts) -> float:
-    left = CHECKERS - side[OFF]
+    left = sum(side) - side[OFF]
     moves = sum(ceil(point / HOME) * count for point, count in enumerate(side))
     return max(moves / MOVES_A_ROLL, (pips(side) + min(WASTED_PIPS, 1.5 * left)) / PIPS_A_ROLL)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pi_companion.arrays import Array
 from pi_companion.board.orientation import Orientation
-from pi_companion.rules import Position
+from pi_companion.rules import Position, Variant
 from pi_companion.rules.moves import ALL_ROLLS
 from pi_companion.rules.sides import Side
 from pi_companion.rules.situation import Situation
@@ -21,7 +21,7 @@ MAX_MARGIN_NATS = 12.0
 
 
 class Stakes(Value):
-    """What the rules of the cube depend on. The score is light's, then dark's."""
+    """What is played, and what the rules of the cube depend on. The score is light's, then dark's."""
 
     length: int = 0
     has_cube: bool = True
@@ -32,6 +32,11 @@ class Stakes(Value):
     start: Situation | None = None
     """What the first game starts from, until it has begun."""
     has_begun: bool = False
+    variant: Variant = Variant.BACKGAMMON
+
+    @property
+    def opening(self) -> Position:
+        return Position.opening(self.variant)
 
 
 class State(Value):

@@ -32,10 +32,10 @@ def boards_of(positions: list[Position], on_roll: Side, orientation: Orientation
     return rows.reshape(len(positions), -1)[:, _columns(orientation, on_roll)]
 
 
-def position_of(board: Array, on_roll: Side, orientation: Orientation) -> Position:
-    """The checkers that are on no place are borne off."""
+def position_of(board: Array, on_roll: Side, orientation: Orientation, a_side: int) -> Position:
+    """Each side has `a_side` checkers, and those that are on no place are borne off."""
     light, dark = (board[places, side].tolist() for side, places in enumerate(orientation.places()))
-    position = Position((CHECKERS - sum(light), *light), (CHECKERS - sum(dark), *dark))
+    position = Position((a_side - sum(light), *light), (a_side - sum(dark), *dark))
     return position if on_roll is Side.LIGHT else position.turned
 
 
@@ -148,8 +148,8 @@ class Likelihood:
             costs[BAR_PLACE] = np.minimum.accumulate(costs[BAR_PLACE, ::-1])[::-1]
         return light, dark
 
-    def likeliest_near(self, near: Array, may_bear_off: tuple[bool, bool]) -> tuple[float, Array]:
-        """The best board with no rule imposed, but for having 15 a side that mostly lie as in `near`.
+    def likeliest_near(self, near: Array, may_bear_off: tuple[bool, bool], a_side: int) -> tuple[float, Array]:
+        """The best board with no rule imposed, but for having `a_side` checkers that mostly lie as in `near`.
 
         Its cost counts the checkers that differ from `near`, and not the evidence against it.
         """
@@ -164,7 +164,7 @@ class Likelihood:
                 prices = table[PLACES, other[:, 0], other[:, 1]] - table[PLACES, board[:, 0], board[:, 1]]
                 prices[other[:, side] == board[:, side]] = np.inf
                 price_of_surplus = step + lost * (surplus > 0 or not may_bear_off[side])
-                if prices.min() > price_of_surplus and board[:, side].sum() <= CHECKERS:
+                if prices.min() > price_of_surplus and board[:, side].sum() <= a_side:
                     cost += abs(surplus) * price_of_surplus
                     break
                 board[prices.argmin()] = other[prices.argmin()]

@@ -10,6 +10,7 @@ from pi_companion.board.orientation import Orientation
 from pi_companion.match.match import Match
 from pi_companion.rules import Position
 from pi_companion.rules.moves import Dice
+from pi_companion.rules.position import OPENINGS
 from pi_companion.rules.sides import Side
 from pi_companion.tracking import beginnings
 from pi_companion.tracking.hypothesis import Hypothesis, Stakes, State
@@ -45,7 +46,7 @@ class LiveTracker:
         """The camera has found this board, which has light on roll."""
         self.turn_to(orientation)
         self.glance(observation)
-        state = State(board, Side.LIGHT, orientation, self.tracker.signs.count, is_opening=board == beginnings.OPENING)
+        state = State(board, Side.LIGHT, orientation, self.tracker.signs.count, is_opening=board in OPENINGS)
         memory = Memory.blank().showing(state.board, observation.checkers) if observation else Memory.blank()
         self.throw = self._place = None
         self._start(Hypothesis(state, self.record.stakes, memory))
@@ -55,7 +56,7 @@ class LiveTracker:
         signs, best = self.tracker.signs, self.tracker.best
         numbers = [each.throw for each in best.steps(len(self.written)) if isinstance(each, PlayStep)]
         first = min([best.state.next_sign, signs.count, *(number for number in numbers if number is not None)])
-        state = State(step.position or beginnings.OPENING, step.player, step.orientation, first, step.position is None)
+        state = State(step.position or best.stakes.opening, step.player, step.orientation, first, step.position is None)
         self.record, self.throw = Hypothesis(state, best.stakes, best.memory.restated(state.board)), None
 
     def turn_to(self, orientation: Orientation | None) -> None:
@@ -201,7 +202,7 @@ class LiveTracker:
 
     def _state(self, match: Match, next_sign: int) -> State:
         if not match.games or match.closed:
-            return replace(beginnings.no_game(Stakes()).state, next_sign=next_sign)
+            return replace(beginnings.no_game(_stakes(match)).state, next_sign=next_sign)
         game = match.games[-1]
         owner = next((side for side in Side if game.seat(side).number == game.cube.owner), None)
         return State(
@@ -227,14 +228,14 @@ class LiveTracker:
 def _place(match: Match) -> object:
     """Equal for as long as the same turn is being played."""
     if match.closed or not match.games:
-        return match.terms.start
+        return match.terms.start, match.terms.variant
     game = match.games[-1]
     return len(match.games), len(game.history), game.board, game.is_opening or game.player, game.result
 
 
 def _stakes(match: Match) -> Stakes:
     terms = match.terms
-    stakes = Stakes(terms.length or 0, terms.has_cube, terms.beavers, terms.jacoby)
+    stakes = Stakes(terms.length or 0, terms.has_cube, terms.beavers, terms.jacoby, variant=terms.variant)
     if match.closed or not match.games:
         return replace(stakes, start=None if match.closed else match.start)
     game = match.games[-1]

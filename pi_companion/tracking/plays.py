@@ -66,9 +66,10 @@ def illegal_results(
     boards = np.concatenate([legal.boards, state.board[None]])
     costs = likelihood.costs(boards)
     if costs.min() > weights.illegal_play - weights.sure:
+        may_bear_off, a_side = (state.player is Side.LIGHT, state.player is Side.DARK), state.position.checkers
         for near in boards[np.argsort(costs)[:NEAREST_PLAYS]]:
-            price, board = likelihood.likeliest_near(near, (state.player is Side.LIGHT, state.player is Side.DARK))
-            result = position_of(board, state.player.other, state.orientation)
+            price, board = likelihood.likeliest_near(near, may_bear_off, a_side)
+            result = position_of(board, state.player.other, state.orientation, a_side)
             prices[result] = min(weights.illegal_play + price, prices.get(result, np.inf))
     blameless = {*legal.results, state.position.turned}
     return {result: price for result, price in prices.items() if result not in blameless}

@@ -124,9 +124,8 @@ class Tracker:
         carried, checkers = copy(hypothesis), look.checkers
         carried.memory = hypothesis.memory.after_look(checkers, self.weights)
         if ((checkers.touch == Touch.TOUCHED) & ~checkers.hidden).any():
-            handling = self.weights.stopped_look + (
-                self.weights.stopped_whole_board if checkers.are_all_in_view else 0.0
-            )
+            is_whole = checkers.are_all_in_view(hypothesis.state.position.checkers)
+            handling = self.weights.stopped_look + (self.weights.stopped_whole_board if is_whole else 0.0)
             if hypothesis.state.stopped:
                 carried.cost += handling
             elif _waiting_side_cost(carried, look) > self.weights.lost:
@@ -242,7 +241,8 @@ def _outlook(hypothesis: Hypothesis, look: Look) -> float:
     costs = [(look.cost_of_ignoring(state, sign), sign) for _, sign in look.pending(state)]
     total = sum(cost for cost, _ in costs)
     if state.stopped:
-        return total + weights.in_mid_play + (weights.stopped_whole_board if look.checkers.are_all_in_view else 0.0)
+        is_whole = look.checkers.are_all_in_view(state.position.checkers)
+        return total + weights.in_mid_play + (weights.stopped_whole_board if is_whole else 0.0)
     may_move = not state.doubled and not state.position.points_lost
     throws = (cost - weights.lifted_early * sign.is_gone for cost, sign in costs if isinstance(sign, Throw))
     pairs = [sign for _, sign in costs if isinstance(sign, Throw) and len(sign.dice) != 1]

@@ -10,6 +10,7 @@ from pi_companion.board.orientation import ORIENTATIONS, Orientation
 from pi_companion.messages.notices import Misplacement, SetUpProblem
 from pi_companion.rules import Position
 from pi_companion.rules.moves import CHECKERS
+from pi_companion.rules.position import OPENINGS
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import Geometry
 from pi_companion.vision.checkers import evidence
@@ -123,13 +124,13 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
         return Calibration(detections, orientation, board, None)
     covered = bool(hidden_places(scanner, picture, detections).any())
     layout = detections.geometry.layout
-    problem = SetUpProblem(True, covered, misplaced, board == OPENING, orientation=orientation, layout=layout)
+    problem = SetUpProblem(True, covered, misplaced, board in OPENINGS, orientation=orientation, layout=layout)
     return Calibration(detections, orientation, board, problem)
 
 
 def _best_orientation(detections: Detections, board: Position) -> tuple[Orientation, Array, Array]:
     """The orientation, the doubt of its count on each place, and the counts that were seen."""
-    costs = evidence.costs(detections) if board == OPENING else evidence.with_any_piles(detections)
+    costs = evidence.costs(detections) if board in OPENINGS else evidence.with_any_piles(detections)
 
     def nats(orientation: Orientation) -> Array:
         return evidence.against(costs, orientation.counts(board))

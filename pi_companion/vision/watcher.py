@@ -7,6 +7,7 @@ from pi_companion.arrays import Picture
 from pi_companion.board.cube import CubePlace
 from pi_companion.board.hint import BoardHint
 from pi_companion.board.observation import Observation
+from pi_companion.rules.position import OPENINGS
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.changes import NEAR_CELLS
@@ -63,7 +64,7 @@ class Watcher:
             self.motion.want_look(self._searched_at + SEARCH_SECONDS)
             return
         self._searched_at, self._searches = seconds, self._searches + 1
-        found = calibrate(self._scanner, picture, hint.layout, hint.corners_in(picture), trusting=True)
+        found = calibrate(self._scanner, picture, hint.layout, hint.corners_in(picture), OPENINGS, trusting=True)
         is_covered = found.problem is not None and found.problem.covered
         if found.detections and (not is_covered or self._searches > PATIENT_SEARCHES):
             self._observer.learn_board(found.detections)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pi_companion.rules import Variant
 from pi_companion.simulator.script import Customs
 from pi_companion.vision.picture_files import load_picture
 from tests.filming import write_video
@@ -58,3 +59,12 @@ def test_an_earlier_file_is_not_overwritten(command, tmp_path):
     assert "--force" in command.refusal("transcribe", tmp_path / "kept.mkv")
     assert "No game was found" in command.refusal("transcribe", tmp_path / "kept.mkv", "--force")
     assert (tmp_path / "kept.mat").read_text() == "kept"
+
+
+def test_a_video_of_hypergammon_is_transcribed_as_that(command, tmp_path):
+    (truth,) = film(
+        tmp_path / "a.mkv", "classic", 4, turns=(3,), customs=PLAIN, rates=(2, 1), variant=Variant.HYPERGAMMON
+    )
+    lines, _ = reported(command.json("transcribe", tmp_path / "a.mkv", "--variant", "hypergammon"))
+    assert lines == truth
+    assert "HyperGammon" in (tmp_path / "a.mat").read_text()

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -11,9 +12,10 @@ from pi_companion.messages import announcements as say
 from pi_companion.messages import events
 from pi_companion.messages.events import Gesture
 from pi_companion.messages.status import Phase
-from pi_companion.rules import Fault, Position
+from pi_companion.rules import Fault, Position, Variant
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.script import USUAL, Script
+from pi_companion.simulator.strategy import play_score
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
 from tests.films import lines_of, truth_of
@@ -440,3 +442,17 @@ def test_whole_games_are_recorded_whatever_the_players_habits(seed):
             table.rest()
     assert [lines_of(table.game)] == truth_of(script)
     assert table.phase is Phase.GAME_OVER
+
+
+@pytest.mark.parametrize(("variant", "turns"), [(Variant.NACKGAMMON, 8), (Variant.HYPERGAMMON, 100)])
+def test_a_variant_is_followed_from_its_own_set_up(variant, turns):
+    table, rng, player = WatchedTable(variant=variant), random.Random(1), LIGHT
+    position, truth = Position.opening(variant), []
+    while len(truth) < turns and not position.points_lost:
+        dice = rng.sample(range(1, 7), 2)
+        play = max(position.legal_plays(tuple(dice)), key=play_score)
+        table.turn(player, dice, str(play))
+        truth.append(f"{player} {max(dice)}{min(dice)} {play}".strip())
+        position, player = play.result, player.other
+    assert table.record == truth
+    assert bool(table.game.result) == (variant is Variant.HYPERGAMMON)
