@@ -135,9 +135,13 @@ class BoardLink:
             self._publish(Topic.ONLINE, ONLINE)
 
     def _follow(self, messages: list[Message], status: Status) -> None:
+        has_begun_another = status.earlier_match is not self._status.earlier_match
+        matches = [status.earlier_match, status.match] if has_begun_another else [status.match]
+        is_lesson = status.coaching.study or self._status.coaching.study
         self._status = status
-        if self._connection and not status.coaching.study and (result := self._outbox.follow(status.match)):
-            self._send(result)
+        if self._connection and not is_lesson:
+            for result in filter(None, map(self._outbox.follow, matches)):
+                self._send(result)
         for message in messages:
             match message:
                 case say.Chosen(MenuItem.CLUB_MATCH):

@@ -74,6 +74,8 @@ class Status(Value):
 
     phase: Phase
     match: Match
+    earlier_match: Match
+    """The match before this one. With no buttons, one picture may both end a match and begin the next."""
     game: Game
     """The game in play or just ended, or else an empty one."""
     active: Side

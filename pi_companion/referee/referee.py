@@ -48,6 +48,7 @@ class Referee:
         return Status(
             phase=state.phase,
             match=state.match,
+            earlier_match=state.earlier_match,
             game=state.game,
             active=state.active,
             clocks=self._clocks.reading,

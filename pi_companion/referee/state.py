@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from pi_companion.match import cube
 from pi_companion.match.candidates import Candidate
-from pi_companion.match.facts import Edited, Fact, GameBegan, Played
+from pi_companion.match.facts import Edited, Fact, GameBegan, MatchBegan, Played
 from pi_companion.match.game import Game
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Terms
@@ -44,6 +44,7 @@ class RefereeState:
     next_terms: Terms
     allow_dead_cube: bool = False
     match: Match = field(default_factory=lambda: Match(closed=True))
+    earlier_match: Match = field(default_factory=lambda: Match(closed=True))
     phases: Phases = field(default_factory=Phases)
     """Only `advance` changes them."""
     mover: Side | None = None
@@ -114,6 +115,8 @@ class RefereeState:
 
     def record(self, fact: Fact) -> None:
         """Add a fact to the match. A lesson leaves nothing in the journal, so its facts are no effects."""
+        if isinstance(fact, MatchBegan):
+            self.earlier_match = self.match
         self.match = self.match.after(fact)
         self.new_facts.append(fact)
         if not self.coaching.study:

@@ -17,6 +17,8 @@ from pi_companion.rules.sides import Side
 from pi_companion.storage.broker_address import BrokerAddress
 from tests.club.parts import until
 from tests.referee.scripted_game import ScriptedGame
+from tests.referee.watched_table import WatchedTable
+from tests.rules.positions import position
 
 FINAL = NextMatch(id="final", names=("Ann", "Bob"), length=1, event="Open")
 
@@ -25,7 +27,7 @@ class LinkedTable(ScriptedGame):
     link = None
 
     def __init__(self, outbox):
-        super().__init__(length=1)
+        super().__init__(length=1, seed="secret")
         self.posted = []
         self.link = BoardLink(outbox, self.posted.append, self.referee.status)
 
@@ -75,7 +77,7 @@ def test_a_board_publishes_its_play_but_not_the_seed_of_its_dice(broker, table):
     state = until(lambda: [each for each in viewer.on("/state") if each["last_play"]])[-1]
     assert (state["last_play"], state["position"], state["playing"]) == (str(play), table.game.board.id, True)
     everything = b"".join(payload for _, payload in viewer.heard)
-    assert b'"0-0"' not in everything
+    assert b"secret-" not in everything
     assert broker.users.passwords["table-1"].encode() not in everything
 
 
@@ -101,6 +103,16 @@ def test_a_match_that_ends_as_the_power_fails_gets_its_result_at_the_next_start(
     table.resign(Side.DARK)
     assert Outbox(tmp_path / "outbox.json").follow(table.match).score == (1, 0)
     assert Outbox(tmp_path / "outbox.json").follow(table.match) is None
+
+
+def test_a_match_that_is_seen_to_be_over_only_as_the_next_is_set_up_is_published(broker, tmp_path):
+    viewer, table = broker.client(), WatchedTable(position({2: 3, 1: 3}, {6: 8, 5: 6}), length=1)
+    with closing(BoardLink(tmp_path / "outbox.json", lambda item: None, table.referee.status)) as link:
+        link.connect(broker.users.address("table-1"))
+        link.show(table.turn(Side.LIGHT, (2, 1), "2/off 1/off"), table.referee.status)
+        link.show(table.set_up_again(), table.referee.status)
+        assert table.match.games == ()
+        assert until(lambda: viewer.on("/result"))[0]["score"] == [1, 0]
 
 
 def test_the_clubs_match_begins_only_when_a_player_chooses_it_and_counts_once(broker, table):

@@ -15,11 +15,15 @@ from pi_companion.rules.sides import Side
 from pi_companion.session import RollEvent, json_schema, live_events, simulated_events
 from pi_companion.session.script_output import JsonLines, ScriptOutput
 from tests.referee.scripted_game import ScriptedGame
+from tests.referee.watched_table import WatchedTable
+from tests.rules.positions import position
 
 SCHEMA = json.loads((Path(__file__).parents[2] / "docs" / "events.schema.json").read_bytes())
 
 
-class FollowedGame(ScriptedGame):
+class Followed:
+    """Mixed into a table, it keeps the events that a script would get."""
+
     def __init__(self, *rolls, **terms):
         self.lines = []
         output = ScriptOutput(lambda event: self.lines.append(json.loads(msgspec.json.encode(event))))
@@ -34,6 +38,14 @@ class FollowedGame(ScriptedGame):
 
     def last(self, name):
         return [line for line in self.lines if line["event"] == name][-1]
+
+
+class FollowedGame(Followed, ScriptedGame):
+    pass
+
+
+class FollowedWatching(Followed, WatchedTable):
+    pass
 
 
 def test_the_manuals_schema_is_todays():
@@ -64,6 +76,33 @@ def test_a_game_gives_every_kind_of_event_and_each_fits_the_schema():
     assert [table.last("play")[key] for key in ("turn", "rolls", "play")] == [1, [[3, 1]], "24/20"]
     assert [table.last("cube")[key] for key in ("player", "action", "value")] == ["light", "take", 2]
     assert [table.last("result")[key] for key in ("name", "score", "match_over")] == ["Bob", [0, 4], True]
+
+
+def test_a_script_that_applies_the_cameras_revisions_has_the_record():
+    table = FollowedWatching()
+    table.turn(Side.LIGHT, (3, 1), "8/5 6/5")
+    table.throw("pair", 4, 2).rest()
+    misread = {9: {0: 3, 1: 0}, 11: {0: 3, 1: 0}, 7: {0: 0, 1: 1}, 13: {3: 0, 4: 1}}
+    table.move(Side.DARK, "13/7").rest(other=misread)
+    table.pick_up().rest(other=misread)
+    table.rest()
+    table.turn(Side.LIGHT, (2, 1), "13/10")
+    plays = []
+    for line in table.lines:
+        if line["event"] == "revision":
+            plays = [*line["plays"]]
+        elif line["event"] == "play":
+            plays.append(line["play"])
+            assert line["turn"] == len(plays)
+    assert (table.last("revision")["cause"], plays) == ("camera", ["8/5 6/5", "13/7", "13/10"])
+
+
+def test_a_match_that_is_seen_to_be_over_only_as_the_next_is_set_up_has_its_result():
+    table = FollowedWatching(position({2: 3, 1: 3}, {6: 8, 5: 6}), length=1, names=("Ann", "Bob"))
+    table.turn(Side.LIGHT, (2, 1), "2/off 1/off")
+    table.set_up_again()
+    assert table.match.games == ()
+    assert [table.last("result")[key] for key in ("game", "name", "score", "match_over")] == [1, "Ann", [1, 0], True]
 
 
 def test_a_reader_that_takes_nothing_holds_nothing_up_and_one_that_leaves_is_noticed():
