@@ -7,16 +7,19 @@ from pi_companion import rules
 from pi_companion.cli import commands
 
 FLAGS = {
-    "demo": "--headless --terminal --seed --layout --length --export --force --host --port --language --json",
+    "demo": "--headless --terminal --seed --layout --length --export --force --host --port --language --json --variant",
     "run": "--camera --layout --board --corners --length --names --manner --cube --no-cube --jacoby --no-jacoby "
     "--beavers --no-beavers --own-dice --electronic-dice --hands-free --no-hands-free --clock --no-clock "
-    "--start --coaching --pi --lesson --new --resume --record --appliance --host --port --language --settings",
+    "--start --coaching --pi --lesson --new --resume --record --appliance --host --port --language --settings "
+    "--variant --score --post-crawford --event --site --round --date --json",
+    "club": "--demo --broker --host --port --language",
+    "club broker": "--boards --host --port",
     "read": "--layout --corners --dice-only --save --force --json",
     "calibrate": "--camera --photo --layout --corners --force --settings --json",
     "doctor": "--camera --wiring --settings --json",
     "pair": "--port --settings",
     "replay": "",
-    "transcribe": "--output -o --force --names --layout --json",
+    "transcribe": "--output -o --force --names --variant --layout --json",
     "settle": "--host --port --settings",
     "check": "--json",
     "matches": "",
