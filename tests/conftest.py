@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from pi_companion import language
 from pi_companion.vision.checkers.detections import Scanner
+from tests.club.parts import Broker
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -52,3 +54,12 @@ class Command:
 @pytest.fixture
 def command():
     return Command()
+
+
+@pytest.fixture
+def broker(home):
+    """A real Mosquitto on loopback, set up where `pi-companion club` looks for one."""
+    if not shutil.which("mosquitto_passwd"):
+        pytest.skip("Mosquitto is not installed")
+    with Broker(home / "club" / "broker") as running:
+        yield running

@@ -27,7 +27,9 @@ from pi_companion.terminal.sender_invitation import camera_invitation
 from pi_companion.web.coach import CoachPart
 from pi_companion.web.coach_position import PositionPart
 from pi_companion.web.coach_pupils import PupilsPart
+from pi_companion.web.corrections import Corrections
 from pi_companion.web.history import History
+from pi_companion.web.overlay import Overlay
 from pi_companion.web.pairing import PAIRING_FILE, Pairing
 from pi_companion.web.part import Part
 from pi_companion.web.proof import CodeWatcher
@@ -84,6 +86,8 @@ def add_page(
         SetUp(session, save_settings),
         Voice(settings.speech, voice, save_settings),
         Scoreboard(session.status, session.board_hint.layout),
+        Overlay(session.status, session.coach.engines, settings.page.overlay_key),
+        Corrections(session),
     ]
     pairing = partial(Pairing, journal.with_name(PAIRING_FILE))
     page = Page(parts, listener, settings.page.names, pairing, session.post, secure=secure, watcher=watcher)

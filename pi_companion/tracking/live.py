@@ -230,7 +230,7 @@ def _place(match: Match) -> object:
     if match.closed or not match.games:
         return match.terms.start, match.terms.variant
     game = match.games[-1]
-    return len(match.games), len(game.history), game.board, game.is_opening or game.player, game.result
+    return len(match.games), len(game.history), game.board, game.is_opening or game.player, game.result, _stakes(match)
 
 
 def _stakes(match: Match) -> Stakes:

@@ -13,7 +13,7 @@ from pi_companion.web.part import Host, Part, posted
 
 
 class Corrections(Part):
-    """Correcting the score and the clocks. Its module also adds the variant and the event to the match form."""
+    """Correcting the score and the clocks. Its module also adds the starting score and the event to the match form."""
 
     name = "corrections"
 

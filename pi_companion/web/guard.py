@@ -21,7 +21,7 @@ PAIRING_COST_REQUESTS = 30
 MAX_REMEMBERED_CLIENTS = 1024
 PAIRING_PATHS = ("/api/pair", "/api/pair-by-camera")
 PICTURE_PATH = "/api/sender/picture"
-SPECTATORS_PATHS = (*PAIRING_PATHS, "/api/feed", "/api/words")
+SPECTATORS_PATHS = (*PAIRING_PATHS, "/api/feed", "/api/words", "/api/chances")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",

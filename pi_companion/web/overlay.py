@@ -25,7 +25,10 @@ class _Key(Value):
 
 
 class Overlay(Part):
-    """The chances are never part of the pushed state, so that no player's phone gets them."""
+    """The chances are never part of the pushed state, so that no player's phone gets them.
+
+    A streaming program cannot pair, so their route is open to spectators, and asks for the key instead.
+    """
 
     name, public = "overlay", True
 
@@ -51,7 +54,7 @@ class Overlay(Part):
         if not self._key or not secrets.compare_digest(form.key.encode(), self._key.encode()):
             raise InputError(_("That is not the overlay_key of the settings."))
         status = self._status
-        if not status.match.in_play:
+        if not (status.match.in_play and status.terms.can_be_judged) or status.coaching.study:
             return None
         state = MatchState.of(status.match.terms, status.game)
 

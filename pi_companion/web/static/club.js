@@ -1,7 +1,6 @@
 // The club's television view, and what the director's views share with it.
 
 import { smallBoard } from "./club_board.js";
-import { variants } from "./club_words.js";
 import { h } from "./dom.js";
 import { _ } from "./words.js";
 
@@ -12,6 +11,12 @@ const SHOWN_FIXTURES = 18;
 const SHOWN_WAITING = 4;
 /** With more players than this, the television lists them in smaller type. */
 const CROWD = 12;
+
+export const variants = () => ({
+  backgammon: _("Backgammon"),
+  nackgammon: _("Nackgammon"),
+  hypergammon: _("Hypergammon"),
+});
 
 export const against = (names) => names.map((name) => name || "…").join(" – ");
 

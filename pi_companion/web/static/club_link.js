@@ -2,7 +2,8 @@
 
 import { h } from "./dom.js";
 import { post } from "./link.js";
-import { button, card, field, form, line } from "./widgets.js";
+import { closing } from "./sheet.js";
+import { button, field, form, line, subpage } from "./widgets.js";
 import { _ } from "./words.js";
 
 export const inSetUp = () => h("a.button", { href: "#/broker" }, _("Club and MQTT"));
@@ -16,7 +17,8 @@ export function onTable({ club_link: { offer } }) {
 
 export function afterVerdict({ club_link: { link, called } }) {
   const label = called ? _("Stop calling the director") : _("Call the director");
-  return link !== "none" && button(label, () => post("call-director", { on: !called }));
+  const call = closing(() => post("call-director", { on: !called }));
+  return link !== "none" && button(label, call);
 }
 
 function render({ club_link: { link, broker } }) {
@@ -28,7 +30,8 @@ function render({ club_link: { link, broker } }) {
   };
   const placeholder = "mqtt://table-1:password@192.168.1.20:1884";
   const attrs = { name: "broker", placeholder, required: true, autocomplete: "off", autocapitalize: "none" };
-  return card(
+  return subpage(
+    "#/set-up",
     _("Club and MQTT"),
     h("div", { role: "status" }, line(...lines[link])),
     h("p.note", _("With a broker, this board publishes names, positions and finished matches, but never a picture.")),

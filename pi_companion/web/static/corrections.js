@@ -1,9 +1,8 @@
-// A director at a board: the variant, score and event of a new match, and corrections of the match in play.
+// A director at a board: the score and event of a new match, and corrections of the match in play.
 
-import { variants } from "./club_words.js";
 import { h } from "./dom.js";
 import { post } from "./link.js";
-import { card, choice, field, form, tick } from "./widgets.js";
+import { choice, field, form, subpage, tick } from "./widgets.js";
 import { _ } from "./words.js";
 
 const number = (name, value, most) => h("input", { name, value, type: "number", min: 0, max: most, required: true });
@@ -17,31 +16,29 @@ export const inSetUp = () => h("a.button", { href: "#/corrections" }, _("Correct
 
 export function inMatchForm({ set_up: { terms } }) {
   const text = (name, type = "text") => h("input", { name, type, maxlength: 80, value: terms.occasion[name] ?? "" });
-  const fields = [
-    field(_("Variant"), choice({ name: "variant" }, variants(), terms.variant)),
+  const fields = h(
+    "details",
+    h("summary", _("Starting score and event")),
     h(
-      "details",
-      h("summary", _("Starting score and event")),
-      h(
-        "div.pair",
-        field(_("First player's points"), number("score_a", 0)),
-        field(_("Second player's points"), number("score_b", 0)),
-      ),
-      crawfordTick(false),
-      h("div.pair", field(_("Event"), text("event")), field(_("Site"), text("site"))),
-      h("div.pair", field(_("Round"), text("round")), field(_("Date"), text("date", "date"))),
+      "div.pair",
+      field(_("First player's points"), number("score_a", 0)),
+      field(_("Second player's points"), number("score_b", 0)),
     ),
-  ];
+    crawfordTick(false),
+    h("div.pair", field(_("Event"), text("event")), field(_("Site"), text("site"))),
+    h("div.pair", field(_("Round"), text("round")), field(_("Date"), text("date", "date"))),
+  );
   const occasion = ({ event, site, round, date }) => ({ event, site, round, date: date || null });
-  return { fields, terms: (values) => ({ variant: values.variant, ...scoreOf(values), occasion: occasion(values) }) };
+  return { fields, terms: (values) => ({ ...scoreOf(values), occasion: occasion(values) }) };
 }
 
 const correct = async (path, fields) => (await post(path, fields)) && (location.hash = "#/table");
 
-function scoreCard({ names, score, length, postCrawford }) {
+function scoreForm({ names, score, length, postCrawford }) {
   const points = (name, index) => field(names[index], number(name, score[index], length ? length - 1 : null));
-  return card(
-    _("Score"),
+  return h(
+    "div",
+    h("h2", _("Score")),
     form(
       (values) => correct("correct-score", scoreOf(values)),
       h("div.pair", ["score_a", "score_b"].map(points)),
@@ -51,9 +48,10 @@ function scoreCard({ names, score, length, postCrawford }) {
   );
 }
 
-function clockCard({ names }) {
-  return card(
-    _("Clock"),
+function clockForm({ names }) {
+  return h(
+    "div",
+    h("h2", _("Clock")),
     form(
       ({ seat, minutes, seconds }) => correct("correct-clock", { seat, seconds: 60 * minutes + Number(seconds) }),
       field(_("Whose reserve"), choice({ name: "seat" }, { a: names[0], b: names[1] }, "a")),
@@ -65,8 +63,14 @@ function clockCard({ names }) {
 
 function render({ corrections: { match } }) {
   const hasScore = match && match.length !== null;
-  const note = hasScore || match?.clock ? _("The record shows each correction.") : _("No match has a score or a clock now.");
-  return h("div", card(null, h("p.note", note)), hasScore && scoreCard(match), match?.clock && clockCard(match));
+  const hasEither = hasScore || match?.clock;
+  return subpage(
+    "#/set-up",
+    _("Correct the score or a clock"),
+    h("p.note", hasEither ? _("The record shows each correction.") : _("No match has a score or a clock now.")),
+    hasScore && scoreForm(match),
+    match?.clock && clockForm(match),
+  );
 }
 
 export const views = [{ path: "corrections", inTabs: false, label: () => _("Correct the score or a clock"), render }];

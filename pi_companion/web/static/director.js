@@ -9,9 +9,9 @@ import {
   pairing,
   standingsTable,
   title,
+  variants,
   whereabouts,
 } from "./club.js";
-import { variants } from "./club_words.js";
 import { h } from "./dom.js";
 import { post, redrawing } from "./link.js";
 import { button, card, choice, field, form } from "./widgets.js";
@@ -104,7 +104,7 @@ function drawView({ club: { tournament } }) {
         field(_("Players, one a line"), h("textarea", { name: "names", rows: 7, required: true })),
         field(_("Format"), choice({ name: "format" }, formats, "knockout")),
         field(_("Points to win a match"), points),
-        field(_("Variant"), choice({ name: "variant" }, variants(), "backgammon")),
+        field(_("Game"), choice({ name: "variant" }, variants(), "backgammon")),
         field(_("Event"), text("event")),
         field(_("Site"), text("site")),
         h("button.primary", _("Make the draw")),

@@ -1,8 +1,9 @@
 // The read-only view: #/scoreboard for a television, and #/scoreboard/overlay for a stream.
+// Another part's module may export `inOverlay(parts, key)`, which gives further lines for the stream.
 
 import { Board } from "./board.js";
 import { h } from "./dom.js";
-import { page, redrawing } from "./link.js";
+import { fromModules, page, redrawing } from "./link.js";
 import { matchLine, playerStrip, sidesFromTop } from "./players.js";
 import { prefers, togglePreference } from "./preferences.js";
 import { tick } from "./widgets.js";
@@ -22,7 +23,8 @@ export const numbersTick = () =>
     onchange: redrawing(() => togglePreference("numbers")),
   });
 
-function render({ scoreboard }, [kind]) {
+function render(parts, [kind, key]) {
+  const { scoreboard } = parts;
   const [top, bottom] = sidesFromTop();
   const isOverlay = kind === "overlay";
   const withNumbers = isOverlay || prefers("numbers");
@@ -39,7 +41,7 @@ function render({ scoreboard }, [kind]) {
         h("p.eyebrow", matchLine(scoreboard)),
         page.online ? h("h1", scoreboard.headline) : h("h1.lost", _("No connection to the table")),
         lastPlay && h("p", lastPlay.text, " ", withNumbers && h("span.notation", lastPlay.notation)),
-        !isOverlay && numbersTick(),
+        isOverlay ? fromModules("inOverlay", parts, key) : numbersTick(),
       ),
       playerStrip(scoreboard, bottom, withNumbers),
     ),
