@@ -59,7 +59,8 @@ def test_a_port_that_was_asked_for_and_is_taken_is_a_plain_error(local, command)
 
 def test_a_spectator_gets_the_drawn_board_and_nothing_else(networked):
     client = networked.client
-    assert list(networked.state()["parts"]) == ["scoreboard"]
+    assert list(networked.state()["parts"]) == ["scoreboard", "overlay"]
+    assert list(networked.state()["parts"]["overlay"]) == ["event", "moment"]
     assert {client.get(f"/api/{path}").status_code for path in PRIVATE_GETS} == {401}
     assert {client.post(f"/api/{path}", json={}).status_code for path in PRIVATE_POSTS} == {401}
     assert client.get("/api/feed/../view").status_code == client.get("/%61pi/view").status_code == 401
