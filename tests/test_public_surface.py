@@ -4,7 +4,7 @@ import click
 import pytest
 
 from pi_companion import rules
-from pi_companion.cli import commands
+from pi_companion.cli.commands import commands
 
 FLAGS = {
     "demo": "--headless --terminal --seed --layout --length --export --force --host --port --language --json --variant",
