@@ -15,7 +15,7 @@ QUIET_STEPS = 6
 @dataclass
 class Outcome:
     records: list = field(default_factory=list)
-    """Each match as the referee had it at its end, as a hash of its match file, so that keeping it costs no memory."""
+    """Each match as the referee had it at its end, as its match file."""
     resources: list = field(default_factory=list)
     """After each match."""
     reports: list = field(default_factory=list)
@@ -32,7 +32,7 @@ def play(evening, matches, mishaps, progress=lambda outcome: None):
             mishap = due.popleft()[1]
             steps = _after_a_lull(mishap(evening))
         if not evening.step():
-            outcome.records.append(hash(write_mat(evening.session.status.match)))
+            outcome.records.append(write_mat(evening.session.status.match))
             outcome.resources.append(evening.resources())
             if steps is None:
                 assert check_match(parse_mat(evening.look_back()))[-1].winner is not None
@@ -58,7 +58,7 @@ def play(evening, matches, mishaps, progress=lambda outcome: None):
 def stored_records(file):
     with closing(Journal(file)) as journal:
         matches = (journal.match(number).match for number in reversed(journal.numbers()))
-        return [hash(write_mat(match)) for match in matches if match.is_over]
+        return [write_mat(match) for match in matches if match.is_over]
 
 
 def _after_a_lull(steps):
