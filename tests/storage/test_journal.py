@@ -4,8 +4,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 
+from pi_companion.match.terms import Terms
 from pi_companion.messages.codec import FACTS, dump_fact
 from pi_companion.storage import journal
 from pi_companion.storage.journal import Journal, JournalError, journal_file
@@ -46,7 +48,7 @@ def test_a_journal_of_format_1_opens_whole(home):
     assert len({fields["fact"] for fields in stored} & set(FACTS)) == KINDS_OF_FACT_IN_FORMAT_1
     with closing(Journal(journal_file())) as opened:
         match = opened.match(1)
-    stored[0]["terms"] |= {"coaching": ["off", "off"], "pi": None, "hands_free": False}
+    stored[0]["terms"] = json.loads(msgspec.json.encode(Terms())) | stored[0]["terms"]
     assert json.loads(json.dumps([dump_fact(fact) for fact in match.facts])) == stored
     assert match.match.scores() == [(0, 0), (0, 8), (1, 8), (2, 8)]
 

@@ -9,6 +9,8 @@ import numpy as np
 
 
 class RelayedSensor:
+    has_noise = True
+
     def __init__(self, address):
         self._relay = Client(address)
 
