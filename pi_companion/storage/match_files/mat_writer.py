@@ -108,6 +108,9 @@ def _game_lines(game: Game) -> list[str]:
 def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
     """Each entry's column and text. A line of its own has no column."""
     entries = [entry for entry in game.entries if not isinstance(entry, Rewind)]
+    if game.result and not entries:
+        # GNU Backgammon ignores the result of a game that nothing has begun.
+        yield None, f"; Set Pos={xg_board(game.position)}/0"
     begun = edited = False
     for entry, following in zip(entries, [*entries[1:], None], strict=False):
         begun |= not isinstance(entry, Edit)
