@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
 
 import av
@@ -20,6 +21,7 @@ STILL_FORMATS = "image2,jpeg_pipe,png_pipe"
 NOT_A_VIDEO = "{file} is not a video that can be read. Give an MP4, MOV, MKV, WebM, AVI or TS file."
 DENSE_FRAMES_A_SECOND = 20
 """From this rate on, frames that no other is built from need not be decoded."""
+SEEK_LEADS_SECONDS = (0, 3, 12, 60)
 TS_SYNC_BYTE = 0x47
 TS_PACKET_BYTES = (188, 204)
 """From a packet's sync byte to its end, without and with error correction."""
@@ -61,19 +63,26 @@ class VideoReader:
         """The length in seconds that the file claims, or 0."""
         self._converters: dict[int, av.video.reformatter.VideoReformatter] = {}
 
-    def frames(self) -> Iterator[tuple[float, av.VideoFrame]]:
-        """Each frame comes with its time in seconds, which never runs backwards."""
+    def frames(self, since: float = 0.0, *, threaded: bool = True) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Each frame comes with its time in seconds, which never runs backwards.
+
+        With `since`, they begin at a key frame before that time, or at the start in a file that cannot be sought in.
+        """
         stream = self._container.streams.best("video")
         assert isinstance(stream, av.VideoStream)
         if stream.codec_context is None:
             return
-        stream.codec_context.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO" if threaded else "NONE"
         if (stream.average_rate or 0) >= DENSE_FRAMES_A_SECOND:
             stream.codec_context.skip_frame = "NONREF"
         step = 1 / float(stream.guessed_rate or 30)
         seconds = 0.0
         last = None
-        for frame in self._decoded(stream):
+        decoded = self._decoded(stream)
+        if since and self.length and (first := next(decoded, None)):
+            seconds, last = step, first.time
+            decoded = chain([first], decoded) if last is None else self._sought(stream, last, since)
+        for frame in decoded:
             # Clips that were joined end to end each begin their times anew.
             gap = step if frame.time is None or last is None else frame.time - last
             seconds, last = seconds + (gap if gap >= 0 else step), frame.time
@@ -88,6 +97,17 @@ class VideoReader:
 
     def close(self) -> None:
         self._container.close()
+
+    def _sought(self, stream: av.VideoStream, start: float, since: float) -> Iterator[av.VideoFrame]:
+        """`start` is the first frame's own time. In a file with no index, a seek may land after its goal."""
+        for lead in (*SEEK_LEADS_SECONDS, since):
+            with suppress(av.FFmpegError):
+                self._container.seek(round((start + max(since - lead, 0)) * av.time_base))
+            decoded = self._decoded(stream)
+            first = next(decoded, None)
+            if first and (lead >= since or first.time is None or first.time <= start + since):
+                return chain([first], decoded)
+        return iter(())
 
     def _decoded(self, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
         try:
