@@ -1,4 +1,4 @@
-"""`pi-companion settle` serves the page on which the doubtful turns of videos are settled."""
+"""`pi-companion settle` serves the page on which videos are transcribed and their doubts are settled."""
 
 import signal
 from contextlib import closing
@@ -8,7 +8,6 @@ import click
 
 from pi_companion import language
 from pi_companion.cli import options
-from pi_companion.errors import InputError
 from pi_companion.storage.settings import load_settings
 
 
@@ -17,17 +16,19 @@ from pi_companion.storage.settings import load_settings
 @options.port
 @options.settings
 def settle(host: str | None, port: int | None, settings_file: Path | None) -> None:
-    """Serve the page on which the doubtful turns of transcribed videos are settled. Ctrl-C ends it."""
-    from pi_companion.storage import transcripts
+    """Serve the page on which videos are transcribed and their doubts are settled. Ctrl-C ends it."""
+    from pi_companion.session.transcription_process import TranscriptionProcess
     from pi_companion.terminal.invitation import invitation
     from pi_companion.web.addresses import listen
     from pi_companion.web.server import Page
     from pi_companion.web.transcribed import Transcribed
 
-    if not transcripts.numbers():
-        raise InputError("No video has been transcribed yet. Run pi-companion transcribe VIDEO first.")
     settings = load_settings(settings_file).overridden(page={"host": host, "port": port})
     language.choose(settings.language)
-    with closing(Page([Transcribed()], listen(settings.page), settings.page.names)) as page:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        closing(Transcribed(TranscriptionProcess)) as videos,
+        closing(Page([videos], listen(settings.page), settings.page.names)) as page,
+    ):
         click.echo(invitation(page.addresses.urls, on_network=page.addresses.on_network))
         signal.pause()

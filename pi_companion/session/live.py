@@ -36,6 +36,7 @@ from pi_companion.session.script_output import JsonLines
 from pi_companion.session.session import LastMatch, Session
 from pi_companion.session.signals import stop_on_signals
 from pi_companion.session.storage import Storage
+from pi_companion.session.transcription_process import TranscriptionProcess
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.broker_address import BrokerAddress
@@ -90,16 +91,16 @@ def referee_live(options: LiveOptions) -> None:
     device = LiveDevice(settings, options.settings_file, is_recording=options.record is not None)
     listener, page_news = listen_anywhere(settings.page) if options.is_appliance else (listen(settings.page), None)
     options = replace(options, first=[*options.first, *filter(None, [page_news])])
-    with listener:
+    with listener, closing(Transcribed(TranscriptionProcess)) as videos:
         while True:
             with suppress(RestartError):
-                _referee(options, device, listener)
+                _referee(options, device, listener, videos)
                 return
             taking_over = {"corners": None, "resume": None, "first": (), "is_restart": True}
             options = replace(options, settings=device.settings, last_match=LastMatch.RESUME, **taking_over)
 
 
-def _referee(options: LiveOptions, device: LiveDevice, listener: socket.socket) -> None:
+def _referee(options: LiveOptions, device: LiveDevice, listener: socket.socket, videos: Transcribed) -> None:
     settings, hint, players = options.settings, _board_hint(options), None
     one_button.choose(settings.buttons == 1)
     with ExitStack() as stack:
@@ -134,7 +135,7 @@ def _referee(options: LiveOptions, device: LiveDevice, listener: socket.socket) 
         if options.as_json:
             session.add_output(session.enter_context(closing(JsonLines(sys.stdout.fileno(), session.interrupt))))
         echo = partial(click.echo, err=options.as_json)
-        page = _add_page(session, device, camera, panel, recent, listener, has_screen=has_screen)
+        page = _add_page(session, device, camera, panel, recent, listener, videos, has_screen=has_screen)
         awaits_browser = isinstance(camera, BrowserCamera)
         if not options.is_restart:
             urls, on_network = page.addresses.urls, page.addresses.on_network
@@ -167,6 +168,7 @@ def _add_page(
     panel: Panel,
     recent: RecentTurns,
     listener: socket.socket,
+    videos: Transcribed,
     *,
     has_screen: bool,
 ) -> Page:
@@ -177,7 +179,7 @@ def _add_page(
         return examine_running(settings, session.board_hint.layout, capture, panel, has_screen=has_screen)
 
     parts: list[Part] = [
-        Transcribed(),
+        videos,
         DevicePart(device, session.enter_context(closing(CheckUp(settings, panel, doctor)))),
         FaultReports(lambda: make_report(recent.steps, session.board_hint, capture)),
         ClubLink(_add_board_link(session, settings), device.save),

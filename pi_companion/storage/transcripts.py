@@ -1,7 +1,9 @@
 """Transcribed videos, each in a numbered folder with the pictures of its doubts. The format's version is 2."""
 
+import shutil
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -22,7 +24,9 @@ from pi_companion.storage.typed_files import load_json
 from pi_companion.value import Value
 
 FILE_NAME = "transcript.json"
-CUBE_FACTS: dict[CubeWord, facts.Fact] = {
+REMEMBERED_GAMES = 64
+"""Each look at a transcript needs all its games played through, which takes seconds on a Pi."""
+CUBE_FACTS: dict[CubeWord, facts.GameFact] = {
     CubeWord.DOUBLE: facts.Doubled(),
     CubeWord.TAKE: facts.Taken(),
     CubeWord.BEAVER: facts.Beavered(),
@@ -36,8 +40,9 @@ class Video(Value):
 
     name: str
     path: str = ""
-    """Where it was when it was transcribed, if that is known."""
+    """Where it was when it was transcribed, if that is known. An uploaded one's is within the transcript's folder."""
     seconds: float = 0.0
+    damaged: bool = False
 
 
 class Scene(Value, omit_defaults=True):
@@ -51,6 +56,14 @@ class Scene(Value, omit_defaults=True):
     """The video ended before the turn did."""
     span: tuple[float, float] | None = None
     """From the first picture of it, such as the throw, to the last."""
+
+    @property
+    def since(self) -> float:
+        return self.span[0] if self.span else self.seconds
+
+    @property
+    def until(self) -> float:
+        return self.span[1] if self.span else self.seconds
 
 
 class Uncorrected(Value):
@@ -89,6 +102,8 @@ class FilmedPosition(_Entry, tag="position"):
     player: Side
     position: str
     scene: Scene
+    skips_turn: bool = False
+    """It is there only because a correction has left one player with two turns in a row."""
 
 
 class FilmedImproperDouble(_Entry, tag="improper_double"):
@@ -100,6 +115,17 @@ class FilmedImproperDouble(_Entry, tag="improper_double"):
 
 
 FilmedEntry: TypeAlias = FilmedTurn | FilmedCube | FilmedPosition | FilmedImproperDouble
+
+
+def facts_of(entry: FilmedEntry) -> list[facts.GameFact]:
+    match entry:
+        case FilmedTurn(played, inferred):
+            return [played] if inferred else [facts.Rolled(played.player, played.rolls[0]), played]
+        case FilmedCube(word):
+            return [CUBE_FACTS[word]]
+        case FilmedPosition(player, position):
+            return [facts.Edited(player, position)]
+    return []
 
 
 class FilmedGame(Value):
@@ -118,20 +144,10 @@ class FilmedGame(Value):
     def turns(self) -> list[FilmedTurn]:
         return [entry for entry in self.entries if isinstance(entry, FilmedTurn)]
 
-    def history(self) -> Iterator[facts.Fact]:
-        yield facts.GameBegan(self.light)
-        for entry in self.entries:
-            match entry:
-                case FilmedTurn(played, inferred):
-                    if not inferred:
-                        yield facts.Rolled(played.player, played.rolls[0])
-                    yield played
-                case FilmedCube(word):
-                    yield CUBE_FACTS[word]
-                case FilmedPosition(player, position):
-                    yield facts.Edited(player, position)
-        if self.resignation:
-            yield from (self.resignation, facts.ResignationAnswered(accepted=True))
+    @property
+    def scenes(self) -> list[Scene]:
+        """Those of its entries and of its stop. There is at least one."""
+        return [*(entry.scene for entry in self.entries), *filter(None, [self.stop])]
 
 
 class DoubtKind(StrEnum):
@@ -173,7 +189,15 @@ class Transcript(Value, kw_only=True):
 
     @property
     def match(self) -> Match:
-        return Match.of([facts.MatchBegan(self.terms), *(fact for game in self.games for fact in game.history())])
+        return _match_after(self.terms, self.games)
+
+    def match_after(self, game: int) -> Match:
+        """The match at the end of a game. Games count from 1."""
+        return _match_after(self.terms, self.games[:game])
+
+    def matches_within(self, game: int) -> tuple[Match, ...]:
+        """The match as it stood before each entry of a game, and after its last."""
+        return _matches_within_last(self.terms, self.games[:game])
 
     @property
     def mat(self) -> bytes:
@@ -183,11 +207,29 @@ class Transcript(Value, kw_only=True):
     def doubts(self) -> list[Doubt]:
         """In the order of the games."""
         found = [doubt for number, game in enumerate(self.games, 1) for doubt in _doubts(number, game)]
-        starts = [game.entries[0].scene.seconds for game in self.games if game.entries]
-        for scene in self.unread:
-            number = max(1, sum(start <= scene.seconds for start in starts))
-            found += [] if scene.settled else [Doubt(DoubtKind.UNREAD, number, None, scene)]
+        unread = (scene for scene in self.unread if not scene.settled)
+        found += [Doubt(DoubtKind.UNREAD, self.game_at(scene.seconds), None, scene) for scene in unread]
         return sorted(found, key=lambda doubt: doubt.game)
+
+    def game_at(self, seconds: float) -> int:
+        """The number of the last game that had begun by then, or 1."""
+        starts = (game.scenes[0].seconds for game in self.games)
+        return max((number for number, start in enumerate(starts, 1) if start <= seconds), default=1)
+
+
+@lru_cache(maxsize=REMEMBERED_GAMES)
+def _matches_within_last(terms: Terms, games: tuple[FilmedGame, ...]) -> tuple[Match, ...]:
+    matches = [_match_after(terms, games[:-1]).after(facts.GameBegan(games[-1].light))]
+    for entry in games[-1].entries:
+        matches.append(reduce(Match.after, facts_of(entry), matches[-1]))
+    return tuple(matches)
+
+
+def _match_after(terms: Terms, games: tuple[FilmedGame, ...]) -> Match:
+    if not games:
+        return Match.of([facts.MatchBegan(terms)])
+    match, resignation = _matches_within_last(terms, games)[-1], games[-1].resignation
+    return match.after(resignation).after(facts.ResignationAnswered(accepted=True)) if resignation else match
 
 
 def _doubts(number: int, game: FilmedGame) -> Iterator[Doubt]:
@@ -234,9 +276,13 @@ def reserve() -> int:
 
 def load(number: int) -> Transcript:
     try:
-        stored = load_json(folder(number) / FILE_NAME, dict[str, Any])
+        return read(folder(number) / FILE_NAME)
     except OSError:
         raise InputError(f"There is no transcript {number}. Make one with pi-companion transcribe.") from None
+
+
+def read(file: Path) -> Transcript:
+    stored = load_json(file, dict[str, Any])
     return check(stored, _Version1).upgraded() if stored.get("version", 1) == 1 else check(stored, Transcript)
 
 
@@ -244,7 +290,17 @@ def save(number: int, transcript: Transcript) -> None:
     write_whole(folder(number) / FILE_NAME, msgspec.json.encode(transcript))
 
 
+def delete(number: int) -> None:
+    """Deletes its folder, with any uploaded videos. Videos and .mat files that lie elsewhere stay."""
+    try:
+        shutil.rmtree(folder(number))
+    except OSError as error:
+        raise InputError(f"Cannot delete {folder(number)}: {error.strerror}.") from None
+
+
 class _GameOfVersion1(Value):
+    """A game with nothing but turns."""
+
     turns: tuple[FilmedTurn, ...]
     stop: Scene | None = None
     resignation: facts.ResignationOffered | None = None
