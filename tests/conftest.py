@@ -34,10 +34,11 @@ def scanner():
 class Command:
     """The real program, in a process of its own."""
 
-    def __call__(self, *arguments, stdin=b""):
-        done = subprocess.run(
-            [sys.executable, "-m", "pi_companion", *map(str, arguments)], input=stdin, capture_output=True, check=False
-        )
+    def __call__(self, *arguments, stdin=b"", disk_full=False):
+        line = [sys.executable, "-m", "pi_companion", *map(str, arguments)]
+        if disk_full:
+            line = ["sh", "-c", 'ulimit -f 0 && exec "$@"', "sh", *line]
+        done = subprocess.run(line, input=stdin, capture_output=True, check=False)
         return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
 
     def json(self, *arguments):

@@ -9,7 +9,7 @@ import click
 
 from pi_companion.board.layout import BAR_PLACE, COLUMNS
 from pi_companion.cli import options
-from pi_companion.cli.stored import refuse_to_replace
+from pi_companion.cli.stored import refuse_to_replace, write_new
 from pi_companion.errors import InputError
 from pi_companion.rules.notation import read_roll
 from pi_companion.storage.layouts import load_layout
@@ -77,14 +77,19 @@ def read(
         _read_board(picture, layout, outline, turn, save, as_json)
 
 
+def _save(picture: "Picture", file: Path) -> None:
+    from pi_companion.vision.picture_files import encode_picture
+
+    write_new(file, encode_picture(picture, file), overwrite=True)
+
+
 def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
     from pi_companion.vision.dice.reader import DiceReader
     from pi_companion.vision.dice.sketch import with_dice
-    from pi_companion.vision.picture_files import save_picture
 
     dice = DiceReader().read(picture)
     if save:
-        save_picture(with_dice(picture, dice), save)
+        _save(with_dice(picture, dice), save)
     click.echo(json.dumps(_dice_fields(dice)) if as_json else _dice_sentence(dice))
 
 
@@ -101,7 +106,6 @@ def _read_board(
     from pi_companion.vision.dice.reader import DiceReader, thrown
     from pi_companion.vision.dice.sketch import with_dice
     from pi_companion.vision.photo import Status, read_photo
-    from pi_companion.vision.picture_files import save_picture
     from pi_companion.vision.sketch import sketch
 
     seen = read_photo(Scanner(), picture, load_layout(layout) if layout else None, outline)
@@ -113,7 +117,7 @@ def _read_board(
         return
     dice = thrown(DiceReader().read(picture, seen.detections.geometry))
     if save:
-        save_picture(sketch(with_dice(picture, dice), seen.detections, seen.counts, seen.doubtful), save)
+        _save(sketch(with_dice(picture, dice), seen.detections, seen.counts, seen.doubtful), save)
     state = _match_state(seen.counts, dice, turn) if turn else None
     advice = _advice_fields(state, turn.wants_hint) if turn and state else {}
     if as_json:

@@ -1,6 +1,7 @@
 """What the commands that read the journal share."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import click
 
 from pi_companion.errors import InputError
+from pi_companion.storage.files import write_whole
 from pi_companion.storage.journal import Journal, StoredMatch, journal_file
 
 NO_MATCHES = "No match is stored yet. Play one with pi-companion run."
@@ -51,14 +53,30 @@ def refuse_to_replace(file: Path | None, force: bool) -> None:
 
 
 def write_new(file: Path, content: bytes, *, overwrite: bool = False) -> None:
+    """A full disk leaves no half-written file, and does not harm one that was to be replaced."""
     try:
         is_device = file.is_char_device() or file.is_fifo()
-        with file.open("wb" if overwrite or is_device else "xb") as stream:
-            stream.write(content)
+        if is_device or (overwrite and file.is_symlink()):
+            file.write_bytes(content)
+        elif overwrite and file.is_file():
+            write_whole(file, content, stat.S_IMODE(file.stat().st_mode))
+        else:
+            _create(file, content)
     except FileExistsError:
+        if file.is_dir():
+            raise InputError(f"Cannot write {file}: it is a folder. Name a file.") from None
         raise _exists_already(file) from None
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
+
+
+def _create(file: Path, content: bytes) -> None:
+    file.touch(exist_ok=False)
+    try:
+        file.write_bytes(content)
+    except OSError:
+        file.unlink()
+        raise
 
 
 def _exists_already(file: Path) -> InputError:

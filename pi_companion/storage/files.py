@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
@@ -53,4 +53,6 @@ def write_whole(file: Path, content: bytes, mode: int = 0o666) -> None:
             os.fsync(stream)
         draft.replace(file)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise InputError(f"Cannot write {file}: {error.strerror}. Check free space and permissions.") from None

@@ -1,6 +1,7 @@
 """Reads and writes picture files."""
 
 import warnings
+from io import BytesIO
 from math import inf
 from pathlib import Path
 
@@ -65,10 +66,19 @@ def _load(file: Path, needed_side: float) -> tuple[Picture, int]:
         raise InputError(f"{file} is cut off or damaged. Copy it again, or take a new picture.") from None
 
 
+def encode_picture(picture: Picture, file: Path) -> bytes:
+    """The picture in the format that the file's name asks for."""
+    content = BytesIO()
+    try:
+        kind = Image.registered_extensions()[file.suffix.lower()]
+        Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(content, kind)
+    except (ValueError, KeyError, OSError):
+        raise InputError(f"Cannot tell a picture format from the name {file}. End it in .jpg or .png.") from None
+    return content.getvalue()
+
+
 def save_picture(picture: Picture, file: Path) -> None:
     try:
-        Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(file)
-    except (ValueError, KeyError):
-        raise InputError(f"Cannot tell a picture format from the name {file}. End it in .jpg or .png.") from None
+        file.write_bytes(encode_picture(picture, file))
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror or error}. Choose another place.") from None

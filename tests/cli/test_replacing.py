@@ -1,11 +1,16 @@
 """No command replaces a file unasked."""
 
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from pi_companion.match import facts
+from pi_companion.match.terms import Seat, Terms
 from pi_companion.rules import Position
 from pi_companion.simulator.table import SimulatedTable
+from pi_companion.storage.journal import journal_file
+from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.saved_boards import board_file
 from pi_companion.vision.picture_files import load_picture, save_picture
@@ -45,3 +50,14 @@ def test_a_saved_board_is_replaced_only_by_a_good_view_or_by_force(command):
 
     assert calibrated("later.jpg") == (False, False)
     assert calibrated("later.jpg", "--force") == calibrated("start.jpg") == calibrated("empty.jpg") == (True, True)
+
+
+@pytest.mark.parametrize(("suffix", "writing"), [("jpg", "read start.jpg --save"), ("mat", "matches export -o")])
+def test_a_full_disk_leaves_no_empty_file_and_keeps_the_one_to_be_replaced(command, suffix, writing):
+    with closing(JournalWriter(journal_file())) as journal_writer:
+        journal_writer.write([facts.MatchBegan(Terms()), facts.GameBegan(Seat.A)])
+    (kept := Path(f"kept.{suffix}")).write_text("mine")
+    before = set(Path().iterdir())
+    for name in (kept, f"new.{suffix}"):
+        assert "Cannot write" in command(*writing.split(), name, "--force", disk_full=True).stderr
+    assert (set(Path().iterdir()), kept.read_text()) == (before, "mine")
