@@ -143,6 +143,15 @@ def test_format_2_is_carried_over_whole(home):
     assert "left" not in progress.finished_matches() and progress.lessons_done("Guest") == {"moving"}
 
 
+@pytest.mark.parametrize("is_released", [False, True], ids=["no file", "format 2"])
+def test_pupils_are_listed_on_a_full_disk_and_a_change_is_refused(command, home, is_released):
+    if is_released:
+        shutil.copytree(RELEASED_HOME, home)
+    listed = command("pupils", disk_full=True)
+    assert "free space" in command("pupils", "choose", "Cleo", disk_full=True).stderr
+    assert (listed.returncode, listed.stdout) == (0, command("pupils").stdout)
+
+
 def test_a_match_that_format_2_counted_is_not_counted_again_from_its_export(home, review, progress):
     shutil.copytree(RELEASED_HOME, home, dirs_exist_ok=True)
     with closing(Journal(journal_file())) as journal:
