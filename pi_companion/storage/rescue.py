@@ -14,6 +14,9 @@ from pi_companion.storage.database import DamagedJournalError, reporting
 from pi_companion.storage.journal import Journal
 
 SIDE_SUFFIXES = ("-wal", "-shm", "-journal")
+HEADER_BYTES = 100
+PAGE_COUNT_BYTES = slice(28, 32)
+"""Where they are zero, SQLite goes by the file's length. See https://www.sqlite.org/fileformat2.html"""
 
 
 def rescue_if_damaged(file: Path, *, thorough: bool) -> Path | None:
@@ -47,7 +50,7 @@ def _copy_what_can_be_read(file: Path, draft: Path) -> None:
             with reporting(file):
                 old, _ = database.open_to_read(file)
         except DamagedJournalError:
-            return
+            old = _with_header_of(new, file)
         with closing(old):
             old.text_factory = lambda text: text.decode(errors="replace")
             for table in ("matches", "sittings", "seeds", "pictures", "facts"):
@@ -55,6 +58,15 @@ def _copy_what_can_be_read(file: Path, draft: Path) -> None:
             # A damaged page stops a reading of the whole table, so each match is also looked up by itself.
             for (key,) in new.execute("SELECT key FROM matches").fetchall():
                 _insert(new, "facts", _readable_rows(old, file, "SELECT * FROM facts WHERE match = ?", key))
+
+
+def _with_header_of(sound: sqlite3.Connection, file: Path) -> sqlite3.Connection:
+    """A copy in memory. SQLite reads nothing of a file whose header is damaged, or promises more pages than it has."""
+    header = bytearray(sound.serialize()[:HEADER_BYTES])
+    header[PAGE_COUNT_BYTES] = bytes(4)
+    copy = sqlite3.connect(":memory:")
+    copy.deserialize(bytes(header) + file.read_bytes()[HEADER_BYTES:])
+    return copy
 
 
 def _readable_rows(old: sqlite3.Connection, file: Path, query: str, *values: object) -> Iterator[tuple[Any, ...]]:

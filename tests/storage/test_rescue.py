@@ -108,3 +108,24 @@ def test_a_journal_that_is_deleted_in_play_gets_the_whole_match_again_with_no_fa
     assert news[-1].message == "The journal works again."
     with closing(Journal(journal_file())) as journal:
         assert journal.match(1).facts == facts
+
+
+@pytest.mark.parametrize("damage", ["its first byte", "its page size", "its last page", "the middle of its last page"])
+def test_a_file_that_is_cut_off_or_has_a_damaged_header_keeps_its_readable_matches(home, facts, damage):
+    store(facts[:30])
+    store(facts)
+    sound = journal_file().read_bytes()
+    damaged = {
+        "its first byte": b"x" + sound[1:],
+        "its page size": sound[:16] + b"\x03" + sound[17:],
+        "its last page": sound[:-PAGE_BYTES],
+        "the middle of its last page": sound[: -PAGE_BYTES // 2],
+    }[damage]
+    journal_file().write_bytes(damaged)
+    with closing(JournalWriter(journal_file())) as journal_writer:
+        journal_writer.resume()
+        assert "damaged" in journal_writer.write([])[0].message
+    assert [file.read_bytes() for file in home.glob("journal-damaged-*")] == [damaged]
+    with closing(Journal(journal_file())) as journal:
+        assert journal.match(1).facts == facts[:30]
+        assert journal.readable_part(2).facts[:30] == facts[:30]
