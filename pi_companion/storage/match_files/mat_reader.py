@@ -25,6 +25,10 @@ NUMBER = re.compile(r"\s*(\d{1,6})[).]")
 JOINED_ROW = re.compile(r"(?<=[^(\s])(?=\s+\d{1,6}\)\s)")
 """Backgammon Galaxy may begin its last numbered row on the line of the row before."""
 MOVE = re.compile(r"\b(?:bar|\d\d?)/(?:off|\d\d?)\b", re.IGNORECASE)
+DASHED_MOVES = r"(?:bar|\d\d?)-(?:off|\d\d?)\*?(?:\(\d\)|,?\s+(?:bar|\d\d?)-(?:off|\d\d?)\b)"
+"""One such move alone could be a score."""
+TURN = re.compile(rf"(?<!\S)[1-6]-?[1-6](?:\s?:\s*|\s+)(?:{MOVE.pattern}(?!/\d{{4}})|{DASHED_MOVES})", re.IGNORECASE)
+"""A roll and the start of its play, however the line begins. A date is none."""
 NOTE = re.compile(r"In game (\d{1,6}), turn (\d{1,6}): (.*)")
 """What `write_mat` says of a turn that the columns cannot."""
 SCORE_CORRECTED = re.compile(r"(In|After) game (\d{1,6})\b.*: the director corrected the score")
@@ -173,10 +177,7 @@ def _looks_like_play(words: str) -> bool:
     """Whether a line above the first game is part of one, and not a title or a remark."""
     numbered = NUMBER.match(words)
     rest = words[numbered.end() :].lstrip() if numbered else words
-    entry = ENTRY.match(rest)
-    if numbered:
-        return bool(entry or len(MOVE.findall(rest)) > 1)
-    return bool(entry and entry["roll"] and MOVE.match(rest[entry.end() :].lstrip()))
+    return bool(TURN.search(rest) or (numbered and (ENTRY.match(rest) or len(MOVE.findall(rest)) > 1)))
 
 
 def _read_row(game: MatGame, number: int, row: str) -> None:
@@ -234,7 +235,7 @@ def _actions(number: int, line: str) -> list[Action]:
     for index, entry in enumerate(entries):
         text = line[entry.start() : entries[index + 1].start() if index + 1 < len(entries) else None]
         text = re.sub(r"^(\d)-", r"\1", text)
-        if not entry["roll"] and MOVE.search(text):
+        if not entry["roll"] and (MOVE.search(text) or re.search(DASHED_MOVES, text, re.IGNORECASE)):
             raise _not_understood(number, " ".join(text.split()))
         before = line[: entry.start()]
         is_right = index > 0 or len(before.expandtabs()) >= RIGHT_COLUMN
