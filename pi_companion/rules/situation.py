@@ -13,9 +13,11 @@ XGID = re.compile(
     rf"({XG_BOARD}):(\d\d?):(-1|0|1):(-1|1):(00|[1-6]{{2}}|[DBR]):(\d{{1,5}}):(\d{{1,5}}):([0-3]):(\d{{1,5}})"
     r"(?::(?P<limit>\d+))?"
 )
-XGID_LABEL = re.compile(r"xgid\s*[=:]?\s*(\S*)", re.IGNORECASE)
+XGID_LABEL = re.compile(r"(?:xgid\s*[=:]?\s*)+(\S*)", re.IGNORECASE)
 POSITION_LABEL = re.compile(r"(?:position|gnu\s*(?:bg|backgammon)?)[\s-]*id\s*[:=]?\s*", re.IGNORECASE)
 MATCH_LABEL = re.compile(r"match[\s-]*id\s*[:=]?\s*(\S*)", re.IGNORECASE)
+PUNCTUATION = re.compile(r"[.,;!?()\[\]<>*`'\"\u2018\u2019\u201c\u201d\u200b\ufeff]")
+"""What a sentence or a chat puts around an ID. No ID holds any of it."""
 MATCH_ID_WIDTHS = (4, 2, 1, 1, 3, 1, 1, 2, 3, 3, 15, 15, 15, 1)
 
 
@@ -54,7 +56,7 @@ class Situation:
     @classmethod
     def from_id(cls, text: str, checkers: int = CHECKERS) -> "Situation":
         """Read an ID, bare or pasted with the labels and the diagram that a program prints around it."""
-        text = text.strip()
+        text = PUNCTUATION.sub(" ", text).strip()
         if xgid := XGID_LABEL.search(text):
             return _from_xgid(xgid[1], checkers)
         if label := POSITION_LABEL.search(text):

@@ -140,6 +140,9 @@ def test_a_name_may_hold_a_no_break_space_or_a_joiner_but_no_control():
         "Match ID: QYnqAEAAEAAE Position ID: 0OfgAyDgc/ABUA",
         "GNUbg ID:\xa00OfgAyDgc/ABUA:QYnqAEAAEAAE",
         "XGID=-a----E-C---eE---c-ea---AA:1:-1:1:52:2:4:0:7:10\n\nX:Ann   O:Bob\nScore is X:2 O:4 7 pt.(s) match.",
+        "Position ID: 0OfgAyDgc/ABUA, Match ID: QYnqAEAAEAAE.",
+        '\ufeff"0OfgAyDgc/ABUA:QYnqAEAAEAAE"',
+        "What now? (XGID: `XGID=-a----E-C---eE---c-ea---AA:1:-1:1:52:2:4:0:7:10`)",
         "XGID: -a----E-C---eE---c-ea---AA:1:-1:1:52:2:4:0:7:10",
     ],
 )
