@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from pi_companion.coach.pupils.lessons import course
+from pi_companion.match.facts import GameBegan
 from pi_companion.storage.journal import Journal, journal_file
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.web.pairing import stored_token
@@ -143,6 +144,17 @@ def test_a_match_that_was_left_is_taken_up_from_the_page_and_the_command_line(co
         assert shown(run.in_phase("checking")) == shown(second)
     assert command("dice", "verify", 1).returncode == 0
     assert "no match 3" in command.refusal("run", "--camera", "none", "--port", 0, "--resume", 3)
+
+
+def test_a_match_that_resumes_between_games_goes_on_from_the_page_with_no_camera():
+    played = played_match(2, length=7, doubling=0).facts
+    second_game = [step for step, fact in enumerate(played) if isinstance(fact, GameBegan)][1]
+    with closing(JournalWriter(journal_file())) as journal_writer:
+        journal_writer.write(played[:second_game])
+    with Run() as run:
+        run.in_phase("game_over")
+        run.tap("Go on without the camera")
+        run.in_phase("seating")
 
 
 def test_the_pairing_token_is_shown_only_on_request(command, home):
