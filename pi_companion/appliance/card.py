@@ -11,7 +11,7 @@ from pi_companion.messages.announcements import MenuItem
 
 WIDTH, HEIGHT, LEFT, TOP = 794, 1123, 44, 46
 LINE, ROW_GAP = 15, 6
-PIXELS_A_LETTER = 6.3
+PIXELS_A_LETTER = 7.0
 """SVG does not wrap text, so lines are broken by this rather wide guess."""
 SECOND_COLUMN = 265
 RHYTHM_SECONDS, PIXELS_A_SECOND = 3.5, 36
