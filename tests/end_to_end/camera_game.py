@@ -44,7 +44,7 @@ class CameraGame:
 
     def press_done(self):
         self._step = self.run.until()["table"]["step"]
-        self.run.tell(event="done")
+        self.run.tell(event="press", seat="a" if self.player is Side.LIGHT else "b", gesture="main tap")
 
     def verdict(self):
         def is_given(parts):

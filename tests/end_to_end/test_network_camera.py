@@ -29,7 +29,8 @@ def test_a_whole_game_from_a_stream_that_breaks_off_and_its_password_shows_nowhe
         assert game.is_accepted()
         assert game.play_to_the_end() <= 3
         assert game.recorded_results() == game.results
-        run.client.post("/report", json={}).raise_for_status()
+        number = run.client.post("/report", json={}).json()
+        assert run.client.get(f"/report/{number}").json()["reproduced"]
         run.client.post("/device/run", json={"action": "doctor"})
         run.until(lambda parts: len(parts["device"]["checkUp"]["checks"]) > 2)
         shown = [run.output, json.dumps(run.seen), run.client.get("/device/choices").text]

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from pi_companion.storage.reports import load_report, report_file
 from tests.end_to_end.camera_game import CameraGame
 from tests.end_to_end.chromium_camera import ChromiumCamera, find_chromium
 from tests.end_to_end.running import Run
@@ -19,6 +20,15 @@ def phone(tmp_path):
     assert camera.errors == []
 
 
+def report_in_one_tap(page):
+    page.get_by_role("link", name="To the table").click()
+    for label in ("This was wrong", "They match"):
+        expect(button := page.get_by_role("button", name=label)).to_be_in_viewport(ratio=1)
+        button.click()
+    expect(page.get_by_text("sent nowhere")).to_be_visible()
+    page.evaluate("location.hash = '#/camera'")
+
+
 def test_a_game_over_https_with_an_illegal_play_a_dropped_connection_and_a_call(phone):
     game = CameraGame(phone.show)
     with Run("--camera", "phone", "--host", "127.0.0.1", "--own-dice") as run:
@@ -32,6 +42,9 @@ def test_a_game_over_https_with_an_illegal_play_a_dropped_connection_and_a_call(
         game.leave(game.position.play("13/8").result)
         game.press_done()
         assert game.verdict() == "illegal"
+        report_in_one_tap(phone.page)
+        about = load_report(report_file(1)).about
+        assert (about.said.startswith("Illegal"), about.reproduced, about.is_labelled) == (True, True, True)
         game.move()
         game.press_done()
         assert game.is_accepted()

@@ -20,6 +20,8 @@ from pi_companion.session.recent_turns import RecentTurns
 from pi_companion.session.reporting import make_report
 from pi_companion.session.session import Session
 from pi_companion.session.storage import Storage
+from pi_companion.simulator.fingers import Fingers
+from pi_companion.simulator.hands_free_players import HandsFreePlayers
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import load_layout
@@ -104,6 +106,20 @@ def test_old_pictures_are_forgotten_and_the_last_turn_still_replays(monkeypatch)
         evening.play_until(say.LegalPlay, turns=14)
         assert 2 < sum(bool(step.jpeg) for step in evening.recent.steps) < 12
         assert evening.report().about.reproduced
+
+
+def test_a_hands_free_turn_replays_to_the_same_verdict():
+    table, time, recent = SimulatedTable(load_layout("classic"), 4), Fingers(None, None), RecentTurns()
+    players = HandsFreePlayers(table, 4, time.clock)
+    with Session(table.camera, clock=time.clock, storage=Storage(recent=recent), outputs=[recent]) as session:
+        session.start(Terms(hands_free=True))
+        while len(session.status.game.turns) < 2:
+            assert time.clock() < 150
+            players.go_on(session.status)
+            time.wait(0.25)
+            session.tick()
+            session.finish()
+        assert make_report(recent.steps, session.board_hint, table.photograph).about.reproduced
 
 
 def test_a_set_up_that_is_not_accepted_can_be_reported_too(command, tmp_path):

@@ -14,7 +14,7 @@ from pi_companion.arrays import Picture
 from pi_companion.hardware.cameras.interface import BROKEN_PICAMERA2, CameraError, Sensor
 from pi_companion.language import N_
 
-LOST = N_("The camera does not answer. Check its cable, or tap main and then hold it to go on by hand.")
+LOST = N_("The camera does not answer. Check its cable. With buttons, tap main and then hold it to go on by hand.")
 PATIENCE_SECONDS = 3.0
 OPENING_SECONDS = 40.0
 """Most of it is for a Zero 2 W to import picamera2."""

@@ -1,6 +1,6 @@
-// The device itself: its camera, sound card, buttons and pins, the checks, the printed card, and pairing more phones.
+// The device itself: its camera, sound card, buttons and pins, the checks, and the printed card.
 
-import { styled, subpage } from "./device_widgets.js";
+import { devicePage, styled } from "./device_widgets.js";
 import { h } from "./dom.js";
 import { loader, page, post, redrawing } from "./link.js";
 import { button, choice, field, form, line } from "./widgets.js";
@@ -9,7 +9,6 @@ import { _ } from "./words.js";
 const VIEW = "#/device";
 
 const loadChoices = loader();
-const loadLinks = loader();
 /** How many changes have been saved. Each starts the referee again, and the choices are then loaded anew. */
 let saves = 0;
 let wantsAddress = false;
@@ -98,26 +97,17 @@ function checks({ running, prompt, isQuestion, checks }, { pins }) {
   return [h("div.controls", controls), h("div.results", results)];
 }
 
-function anotherPhone() {
-  const link = loadLinks("links", page.online)?.page;
-  return [
-    h("p", _("Whoever scans this can control the game and see the camera.")),
-    link && h("img.code", { src: link.code, alt: _("The code that pairs a phone") }),
-  ];
-}
-
 function overview({ camera, soundCard, soundCards, pins }) {
   const link = (path, label, detail) => h("a.button", { href: `${VIEW}/${path}` }, label, detail && h("small", detail));
   const cards = [["", _("The default one")], ...Object.entries(soundCards)];
   const chooseCard = (event) => save({ sound_card: event.target.value || null });
   return [
     h(
-      "div.list",
+      "div.links",
       link("camera", _("Which camera"), cameraNames()[camera]),
       link("checks", _("Find what is wrong")),
       pins && link("wires", _("Buttons and pins")),
       pins && h("a.button", { href: "api/device/card.svg", target: "_blank" }, _("The card to print")),
-      page.state.onNetwork && link("phones", _("Pair another phone")),
       h("a.button", { href: "#/report" }, _("Saved reports")),
     ),
     cards.length > 1 && field(_("Sound card"), choice({ onchange: chooseCard }, cards, soundCard)),
@@ -127,12 +117,11 @@ function overview({ camera, soundCard, soundCards, pins }) {
 function render({ device, sender }, [path]) {
   const choices = page.online ? loadChoices("device/choices", saves) : null;
   if (path === "connecting" && sender && sender.isPhone === (choices?.camera === "phone")) location.replace("#/camera");
-  if (!choices || path === "connecting") return subpage(_("Device"), "#/set-up", line("plain", _("Starting…")));
-  if (path === "camera") return subpage(_("Which camera"), VIEW, cameras(choices));
-  if (path === "checks") return subpage(_("Find what is wrong"), VIEW, checks(device.checkUp, choices));
-  if (path === "wires" && choices.pins) return subpage(_("Buttons and pins"), VIEW, wires(choices));
-  if (path === "phones") return subpage(_("Pair another phone"), VIEW, anotherPhone());
-  return subpage(_("Device"), "#/set-up", overview(choices));
+  if (!choices || path === "connecting") return devicePage(_("Device"), "#/set-up", line("plain", _("Starting…")));
+  if (path === "camera") return devicePage(_("Which camera"), VIEW, cameras(choices));
+  if (path === "checks") return devicePage(_("Find what is wrong"), VIEW, checks(device.checkUp, choices));
+  if (path === "wires" && choices.pins) return devicePage(_("Buttons and pins"), VIEW, wires(choices));
+  return devicePage(_("Device"), "#/set-up", overview(choices));
 }
 
 export const onTable = ({ device }) =>

@@ -1,9 +1,12 @@
 // Small parts that the views of the camera, the device and the reports share.
 
 import { h } from "./dom.js";
+import { subpage } from "./widgets.js";
 import { _ } from "./words.js";
 
 const STYLES = "device.css";
+const LETTERS_IN_RING = 13;
+const SQUEEZED = { textLength: 96, lengthAdjust: "spacingAndGlyphs" };
 
 export function styled() {
   if (document.querySelector(`link[href="${STYLES}"]`)) return;
@@ -23,7 +26,7 @@ function warning(words, textLines) {
     h("path.text.heading", { d: "M42 20h64" }),
     text,
     h("rect.ring", { x: 7, y: top, width: 106, height: 21, rx: 10 }),
-    h("text", { x: 60, y: top + 14.5 }, words),
+    h("text", { x: 60, y: top + 14.5, ...(words.length > LETTERS_IN_RING && SQUEEZED) }, words),
   );
 }
 
@@ -38,11 +41,5 @@ export function warningSteps() {
   );
 }
 
-/** A view below another, with the way back beside its title. */
-export const subpage = (title, back, ...content) =>
-  h(
-    "section.card.device",
-    { key: title },
-    h("header", h("a.back", { href: back, "aria-label": _("Back") }, "‹"), h("h1", title)),
-    content,
-  );
+/** A short page with these views' styles. */
+export const devicePage = (title, back, ...content) => subpage(back, title, h("div.device", content));

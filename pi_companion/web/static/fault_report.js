@@ -1,13 +1,15 @@
 // “This was wrong”: saves a report, asks what the board really showed, and shows all that the file holds.
 
-import { styled, subpage } from "./device_widgets.js";
+import { devicePage, styled } from "./device_widgets.js";
 import { h } from "./dom.js";
 import { ask, loader, page, post, redrawing } from "./link.js";
-import { button, line } from "./widgets.js";
+import { closing } from "./sheet.js";
+import { button, footer, line } from "./widgets.js";
 import { _, ngettext } from "./words.js";
 
 const VIEW = "#/report";
 const MOST = 15;
+const CROSSED = "M4 4h16v12H10l-4 4v-4H4zM9.5 7.5l5 5m0-5l-5 5";
 
 const load = loader();
 let saving = false;
@@ -32,7 +34,7 @@ function counter([row, column], label) {
   const count = draft.counts[row][column];
   const side = row === "bar" ? ["light", "dark"][column] : count > 0 ? "light" : count < 0 ? "dark" : "empty";
   const isChosen = String(draft.chosen) === String([row, column]);
-  const attrs = { class: `count ${side}`, "aria-pressed": String(isChosen), "aria-label": label };
+  const attrs = { class: `tally ${side}`, "aria-pressed": String(isChosen), "aria-label": label };
   return button(
     String(Math.abs(count)),
     redrawing(() => (draft.chosen = [row, column])),
@@ -77,10 +79,9 @@ function labelling(number, report) {
       step(_("+ dark"), "dark"),
       step("−", "fewer"),
     ),
-    h(
-      "div.row",
-      button(_("They match"), () => done(true), { class: "primary" }),
+    footer(
       button(_("Skip"), () => done(false)),
+      button(_("They match"), () => done(true), { class: "primary" }),
     ),
   ];
 }
@@ -117,18 +118,26 @@ function contents(number, { said, pictures, corners, reproduced, is_labelled, so
 
 function render({ fault_report: { saved } }, [path, step]) {
   const number = Number(path);
-  if (saving) return subpage(_("This was wrong"), "#/table", line("plain", _("Saving the last turns…")));
+  if (saving) return devicePage(_("This was wrong"), "#/table", line("plain", _("Saving the last turns…")));
   if (!saved.includes(number)) {
     const link = (each) => h("a.button", { href: `${VIEW}/${each}/file` }, _("Report {number}", { number: each }));
     const none = _("There are none. If the referee errs, tap “This was wrong” on the Table.");
-    return subpage(_("Saved reports"), "#/device", saved.length ? h("div.list", saved.toReversed().map(link)) : none);
+    return devicePage(_("Saved reports"), "#/device", saved.length ? h("div.links", saved.toReversed().map(link)) : none);
   }
   const report = load(`report/${number}`, labels);
   const asksForCounts = report?.corners && step !== "file";
   const content = report && (asksForCounts ? labelling(number, report) : contents(number, report));
-  return subpage(_("Report {number}", { number }), "#/table", h("div.stack", { key: Boolean(asksForCounts) }, content));
+  return devicePage(_("Report {number}", { number }), "#/table", h("div.stack", { key: Boolean(asksForCounts) }, content));
 }
 
-export const afterVerdict = ({ fault_report }) => fault_report.isOffered && button(_("This was wrong"), save);
+/** Whenever the referee objects or has been corrected, a report is one tap away. Otherwise it is under Options. */
+export function atTable({ table, fault_report }) {
+  const isDisputed = table.illegal || table.candidates || table.undone || table.fixes.length;
+  const isHeldUp = table.boardLost || table.phase === "obstructed";
+  const tool = { label: _("This was wrong"), icon: CROSSED, onclick: save };
+  return { tools: [fault_report.isOffered && (isDisputed || isHeldUp) && tool] };
+}
+
+export const afterVerdict = ({ fault_report }) => fault_report.isOffered && button(_("This was wrong"), closing(save));
 
 export const views = [{ path: "report", inTabs: false, label: () => _("Saved reports"), render }];

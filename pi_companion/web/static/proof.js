@@ -38,7 +38,7 @@ function draw() {
       ]
     : [
         h("h1", _("Pair this phone")),
-        h("p", _("Scan the code that the installer showed. A paired phone also shows it, under Set-up, Device.")),
+        h("p", _("Scan the code that the installer showed. A paired phone also shows it, under Set-up, Phones.")),
       ];
   const row = h(
     "div.row",

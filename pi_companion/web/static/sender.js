@@ -10,6 +10,7 @@ import { _ } from "./words.js";
 const ADVICE_MS = 1200;
 const CHECK_MS = 30_000;
 const VIEW = "#/camera";
+const LOOPBACK = /^https:\/\/(127\.|\[::1\])/;
 
 let advice = null;
 let asking = false;
@@ -115,6 +116,8 @@ function invitation({ isPhone, connected }) {
   }
   return [
     h("h1", _("Scan this with the phone that will be the camera")),
+    LOOPBACK.test(links.camera?.link) &&
+      line("doubt", _("No phone can reach this address. Start the referee again with --host 0.0.0.0.")),
     links.camera && h("img.code", { src: links.camera.code, alt: _("The code for the camera's phone") }),
     h("p.note", _("It must be on the same Wi-Fi. It warns once, because the referee made its own certificate:")),
     warningSteps(),

@@ -3,7 +3,7 @@
 
 import { camera } from "./camera.js";
 import { h } from "./dom.js";
-import { connect, fromModules, page, post } from "./link.js";
+import { connect, fromModules, loader, page, post } from "./link.js";
 import { matchForm, namesForm } from "./match_form.js";
 import { voiceSettings } from "./voice.js";
 import { button, choice, field, linkList, subpage } from "./widgets.js";
@@ -17,11 +17,21 @@ function languageAndVoice({ set_up, voice }) {
   ];
 }
 
+const loadLinks = loader();
+let renewals = 0;
+
 function phones() {
   const unpair = async () => {
-    if (confirm(_("Unpair all other phones?")) && (await post("unpair"))) connect();
+    if (!confirm(_("Unpair all other phones?")) || !(await post("unpair"))) return;
+    renewals++;
+    connect();
   };
-  return [h("p", _("Paired phones can control the game and see the camera.")), button(_("Unpair the others"), unpair)];
+  const link = loadLinks("links", renewals)?.page;
+  return [
+    h("p", _("Whoever scans this can control the game and see the camera.")),
+    link && h("div.device", h("img.code", { src: link.code, alt: _("The code that pairs a phone") })),
+    button(_("Unpair the others"), unpair),
+  ];
 }
 
 function pages() {
