@@ -132,10 +132,9 @@ const fixtureList = (heading, fixtures) => [
 function progress(tournament) {
   const { format, fixtures } = tournament;
   if (format === "knockout" && !isOver(tournament)) {
-    const known = fixtures.filter((each) => each.names.some(Boolean));
-    const open = known.findIndex((each) => each.winner === null);
-    const first = Math.max(0, Math.min(open - SHOWN_WAITING, known.length - SHOWN_FIXTURES));
-    return byRound(known.slice(first, first + SHOWN_FIXTURES), fixtureList);
+    const open = fixtures.findIndex((each) => each.winner === null);
+    const first = Math.max(0, Math.min(open - SHOWN_WAITING, fixtures.length - SHOWN_FIXTURES));
+    return byRound(fixtures.slice(first, first + SHOWN_FIXTURES), fixtureList);
   }
   const waiting = fixtures.filter((each) => each.winner === null && !each.board).slice(0, SHOWN_WAITING);
   return [standingsTable(tournament, SHOWN_STANDINGS), waiting.length > 0 && fixtureList(_("Coming up"), waiting)];
