@@ -129,8 +129,8 @@ def standings(tournament: Tournament, winners: Mapping[str, int]) -> list[Standi
             went_out[loser] = fixture.round
     players = range(len(tournament.players))
     merits = [went_out.get(each, inf) if tournament.format is Format.KNOCKOUT else won[each] for each in players]
+    ranked = sorted(merits, reverse=True)
     lines = [
-        Standing(1 + sum(other > merits[each] for other in merits), tournament.players[each], won[each], lost[each])
-        for each in players
+        Standing(1 + ranked.index(merits[each]), tournament.players[each], won[each], lost[each]) for each in players
     ]
     return sorted(lines, key=lambda line: (line.place, -line.won, line.lost, line.name.casefold()))

@@ -2,6 +2,7 @@
 
 import random
 from datetime import date
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, to_builtins
@@ -12,7 +13,7 @@ from starlette.routing import Route
 
 from pi_companion.club.club import Board, Club
 from pi_companion.club.download import all_match_files
-from pi_companion.club.protocol import NextMatch
+from pi_companion.club.protocol import MAX_BOARDS, BoardState, NextMatch
 from pi_companion.club.schedule import Schedule
 from pi_companion.club.store import Entry
 from pi_companion.club.tournament import Format, Tournament, drawn_players, standings
@@ -102,8 +103,14 @@ def _board(name: str, board: Board, next_match: NextMatch | None) -> Json:
         "online": board.online,
         "next": next_match.names if next_match and is_waiting else None,
         "awaited": next_match is not None and not is_waiting,
-        "state": state and to_builtins(state) | {"checkers": drawing.checkers(state.board())},
+        "state": state and _drawn(state),
     }
+
+
+@lru_cache(MAX_BOARDS)
+def _drawn(state: BoardState) -> Json:
+    """A play changes one board of many, and the others are pushed again as they were."""
+    return to_builtins(state) | {"checkers": drawing.checkers(state.board())}
 
 
 def _tournament(schedule: Schedule) -> Json:

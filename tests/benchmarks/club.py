@@ -57,6 +57,10 @@ def recorded_states():
     return states
 
 
+def cpu_seconds(processes):
+    return sum(sum(each.cpu_times()[:2]) for each in processes if each.is_running())
+
+
 @click.command(help=__doc__)
 @click.option("--boards", default=64)
 @click.option("--seconds", default=60, help="How long the plays are timed.")
@@ -96,13 +100,18 @@ def main(boards, seconds, pause, flood, picture):
             page.goto(f"http://127.0.0.1:{port}/#/tv")
             page.locator(".small-board").nth(boards - 1).wait_for()
             page.evaluate(NOTE_WHAT_IS_DRAWN)
-            sent, used_before = {}, sum(psutil.Process(club.pid).cpu_times()[:2])
+            browser_processes = [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
+            watched = [psutil.Process(club.pid)], browser_processes
+            sent, used_before = {}, [*map(cpu_seconds, watched)]
             for _ in range(round(seconds * boards / pause)):
                 now = time.time()
                 sent[str(publish())] = now * 1000
                 time.sleep(pause / boards)
-            used = sum(psutil.Process(club.pid).cpu_times()[:2]) - used_before
             time.sleep(2)
+            used = [
+                (cpu_seconds(each) - before) / len(sent) * 1000
+                for each, before in zip(watched, used_before, strict=True)
+            ]
             drawn = page.evaluate("window.drawn")
             if picture:
                 page.screenshot(path=picture)
@@ -110,7 +119,7 @@ def main(boards, seconds, pause, flood, picture):
         click.echo(
             f"{len(delays)} plays. Until drawn: median {statistics.median(delays):.0f} ms, "
             f"95% {delays[len(delays) * 95 // 100]:.0f} ms, slowest {delays[-1]:.0f} ms. "
-            f"The club's CPU time for each: {used / len(delays) * 1000:.1f} ms."
+            f"CPU time for each: {used[0]:.1f} ms in the club, {used[1]:.1f} ms in the browser."
         )
 
         megabytes = []

@@ -2,6 +2,7 @@
 
 import { smallBoard } from "./club_board.js";
 import { h } from "./dom.js";
+import { page } from "./link.js";
 import { _ } from "./words.js";
 
 document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: "club.css" }));
@@ -51,7 +52,16 @@ function playerLines({ state, next }) {
   return [line(1 - light, "dark"), line(light, "light")];
 }
 
+/** Each board's last card, by name. A play changes one of dozens, and the page passes over those that it has already. */
+const cards = new Map();
+
 export function boardCard(board) {
+  const shown = JSON.stringify([board, page.state.language]);
+  if (cards.get(board.name)?.shown !== shown) cards.set(board.name, { shown, card: newCard(board) });
+  return cards.get(board.name).card;
+}
+
+function newCard(board) {
   const { name, online, state, next } = board;
   const [dark, light] = playerLines(board);
   const idleness = next ? "calling" : "idle";

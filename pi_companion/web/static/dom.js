@@ -38,6 +38,7 @@ function create(parent, { tag }) {
 }
 
 function update(element, wanted) {
+  if (element.description === wanted) return;
   const before = element.description?.attrs ?? {};
   element.description = wanted;
   patch(element, wanted.children);

@@ -9,7 +9,7 @@ const ERROR_SHOWN_MS = 6000;
 /** `state` is the latest push. `modules` are those of its parts, by name. */
 export const page = { state: null, modules: {}, online: false, error: "", redraw: () => {} };
 
-let feed, timer, errorTimer;
+let feed, timer, errorTimer, latestPush;
 let isNewFeed = true;
 let pushes = Promise.resolve();
 
@@ -20,7 +20,9 @@ export function connect() {
   reconnectIn(SILENCE_MS);
   feed.onmessage = (event) => {
     reconnectIn(SILENCE_MS);
-    pushes = pushes.then(() => applyPush(JSON.parse(event.data))).catch(goOffline);
+    // Each push holds the whole state, so a slow browser skips to the latest instead of falling ever further behind.
+    latestPush = event;
+    pushes = pushes.then(() => event === latestPush && applyPush(JSON.parse(event.data))).catch(goOffline);
   };
   feed.onerror = goOffline;
 }
