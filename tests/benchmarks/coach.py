@@ -120,9 +120,9 @@ def review(plies, files):
 
 
 def against_gnubg(ours, seconds, file, plies):
-    jacoby = check_file(file)[0].jacoby
+    rules = check_file(file)[0]
     start = cpu_seconds()
-    theirs = analyse_match(file, plies, jacoby)
+    theirs = analyse_match(file, plies, rules.jacoby, rules.has_cube)
     found = {"seconds": (seconds, cpu_seconds() - start)}
     for kind in ("checker", "cube"):
         found[kind] = sum(each[kind]["lost"] for each in ours), sum(each[kind] for each in theirs)

@@ -39,13 +39,15 @@ def inside_gnubg(*lines):
         return json.loads(output.read_bytes())
 
 
-def analyse_match(file, plies, jacoby=False):
+def analyse_match(file, plies, jacoby=False, has_cube=True):
     """The equity that each player of a match file lost, in checker play and with the cube, by `analyse match`."""
     commands = [
         f"set jacoby {'on' if jacoby else 'off'}",
         f"load match {file}" if file.suffix == ".sgf" else f"import mat {file}",
         f"set analysis chequerplay evaluation plies {plies}",
         f"set analysis cubedecision evaluation plies {plies}",
+        # Even in a game with no cube, it would otherwise rate the plays as if there were one.
+        f"set analysis chequerplay evaluation cubeful {'on' if has_cube else 'off'}",
         "analyse match",
     ]
     stats = inside_gnubg(

@@ -102,6 +102,12 @@ def test_a_bad_file_is_refused_with_its_line(text, cause):
         checked(text)
 
 
+def test_an_empty_file_is_called_empty(tmp_path):
+    (file := tmp_path / "match.sgf").touch()
+    with pytest.raises(InputError, match=r"match\.sgf is empty"):
+        check_file(file)
+
+
 def test_the_commands_export_check_and_review_it(command, tmp_path, monkeypatch):
     monkeypatch.setenv("PI_COMPANION_GNUBG", "")
     store_in_journal(short_match())

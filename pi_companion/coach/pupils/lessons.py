@@ -21,7 +21,7 @@ LAST_RULES_LESSON = "gammons"
 class Text(Value):
     """A lesson's words in one language. A blank line in `teaching` begins a new paragraph."""
 
-    title: str
+    title: Annotated[str, Meta(min_length=1)]
     teaching: str = ""
     task: str = ""
     explanation: str = ""

@@ -78,6 +78,8 @@ def check_file(file: Path, upload: bytes | None = None) -> tuple[MatFile, list[G
     megabytes = MAX_SGF_MEGABYTES if file.suffix.lower() == ".sgf" else MAX_MEGABYTES
     try:
         text = decode_text(read_start(file, megabytes * 2**20) if upload is None else upload, megabytes)
+        if not text.strip():
+            raise InputError("is empty. Export or copy the match again.")
         mat = parse_sgf(text) if is_sgf(text) else parse_mat(text)
         return mat, check_match(mat)
     except OSError as error:

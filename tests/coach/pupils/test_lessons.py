@@ -141,7 +141,12 @@ def test_a_teachers_file_is_played_like_any_lesson(sit, progress, no_gnubg, tmp_
 
 @pytest.mark.parametrize(
     ("right", "wrong", "cause"),
-    [("8/3 6/3", "8/3 6/4", "not a legal play"), (":53:", ":00:", "no double"), ("XGID=-b", "XGID=", "not an XGID")],
+    [
+        ("8/3 6/3", "8/3 6/4", "not a legal play"),
+        (":53:", ":00:", "no double"),
+        ("XGID=-b", "XGID=", "not an XGID"),
+        ("Kolmonen", "", "title"),
+    ],
 )
 def test_a_mistake_in_a_lessons_file_is_named(tmp_path, right, wrong, cause):
     (file := tmp_path / "three.toml").write_text(OWN_LESSON.replace(right, wrong))
