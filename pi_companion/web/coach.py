@@ -13,10 +13,10 @@ from pi_companion.coach.pupils.teacher import Teacher
 from pi_companion.coach.table import TableCoach
 from pi_companion.errors import InputError
 from pi_companion.language import _, wording
-from pi_companion.language.coach import engine_name, explanation
+from pi_companion.language.coach import cube_figures, engine_name, explanation
 from pi_companion.language.coach_reasons import percent
 from pi_companion.language.phrases import capital
-from pi_companion.match.terms import Manner
+from pi_companion.match.terms import Level, Manner
 from pi_companion.messages import advice, events
 from pi_companion.messages.advice import Engine, Option, Stage
 from pi_companion.messages.announcements import Undone
@@ -100,6 +100,8 @@ class CoachPart(Part):
                 }
             case advice.BestPlay(player, best):
                 return {"arrows": drawing.play_arrows(best.play, player)}
+            case advice.CubeHint(player, best) if best.equities and _reads_equities(player, status):
+                return {"figures": cube_figures(best.equities)}
             case advice.TopPlays(player, options):
                 return {"options": [_ranked(rank, each, player, status) for rank, each in enumerate(options, 1)]}
             case advice.OtherPlay(player, way_there) if order := status.coaching.order:
@@ -125,6 +127,7 @@ class CoachPart(Part):
             "title": f"{number}. {task.text.title}" if number else task.text.title,
             "isLesson": study.lesson is not None,
             "hasDrills": number is not None and study.lesson,
+            "following": names[number] if number and number < len(names) else None,
             "endsTheRules": study.lesson == LAST_RULES_LESSON,
             "teaching": task.text.teaching,
             "stage": stage,
@@ -172,6 +175,10 @@ def _stage(status: Status) -> Stage:
     if status.match.closed:
         return Stage.SET_UP
     return Stage.RIGHT if status.coaching.solved else Stage.TASK
+
+
+def _reads_equities(player: Side, status: Status) -> bool:
+    return not status.coaching.study and status.terms.level(status.game.seat(player)) is not Level.BEGINNER
 
 
 def _ranked(rank: int, option: Option, player: Side, status: Status) -> Json:

@@ -93,6 +93,9 @@ class News:
         """The latest message of each kind in this step, with the newest event's first."""
         latest = {_kind(each.message): each for each in self._recent if each.step == step}
         on_show = [each for each in latest.values() if not isinstance(each.message, IN_THE_LOG_ONLY)]
+        if hint := latest.get(advice.HintNews):
+            # A hint needs the room of whatever plain news came before it.
+            on_show = [each for each in on_show if each.event >= hint.event or type(each.message) in TONES]
         return sorted(on_show, key=lambda each: -each.event)
 
     def _verdict_state(self, status: Status) -> Json:

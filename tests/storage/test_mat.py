@@ -87,7 +87,7 @@ def test_a_name_from_windows_keeps_its_apostrophe(checked):
     ("content", "cause"),
     [
         ("{\\rtf1\\ansi " + CLEAN, "line 1.*rich text"),
-        ("", "line 1: .*no 'N point match'"),
+        ("", "is empty"),
         (bytes(range(256)) * 3, "line 1: this is not text"),
         (CLEAN.replace('"Backgammon"', '"Plakoto"'), "line 1: .*Plakoto"),
         (CLEAN.replace("13/9 24/21", "23/19 23/20").replace("24/18 18/16*", "23/17 23/21"), "line 7: .*Variation"),

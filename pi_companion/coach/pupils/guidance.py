@@ -36,8 +36,8 @@ def suggestion(progress: ProgressStore, pupil: str, now: float) -> Suggestion:
         if not done:
             return _lesson(rules_left[0], _("New to backgammon? This lesson starts from nothing."), progress)
         why = ngettext(
-            "{count} lesson on the rules is left before your first game.",
-            "{count} lessons on the rules are left before your first game.",
+            "{count} lesson on the rules is left.",
+            "{count} lessons on the rules are left.",
             len(rules_left),
         )
         return _lesson(rules_left[0], why, progress)

@@ -16,7 +16,11 @@ export function playList(plays, shown, show, withEquity) {
     const label = [h("span", play.text, tags && h("mark", tags)), h("small", figures.filter(Boolean).map((each) => h("span", each)))];
     return h("li", button(label, () => show(index), { "aria-pressed": String(index === shown) }));
   };
-  return h("ol.plays", plays.map(row));
+  const looksMisranked = !withEquity && plays.some((play) => play.wins > plays[0].wins);
+  return [
+    h("ol.plays", plays.map(row)),
+    looksMisranked && h("p.note", _("The best play need not win most often, since some wins and losses count double.")),
+  ];
 }
 
 export function cubeTable({ no_double, double_take, double_pass, wins, wins_gammon, loses_gammon }) {

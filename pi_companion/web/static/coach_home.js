@@ -12,7 +12,7 @@ import { _ } from "./words.js";
 const levels = () => ({
   off: _("No coaching"),
   hints: _("Hints when I ask"),
-  beginner: _("Beginner: plain words, and stop me after big mistakes"),
+  beginner: _("Beginner: plain words, take-backs"),
   improver: _("Hints, and stop me after mistakes"),
   advanced: _("Hints, and stop me after small slips"),
 });
@@ -69,7 +69,7 @@ function againstThePi(parts, learner) {
 
 function coaching({ coach }) {
   const change = (seat) => (event) => post("coach/levels", { levels: coach.levels.with(seat, event.target.value) });
-  const select = (name, seat) => field(name, choice({ onchange: change(seat) }, levels(), coach.levels[seat]));
+  const select = (name, seat) => field(_("Coaching for {name}", { name }), choice({ onchange: change(seat) }, levels(), coach.levels[seat]));
   return card(
     _("Coaching at the table"),
     coach.strict ? line("doubt", _("There is no coaching in a strict match.")) : coach.names.map(select),

@@ -109,6 +109,7 @@ async function askForHint() {
   const wanted = JSON.stringify(situation());
   const hint = await ask("coach/position/hint", situation());
   if (asked === draft && wanted === JSON.stringify(situation())) redrawing(() => (draft.hint = hint))();
+  if (hint) scrollTo(0, 0);
 }
 
 function description() {
@@ -143,8 +144,8 @@ function advice({ plays, cube, xgid, gnuId, engine, notation, lacksCheckers }) {
     _("Hint from {engine}.", { engine }),
     lacksCheckers && line("doubt", _("Some checkers were not seen, and count as borne off. Drag them back if they are on the board.")),
     cube && [line("good", [cube.verdict && _("Best: {choice}.", { choice: cube.verdict }), cube.why].filter(Boolean).join(" ")), cube.equities && cubeTable(cube.equities)],
-    shown?.text && playList(plays, draft.drawn, redrawing((index) => (draft.drawn = index)), notation),
     shown && h("p", shown.why),
+    shown?.text && playList(plays, draft.drawn, redrawing((index) => (draft.drawn = index)), notation),
     field("XGID", h("input", { readonly: true, value: xgid, onfocus: (event) => event.target.select() })),
     field("GNU ID", h("input", { readonly: true, value: gnuId, onfocus: (event) => event.target.select() })),
   );

@@ -78,25 +78,37 @@ function hintTool({ scoreboard }) {
 
 const paragraphs = (text) => text.split(/\n\s*\n/).map((paragraph) => h("p", paragraph));
 
+/** A lesson is read on its own page before it is tried, since the Table view may have no room for its teaching. */
+const readNext = (following) => () => (location.hash = following ? `#/coach/lesson/${following}` : "#/coach");
+
+function afterLesson({ hasDrills, endsTheRules, following }) {
+  const next = { label: following ? _("Next lesson") : _("Lessons"), onclick: readNext(following) };
+  const game = { label: _("Play the Pi"), onclick: () => (location.hash = "#/coach/play") };
+  return [
+    hasDrills && { label: _("Drills"), onclick: () => post("coach/drill", { name: hasDrills }) },
+    { ...(endsTheRules ? game : next), primary: true },
+  ];
+}
+
 /** A hint or a verdict is newer than the task, which then moves down to where there is room for it. */
-function inLesson({ title, teaching, stage, text, wrong, hasDrills, endsTheRules }, table) {
+function inLesson(lesson, table) {
+  const { title, teaching, stage, text, wrong } = lesson;
+  const isLearnt = lesson.isLesson && stage === "right" && table.phase !== "menu";
   const task = stage === "right" ? line("good", text) : text && h("p.instruction", text);
-  const isTaskFirst = stage === "right" || !table.lines.length;
+  const triesAgain = wrong && !table.lines.some((each) => each.isHint);
+  const isTaskFirst = stage === "right" || triesAgain || !table.lines.length;
+  const skip = { label: _("Skip this one"), onclick: () => post("coach/skip") };
   const settingUp = stage === "set up" && !table.lines.length;
   return {
     headline: stage === "task" && table.phase !== "illegal" && !table.candidates ? title : null,
     lead: [
-      wrong &&
-        !table.lines.some((each) => each.isHint) &&
-        line("doubt", _("That was allowed, but it is not the answer. Try again.")),
+      triesAgain && line("doubt", _("That was allowed, but it is not the answer. Try again.")),
       settingUp && h("p.instruction", _("Put the checkers as in the picture. The camera checks them by itself.")),
       isTaskFirst && task,
     ],
     background: [!isTaskFirst && task, paragraphs(teaching)],
-    actions: [
-      stage === "right" && hasDrills && { label: _("Drills"), onclick: () => post("coach/drill", { name: hasDrills }) },
-      stage === "right" && endsTheRules && { label: _("Play the Pi"), onclick: () => (location.hash = "#/coach/play") },
-    ],
+    actions: isLearnt ? afterLesson(lesson) : [!lesson.isLesson && stage !== "right" && skip],
+    isOnlyWayOn: isLearnt,
     tools: [
       { label: _("Lesson"), icon: BOOK, onclick: () => openSheet(title, lessonSheet) },
       { label: _("Leave"), icon: DOOR, onclick: () => post("coach/stop") },
@@ -106,14 +118,11 @@ function inLesson({ title, teaching, stage, text, wrong, hasDrills, endsTheRules
 
 function lessonSheet({ coach: { lesson } }) {
   if (!lesson?.title) return null;
-  const skip = button(
-    _("Skip this one"),
-    closing(() => post("coach/skip")),
-  );
+  const skip = button(_("Skip this one"), closing(readNext(lesson.following)));
   return [
     paragraphs(lesson.teaching),
     lesson.text && h("p.instruction", lesson.text),
-    lesson.stage !== "right" && h("div.footer", skip),
+    lesson.isLesson && lesson.stage !== "right" && h("div.footer", skip),
   ];
 }
 
@@ -130,7 +139,12 @@ export function atTable(parts) {
     ...own,
     board: onBoard(parts, topPlay),
     stage: options && !isBeforePlay && new Board().render({ ...options[0], label: options[0].text }),
-    lead: [lesson?.finished && line("good", lesson.finished), topPlay && topPlays(options, table.step), own.lead],
+    lead: [
+      lesson?.finished && line("good", lesson.finished),
+      topPlay && topPlays(options, table.step),
+      coach.figures && h("p.note", coach.figures),
+      own.lead,
+    ],
     actions: [
       coach.reviewable && { label: _("Review"), onclick: () => startReview("review/match") },
       ...(own.actions ?? []),

@@ -205,11 +205,11 @@ function decision(number, found, at) {
       "div",
       card(
         `${_("Game {game}, turn {turn}", step)} · ${step.name}`,
+        h("p.note", step.situation, " ", _("{name} is drawn as light.", found.players[0])),
         made > 0 && h("div.actions.chips", toggle(_("Show the chosen play"), made), toggle(_("Show the best play"), 0)),
         h("div", { "aria-live": "polite" }, verdict(step)),
         step.alternatives.length > 0 && [playList(step.alternatives, drawn, draw, found.notation), h("p.note", _("Tap a play to see it on the board."))],
         step.equities && found.notation && cubeTable(step.equities),
-        h("p.note", step.situation, " ", _("{name} is drawn as light.", found.players[0])),
         found.notation && h("p.note", h("code", step.xgid)),
         notationSwitch(found),
       ),

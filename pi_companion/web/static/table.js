@@ -10,6 +10,7 @@
 //     lead        more to say, after the referee's messages
 //     background  what to read in any room that is left
 //     actions     [{ label, onclick, primary }], beside the referee's own
+//     isOnlyWayOn true to leave out the referee's own actions
 //     tools       [{ label, icon, onclick }], for the bottom row
 //   onTable(parts), a banner above the players
 //   afterVerdict(parts), a button for the Options sheet
@@ -44,7 +45,7 @@ function render(parts) {
   const drawn = Object.assign(boardNow(parts), ...all("board"));
   const lines = editing ? [] : table.lines;
   const instruction = last("instruction") ?? table.instruction;
-  const actions = [...all("actions"), ...(editing ? [] : refereeActions(table))];
+  const actions = [...all("actions"), ...(editing || last("isOnlyWayOn") ? [] : refereeActions(table))];
   return h(
     "div.play",
     h("div.banners", fromModules("onTable", parts)),
