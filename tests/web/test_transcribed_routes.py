@@ -5,6 +5,7 @@ import json
 import shutil
 import time
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -180,3 +181,26 @@ def test_a_damaged_transcript_is_listed_beside_the_others(serve, tmp_path):
     (transcripts.folder(2) / transcripts.FILE_NAME).write_text("{")
     damaged, whole = serve().get("/api/transcripts").json()["transcripts"]
     assert ("not valid JSON" in damaged["error"], whole["names"]) == (True, ["Aino", "Béla"])
+
+
+def test_a_transcript_of_version_1_takes_a_double_and_an_undo(serve, home):
+    shutil.copytree(Path(__file__).parents[1] / "golden/home/transcripts", home / "transcripts")
+    client, released = serve(), transcripts.load(1)
+    first = client.get("/api/transcripts/1/0/0").json()
+    assert (first["item"], first["scene"]["pictures"], first["scene"]["videoSeconds"]) == (2, ["seen.jpg"], False)
+    assert correct(client, 1, 2, "double", answer="take", insert=True).json()["doubtCount"] == first["doubtCount"]
+    mat = client.get("/api/transcripts/1.mat").text
+    assert ("Doubles => 2" in mat, "CubeLimit" in mat) == (True, False)
+    correct(client, 1, 1, "undo")
+    assert transcripts.load(1) == released
+
+
+def test_a_position_that_was_misread_is_corrected_and_the_turns_after_it_follow(serve, tmp_path):
+    whole = stored_transcript(tmp_path / "a.mat", "31 8/5 6/5", "61 13/7 8/7", "21 13/10")
+    transcripts.save(1, transcript_edits.insert_result(whole, 1, 1, None))
+    client = serve()
+    checkers = client.get("/api/transcripts/1/2/1").json()["shown"]["board"]["checkers"]
+    checkers["light"][23:25] = 1, 1
+    assert correct(client, 2, 1, "board", **checkers).json()["shown"]["kind"] == "result"
+    game = transcripts.load(1).match.games[1]
+    assert ([str(turn.play) for turn in game.turns], game.board.mover[23]) == (["13/7 8/7", "13/10"], 1)

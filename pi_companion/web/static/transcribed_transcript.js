@@ -40,10 +40,12 @@ function load(number, game, item) {
   if (request === asked || isSending) return;
   asked = request;
   const answer = game ? get(`transcripts/${number}/${game}/${item}`) : placeLeftOrFirstDoubt(number);
-  answer.then(
-    redrawing((found) => request === asked && show(found, changes)),
-    showError,
-  );
+  const arrive = redrawing((found) => request === asked && show(found, changes));
+  answer.then(arrive, (error) => {
+    // The address goes back to what is on show, so that the same step can be tried again.
+    if (place?.number === number) arrive(place);
+    showError(error);
+  });
 }
 
 async function correct(change, values = {}) {
