@@ -204,7 +204,7 @@ class Panel:
         try:
             attached = device(pin, pin_factory=factory)
         except Exception as error:  # lgpio's errors have no narrower base class.
-            cause = str(error).strip("'")
+            cause = str(error).strip("'") or type(error).__name__
             self.faults.append(f"{name}, {pin_name(pin)}: {cause}.")
             attached = device(pin, pin_factory=mock_pins())
         return self._devices.enter_context(attached)

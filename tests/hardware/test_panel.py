@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 from gpiozero import LED
+from gpiozero.pins.mock import MockFactory
 
 from pi_companion.hardware import panel, signals
 from pi_companion.hardware.panel import Panel, mock_pins
@@ -134,3 +135,8 @@ def test_a_pin_that_is_taken_is_named_and_the_rest_work():
         panel.show([say.GameReady()], Referee().status)
         assert [factory.pin(pin).state for pin in (17, 27, 22)] == [0, 1, 1]
     assert [fault.partition(":")[0] for fault in panel.faults] == ["green, header pin 11 (GPIO17)"]
+
+
+def test_a_pin_library_that_cannot_make_tones_is_named_as_the_cause():
+    with closing(Panel(Pins(), MockFactory())) as silent:
+        assert silent.faults == ["buzzer, header pin 32 (GPIO12): PinPWMUnsupported."]
