@@ -83,7 +83,7 @@ class SetUp(Part):
         status, hint = self._status, self._host.board_hint
         return {
             "terms": to_builtins(status.next_terms.for_later_matches()),
-            "unfinished": bool(status.match.games) and not status.match.is_over,
+            "unfinished": bool(status.match.games) and not (status.match.is_over or status.coaching.study),
             "variants": {variant: _(name) for variant, name in VARIANTS.items()},
             "languages": LANGUAGES,
             "layouts": [[name, _layout_label(name)] for name in self._layouts],

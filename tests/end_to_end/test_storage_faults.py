@@ -124,6 +124,7 @@ def test_a_lesson_needs_no_camera_and_leaves_the_unfinished_match_as_it_was(unfi
         run.tap("Go on without the camera")
         run.tap("Done")
         offered = [each["notation"] for each in run.in_phase("question")["table"]["candidates"]]
+        assert not run.until()["set_up"]["unfinished"]
         lesson = course()["moving"]
         run.tell(event="answer", yes=True, candidate=offered.index("13/7 8/7"))
         run.heard(lesson.en.explanation[:30])
