@@ -6,9 +6,10 @@ A player has one name there: the one that they gave, or else their colour.
 from msgspec.structs import replace
 
 from pi_companion.language import N_, _, coach_states, faults, ngettext, states, watching, wording
-from pi_companion.language.coach import engine_name
-from pi_companion.language.phrases import capital, colour, joined, points
+from pi_companion.language.coach import choice, engine_name, explanation, severity
+from pi_companion.language.phrases import capital, colour, either, joined, points
 from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.turns import MAX_NAMED_ROLLS
 from pi_companion.match.game import Game
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages import advice, notices
@@ -20,6 +21,7 @@ from pi_companion.rules.sides import Side
 
 UNNAMED = Terms().names
 """What seats A and B are called until their players give names."""
+MAX_MARKED_POINTS = 6
 RULES = faults.RULES | {
     Fault.DIE_UNPLAYED: N_("Part of the roll is unused, and it can still be played."),
     Fault.BEAR_OFF_EARLY: N_("No checker may leave the board until all are home. The marked ones are not."),
@@ -74,20 +76,21 @@ def headline(status: Status) -> str:
     return states.headline(status, phrasing)
 
 
-def instruction(status: Status) -> str:
+def instruction(status: Status, *, has_camera: bool) -> str:
     """What the players should do now. It is empty where the headline and the buttons say it all."""
     game, coaching = status.game, status.coaching
-    if coaching.order or (coaching.study and status.phase is not Phase.ILLEGAL):
+    if coaching.order or (coaching.study and status.phase not in (Phase.SETTING_UP, Phase.ILLEGAL)):
         return ""
     match status.phase:
         case Phase.SETTING_UP | Phase.CHECKING:
-            return _("Put the checkers as in the picture. The camera checks them by itself.")
+            checked = _("The camera checks them by itself.") if has_camera else _("No camera checks them here.")
+            return joined(_("Put the checkers as in the picture."), checked)
         case Phase.SEATING | Phase.BEFORE_ROLL if status.hands_free:
             return _("Throw the dice when you are ready.")
         case Phase.OPENING:
             return _("Throw one die each. Whoever has the higher plays both.")
         case Phase.MOVING:
-            return _how_to_move(status)
+            return _how_to_move(status, has_camera)
         case Phase.ILLEGAL:
             return _("Move back along the arrows, and try again.")
         case Phase.DOUBLED:
@@ -101,12 +104,14 @@ def instruction(status: Status) -> str:
     return ""
 
 
-def _how_to_move(status: Status) -> str:
+def _how_to_move(status: Status, has_camera: bool) -> str:
     game = status.game
     if game.dice and not any(play.moves for play in game.position.legal_plays(game.dice)):
         return joined(
             _("No checker can move."), _("Pick up the dice to pass.") if status.hands_free else _("Tap Done.")
         )
+    if not has_camera:
+        return _("Make your play, and drag the checkers here in the same way.")
     is_double = game.dice and game.dice[0] == game.dice[1]
     return joined(
         _("A double gives four moves.") if is_double else _("Move one checker for each die, towards your home."),
@@ -123,6 +128,19 @@ def sentence(message: Message, status: Status) -> str:
     return _beside_the_board(named, phrasing) or wording.sentence(named, phrasing)
 
 
+def reason(message: Message, status: Status) -> str:
+    """Why the coach advises as it does. It can be long, so the page gives it only the room that is left."""
+    phrasing = phrasing_in(status.game, status.terms)
+    match message:
+        case advice.Movable(moves=moves) if moves:
+            return wording.sentence(message, replace(phrasing, spoken=True))
+        case advice.BestPlay(player, best, engine, forced=False) | advice.CubeHint(player, best, engine):
+            return joined(explanation(best, player, phrasing), _("Hint from {engine}.", engine=engine_name(engine)))
+        case advice.Mistake(player, best):
+            return explanation(best, player, phrasing, _("your play"))
+    return ""
+
+
 def broken_rule(violation: Violation, player: Side, phrasing: Phrasing) -> str:
     return _(RULES[violation.fault], player=phrasing.who(player), other=phrasing.who(player.other))
 
@@ -131,12 +149,20 @@ def _beside_the_board(message: Message, phrasing: Phrasing) -> str:
     """The page's own wording of a message, or nothing if the usual one serves."""
     who = phrasing.who
     match message:
+        case _ if isinstance(message, advice.Advice):
+            return _advice(message, phrasing)
         case say.OpeningThrow(light, dark) if light != dark:
             return _("{name} threw the higher die, and starts.", name=who(Side.LIGHT if light > dark else Side.DARK))
         case say.LegalPlay(player, fault=fault, doubtful=doubtful) if fault or doubtful:
             return _("{name}'s play stands, and is marked under History.", name=who(player))
-        case say.LegalPlay(player, play) if play.moves:
-            return _("{name}'s play is legal.", name=who(player))
+        case say.LegalPlay(player, play, inferred=inferred) if play.moves:
+            rolls = 0 < len(inferred) <= MAX_NAMED_ROLLS and either(map(phrasing.roll, inferred))
+            return joined(
+                _("{name}'s play is legal.", name=who(player)),
+                rolls and _("The roll must have been {rolls}.", rolls=rolls),
+            )
+        case say.GameStopped():
+            return _("The game was given up, so this is my best guess at the result.")
         case say.IllegalPlay(player, violation):
             return broken_rule(violation, player, phrasing)
         case say.Unchanged():
@@ -149,17 +175,12 @@ def _beside_the_board(message: Message, phrasing: Phrasing) -> str:
             return joined(_("Taken back."), way_back and _("Move the checkers back along the arrows."))
         case say.Edited(player):
             return _("The position is set, and it is {name}'s turn.", name=who(player))
-        case advice.PiPlay(play=play) if play.moves:
-            hits = any(move.hits for move in play.moves) and _("Put the checker that is hit on the bar.")
-            return joined(_("Please move for the Pi, along the arrows."), hits, _("Then tap Done."))
-        case advice.TopPlays(engine=engine):
-            return _("The best plays, by {engine}:", engine=engine_name(engine))
-        case advice.OtherPlay():
-            return _("That is not quite the Pi's play. Follow the arrows.")
         case notices.SetUpProblem(board_found=False, black=False):
             return _("The camera sees no board. Aim it at the whole board.")
         case notices.SetUpProblem(covered=True):
             return _("Something hides part of the board. Clear the view.")
+        case notices.SetUpProblem() if is_far_from_set_up(message):
+            return _("Much of the board is not right yet. Put the checkers as in the picture.")
         case notices.SetUpProblem(misplaced=misplaced, guided=False) if misplaced:
             return ngettext(
                 "The marked point is not right yet. Add or take away checkers as it shows.",
@@ -168,6 +189,33 @@ def _beside_the_board(message: Message, phrasing: Phrasing) -> str:
             )
         case say.BoardDiffers():
             return _("The real board differs from this picture. Add or take away checkers as the marks show.")
+    return ""
+
+
+def is_far_from_set_up(problem: notices.SetUpProblem) -> bool:
+    """With this many wrong points, marks would only hide the picture, and the board's way round is a guess."""
+    return len(problem.misplaced) > MAX_MARKED_POINTS and not problem.guided
+
+
+def _advice(message: advice.Advice, phrasing: Phrasing) -> str:
+    in_short = replace(phrasing, spoken=True)
+    match message:
+        case advice.BestPlay(player, best, forced=False) | advice.CubeHint(player, best):
+            return _("Best: {choice}.", choice=choice(best, player, in_short))
+        case advice.Mistake(player, best, loss):
+            return joined(
+                _("GNU Backgammon finds that {severity}.", severity=severity(loss)),
+                _("Better: {choice}.", choice=choice(best, player, in_short)),
+            )
+        case advice.Movable(moves=moves) if moves:
+            return _("The arrows show every move that you can begin with.")
+        case advice.TopPlays(engine=engine):
+            return _("The best plays, by {engine}:", engine=engine_name(engine))
+        case advice.PiPlay(play=play) if play.moves:
+            hits = any(move.hits for move in play.moves) and _("Put the checker that is hit on the bar.")
+            return joined(_("Please move for the Pi, along the arrows."), hits, _("Then tap Done."))
+        case advice.OtherPlay():
+            return _("That is not quite the Pi's play. Follow the arrows.")
     return ""
 
 

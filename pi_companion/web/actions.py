@@ -30,11 +30,12 @@ EXPECTED = (Action.TAKE_LIGHT, Action.ROLL, Action.DONE, Action.YES, Action.TAKE
 """The usual ways on, whose buttons stand out."""
 
 
-def actions(status: Status) -> list[Json]:
+def actions(status: Status, *, has_camera: bool) -> list[Json]:
+    expected = EXPECTED if has_camera else (*EXPECTED, Action.BY_HAND)
     found: dict[str, Json] = {}
     for press, action in status.meanings.items():
         if press.gesture is not Gesture.BOTH_SIDES and (label := _label(action, press.seat, status)):
-            found.setdefault(label, {"label": label, "event": dump_statement(press), "primary": action in EXPECTED})
+            found.setdefault(label, {"label": label, "event": dump_statement(press), "primary": action in expected})
     return list(found.values())
 
 

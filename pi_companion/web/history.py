@@ -16,6 +16,7 @@ from pi_companion.language import _, faults, page, wording
 from pi_companion.language.phrases import capital, joined
 from pi_companion.language.phrasing import Phrasing
 from pi_companion.language.states import kind_of_match
+from pi_companion.match import facts
 from pi_companion.match.game import CubeAction, Edit, Ending, Game, Turn
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat
@@ -72,7 +73,11 @@ class History(Part):
             for number, game, turn in journal.pictured_turns(stored.key):
                 pictures[game][turn].append(number)
         seals = [{"game": each.game, "hash": each.hash, "seed": each.seed} for each in stored.match.seals]
-        games = [list(_steps(stored.match, index, pictures[index + 1])) for index in range(len(stored.match.games))]
+        misread = _misread_entries(stored)
+        games = [
+            list(_steps(stored.match, index, pictures[index + 1], misread[index]))
+            for index in range(len(stored.match.games))
+        ]
         return JSONResponse(_summary(stored, self._on_table) | {"games": games, "seals": seals})
 
     def _export(self, request: Request) -> Response:
@@ -112,25 +117,42 @@ def _summary(stored: StoredMatch, on_table: Match) -> Json:
     }
 
 
-def _steps(match: Match, index: int, pictures: dict[int, list[int]]) -> Iterator[Json]:
-    """The board after each entry of a game. Pictures are by turn, counted from 1."""
+def _misread_entries(stored: StoredMatch) -> dict[int, set[int]]:
+    """By game, the places among its entries from which a revision rewrote the record. Both count from 0."""
+    misread: dict[int, set[int]] = defaultdict(set)
+    match = Match(closed=True)
+    for fact in stored.facts:
+        match = match.after(fact)
+        if isinstance(fact, facts.Revised) and fact.steps:
+            misread[len(match.games) - 1].add(len(match.games[-1].entries))
+        elif isinstance(fact, facts.GameAbandoned):
+            misread.pop(len(match.games), None)
+    return misread
+
+
+def _steps(match: Match, index: int, pictures: dict[int, list[int]], misread: set[int]) -> Iterator[Json]:
+    """The board at the start of a game, after each entry, and at its end. Pictures are by turn, counted from 1."""
     game, turns = match.games[index], 0
     phrasing = page.phrasing_in(game, match.terms)
     step: Json = {"checkers": drawing.checkers(match.terms.opening), "cube": None}
     yield step | {"text": _("The game begins.")}
-    for entry in game.entries:
+    for place, entry in enumerate(game.entries):
         if isinstance(entry, Turn):
             turns += 1
             step["checkers"] = drawing.checkers(entry.play.result, entry.player.other)
-            yield (
-                step | turn_fields(entry, phrasing) | {"notation": str(entry.play), "pictures": pictures.get(turns, [])}
-            )
+            told = turn_fields(entry, phrasing) | {"notation": str(entry.play), "pictures": pictures.get(turns, [])}
         elif isinstance(entry, CubeAction):
             step["cube"] = _cube_after(entry)
-            yield step | {"text": wording.sentence(entry, phrasing)}
+            told = {"text": wording.sentence(entry, phrasing)}
         elif isinstance(entry, Edit):
             step["checkers"] = drawing.checkers(entry.position, entry.player)
-            yield step | {"text": wording.sentence(say.Edited(entry.player), phrasing)}
+            step["cube"] = drawing.cube_fields(entry.cube, game) if entry.cube.value > 1 else None
+            told = {"text": _("The position is set, and it is {name}'s turn.", name=phrasing.who(entry.player))}
+        else:
+            told = {"text": _("Play was taken back to here, after the next roll had been seen.")}
+        if place in misread:
+            told["marks"] = [*told.get("marks", []), _("This was misread at first, and later pictures put it right.")]
+        yield step | told
     yield step | {"text": _outcome(match, index, game, phrasing), "pictures": pictures.get(turns + 1, [])}
 
 

@@ -2,9 +2,12 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import islice
 from typing import TypeVar
 
 from pi_companion.board.layout import BAR_PLACE
+from pi_companion.hardware.cameras.absent import NO_CAMERA
+from pi_companion.hardware.cameras.health import CAMERA_BACK
 from pi_companion.language import page
 from pi_companion.language.coach_set_up import next_place
 from pi_companion.messages import advice, notices
@@ -18,7 +21,12 @@ from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.value import Value
 from pi_companion.web import drawing
 
-KEPT_MESSAGES = 16
+KEPT_MESSAGES = 60
+"""Enough for a revision of several turns, each of which is announced again."""
+LOGGED_MESSAGES = 16
+LINGERING = (say.Revised, say.TurnsMissed)
+LINGERING_STEPS = 4
+"""In hands-free play nobody is watching the page, so news of the record stays for a turn of each player."""
 TONES: dict[type, str] = {
     say.LegalPlay: "good",
     say.GameReady: "good",
@@ -31,6 +39,7 @@ TONES: dict[type, str] = {
     say.NoneFitted: "doubt",
     say.Refused: "doubt",
     say.DiceUnclear: "doubt",
+    say.GameStopped: "doubt",
     say.Revised: "doubt",
     say.TurnsMissed: "doubt",
     notices.SetUpProblem: "doubt",
@@ -64,11 +73,15 @@ class News:
     def __init__(self) -> None:
         self._recent: deque[_Said] = deque(maxlen=KEPT_MESSAGES)
         self._events = 0
+        self.has_camera = True
         self._verdict: Message | None = None
 
     def add(self, messages: list[Message], status: Status, step: int) -> None:
         self._events += 1
         for message in messages:
+            if message == notices.CameraAdvice(NO_CAMERA):
+                self.has_camera = False
+                continue
             self._recent.append(_Said(message, status, step, self._events))
             if isinstance(message, say.IllegalPlay | say.Question):
                 self._verdict = message
@@ -79,19 +92,21 @@ class News:
         undone, hint = _first(messages, say.Undone), next((m for m in messages if isinstance(m, NAMING_POINTS)), None)
         problem = _first(messages, notices.SetUpProblem)
         is_instructed = hint or any(isinstance(each, IN_PLACE_OF_THE_INSTRUCTION) for each in messages)
+        log = (text for each in reversed(self._recent) if (text := page.sentence(each.message, each.status)))
         return self._verdict_state(status) | {
             "lines": [line for each in current if (line := _line(each))["text"]],
-            "log": [text for each in reversed(self._recent) if (text := page.sentence(each.message, each.status))],
-            "instruction": "" if is_instructed else page.instruction(status),
+            "log": list(islice(log, LOGGED_MESSAGES)),
+            "instruction": "" if is_instructed else page.instruction(status, has_camera=self.has_camera),
             "numberedBy": hint.player if hint else None,
             "undone": undone and _way_back(undone.way_back, undone.player, status),
             "boardLost": problem is not None and not problem.board_found,
+            "isFarFromSetUp": problem is not None and page.is_far_from_set_up(problem),
             "fixes": _set_up_fixes(problem) + _differences(_first(messages, say.BoardDiffers)),
         }
 
     def _current(self, step: int) -> list[_Said]:
         """The latest message of each kind in this step, with the newest event's first."""
-        latest = {_kind(each.message): each for each in self._recent if each.step == step}
+        latest = {_kind(each.message): each for each in self._recent if _is_on_show(each, step)}
         on_show = [each for each in latest.values() if not isinstance(each.message, IN_THE_LOG_ONLY)]
         if hint := latest.get(advice.HintNews):
             # A hint needs the room of whatever plain news came before it.
@@ -113,15 +128,28 @@ def _first(messages: Sequence[Message], kind: type[M]) -> M | None:
     return next((each for each in messages if isinstance(each, kind)), None)
 
 
+def _is_on_show(said: _Said, step: int) -> bool:
+    return step - said.step <= (LINGERING_STEPS if isinstance(said.message, LINGERING) else 0)
+
+
 def _kind(message: Message) -> object:
+    """A message takes the place of an earlier one of its kind."""
+    is_camera_back = isinstance(message, notices.DeviceNews) and message.message == CAMERA_BACK
+    if is_camera_back or isinstance(message, notices.CameraTrouble | notices.SetUpProblem):
+        return notices.CameraTrouble
     return advice.HintNews if isinstance(message, advice.HintNews) else type(message)
+
+
+def _tone(message: Message) -> str:
+    return "good" if isinstance(message, notices.DeviceNews) and message.working else TONES.get(type(message), "plain")
 
 
 def _line(said: _Said) -> Json:
     message = said.message
     return {
         "text": page.sentence(message, said.status),
-        "tone": TONES.get(type(message), "plain"),
+        "reason": page.reason(message, said.status),
+        "tone": _tone(message),
         "isHint": isinstance(message, advice.HintNews),
         "asksForEntry": isinstance(message, say.NoneFitted),
         "notation": str(message.play) if isinstance(message, say.LegalPlay) else None,
@@ -167,7 +195,7 @@ def _where_they_differ(one: Position, other: Position) -> list[Json]:
 
 def _set_up_fixes(problem: notices.SetUpProblem | None) -> list[Json]:
     """For each wrong point, in light's numbering, how many checkers of each colour to add."""
-    if problem is None or problem.orientation is None or problem.covered:
+    if problem is None or problem.orientation is None or problem.covered or page.is_far_from_set_up(problem):
         return []
     places = problem.orientation.places()[0]
     return [

@@ -33,19 +33,21 @@ class Scoreboard(Part):
     def __init__(self, status: Status, layout: Layout | None = None) -> None:
         """`layout` is drawn until the camera has seen the board."""
         self._status, self._layout, self._orientation = status, layout, Orientation()
-        self._nearly_set_up_at: object = None
+        self._setting_up_at: object = None
 
     def show(self, messages: list[Message], status: Status) -> None:
         for message in messages:
-            if isinstance(message, BoardFound | SetUpProblem) and message.orientation:
+            is_a_guess = isinstance(message, SetUpProblem) and page.is_far_from_set_up(message)
+            if isinstance(message, BoardFound | SetUpProblem) and message.orientation and not is_a_guess:
                 self._layout, self._orientation = message.layout, message.orientation
-                self._nearly_set_up_at = status.moment
+            if isinstance(message, BoardFound | SetUpProblem) and message.orientation:
+                self._setting_up_at = status.moment
         self._status = status
 
     def state(self) -> Json:
         status, layout, orientation = self._status, self._layout, self._orientation
         game, phrasing = status.game, phrasing_for(status)
-        is_set_up_again = status.phase is Phase.GAME_OVER and self._nearly_set_up_at == status.moment
+        is_set_up_again = status.phase is Phase.GAME_OVER and self._setting_up_at == status.moment
         between_games = is_set_up_again or status.phase in (Phase.SETTING_UP, Phase.SEATING)
         board = status.first_board if between_games else game.board
         last = game.entries[-1] if game.entries and not between_games else None

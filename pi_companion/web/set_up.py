@@ -15,6 +15,7 @@ from pi_companion import language
 from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError
+from pi_companion.hardware.cameras.absent import NO_CAMERA
 from pi_companion.language import LANGUAGES, N_, Language, _, page
 from pi_companion.language.club import VARIANTS
 from pi_companion.match.terms import Terms
@@ -104,7 +105,9 @@ class SetUp(Part):
         try:
             marked = self._viewfinder.marked_picture(self._host.board_hint, board).result()
         except CameraError as error:
-            return JSONResponse({"ready": False, "message": _(str(error)), "advice": []})
+            is_absent = str(error) == NO_CAMERA
+            message = _("This table has no camera. Choose one under Set-up, Device.") if is_absent else _(str(error))
+            return JSONResponse({"ready": False, "message": message, "advice": []})
         is_ready = _is_in_view(marked.verdict)
         view = {
             "picture": f"data:image/jpeg;base64,{base64.b64encode(marked.jpeg).decode()}",

@@ -76,7 +76,7 @@ class Table(Part):
         return self._news.state(status, step) | {
             "step": step,
             "phase": status.phase.name.lower(),
-            "actions": actions(status),
+            "actions": actions(status, has_camera=self._news.has_camera),
             "lights": {name: rhythms[name].name.lower() if name in rhythms else None for name in LIGHTS},
             "undoBy": game.seat(game.player.other) if game.history else None,
             "inTurn": in_turn,
@@ -90,6 +90,7 @@ class Table(Part):
             "resigning": _resigning(status) if in_turn and not status.coaching.study else None,
             "isInPlay": status.match.in_play,
             "mayChoose": _may_choose_a_play(status),
+            "hasCamera": self._news.has_camera,
             "hasPicture": self._host.picture is not None,
             "inLesson": status.coaching.study is not None,
             "isFirstGame": (status.match.closed or not status.match.games) and not status.coaching.study,

@@ -115,7 +115,7 @@ def test_a_phone_pairs_sets_up_a_match_and_outlives_a_restart(program, visit, ho
     leftwards = phone.middle(5)[0] < phone.middle(6)[0]
     page.keyboard.press("ArrowLeft" if leftwards else "ArrowRight")
     page.keyboard.press("Enter")
-    phone.press("Save")
+    phone.press("Done")
     spectator.sees("played 3 and 1")
     expect(spectator.page.get_by_role("img", name=re.compile("2 on the 20-point"))).to_be_visible()
     phone.reads("Dark to roll")

@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { h } from "./dom.js";
 import { loader, post } from "./link.js";
-import { button, card, choice, field, form } from "./widgets.js";
+import { button, card, choice, field, footer, form } from "./widgets.js";
 import { _ } from "./words.js";
 
 const load = loader();
@@ -85,7 +85,7 @@ export function lessonView(parts, learner, name) {
       new Board().render({ ...lesson.board, todo: true, numberedBy: "light" }),
       lesson.showsTheWay && h("p.note", _("The arrows show your way round. Your home board is lit up.")),
       lesson.teaching.map((paragraph) => h("p", paragraph)),
-      button(_("Try it on the board"), () => begin(parts, "coach/study", { name }), { class: "primary" }),
+      footer(button(_("Try it on the board"), () => begin(parts, "coach/study", { name }), { class: "primary" })),
     ),
     builtIn && drills(parts, builtIn),
     own && forTheTeacher(own, learner),

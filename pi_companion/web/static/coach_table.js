@@ -50,8 +50,7 @@ function topPlays(options, step) {
   const choose = (rank) => redrawing(() => (chosen = { rank, step }));
   const rankButton = (_option, rank) =>
     button(rank + 1, choose(rank), { "aria-pressed": String(rank === chosen.rank) });
-  const { text, why } = options[chosen.rank];
-  return [h("div.actions.chips", options.map(rankButton)), h("p", h("strong", text), " ", why)];
+  return [h("div.actions.chips", options.map(rankButton)), h("p", h("strong", options[chosen.rank].text))];
 }
 
 function hintChoices({ coach }) {
@@ -98,12 +97,10 @@ function inLesson(lesson, table) {
   const triesAgain = wrong && !table.lines.some((each) => each.isHint);
   const isTaskFirst = stage === "right" || triesAgain || !table.lines.length;
   const skip = { label: _("Skip this one"), onclick: () => post("coach/skip") };
-  const settingUp = stage === "set up" && !table.lines.length;
   return {
     headline: stage === "task" && table.phase !== "illegal" && !table.candidates ? title : null,
     lead: [
       triesAgain && line("doubt", _("That was allowed, but it is not the answer. Try again.")),
-      settingUp && h("p.instruction", _("Put the checkers as in the picture. The camera checks them by itself.")),
       isTaskFirst && task,
     ],
     background: [!isTaskFirst && task, paragraphs(teaching)],
@@ -139,12 +136,8 @@ export function atTable(parts) {
     ...own,
     board: onBoard(parts, topPlay),
     stage: options && !isBeforePlay && new Board().render({ ...options[0], label: options[0].text }),
-    lead: [
-      lesson?.finished && line("good", lesson.finished),
-      topPlay && topPlays(options, table.step),
-      coach.figures && h("p.note", coach.figures),
-      own.lead,
-    ],
+    lead: [lesson?.finished && line("good", lesson.finished), topPlay && topPlays(options, table.step), own.lead],
+    background: [topPlay?.why && h("p.reason", topPlay.why), coach.figures && h("p", coach.figures), own.background],
     actions: [
       coach.reviewable && { label: _("Review"), onclick: () => startReview("review/match") },
       ...(own.actions ?? []),

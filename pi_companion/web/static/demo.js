@@ -109,15 +109,23 @@ function actions({ demo, table }, isAsRecorded) {
   ];
 }
 
+const liesAs = (demo, board) => board && SIDES.every((side) => `${demo.checkers[side]}` === `${board.checkers[side]}`);
+
+function simulatedBoard({ demo, table, scoreboard }) {
+  const board = { checkers: demo.checkers, onMove: move };
+  if (liesAs(demo, table.undone)) board.todo = true;
+  else if (table.undone || !liesAs(demo, table.illegal || scoreboard)) board.arrows = [];
+  return board;
+}
+
 export function atTable(parts) {
   const { demo, table, scoreboard, set_up } = parts;
   const isStarting = table.phase === "seating" || (table.phase === "setting_up" && !demo.deeds.includes("set up"));
   if (table.isFirstGame && !set_up.hasNames && isStarting && !watching) return welcome(demo);
-  const liesAs = (board) => board && SIDES.every((side) => `${demo.checkers[side]}` === `${board.checkers[side]}`);
-  const board = { checkers: demo.checkers, onMove: move };
-  if (liesAs(table.undone)) board.todo = true;
-  else if (table.undone || !liesAs(table.illegal || scoreboard)) board.arrows = [];
-  const isUntouched = table.phase === "moving" && table.mayChoose && liesAs(scoreboard);
+  const isUntouched = table.phase === "moving" && table.mayChoose && liesAs(demo, scoreboard);
+  const dragging = _("Drag your checkers towards your home, legally or not. Then tap Done.");
+  // Until it is nearly right, the board shows the wanted set-up, as it does at a real table.
+  const board = table.isFarFromSetUp ? {} : simulatedBoard(parts);
   return {
     board,
     picture: {
@@ -125,10 +133,7 @@ export function atTable(parts) {
       caption: _("All that the referee sees"),
       onclick: () => openSheet(_("All that the referee sees"), cameraSheet),
     },
-    instruction:
-      isUntouched && table.instruction && !watching
-        ? _("Drag your checkers towards your home, legally or not. Then tap Done.")
-        : null,
-    actions: actions(parts, liesAs(scoreboard)),
+    instruction: isUntouched && table.instruction && !watching ? dragging : null,
+    actions: actions(parts, liesAs(demo, scoreboard)),
   };
 }

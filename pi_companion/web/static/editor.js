@@ -18,6 +18,12 @@ export function openEditor({ table, scoreboard }, isPlay) {
   if (draft.paused) sendEvent({ event: "pause" });
 }
 
+/** With no camera, moving a checker on the page begins to state the play. */
+export function beginPlay(parts, side, start, end) {
+  openEditor(parts, true);
+  move(side, start, end);
+}
+
 const turn = (table, scoreboard) => `${table.position} ${scoreboard.player}`;
 const close = redrawing(() => (draft = null));
 
@@ -87,6 +93,8 @@ export function editor({ table, scoreboard }) {
   if (!isPossible || draft?.turn !== turn(table, scoreboard)) draft = null;
   if (!draft) return null;
   const { checkers, player, isPlay, pastedId } = draft;
+  const asInLesson = table.inLesson && { numberedBy: player, cube: null };
+  const board = { checkers, player, wayOf: player, arrows: [], marks: [], fixes: [], tone: "editing", onMove: move };
   return {
     headline: isPlay ? _("Show the play") : _("Correct the board"),
     lead: [
@@ -96,8 +104,8 @@ export function editor({ table, scoreboard }) {
     instruction: "",
     actions: [
       { label: _("Cancel"), onclick: cancel },
-      { label: _("Save"), onclick: save, primary: true },
+      { label: isPlay ? _("Done") : _("Save"), onclick: save, primary: true },
     ],
-    board: { checkers, player, wayOf: player, arrows: [], marks: [], fixes: [], tone: "editing", onMove: move },
+    board: { ...board, ...asInLesson },
   };
 }

@@ -85,7 +85,7 @@ function replay(number, gameWord, stepWord) {
       ),
     );
   return h(
-    "div.table",
+    "div.table.replay",
     h(
       "div.stage",
       board.render({ ...step, label: step.text }),

@@ -48,7 +48,7 @@ export function way(geometry, side, hasNumbers) {
   const chevron = (point) => {
     const ahead = point > 12 ? -homewards : homewards;
     const between = (x(point) + x(point - 1)) / 2;
-    const size = hasNumbers ? 7 : 15;
+    const size = hasNumbers ? 9 : 15;
     return `M${between - ahead * size} ${rimY(point) - 1.2 * size}l${2 * ahead * size} ${1.2 * size}l${-2 * ahead * size} ${1.2 * size}`;
   };
   const track = `M${x(24)} ${rimY(24)}H${turnX}V${rimY(12)}H${(x(7) + x(6)) / 2}`;

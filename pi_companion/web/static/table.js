@@ -19,7 +19,7 @@ import { Board } from "./board.js";
 import { livePicture } from "./camera.js";
 import { dicePad } from "./dice_pad.js";
 import { h } from "./dom.js";
-import { editor, openEditor } from "./editor.js";
+import { beginPlay, editor, openEditor } from "./editor.js";
 import { SIDES } from "./geometry.js";
 import { fromModules, redrawing, sendEvent } from "./link.js";
 import { matchLine, playerStrip } from "./players.js";
@@ -44,6 +44,7 @@ function render(parts) {
   const last = (name) => extras.findLast((each) => typeof each[name] === "string" || each[name])?.[name];
   const drawn = Object.assign(boardNow(parts), ...all("board"));
   const lines = editing ? [] : table.lines;
+  const reasons = lines.map(({ reason }) => reason && h("p.reason", reason));
   const instruction = last("instruction") ?? table.instruction;
   const actions = [...all("actions"), ...(editing || last("isOnlyWayOn") ? [] : refereeActions(table))];
   return h(
@@ -60,7 +61,7 @@ function render(parts) {
         { "aria-live": "polite" },
         h("h1", last("headline") ?? scoreboard.headline),
         h("div.lines", lines.map(message), all("lead"), instruction && h("p.instruction", instruction)),
-        h("div.background", all("background")),
+        h("div.background", reasons, all("background")),
       ),
       !editing && wantsDice(table) && dicePad(parts),
       actionRow(actions),
@@ -104,10 +105,14 @@ function ownExtras(parts) {
     const aim = { label: _("Aim the camera"), onclick: () => (location.hash = "#/set-up/camera"), primary: true };
     return { stage: livePicture(), actions: [aim] };
   }
-  if (table.phase === "game_over" && !table.inLesson && !table.fixes.length) {
+  if (table.phase === "game_over" && !table.inLesson && !table.fixes.length && !table.isFarFromSetUp) {
     if (setUpShownAt === table.step)
       return { stage: new Board().render({ checkers: scoreboard.firstBoard, numberedBy: null }) };
     return { actions: [{ label: _("Show the set-up"), onclick: redrawing(() => (setUpShownAt = table.step)) }] };
+  }
+  if (!table.hasCamera && table.phase === "moving" && table.mayChoose) {
+    const onMove = (...move) => beginPlay(parts, ...move);
+    return { board: { onMove } };
   }
   const needsEntry = table.canEnter && table.lines.some((each) => each.asksForEntry);
   return { actions: [needsEntry && enterAction(parts)] };
@@ -121,6 +126,7 @@ function question(parts) {
   const image = h("img.photo", { key: step, src: `api/look.jpg?${step}`, alt: _("What the camera saw") });
   const numberedBy = prefers("numbers") ? player : null;
   const count = _("Possibility {number} of {total}.", { number: asked + 1, total: candidates.length });
+  const compare = candidates[asked].marks.length ? _("Compare the marked points.") : "";
   return {
     stage: new Board().render({ ...candidates[asked], player, numberedBy }),
     picture: hasPicture && {
@@ -128,7 +134,7 @@ function question(parts) {
       caption: _("What the camera saw"),
       onclick: () => openSheet(_("What the camera saw"), () => image),
     },
-    instruction: candidates.length > 1 ? `${count} ${_("Compare the marked points.")}` : "",
+    instruction: candidates.length > 1 ? `${count} ${compare}` : "",
     actions: [canEnter && enterAction(parts)],
   };
 }
