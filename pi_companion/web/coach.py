@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 
+from msgspec.structs import replace
 from starlette.routing import Route
 
 from pi_companion import language
@@ -183,7 +184,7 @@ def _reads_equities(player: Side, status: Status) -> bool:
 
 def _ranked(rank: int, option: Option, player: Side, status: Status) -> Json:
     phrasing = phrasing_for(status)
-    play = f"{rank}. {capital(phrasing.play(option.play, player))}"
+    play = f"{rank}. {capital(replace(phrasing, spoken=True).play(option.play, player))}"
     text = _("{play}: wins {chance}.", play=play, chance=percent(option.wins))
     why = explanation(option, player, phrasing) if option.reasons else None
     return _option(option.play, player, text) | {"why": why}

@@ -45,13 +45,13 @@ export function way(geometry, side, hasNumbers) {
   const x = (point) => geometry.point(side, point).x;
   const homewards = Math.sign(x(1) - x(12));
   const turnX = x(12) - (homewards * (CELL + EDGE.x)) / 2;
+  const size = hasNumbers ? 9 : 15;
   const chevron = (point) => {
     const ahead = point > 12 ? -homewards : homewards;
-    const between = (x(point) + x(point - 1)) / 2;
-    const size = hasNumbers ? 9 : 15;
+    const between = (x(point) + x(point - 1)) / 2 - (point === 7 && !hasNumbers ? 2 * ahead * size : 0);
     return `M${between - ahead * size} ${rimY(point) - 1.2 * size}l${2 * ahead * size} ${1.2 * size}l${-2 * ahead * size} ${1.2 * size}`;
   };
-  const track = `M${x(24)} ${rimY(24)}H${turnX}V${rimY(12)}H${(x(7) + x(6)) / 2}`;
+  const track = `M${x(24)} ${rimY(24)}H${turnX}V${rimY(12)}H${(x(7) + x(6)) / 2 - homewards * size}`;
   const chevrons = (hasNumbers ? [23, 21, 19, 17, 15, 11, 9, 7, 5, 3] : [23, 19, 15, 11, 7]).map(chevron).join("");
   const d = hasNumbers ? chevrons : track + chevrons;
   const home = { x: Math.min(x(1), x(6)) - CELL / 2, y: rimY(1) - 25, width: 6 * CELL, height: 50, rx: 25 };
