@@ -61,7 +61,7 @@ def test_a_lifted_checker_drops_at_the_turns_end_and_a_grid_fits_a_television(pr
 
     player.open("Scoreboard")
     expect(page.locator(".scoreboard .grid .label")).to_have_text("Bar")
-    for width, height in [(1920, 1080), (1280, 720)]:
+    for width, height in [(1920, 1080), (1280, 720), (375, 553)]:
         page.set_viewport_size({"width": width, "height": height})
         assert page.evaluate("[document.body.scrollWidth, document.body.scrollHeight <= innerHeight]") == [width, True]
 
