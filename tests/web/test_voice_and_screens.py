@@ -14,7 +14,8 @@ PHONES_VOICES = """
         { lang: "hu-HU", localService: false, name: "Hungarian, from a server" },
     ];
     speechSynthesis.speak = ({ text, voice, onend }) => {
-        if (text) console.info(`${voice.name}: ${text}`);
+        if (!text) return;
+        console.info(`${voice.name}: ${text}`);
         setTimeout(onend);
     };
 """

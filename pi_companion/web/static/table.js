@@ -114,6 +114,9 @@ function ownExtras(parts) {
     const onMove = (...move) => beginPlay(parts, ...move);
     return { board: { onMove } };
   }
+  if (table.isSimulated && table.instruction && ["moving", "illegal"].includes(table.phase)) {
+    return { instruction: _("Simulated players move the checkers. Tap Done to have their play checked.") };
+  }
   const needsEntry = table.canEnter && table.lines.some((each) => each.asksForEntry);
   return { actions: [needsEntry && enterAction(parts)] };
 }
