@@ -8,7 +8,7 @@ import { _ } from "./words.js";
 document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: "club.css" }));
 
 const SHOWN_STANDINGS = 24;
-const SHOWN_FIXTURES = 18;
+const SHOWN_FIXTURES = 16;
 const SHOWN_WAITING = 4;
 /** With more players than this, the television lists them in smaller type. */
 const CROWD = 12;
@@ -142,9 +142,10 @@ const fixtureList = (heading, fixtures) => [
 function progress(tournament) {
   const { format, fixtures } = tournament;
   if (format === "knockout" && !isOver(tournament)) {
-    const open = fixtures.findIndex((each) => each.winner === null);
-    const first = Math.max(0, Math.min(open - SHOWN_WAITING, fixtures.length - SHOWN_FIXTURES));
-    return byRound(fixtures.slice(first, first + SHOWN_FIXTURES), fixtureList);
+    const known = fixtures.filter((each) => each.names.some(Boolean));
+    const open = known.findIndex((each) => each.winner === null);
+    const first = Math.max(0, Math.min(open - SHOWN_WAITING, known.length - SHOWN_FIXTURES));
+    return byRound(known.slice(first, first + SHOWN_FIXTURES), fixtureList);
   }
   const waiting = fixtures.filter((each) => each.winner === null && !each.board).slice(0, SHOWN_WAITING);
   return [standingsTable(tournament, SHOWN_STANDINGS), waiting.length > 0 && fixtureList(_("Coming up"), waiting)];
