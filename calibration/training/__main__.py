@@ -5,6 +5,7 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from functools import partial
+from math import ceil
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from calibration.training.scenes import SHARD_SCENES, draw_shard
 from pi_companion.errors import InputError
 from pi_companion.storage.reports import in_folder, load_report
 
-CORES = 2
+PARTS = ["checkers", "detector", "finder", "sides", "dice", "cube"]
 FOLDER = click.Path(file_okay=False, path_type=Path)
 WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -39,27 +40,40 @@ def commands() -> None:
 @click.option("--output", type=FOLDER, default="pi_companion/vision/models", show_default=True)
 @click.option("--scenes", type=click.IntRange(1), default=12_000, show_default=True, help="Boards to draw, and throws.")
 @click.option("--effort", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the number of steps.")
-@click.option("--only", type=click.Choice(["checkers", "dice", "cube"]), help="Build just the networks for these.")
-def build(work: Path, output: Path, scenes: int, effort: float, only: str | None) -> None:
-    """Draw pictures and train the networks on two cores. Run it again to resume."""
+@click.option("--only", type=click.Choice(PARTS), help="Build just this network, or those for these things.")
+@click.option(
+    "--fine-tune",
+    "start",
+    type=click.Path(True, False, path_type=Path),
+    help="Go on from the ONNX files in this folder, and not from random weights.",
+)
+@click.option("--cores", type=click.IntRange(1), default=2, show_default=True)
+def build(
+    work: Path, output: Path, scenes: int, effort: float, only: str | None, start: Path | None, cores: int
+) -> None:
+    """Draw pictures and train the networks. Run it again to resume."""
     from calibration.training.cube.train import train_cube
     from calibration.training.dice.train import train_dice
     from calibration.training.train import RECIPES, train
 
+    if start and only == "cube":
+        raise click.UsageError("The cube's networks are always trained from random weights. Leave out --fine-tune.")
     for folder in (work / "scenes", work / "dice", work / "cube", output):
         folder.mkdir(parents=True, exist_ok=True)
     os.environ.update(WORKER_ENVIRONMENT)
-    with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         runs = []
-        if only in (None, "checkers"):
+        if names := [name for name in RECIPES if only in (None, "checkers", name)]:
             list(pool.map(partial(draw_shard, work / "scenes"), range(-(-scenes // SHARD_SCENES))))
-            runs += [pool.submit(train, name, work, output, round(how.steps * effort)) for name, how in RECIPES.items()]
+            runs += [
+                pool.submit(train, name, work, output, ceil(RECIPES[name].steps * effort), start) for name in names
+            ]
         if only in (None, "dice"):
             shards = range(-(-scenes // throws.SHARD_THROWS))
             for draw in (throws.draw_boards, throws.draw_throws, throws.draw_blanks):
                 list(pool.map(partial(draw, work / "dice"), shards))
-            runs.append(pool.submit(train_dice, work / "dice", output, effort))
-        if only in (None, "cube"):
+            runs.append(pool.submit(train_dice, work / "dice", output, effort, start))
+        if only in (None, "cube") and not start:
             shards = range(-(-scenes // cube_pictures.SHARD_SPRITES // 2))
             list(pool.map(partial(cube_pictures.draw_shard, work / "cube"), shards))
             runs.append(pool.submit(train_cube, work / "cube", output, effort))

@@ -1,14 +1,16 @@
-"""Things that are not checkers: ornaments on the board, litter on the table, dice and hands."""
+"""Things that are not checkers: litter on the table, dice and hands."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from calibration.training.looks import any_colour, any_material, deep, pale, pick, skin, timber, unlike
-from pi_companion.arrays import Array, Rng
-from pi_companion.board.layout import COLUMNS, column_x
+from calibration.training.ornaments import ornament_surface
+from pi_companion.arrays import Rng
 from pi_companion.simulator.drawing.board import BoardLook
 from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon, rectangle, shaded
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.objects import Cover, Die
+from pi_companion.simulator.drawing.objects import Cover, Die, Finish
 
 
 def decorate(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
@@ -17,7 +19,7 @@ def decorate(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
     litter(canvas, pick(rng, [0, 4, 12, 40, 120, 250]), rng)
     canvas.pixels[window] = bare_board
     if not board.layout.is_grid:
-        _ornament(canvas, board, rng)
+        ornament_surface(canvas, board, rng)
     elif rng.random() < 0.15:
         _chequer(canvas, board, rng)
 
@@ -69,68 +71,15 @@ def _chequer(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
             canvas.fill(rectangle(x + 0.06, y + 0.1, x + 0.94, y + 0.9) + board.corners[0], colour)
 
 
-def _ornament(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
-    inks = [pick(rng, board.points).colour, shaded(board.surface.colour, rng.uniform(0.4, 1.5)), any_colour(rng)]
-    bases = [(column_x(column, board.bar_width), end) for column in range(COLUMNS) for end in (-1, 1)]
-    if rng.random() < 0.5:
-        radius, seed = rng.uniform(0.35, 1.0) if rng.random() < 0.4 else rng.uniform(0.9, 2.2), int(rng.integers(2**31))
-        for side in (-1, 1):
-            _rosette(canvas, np.array([side * (3 + board.bar_width / 2), 0]), radius, inks, np.random.default_rng(seed))
-    if rng.random() < 0.2:
-        radius, corners, ink = rng.uniform(0.08, 0.3), pick(rng, [4, 4, 6, 20]), pick(rng, inks)
-        inset = board.point_length if rng.random() < 0.7 else rng.uniform(0.3, 2.5)
-        for x, end in bases:
-            canvas.fill(polygon((x, end * (board.height / 2 - inset)), radius, corners), ink)
-    if rng.random() < 0.15:
-        # Carved boards have a round niche for the first checker of each point.
-        depth, ink = rng.uniform(0.25, 0.55), shaded(board.frame.colour, rng.uniform(0.6, 1.2))
-        arc = polygon((0, 0.5), 0.48, 24, np.pi)[:13]
-        niche = np.concatenate([[(-0.5, 0), (-0.5, depth)], arc[arc[:, 1] <= depth], [(0.5, depth), (0.5, 0)]])
-        for x, end in bases:
-            outline = niche * (1, -end) + (x, end * board.height / 2)
-            canvas.fill(outline, ink)
-            canvas.stroke(outline, shaded(ink, 0.5), 0.04)
-    if rng.random() < 0.1:
-        # Inlaid boards have a border of small tiles round each half.
-        inset, size, corners = rng.uniform(0.1, 0.5), rng.uniform(0.06, 0.22), pick(rng, [3, 4, 6])
-        for field in board.fields:
-            path = field - np.sign(field - field.mean(axis=0)) * inset
-            for start, end in zip(path, np.roll(path, 1, axis=0), strict=True):
-                for index, spot in enumerate(np.linspace(start, end, int(np.linalg.norm(end - start) / size / 2))):
-                    canvas.fill(polygon(spot, size, corners), inks[index % 2 * 2])
-    if rng.random() < 0.12:
-        ink, reach = pick(rng, inks), max(0.3, board.height / 2 - board.point_length)
-        for _ in range(rng.integers(6, 30)):
-            turns = np.linspace(0, rng.uniform(3, 10), 24) + rng.uniform(0, 6)
-            curl = heading(turns).T * np.linspace(rng.uniform(0.2, 0.7), 0.05, 24)[:, None]
-            canvas.stroke(curl + rng.uniform((-6, -reach), (6, reach)), ink, rng.uniform(0.02, 0.08))
-
-
-def _rosette(canvas: Canvas, centre: Array, radius: float, inks: list[Colour], rng: Rng) -> None:
-    if rng.random() < 0.25:
-        canvas.write("".join(rng.choice(list("ABGOQDfmo8"), rng.integers(1, 4))), centre, radius * 0.8, pick(rng, inks))
-        return
-    corners, squash = pick(rng, [4, 4, 8, 12, 16, 32]), (1, 1 if rng.random() < 0.7 else rng.uniform(0.4, 0.8))
-    for share in sorted(rng.uniform(0.15, 1, rng.integers(1, 6)), reverse=True):
-        # A plain disc of a checker's size would be a checker in all but its label.
-        notch = rng.uniform(0.4, 0.75) if radius * share < 0.7 or rng.random() < 0.5 else 1.0
-        star = polygon((0, 0), radius * share, corners * 2) * np.tile([[1.0], [notch]], (corners, 1)) * squash + centre
-        if rng.random() < 0.6:
-            canvas.fill(star, pick(rng, inks))
-        else:
-            canvas.stroke(star, pick(rng, inks), rng.uniform(0.02, 0.1), closed=True)
-
-
 def scattered_dice(rng: Rng, board: BoardLook, checker_colours: list[Colour]) -> list[Die]:
     dice = []
-    size = rng.uniform(0.3, 0.66)
+    size, left_on_bar = rng.uniform(0.3, 0.66), rng.random() < 0.2
     for _ in range(pick(rng, [0, 2, 2, 2, 4, 6])):
         colour = pick(rng, [pale(rng), any_colour(rng), *checker_colours])
         x, y = rng.uniform(-board.width / 2, board.width / 2), rng.normal(0, 1.7)
         ink = deep(rng) if sum(colour) > 380 else pale(rng)
-        dice.append(
-            Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink, rounding=rng.uniform(0, 0.3))
-        )
+        die = Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink, rounding=rng.uniform(0, 0.5))
+        dice.append(replace(die, x=rng.normal(0, 0.12), floor=board.wall) if left_on_bar else die)
     if rng.random() < 0.5:
         colour, on_bar = pick(rng, [pale(rng), any_colour(rng)]), rng.random() < 0.6
         x, y = 0 if on_bar else rng.uniform(-8, 8), rng.normal(0, 2)
@@ -147,7 +96,8 @@ def scattered_dice(rng: Rng, board: BoardLook, checker_colours: list[Colour]) ->
                 unlike(rng, colour, 150),
                 True,
                 board.wall * on_bar,
-                rng.uniform(0, 0.2),
+                rng.uniform(0, 0.4),
+                finish=Finish(lettering=int(rng.integers(40))),
             )
         )
     return dice
@@ -156,16 +106,16 @@ def scattered_dice(rng: Rng, board: BoardLook, checker_colours: list[Colour]) ->
 def any_cover(rng: Rng, board: BoardLook) -> Cover:
     x, y = rng.uniform(-board.width / 2, board.width / 2), rng.uniform(-0.58, 0.58) * board.height
     seed = int(rng.integers(2**31))
-    if rng.random() < 0.22:
-        size = rng.uniform(1.6, 2.8)
+    if rng.random() < 0.4:
+        size = rng.uniform(1.5, 2.8)
         return Cover(
-            pick(rng, ["cup", "cup", "slab"]),
+            pick(rng, ["cup", "shaker", "shaker", "shaker", "slab"]),
             x,
             y,
             rng.uniform(0, 6.3),
             size,
-            any_material(rng),
-            any_material(rng),
+            any_material(rng, pick(rng, [None, deep(rng), board.frame.colour])),
+            any_material(rng, pick(rng, [None, deep(rng), board.surface.colour])),
             seed,
         )
     angle = np.arctan2(y, x * 0.4) + rng.normal(0, 0.55)

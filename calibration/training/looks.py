@@ -18,8 +18,11 @@ from pi_companion.simulator.drawing.renderer import TableLook
 
 T = TypeVar("T")
 
-PICTURE_SIZE = (672, 512)
-MARKS: list[Mark] = ["cross", "cross", "dot", "ring", "bar", "letter", "star", "spokes"]
+PICTURE_SIZES = [(400, 304), (496, 376), (576, 440), (672, 512), (672, 512), (672, 512), (800, 608)]
+"""A larger picture is shrunk before a network sees it, so it would teach nothing more."""
+THICKNESSES = [(0.02, 0.1), (0.14, 0.3), (0.14, 0.3), (0.2, 0.4), (0.2, 0.4), (0.3, 0.45), (0.38, 0.6)]
+"""Ranges, in diameters."""
+MARKS: list[Mark] = ["cross", "cross", "dot", "ring", "bar", "letter", "star", "spokes", "rosette"]
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:
@@ -75,7 +78,10 @@ def any_material(rng: Rng, colour: Colour | None = None, busy: float = 0.1) -> M
 
 def wild_look(rng: Rng, layout: Layout) -> TableLook:
     board = _grid(rng, layout) if layout.is_grid else _classic(rng, layout)
-    return TableLook(board, _checkers(rng, board), any_material(rng, busy=0.3), int(rng.integers(2**31)))
+    checkers = _checkers(rng, board)
+    if not layout.is_grid and rng.random() < 0.16:
+        board, checkers = _all_of_wood(rng, board, checkers)
+    return TableLook(board, checkers, any_material(rng, busy=0.3), int(rng.integers(2**31)))
 
 
 def _classic(rng: Rng, layout: Layout) -> BoardLook:
@@ -88,10 +94,13 @@ def _classic(rng: Rng, layout: Layout) -> BoardLook:
         first = second = unlike(rng, surface, 45)
     faint = min(np.linalg.norm(np.subtract(colour, surface)) for colour in (first, second)) < 18
     height = rng.uniform(10, 13) if rng.random() < 0.75 else rng.uniform(7.8, 15.5)
-    flat = rng.random() < 0.18
+    flat = rng.random() < 0.14
     tray = rng.uniform(0.8, 1.7)
     shapes: list[PointShape] = ["teardrop", "teardrop", "spear", "spear", "outline", "nested", "split"]
     points = [any_material(rng, first, busy), any_material(rng, second, busy)][:: pick(rng, [1, -1])]
+    frame = any_material(rng, surface if rng.random() < 0.2 else timber(rng) if wooden else None, busy * 1.5)
+    wall = 0.0 if flat else rng.uniform(*pick(rng, [(0.15, 0.5), (0.3, 0.8), (0.5, 1.0), (0.9, 1.5), (1.1, 2.0)]))
+    linings = [None, frame, frame, frame, any_material(rng, surface), any_material(rng, busy=0.5)]
     return BoardLook(
         layout,
         height,
@@ -101,18 +110,41 @@ def _classic(rng: Rng, layout: Layout) -> BoardLook:
         if rng.random() < 0.7
         else rng.uniform(0.2, 2.3),
         surface=any_material(rng, surface, busy * 0.5),
-        frame=any_material(rng, surface if rng.random() < 0.2 else timber(rng) if wooden else None, busy * 1.5),
+        frame=frame,
         points=(points[0], points[1]),
         point_shape="triangle" if rng.random() < 0.62 else pick(rng, shapes),
         point_length=height * (rng.uniform(0.36, 0.46) if rng.random() < 0.75 else rng.uniform(0.24, 0.49)),
         point_width=rng.uniform(0.9, 1) if rng.random() < 0.75 else rng.uniform(0.45, 0.9),
         point_edge=unlike(rng, surface, 60) if faint or rng.random() < 0.25 else None,
         line_width=rng.uniform(0.01, 0.06),
-        frame_width=rng.uniform(0.15, 0.9),
+        frame_width=rng.uniform(0.15, 0.75),
         tray_widths=pick(rng, [(0.0, 0.0), (0.0, 0.0), (tray, tray), (tray, tray), (tray, 0.0), (0.0, tray)]),
-        wall=0.0 if flat else rng.uniform(0.15, 0.6) if rng.random() < 0.65 else rng.uniform(0.6, 1.3),
+        wall=wall,
         gloss=rng.uniform(0.2, 1.1),
+        lining=pick(rng, linings) if wall else None,
+        lacquer=rng.uniform(0.12, 0.65) if wall and rng.random() < (0.6 if wooden else 0.25) else 0.0,
     )
+
+
+def _all_of_wood(
+    rng: Rng, board: BoardLook, checkers: tuple[CheckerLook, CheckerLook]
+) -> tuple[BoardLook, tuple[CheckerLook, CheckerLook]]:
+    """A pale wood and a dark one serve for points and checkers alike, and no two checkers are quite of one shade."""
+
+    def wood(value: float) -> Material:
+        colour = _hsv(0.035 + 0.075 * value + rng.normal(0, 0.008), rng.uniform(0.5, 0.95) - 0.35 * value, value)
+        return Material(colour, "wood", rng.uniform(0.03, 0.18))
+
+    light, dark = rng.uniform(0.75, 0.98), rng.uniform(0.2, 0.55)
+    frame = wood(rng.uniform(dark, light))
+    board = replace(
+        board, surface=wood(rng.uniform(dark, light)), frame=frame, lining=frame, points=(wood(light), wood(dark))
+    )
+    first, second = (
+        replace(checker, material=wood(value * rng.uniform(0.88, 1.02)), variety=rng.uniform(0.02, 0.12), opacity=1.0)
+        for checker, value in zip(checkers, (light, dark), strict=True)
+    )
+    return board, (first, second) if rng.random() < 0.3 else (replace(first, inlays=()), replace(second, inlays=()))
 
 
 def _grid(rng: Rng, layout: Layout) -> BoardLook:
@@ -151,7 +183,7 @@ def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
     shape = CheckerLook(
         Material((0, 0, 0)),
         diameter,
-        thickness=diameter * (rng.uniform(0.02, 0.1) if rng.random() < 0.17 else rng.uniform(0.14, 0.4)),
+        thickness=diameter * rng.uniform(*pick(rng, THICKNESSES)),
         squareness=rng.uniform(4, 12) if square else 2.0,
         bevel=rng.uniform(0.03, 0.3) if rng.random() < 0.9 else rng.uniform(0.3, 0.9),
         dish=rng.uniform(-0.2, 0.8) if rng.random() < 0.45 else 0.0,
@@ -161,6 +193,10 @@ def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
         shine=float(np.exp(rng.uniform(2, 5.3))),
         opacity=rng.uniform(0.72, 0.95) if rng.random() < 0.06 else 1.0,
         variety=rng.uniform(0, 0.3) ** 2,
+        edge_shade=rng.uniform(0.5, 1.0),
+        edge_fade=rng.uniform(0, 0.45),
+        edge_gloss=rng.uniform(0.05, 0.5) if rng.random() < 0.3 else 0.0,
+        barrel=rng.uniform(0.2, 1) if rng.random() < 0.6 else 0.0,
     )
     first, second = _checker_colours(rng, board)
     grains: list[Grain] = ["felt", "felt", "felt", "wood", "marble", "marble", "mottle"]
@@ -177,7 +213,14 @@ def _checkers(rng: Rng, board: BoardLook) -> tuple[CheckerLook, CheckerLook]:
         pick(rng, MARKS) if rng.random() < 0.12 else "none",
     )
 
+    inlaid = Material(pale(rng), "mosaic", 0.3, any_colour(rng)) if rng.random() < 0.08 else None
+
     def dressed(colour: Colour) -> CheckerLook:
+        if inlaid:
+            # Both sides have the same inlay, and only the wood round it tells them apart.
+            inlays = [(1.0, colour), (inner * 0.85, inlaid.colour)]
+            plain = replace(shape, material=Material(colour), inlays=tuple(inlays), mark="rosette")
+            return replace(plain, mark_colour=inlaid.vein or trim, mark_size=inner * 0.7)
         inlays = [(1.0, trim if rng.random() < 0.7 else any_colour(rng)), (inner, colour)] if rim else []
         inlays += [(centre, shaded(colour, rng.uniform(0.5, 1.5)) if rng.random() < 0.6 else trim)] if centre else []
         vein = pale(rng) if grain == "marble" and rng.random() < 0.25 else None
@@ -206,22 +249,28 @@ def _checker_colours(rng: Rng, board: BoardLook) -> tuple[Colour, Colour]:
 
 
 def wild_view(rng: Rng, board: BoardLook) -> Viewpoint:
+    # A deep case is only hard from a slant.
+    from_above = rng.random() < (0.15 if board.wall > 0.9 else 0.45)
     view = Viewpoint(
-        PICTURE_SIZE,
-        distance=float(np.exp(rng.uniform(np.log(14), np.log(45)))),
-        tilt=np.radians(rng.uniform(0, 18) if rng.random() < 0.5 else rng.uniform(15, 50)),
-        bearing=np.pi / 2 + rng.normal(0, 0.2) if rng.random() < 0.6 else rng.uniform(0, 2 * np.pi),
+        pick(rng, PICTURE_SIZES),
+        distance=float(np.exp(rng.uniform(np.log(13), np.log(50)))),
+        tilt=np.radians(rng.uniform(0, 20) if from_above else rng.triangular(15, 38, 54)),
+        bearing=np.pi / 2 + rng.normal(0, 0.2) if rng.random() < 0.7 else rng.uniform(0, 2 * np.pi),
         roll=rng.normal(0, 0.06),
         aim=(rng.normal(0, 0.5), rng.normal(0, 0.5)),
         barrel=rng.uniform(-0.03, 0.14) if rng.random() < 0.5 else 0.0,
         fold=rng.normal(0, 0.03) if board.wall else 0.0,
     )
-    return view.framing(board.corners, rng.uniform(0.62, 0.95))
+    if board.wall:
+        # Past this a wall hides whole checkers, and nothing could be learned but guessing.
+        most_hidden = np.interp(abs(np.cos(view.bearing)), (0.3, 0.8), (1.6, 0.85))
+        view = replace(view, tilt=min(view.tilt, np.arctan(most_hidden / board.wall)))
+    return view.framing(board.corners, rng.uniform(0.65, 0.98))
 
 
 def wild_light(rng: Rng) -> Light:
     x, y = heading(rng.uniform(0, 2 * np.pi)) * rng.uniform(0, 30)
-    warmth, exposure = rng.normal(0, 0.1), rng.uniform(0.55, 1.2)
+    warmth, exposure = rng.normal(0, 0.1), rng.uniform(0.55, 1.3)
     return Light(
         lamp=(x, y, rng.uniform(16, 40)),
         tint=(exposure * (1 - warmth), exposure * rng.normal(1, 0.03), exposure * (1 + warmth)),
@@ -231,7 +280,8 @@ def wild_light(rng: Rng) -> Light:
         glare=rng.uniform(0.2, 1.3) if rng.random() < 0.4 else 0.0,
         glare_centre=(rng.uniform(-6, 6), rng.uniform(-5, 5)),
         glare_radius=rng.uniform(0.7, 3.5),
-        blur=rng.uniform(0.3, 0.9) if rng.random() < 0.75 else rng.uniform(0.9, 2.0),
+        blur=rng.uniform(0.3, 0.8) if rng.random() < 0.8 else rng.uniform(0.8, 1.7),
         grain=rng.uniform(0.5, 2.6) ** 2,
         seed=int(rng.integers(2**31)),
+        occlusion=rng.uniform(0.1, 0.6) if rng.random() < 0.65 else 0.0,
     )

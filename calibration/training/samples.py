@@ -1,5 +1,7 @@
 """Cuts training samples from drawn scenes, with the maps that each network should answer."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -16,6 +18,8 @@ from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, FINDER_PIXELS_A
 
 DETECTOR_CROP = 128
 FINDER_CROP = 192
+BACKDROPS = 1000
+"""Pictures with no board are kept, because drawing one costs more than all else in a sample."""
 MIN_PILE_OFFSET_DIAMETERS = 0.07
 
 
@@ -81,9 +85,9 @@ def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
     samples = []
     for _ in range(2):
         centre = rng.uniform(-0.5, 0.5, 2) * scene.size
-        if len(spots) and rng.random() < 0.6:
-            centre = spots[rng.integers(len(spots))] * 0.9 + rng.normal(0, 0.8, 2)
-        elif rng.random() < 0.3:
+        if len(spots) and rng.random() < 0.68:
+            centre = spots[rng.integers(len(spots))] * 0.9 + rng.normal(0, 0.7, 2)
+        elif rng.random() < 0.4:
             # Hit checkers stand alone in the middle, among the dice, the cube and the hinges.
             centre = rng.normal(0, 1, 2)
         scale = DETECTOR_PIXELS_A_CELL * float(np.exp(rng.normal(0, 0.08)))
@@ -142,12 +146,15 @@ def finder_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
     if rng.random() < 0.08:
         inside[:], target[:] = False, 0
     if not inside.all() and (rng.random() < 0.6 or not inside.any()):
-        crop = np.where(inside[..., None], crop, _boardless(rng, scale))
+        crop = np.where(inside[..., None], crop, _boardless(int(rng.integers(BACKDROPS))))
     target[:, ~inside[2::STRIDE, 2::STRIDE]] = 0
     return [(as_input(spoil(crop, rng, scale * 0.8)), target)]
 
 
-def _boardless(rng: Rng, scale: float) -> Picture:
+@cache
+def _boardless(seed: int) -> Picture:
+    rng = np.random.default_rng(seed)
+    scale = rng.uniform(8, 22)
     canvas = Canvas(any_material(rng, busy=0.5).swatch(rng, (FINDER_CROP, FINDER_CROP), scale * 2), (0, 0), scale)
     litter(canvas, pick(rng, [0, 10, 40, 90]), rng)
     return canvas.pixels

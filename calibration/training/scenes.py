@@ -1,7 +1,7 @@
 """Labelled pictures of whole boards, drawn in shards that later runs reuse."""
 
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Literal
@@ -11,6 +11,7 @@ import numpy as np
 
 from calibration.training import clutter
 from calibration.training.looks import pick, wild_light, wild_look, wild_view
+from calibration.training.ornaments import fit_out
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.board.layout import BAR_PLACE
 from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement, Stacking
@@ -19,7 +20,9 @@ from pi_companion.simulator.drawing.renderer import Renderer, TableLook
 from pi_companion.storage.layouts import load_layout
 
 SHARD_SCENES = 250
-LAYOUTS = ["classic"] * 16 + ["joompex"] * 6 + ["joompex-14x10", "joompex-12x12"]
+MIN_SHARE_IN_VIEW = 0.05
+"""A checker of which a wall leaves less gets no label, which would only teach the detector to guess."""
+LAYOUTS = ["classic"] * 28 + ["joompex"] * 6 + ["joompex-14x10", "joompex-12x12"]
 OPENING = {0: (0, 5), 4: (1, 3), 6: (1, 5), 11: (0, 2), 12: (1, 5), 16: (0, 3), 18: (0, 5), 23: (1, 2)}
 
 _layout = cache(load_layout)
@@ -58,6 +61,7 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     board = look.board
     view = wild_view(rng, board)
     renderer = Renderer(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
+    fit_out(renderer, rng)
     pieces = arrange(rng, look)
     spots = np.array([(piece.x, piece.y) for piece in pieces]).reshape(-1, 2)
     thrown = [
@@ -67,6 +71,8 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
     ]
     covers = [clutter.any_cover(rng, board) for _ in range(pick(rng, [0, 0, 0, 0, 1, 1, 1, 2]))]
     picture, hidden = renderer.photograph(pieces, thrown, covers, rng)
+    in_view = renderer.shares_in_view(pieces)
+    pieces = [piece for piece, share in zip(pieces, in_view, strict=True) if share > MIN_SHARE_IN_VIEW]
     if rng.random() < 0.3:
         # Phones sharpen, which puts a halo round every edge.
         amount = rng.uniform(0.3, 1.3)
@@ -87,12 +93,12 @@ def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
 
 def arrange(rng: Rng, look: TableLook) -> list[Piece]:
     pile: Literal["between", "on", "neat"] = (
-        "neat" if rng.random() < 0.08 else "on" if rng.random() < 0.55 else "between"
+        "neat" if rng.random() < 0.15 else "on" if rng.random() < 0.55 else "between"
     )
-    row = pick(rng, [4, 5, 5, 5, 5, 5, 6, 6, 7, 8])
+    row = pick(rng, [3, 4, 5, 5, 5, 5, 5, 5, 6, 6, 7, 8])
     table = Arrangement(look, Stacking(rng.uniform(0.1, 0.38) ** 2, row, pile, int(rng.integers(5))), rng)
     style = rng.random()
-    if style < 0.12:
+    if style < 0.15:
         for place, (side, count) in OPENING.items():
             table.set_count(place, side, count)
     elif style < 0.96:
@@ -105,7 +111,22 @@ def arrange(rng: Rng, look: TableLook) -> list[Piece]:
         for side in (0, 1):
             table.set_count(BAR_PLACE, side, pick(rng, [0, 0, 1, 1, 2]))
             table.set_count(OFF_PLACE, side, pick(rng, [0, 0, 0, 3]))
-    return table.pieces
+    pieces = table.pieces
+    on_bar = [piece for piece in pieces if abs(piece.x) < look.board.bar_width / 2]
+    for piece in on_bar:
+        if rng.random() < 0.25:
+            pieces += pile_on(piece, pick(rng, [1, 1, 1, 2]), look, rng)
+    return pieces
+
+
+def pile_on(base: Piece, height: int, look: TableLook, rng: Rng) -> list[Piece]:
+    """More checkers of the same side, one on another."""
+    slips = np.cumsum(rng.normal(0, rng.uniform(0.02, 0.1), (height, 2)), axis=0)
+    thickness = look.checkers[0].thickness
+    return [
+        replace(base, x=base.x + x, y=base.y + y, floor=base.floor + layer * thickness, piled=True)
+        for layer, (x, y) in enumerate(slips, 1)
+    ]
 
 
 def draw_shard(folder: Path, number: int) -> None:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -18,6 +19,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from calibration.training import models, samples, side_samples
 from calibration.training.muon import Muon
 from calibration.training.scenes import Scene, load_scenes
+from calibration.training.shipped import load_exported
 from pi_companion.arrays import Array, Rng
 from pi_companion.vision.checkers.sides import PAIR_SIZE, SEATS
 
@@ -26,6 +28,9 @@ WARM_UP_STEPS = 100
 COOL_DOWN_SHARE = 0.4
 MUON_RATE = 0.012
 ADAM_RATE = 0.004
+FINE_TUNING_PACE = 0.35
+"""The share of those rates for a network that has been trained before. It cools down from the start."""
+STATISTICS_BATCHES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +51,10 @@ RECIPES = {
 }
 
 
-def train(name: str, work: Path, output: Path, steps: int) -> None:
+def train(name: str, work: Path, output: Path, steps: int, start: Path | None = None) -> None:
     recipe = RECIPES[name]
-    fit(name, recipe.build, partial(_batches, recipe, load_scenes(work / "scenes")), recipe.loss, work, output, steps)
+    batches = partial(_batches, recipe, load_scenes(work / "scenes"))
+    fit(name, recipe.build, batches, recipe.loss, work, output, steps, start)
 
 
 def fit(
@@ -59,14 +65,22 @@ def fit(
     work: Path,
     output: Path,
     steps: int,
+    start: Path | None = None,
 ) -> None:
-    """`draw` yields batches of pictures with their targets, and `score` gives the losses."""
+    """`draw` yields batches of pictures with their targets, and `score` gives the losses.
+
+    `start` is a folder of ONNX files to go on from. Without one, the network starts from random weights.
+    """
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     checkpoint = work / f"{name}.pt"
     model = build().to(memory_format=torch.channels_last)
+    if start:
+        examples = [each for batch in islice(draw(np.random.default_rng(0)), STATISTICS_BATCHES) for each, _ in batch]
+        load_exported(model, start / f"{name}.onnx", torch.from_numpy(np.stack(examples)))
+    peak, cool_down = (FINE_TUNING_PACE, 1.0) if start else (1.0, COOL_DOWN_SHARE)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
     hidden = {key: weight for key, weight in model.named_parameters() if weight.ndim == 4 and "head" not in key}
     others = [weight for key, weight in model.named_parameters() if key not in hidden]
@@ -86,7 +100,7 @@ def fit(
         pictures, targets = (torch.from_numpy(np.stack(each)) for each in zip(*next(batches), strict=True))
         losses = score(model(pictures.contiguous(memory_format=torch.channels_last)), targets)
         torch.stack(list(losses.values())).sum().backward()
-        pace = min(step / WARM_UP_STEPS, 1, 0.02 + (1 - step / steps) / COOL_DOWN_SHARE)
+        pace = peak * min(step / WARM_UP_STEPS, 1, 0.02 + (1 - step / steps) / cool_down)
         for optimiser, rate in ((muon, MUON_RATE), (adam, ADAM_RATE)):
             optimiser.param_groups[0]["lr"] = rate * pace
             optimiser.step()

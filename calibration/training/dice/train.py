@@ -15,10 +15,10 @@ SPOTTER_STEPS = 12_000
 FACE_STEPS = 20_000
 
 
-def train_dice(work: Path, output: Path, effort: float) -> None:
+def train_dice(work: Path, output: Path, effort: float, start: Path | None = None) -> None:
     """The spotter comes first, because the face reader learns from its mistakes."""
     throws, boards, blanks = (load(work, kind) for kind in ("throws", "boards", "blanks"))
     batches = partial(samples.spotter_batches, throws, boards, blanks)
-    fit("dice-spotter", spotter, batches, spotter_loss, work, output, max(1, round(SPOTTER_STEPS * effort)))
+    fit("dice-spotter", spotter, batches, spotter_loss, work, output, max(1, round(SPOTTER_STEPS * effort)), start)
     batches = partial(samples.face_batches, throws, decoys(throws, boards, blanks, output, np.random.default_rng(0)))
-    fit("dice-faces", FaceReader, batches, face_loss, work, output, max(1, round(FACE_STEPS * effort)))
+    fit("dice-faces", FaceReader, batches, face_loss, work, output, max(1, round(FACE_STEPS * effort)), start)

@@ -1,4 +1,4 @@
-"""Paints the board: its playing surface, points or grid, frame and trays."""
+"""Paints the board: its playing surface, and its points or grid."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -8,9 +8,9 @@ import numpy as np
 
 from pi_companion.arrays import Array, Rng
 from pi_companion.board.layout import COLUMNS, FULL_ROW, Layout, column_x
-from pi_companion.simulator.drawing.canvas import Canvas, Colour, polygon, rectangle, shaded
+from pi_companion.simulator.drawing.canvas import Canvas, Colour, rectangle, shaded
 from pi_companion.simulator.drawing.materials import Material
-from pi_companion.simulator.drawing.optics import Light, Viewpoint
+from pi_companion.simulator.drawing.optics import Light
 
 PointShape: TypeAlias = Literal["none", "triangle", "teardrop", "spear", "outline", "nested", "split"]
 WHITE = (255.0, 255.0, 255.0)
@@ -38,6 +38,10 @@ class BoardLook:
     tray_widths: tuple[float, float] = (0.0, 0.0)
     wall: float = 0.0
     gloss: float = 1.0
+    lining: Material | None = None
+    """What the walls are faced with. Without one they are a plain shade of the frame."""
+    lacquer: float = 0.0
+    """How strongly the walls mirror the surface and the checkers, from 0 to 1."""
 
     @property
     def width(self) -> float:
@@ -78,51 +82,21 @@ def paint_floor(canvas: Canvas, look: BoardLook, light: Light, rng: Rng) -> None
     body = canvas.blank_mask()
     body.fill(look.outline, WHITE)
     canvas.darken(body.pixels, light.shadow, 0.2, light.shadow_shift((0, 0), look.wall + 0.1))
-    _inlay(canvas, [look.outline], look.surface, rng)
+    inlay(canvas, [look.outline], look.surface, rng)
     if look.point_shape != "none":
         _paint_points(canvas, look, rng)
     if look.layout.is_grid:
         _paint_grid(canvas, look, rng)
 
 
-def paint_frame(canvas: Canvas, look: BoardLook, view: Viewpoint, light: Light, rng: Rng) -> Array:
-    """Raise the frame. Returns the mask of its top, which hides what stands behind it."""
-    top = canvas.blank_mask()
-    if look.layout.is_grid and look.wall == 0:
-        return top.pixels
-    wells = [*look.fields, *look.trays]
-    if rng.random() < 0.5:
-        _inlay(canvas, look.trays, look.frame, rng)
-    body = canvas.blank_mask()
-    body.fill(look.outline, WHITE)
-    top.fill(view.lift(look.outline, look.wall), WHITE)
-    for well in wells:
-        body.fill(well, (0, 0, 0))
-        top.fill(view.lift(well, look.wall), (0, 0, 0))
-    if look.wall:
-        canvas.darken(body.pixels, light.shadow, light.softness, light.shadow_shift((0, 0), look.wall))
-    for foot in [look.outline, *wells]:
-        rim = view.lift(foot, look.wall)
-        for edge in range(4):
-            face = [foot[edge - 1], foot[edge], rim[edge], rim[edge - 1]]
-            canvas.fill(face, shaded(look.frame.colour, rng.uniform(0.5, 0.95)))
-    _through(canvas, top.pixels, look.frame, rng)
-    bevel = shaded(look.frame.colour, rng.uniform(0.6, 1.4))
-    for foot in [look.outline, *wells]:
-        canvas.stroke(view.lift(foot, look.wall), bevel, 0.03, closed=True)
-    if look.bar_width and not look.layout.is_grid:
-        _paint_hinges(canvas, look, view, rng)
-    return top.pixels
-
-
-def _inlay(canvas: Canvas, outlines: list[Array], material: Material, rng: Rng) -> None:
+def inlay(canvas: Canvas, outlines: list[Array], material: Material, rng: Rng) -> None:
     mask = canvas.blank_mask()
     for outline in outlines:
         mask.fill(outline, WHITE)
-    _through(canvas, mask.pixels, material, rng)
+    paint_through(canvas, mask.pixels, material, rng)
 
 
-def _through(canvas: Canvas, mask: Array, material: Material, rng: Rng) -> None:
+def paint_through(canvas: Canvas, mask: Array, material: Material, rng: Rng) -> None:
     x, y, width, height = cv2.boundingRect(mask)
     if width and height:
         window = (slice(y, y + height), slice(x, x + width))
@@ -160,11 +134,11 @@ def _paint_points(canvas: Canvas, look: BoardLook, rng: Rng) -> None:
     for parity, material in enumerate(look.points):
         other = look.points[1 - parity]
         if look.point_shape != "outline":
-            _inlay(canvas, placed(shape, parity), material, rng)
+            inlay(canvas, placed(shape, parity), material, rng)
         if look.point_shape == "nested":
-            _inlay(canvas, placed(shape * (0.55, 0.65), parity), other, rng)
+            inlay(canvas, placed(shape * (0.55, 0.65), parity), other, rng)
         if look.point_shape == "split":
-            _inlay(canvas, placed(np.maximum(shape, 0), parity), other, rng)
+            inlay(canvas, placed(np.maximum(shape, 0), parity), other, rng)
         if edge := material.colour if look.point_shape == "outline" else look.point_edge:
             for outline in placed(shape, parity):
                 canvas.stroke(outline, edge, look.line_width)
@@ -181,16 +155,3 @@ def _paint_grid(canvas: Canvas, look: BoardLook, rng: Rng) -> None:
         band = np.array([(-reach, y + rng.normal(0, 0.03)), (reach, y + rng.normal(0, 0.03))])
         canvas.stroke(band + 0.03, shaded(look.band, 0.5), look.band_width)
         canvas.stroke(band, look.band, look.band_width)
-
-
-def _paint_hinges(canvas: Canvas, look: BoardLook, view: Viewpoint, rng: Rng) -> None:
-    end = look.height / 2 + look.frame_width
-    if rng.random() < 0.8:
-        canvas.stroke(view.lift([(0, -end), (0, end)], look.wall), shaded(look.frame.colour, 0.4), rng.uniform(0, 0.1))
-    metal = shaded((70, 160, 195) if rng.random() < 0.6 else (185, 185, 185), rng.uniform(0.4, 1.3))
-    across, along, at = min(look.bar_width / 2, rng.uniform(0.15, 0.5)), rng.uniform(0.25, 0.8), rng.uniform(2, 4)
-    for y in (-at, at) if rng.random() < 0.8 else ():
-        canvas.fill(view.lift(rectangle(-across, y - along, across, y + along), look.wall), metal)
-        canvas.stroke(view.lift([(0, y - along), (0, y + along)], look.wall), shaded(metal, 0.6), 0.05)
-        for screw in polygon((0, 0), 0.85, 4, np.pi / 4) * (across, along) + (0, y):
-            canvas.disc(view.lift(screw, look.wall), 0.05, shaded(metal, 0.5))

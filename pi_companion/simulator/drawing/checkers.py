@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Rng
-from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon
+from pi_companion.simulator.drawing.canvas import Canvas, Colour, heading, polygon, shaded
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.optics import Light, Viewpoint
 
-Mark: TypeAlias = Literal["none", "cross", "dot", "ring", "bar", "letter", "star", "spokes"]
+Mark: TypeAlias = Literal["none", "cross", "dot", "ring", "bar", "letter", "star", "spokes", "rosette"]
 
 FACE_PIXELS = 64
 PROFILE_STEPS = 64
@@ -41,6 +41,13 @@ class CheckerLook:
     opacity: float = 1.0
     variety: float = 0.0
     """How much one checker differs from the next in shade, as wood and pearl do."""
+    edge_shade: float = 0.72
+    """How bright the edge is beside the face."""
+    edge_fade: float = 0.3
+    """How much darker the edge is at its foot."""
+    edge_gloss: float = 0.0
+    barrel: float = 0.0
+    """How far the edge bulges, which lightens its upper part and darkens its foot."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +78,16 @@ class CheckerPainter:
         radius = self.look.diameter / 2
         foot = view.lift((piece.x, piece.y), piece.floor)
         centre = foot + light.shadow_shift(foot, self.look.thickness * 0.8)
-        window = canvas.window(centre, radius * 1.3 + light.softness * 2)
+        window = canvas.window(centre, radius * (1.6 if light.occlusion else 1.3) + light.softness * 2)
         x, y = canvas.coordinates(window)
         distance = self._radius(x - np.float32(centre[0]), y - np.float32(centre[1]), piece.angle)
         depth = np.clip(0.6 - (distance - 1) * radius / (light.softness * 2 + 0.02), 0, 1)
         strength = light.shadow * min(1.0, self.look.thickness * 7)
-        canvas.pixels[window] = canvas.pixels[window] * (1 - strength * depth)[..., None]
+        lit = 1 - strength * depth
+        if light.occlusion:
+            gap = self._radius(x - np.float32(foot[0]), y - np.float32(foot[1]), piece.angle) - 1
+            lit *= 1 - light.occlusion * np.clip(1 - gap / min(0.5, self.look.thickness * 1.5), 0, 1) ** 2
+        canvas.pixels[window] = canvas.pixels[window] * lit[..., None]
 
     def paint(self, canvas: Canvas, piece: Piece, view: Viewpoint, light: Light) -> None:
         look = self.look
@@ -98,9 +109,18 @@ class CheckerPainter:
         body = np.clip((growth - self._radius(out_x, out_y, piece.angle)) * sharpness + 0.5, 0, 1)
         facing = (out_x * float(to_lamp[0]) + out_y * float(to_lamp[1])) * (2 / look.diameter)
         edge_colour = look.inlays[0][1] if look.inlays and look.inlays[0][0] >= 1 else look.material.colour
-        edge = ((0.72 + 0.35 * facing) * (1 - 0.3 * down))[..., None] * np.array(edge_colour, np.float32)
-
         radius = self._radius(x, y, piece.angle) / growth
+        lighting = (look.edge_shade + 0.35 * facing) * (1 - look.edge_fade * down)
+        if look.barrel:
+            # From 0 where the edge meets the face to 1 at its foot, all the way round.
+            lower = self._radius(x - drop_x, y - drop_y, piece.angle) / growth
+            depth = np.clip((radius - 1) / (radius - lower + 1e-3), 0, 1)
+            lighting *= 1 + look.barrel * (0.35 - 0.3 * depth - 0.7 * depth**4)
+        edge = lighting[..., None] * np.array(edge_colour, np.float32)
+        if look.edge_gloss:
+            aside = (out_x * float(halfway[1]) - out_y * float(halfway[0])) / float(np.hypot(*halfway[:2]) + 1e-3)
+            edge += (255 * look.edge_gloss * np.exp(-((aside * 9 / look.diameter) ** 2)))[..., None]
+
         face = self._lit_face(x, y, radius, piece.angle, to_lamp, halfway)
         face += (255 - face) * min(0.85, float(light.glare_at(piece.x, piece.y)) * look.gloss)
         on_face = np.clip((1 - radius) * sharpness + 0.5, 0, 1)[..., None]
@@ -180,4 +200,9 @@ def _face(look: CheckerLook, rng: Rng) -> Array:
         case "spokes":
             for end in polygon((0, 0), 1, 8):
                 face.stroke([end * size, end * (size + 0.35)], colour, 0.14)
+        case "rosette":
+            petals = 4 + 2 * (int(size * 100) % 3)
+            for ring, ink in ((1.0, colour), (0.45, shaded(colour[::-1], 0.6))):
+                for middle in polygon((0, 0), size * ring * 0.85, petals, ring * 7):
+                    face.fill(polygon(middle, size * ring * 0.36, 4, np.arctan2(middle[1], middle[0])), ink)
     return face.pixels

@@ -65,7 +65,7 @@ class Die:
 class Cover:
     """Something that hides part of the board. An arm leaves it in the direction of `angle`."""
 
-    kind: Literal["hand", "cup", "slab"]
+    kind: Literal["hand", "cup", "shaker", "slab"]
     x: float
     y: float
     angle: float
@@ -83,7 +83,8 @@ def paint_cover(canvas: Canvas, cover: Cover, light: Light) -> Array:
     along = heading(cover.angle) * cover.size
     across = heading(cover.angle + np.pi / 2) * cover.size * rng.choice((-1, 1))
     frame = np.array([along, across, (cover.x, cover.y)])
-    {"hand": _shape_hand, "cup": _shape_cup, "slab": _shape_slab}[cover.kind](relief, cloth, frame, rng)
+    shapes = {"hand": _shape_hand, "cup": _shape_cup, "shaker": _shape_shaker, "slab": _shape_slab}
+    shapes[cover.kind](relief, cloth, frame, rng)
     mask = cv2.threshold(relief.pixels, 40, 255, cv2.THRESH_BINARY)[1]
     x, y, width, height = cv2.boundingRect(mask)
     if not width:
@@ -151,6 +152,21 @@ def _shape_cup(relief: Canvas, cloth: Canvas, frame: Array, rng: Rng) -> None:
     relief.disc(frame[2], size * 0.5, WHITE)
     relief.disc(frame[2], size * 0.43, (inside, inside, inside))
     cloth.disc(frame[2], size * 0.43, WHITE)
+
+
+def _shape_shaker(relief: Canvas, cloth: Canvas, frame: Array, rng: Rng) -> None:
+    """A dice cup, round or oval, that stands or lies: a tube whose mouth is seen at any slant."""
+    length, squash = rng.uniform(0.2, 1.3), rng.uniform(0.12, 0.9)
+    mouth = np.column_stack([polygon((0, 0), 0.5, 24) * (squash, 1), np.ones(24)])
+    for share in np.linspace(1, 0.1, 8):
+        tube = np.concatenate([mouth, mouth + np.array([length, 0, 0])]) * (1, share, 1) @ frame
+        level = 255 - 130 * share**2
+        relief.fill(cv2.convexHull(tube.astype(np.float32))[:, 0], (level, level, level))
+    if rng.random() < 0.8:
+        inside, lip = rng.uniform(45, 150), rng.uniform(0.65, 0.9)
+        relief.fill(mouth @ frame, WHITE)
+        relief.fill(mouth * (lip, lip, 1) @ frame, (inside, inside, inside))
+        cloth.fill(mouth * (lip, lip, 1) @ frame, WHITE)
 
 
 def _shape_slab(relief: Canvas, cloth: Canvas, frame: Array, rng: Rng) -> None:

@@ -95,6 +95,8 @@ class Light:
     blur: float = 0.6
     grain: float = 2.0
     seed: int = 0
+    occlusion: float = 0.0
+    """How much of the room's light is lost at the foot of a wall or a checker."""
 
     def shadow_shift(self, point: npt.ArrayLike, height: float) -> Array:
         return (np.asarray(point) - self.lamp[:2]) * height / self.lamp[2]
