@@ -14,6 +14,7 @@ import click
 from calibration.training.cube import pictures as cube_pictures
 from calibration.training.dice import throws
 from calibration.training.evaluate import evaluate
+from calibration.training.hard_set import draw_hard_set
 from calibration.training.labelled import SPOILERS, draw_examples, spoil_copies
 from calibration.training.scenes import SHARD_SCENES, draw_shard
 from pi_companion.errors import InputError
@@ -110,9 +111,10 @@ def spoil(source: Path, target: Path, kinds: tuple[str, ...], seed: int) -> None
 @click.argument("target", type=FOLDER)
 @click.option("--count", type=click.IntRange(1), default=100, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=0)
-def examples(target: Path, count: int, seed: int) -> None:
-    """Draw hard labelled pictures into a new folder."""
-    draw_examples(target, count, seed)
+@click.option("--hard", is_flag=True, help="Draw the hard test set, and not boards as wild as training's.")
+def examples(target: Path, count: int, seed: int, hard: bool) -> None:
+    """Draw labelled pictures into a new folder."""
+    (draw_hard_set if hard else draw_examples)(target, count, seed)
 
 
 if __name__ == "__main__":

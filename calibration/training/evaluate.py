@@ -10,7 +10,9 @@ import numpy as np
 from calibration.training.labelled import Label, load_labels
 from pi_companion.arrays import Picture
 from pi_companion.board.layout import BAR_PLACE
+from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.dice.reader import DiceReader, roll_of, thrown
 from pi_companion.vision.photo import PhotoReading, Status, read_photo
 from pi_companion.vision.picture_files import load_picture, save_picture
 from pi_companion.vision.sketch import sketch
@@ -21,7 +23,8 @@ MAX_TILES = 60
 
 
 def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: bool) -> dict[str, float]:
-    scanner = Scanner(models)
+    scanner, dice_reader = Scanner(models), DiceReader(models)
+    others: dict[str, list[bool]] = defaultdict(list)
     boards: dict[str, list[tuple[float, bool, bool]]] = defaultdict(list)
     noticed = []
     sure_but_wrong = 0
@@ -37,6 +40,14 @@ def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: boo
             points = 1 - sum(place != BAR_PLACE for place in wrong) / BAR_PLACE
             boards[label.board or label.file].append((points, not wrong, sure))
             sure_but_wrong += sure and bool(wrong)
+        if label.dice and not label.obstructed:
+            dice = thrown(dice_reader.read(picture, seen.detections.geometry)) if seen.detections else ()
+            is_right = sorted(die.value for die in dice if die.legible) == sorted(label.dice)
+            others["dice"].append(is_right)
+            others["dice_wrong_without_doubt"].append(not is_right and len(dice) == 2 and roll_of(dice) is not None)
+        if find and label.opening is not None and not label.obstructed:
+            accepted = calibrate(scanner, picture, None, None).problem is None
+            others["openings_accepted" if label.opening else "wrong_set_ups_accepted"].append(accepted)
         if wrong or (label.obstructed and sure):
             caption = f"{label.file}: {seen.status}, " + (f"{len(wrong)} wrong" if wrong else "but hidden")
             print(caption, file=sys.stderr)
@@ -48,6 +59,7 @@ def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: boo
         )
     means = np.mean([np.mean(scores, axis=0) for scores in boards.values()], axis=0).round(4).tolist() if boards else []
     figures = dict(zip(("points", "whole", "sure"), means, strict=False))
+    figures |= {name: round(float(np.mean(outcomes)), 4) for name, outcomes in others.items()}
     return figures | {"sure_but_wrong": sure_but_wrong, "hidden": len(noticed), "hidden_noticed": sum(noticed)}
 
 

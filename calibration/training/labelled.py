@@ -42,7 +42,24 @@ class Label(Value, forbid_unknown_fields=False):
     bar: tuple[int, int] | None = None
     obstructed: bool = False
     board: str = ""
-    dice: tuple[int, ...] = ()
+    dice: tuple[int, ...] | None = None
+    opening: bool | None = None
+    """Whether it shows the opening position. With None, it is not tried as a set-up."""
+
+
+def labelled(
+    file: str,
+    corners: Array,
+    counts: Array,
+    *,
+    obstructed: bool = False,
+    dice: tuple[int, ...] | None = None,
+    opening: bool | None = None,
+) -> Label:
+    """The label of a picture with these counts of light and dark on each place."""
+    signed = (counts[:, 0] - counts[:, 1]).tolist()
+    top, bottom, bar = signed[:COLUMNS], signed[COLUMNS:BAR_PLACE], counts[BAR_PLACE].tolist()
+    return Label(file, corners.round(1).tolist(), top, bottom, bar, obstructed, dice=dice, opening=opening)
 
 
 def load_labels(folder: Path) -> list[Label]:
@@ -56,7 +73,7 @@ def load_labels(folder: Path) -> list[Label]:
         raise InputError(f"{file}: {error}") from None
 
 
-def _write(folder: Path, labels: list[Label]) -> None:
+def write_labels(folder: Path, labels: list[Label]) -> None:
     (folder / "labels.json").write_bytes(msgspec.json.encode(labels))
 
 
@@ -96,7 +113,7 @@ def spoil_copies(source: Path, target: Path, kinds: list[str], seed: int) -> Non
         for kind in kinds:
             picture = np.clip(SPOILERS[kind](picture, np.array(label.corners), rng), 0, 255).astype(np.uint8)
         save_picture(picture, target / Path(label.file).name)
-    _write(target, [structs.replace(label, file=Path(label.file).name) for label in labels])
+    write_labels(target, [structs.replace(label, file=Path(label.file).name) for label in labels])
 
 
 def draw_examples(target: Path, count: int, seed: int) -> None:
@@ -111,28 +128,17 @@ def draw_examples(target: Path, count: int, seed: int) -> None:
         view = replace(view, size=(960, 720), tilt=min(view.tilt, np.radians(40)), roll=roll)
         view = view.framing(look.board.corners, rng.uniform(0.55, 0.92))
         renderer = Renderer(look, view, wild_light(rng), partial(clutter.decorate, board=look.board, rng=rng))
-        counts = pick(rng, ORIENTATIONS).counts(_played_into(rng))
+        counts = pick(rng, ORIENTATIONS).counts(played_into(rng))
         table = Arrangement(look, Stacking(rng.uniform(0.02, 0.1), row=7), rng)
         for (place, side), checkers in np.ndenumerate(counts):
             table.set_count(place, side, int(checkers))
         covers = [clutter.any_cover(rng, look.board)] if number % 10 == 9 else []
         save_picture(renderer.photograph(table.pieces, [], covers, rng)[0], target / f"{number:03}.jpg")
-        signed = (counts[:, 0] - counts[:, 1]).tolist()
-        labels.append(
-            Label(
-                file=f"{number:03}.jpg",
-                board=str(number),
-                corners=view.project(look.board.corners).round(1).tolist(),
-                top=signed[:COLUMNS],
-                bottom=signed[COLUMNS:BAR_PLACE],
-                bar=counts[BAR_PLACE].tolist(),
-                obstructed=bool(covers),
-            )
-        )
-    _write(target, labels)
+        labels.append(labelled(f"{number:03}.jpg", view.project(look.board.corners), counts, obstructed=bool(covers)))
+    write_labels(target, labels)
 
 
-def _played_into(rng: Rng) -> Position:
+def played_into(rng: Rng) -> Position:
     position = Position.opening()
     for _ in range(rng.integers(40)):
         plays = position.legal_plays(rng.integers(1, 7, 2).tolist())

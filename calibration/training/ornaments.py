@@ -1,5 +1,7 @@
 """Inlay, print and fittings: what a board's maker puts on it that may pass for a checker or a die."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -71,7 +73,7 @@ def _rosette(canvas: Canvas, centre: Array, radius: float, inks: list[Colour], r
 
 def _tiles(canvas: Canvas, path: Array, size: float, inks: list[Colour], corners: int) -> None:
     """A line of small tiles in turns of colour, as in mosaic or stitching."""
-    for start, end in zip(path[:-1], path[1:], strict=True):
+    for start, end in pairwise(path):
         tile = polygon((0, 0), size, corners, np.arctan2(*(end - start)[::-1]) + np.pi / 4)
         for index, spot in enumerate(np.linspace(start, end, int(np.linalg.norm(end - start) / size / 1.8))):
             canvas.fill(tile + spot, inks[index % len(inks)])

@@ -34,7 +34,7 @@ def draw_ground(boards: list[Scene], busy: float, rng: Rng) -> Picture:
         picture = cv2.warpAffine(board.picture, move, size, borderMode=cv2.BORDER_REFLECT)
     canvas = Canvas(picture, (0, 0), PIXELS_A_SIDE)
     for _ in range(pick(rng, [1, 1, 2, 3]) if rng.random() < busy else 0):
-        pick(rng, [_pile, _dust, _dust, _perforations, _print, _studs, _heap])(canvas, rng)
+        pick(rng, [_pile, _dust, _dust, _perforations, _print, _studs, _heap, _mosaic, _mosaic, _rows])(canvas, rng)
     return canvas.pixels
 
 
@@ -113,6 +113,30 @@ def _studs(canvas: Canvas, rng: Rng) -> None:
             screws = rng.normal(0, radius * rng.uniform(0, 0.4), (1, 2))
         for screw in screws:
             canvas.disc(centre + screw, rng.uniform(0.06, 0.16), ink)
+
+
+def _mosaic(canvas: Canvas, rng: Rng) -> None:
+    """Inlay: bands and fields of one small tile, whose pattern may be much like a die's face."""
+    inks, axes, corner = [_ink(rng) for _ in range(3)], _axes(rng) * rng.uniform(0.4, 1.3), _anywhere(rng) / 2
+    motif = [(rectangle(-0.5, -0.5, 0.5, 0.5), inks[0])]
+    for ring in rng.uniform(0, 0.5, rng.integers(1, 4)):
+        corners, size, ink = pick(rng, [3, 4, 4, 8]), rng.uniform(0.08, 0.3), pick(rng, inks[1:])
+        middles = polygon((0, 0), ring, pick(rng, [4, 4, 6, 8]), pick(rng, [0, np.pi / 4]))
+        motif += [(polygon(middle, size, corners, np.arctan2(*middle[::-1])), ink) for middle in middles]
+    for place in np.ndindex(int(rng.integers(3, 8)), pick(rng, [1, 1, 2, 4])):
+        for outline, ink in motif:
+            canvas.fill((outline + place) @ axes + corner, ink)
+
+
+def _rows(canvas: Canvas, rng: Rng) -> None:
+    """Rows of checkers seen from so far that six of them are as small as a die."""
+    ink, axes, corner = _ink(rng), _axes(rng) * rng.uniform(0.2, 0.45), _anywhere(rng) / 2
+    for column in range(rng.integers(4, 13)):
+        canvas.fill(
+            np.array([(column - 0.5, -0.5), (column + 0.5, -0.5), (column, 4)]) @ axes + corner, shaded(ink, 0.6)
+        )
+        for row in range(pick(rng, [0, 0, 1, 2, 3, 3, 5])):
+            canvas.fill(polygon((column, row), 0.45, 10) @ axes + corner, ink)
 
 
 def _heap(canvas: Canvas, rng: Rng) -> None:

@@ -12,6 +12,8 @@ from pi_companion.simulator.drawing.materials import noise
 from pi_companion.simulator.drawing.objects import Die, Finish
 
 CUBE_SHARE = 0.06
+BLURS_PIXELS = [(0.5, 2.0), (1.5, 3.2), (2.5, 4.6)]
+"""Ranges, for a die of 30 pixels. At the last the pips run together, and only their pattern is left."""
 
 
 def _dyed(rng: Rng) -> Colour:
@@ -35,7 +37,7 @@ def wild_die(rng: Rng, ground: Colour) -> Die:
     radius = min(rng.uniform(0.13, 0.28), spread * 0.5)
     accented = dark_ink and rng.random() < 0.2
     finish = Finish(
-        bevel=rng.uniform(0.03, 0.22) if rng.random() < 0.7 else rng.uniform(0.2, 0.45),
+        bevel=rng.uniform(0.03, 0.22) if rng.random() < 0.6 else rng.uniform(0.2, 0.5),
         pip_radius=radius,
         pip_spread=spread,
         six_spread=(spread * rng.uniform(0.75, 1.03), max(spread * rng.uniform(1, 1.12), radius * 2.05)),
@@ -70,8 +72,8 @@ def photographed(picture: Picture, scale: float, rng: Rng) -> Array:
     levels *= uneven[..., None] * rng.normal(1, 0.06, 3).astype(np.float32)
     if rng.random() < 0.2:
         levels += (255 - levels) * np.clip(noise(rng, shape, 70) * 0.3 + rng.uniform(0, 0.3), 0, 0.75)[..., None]
-    if rng.random() < 0.3:
-        levels = cv2.GaussianBlur(levels, (0, 0), rng.uniform(0.5, 2.0) * scale)
+    if rng.random() < 0.42:
+        levels = cv2.GaussianBlur(levels, (0, 0), rng.uniform(*pick(rng, BLURS_PIXELS)) * scale)
     if rng.random() < 0.08:
         streak, reach = np.zeros((9, 9), np.float32), heading(rng.uniform(0, np.pi)) * rng.uniform(1, 4) * scale
         cv2.line(streak, np.round(4 - reach).astype(int).tolist(), np.round(4 + reach).astype(int).tolist(), (1,))
