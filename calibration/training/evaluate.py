@@ -12,7 +12,8 @@ from pi_companion.arrays import Picture
 from pi_companion.board.layout import BAR_PLACE
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.checkers.detections import Scanner
-from pi_companion.vision.dice.reader import DiceReader, roll_of, thrown
+from pi_companion.vision.dice.photo import dice_in_photo
+from pi_companion.vision.dice.reader import DiceReader, roll_of
 from pi_companion.vision.photo import PhotoReading, Status, read_photo
 from pi_companion.vision.picture_files import load_picture, save_picture
 from pi_companion.vision.sketch import sketch
@@ -41,7 +42,7 @@ def evaluate(folder: Path, models: Path | None, sheet: Path | None, *, find: boo
             boards[label.board or label.file].append((points, not wrong, sure))
             sure_but_wrong += sure and bool(wrong)
         if label.dice and not label.obstructed:
-            dice = thrown(dice_reader.read(picture, seen.detections.geometry)) if seen.detections else ()
+            dice = dice_in_photo(dice_reader, picture, seen.detections) if seen.detections else ()
             is_right = sorted(die.value for die in dice if die.legible) == sorted(label.dice)
             others["dice"].append(is_right)
             others["dice_wrong_without_doubt"].append(not is_right and len(dice) == 2 and roll_of(dice) is not None)

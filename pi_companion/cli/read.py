@@ -84,10 +84,14 @@ def _save(picture: "Picture", file: Path) -> None:
 
 
 def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
+    from pi_companion.vision.board.finder import BoardFinder
     from pi_companion.vision.dice.reader import DiceReader
     from pi_companion.vision.dice.sketch import with_dice
+    from pi_companion.vision.locating import choices
+    from pi_companion.vision.networks import Network
 
-    dice = DiceReader().read(picture)
+    # A board gives the size of a die. Without that, two rows of checkers can pass for a six.
+    dice = DiceReader().read(picture, BoardFinder(Network("finder")).find(picture, choices(None)))
     if save:
         _save(with_dice(picture, dice), save)
     click.echo(json.dumps(_dice_fields(dice)) if as_json else _dice_sentence(dice))
@@ -103,7 +107,8 @@ def _read_board(
     from pi_companion.messages.notices import SetUpProblem
     from pi_companion.terminal.diagram import diagram
     from pi_companion.vision.checkers.detections import Scanner
-    from pi_companion.vision.dice.reader import DiceReader, thrown
+    from pi_companion.vision.dice.photo import dice_in_photo
+    from pi_companion.vision.dice.reader import DiceReader
     from pi_companion.vision.dice.sketch import with_dice
     from pi_companion.vision.photo import Status, read_photo
     from pi_companion.vision.sketch import sketch
@@ -115,7 +120,7 @@ def _read_board(
         if save:
             click.echo(f"There is nothing to draw, so {save} was not written.", err=True)
         return
-    dice = thrown(DiceReader().read(picture, seen.detections.geometry))
+    dice = dice_in_photo(DiceReader(), picture, seen.detections)
     if save:
         _save(sketch(with_dice(picture, dice), seen.detections, seen.counts, seen.doubtful), save)
     state = _match_state(seen.counts, dice, turn) if turn else None

@@ -18,6 +18,7 @@ from pi_companion.value import Value
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.dice.photo import dice_in_photo
 from pi_companion.vision.dice.reader import DiceReader, roll_of
 from pi_companion.vision.locating import choices
 from pi_companion.vision.photo import PhotoReading, read_photo
@@ -75,7 +76,7 @@ class Viewfinder:
         reading = read_photo(self._scanner, picture, hint.layout, hint.corners_in(picture))
         if reading.detections is None:
             return reading, None
-        return reading, roll_of(DiceReader().read(picture, reading.detections.geometry))
+        return reading, roll_of(dice_in_photo(DiceReader(), picture, reading.detections))
 
     def _recognise(self, corners: Sequence[tuple[float, float]]) -> Layout | None:
         if self._picture is None:

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -53,3 +54,8 @@ def test_replay_reads_rolls_and_passes_over_dice_that_were_left_lying(command, t
     done = command("replay", "-", stdin="\n".join(json.dumps(event) for event, _ in script).encode())
     for line, (event, wanted) in zip(done.stdout.splitlines(), script, strict=True):
         assert {key: json.loads(line).get(key) for key in wanted} == wanted, (event, line)
+
+
+def test_two_rows_of_checkers_are_not_a_six(command):
+    opening = Path(__file__).parents[1] / "golden/inputs/opening.jpg"
+    assert command.json("read", str(opening), "--dice-only") == {"dice": [], "dice_doubts": []}

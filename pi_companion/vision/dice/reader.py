@@ -39,6 +39,8 @@ ONE_NATS = 1.5
 """Training shows the face reader far more stray dots than a table has, which makes it shy of ones."""
 DIE_NATS, CLEAR_NATS, SURE_NATS = 1.0, 2.5, 7.0
 """Evidence that a thing is a die: enough to report it, enough to go by it, and as much as is believed."""
+FAINT_NATS, FAINT_SPOT_SCORE = -4.0, 0.05
+SMALL_DICE_ZOOM = 1.5
 CLEAR_CHANCE = 0.9
 LEVEL_RADIANS, COCKED_RADIANS = 0.25, 0.35
 """A die that seems tipped by something between these is unclear."""
@@ -58,8 +60,8 @@ VIEWS = [
     (0.2, True, 1.1),
 ]
 """Each die is read turned, mirrored and scaled in these ways, and is clear only if they agree."""
-LOOKS = ((VIEWS[:1], DIE_NATS - 3), (VIEWS[1:2], DIE_NATS - 1.5), (VIEWS, DIE_NATS))
-"""Two glances centre the crop, and cheaply drop what has too little evidence."""
+LOOKS = ((VIEWS[:1], 3.0), (VIEWS[1:2], 1.5), (VIEWS, 0.0))
+"""Two glances centre the crop, and cheaply drop what falls short of the evidence needed by so many nats."""
 
 
 class Doubt(StrEnum):
@@ -79,6 +81,9 @@ class SeenDie(Value):
     doubt: Doubt | None = None
     on_board: bool = False
     """On the playing surface, and not in a tray or beside the board."""
+    on_bar: bool = False
+    nats: float = SURE_NATS
+    """The evidence that it is a die at all."""
 
     @property
     def value(self) -> int:
@@ -138,28 +143,39 @@ class DiceReader:
         self._spotter, self._faces = Network("dice-spotter", folder), Network("dice-faces", folder)
 
     def read(
-        self, picture: Picture, geometry: Geometry | None = None, region: Region | None = None
+        self,
+        picture: Picture,
+        geometry: Geometry | None = None,
+        region: Region | None = None,
+        *,
+        thorough: bool = False,
     ) -> tuple[SeenDie, ...]:
-        """From left to right. Only the board's geometry can show that a die is cocked."""
+        """From left to right. Only the board's geometry can show that a die is cocked.
+
+        A `thorough` search is slower. It also looks for very small dice, and gives faint ones and those on the bar.
+        """
         left, top, right, bottom = region or (0, 0, *picture.shape[1::-1])
-        spots = self._spots(picture, geometry, (left, top, right, bottom))
+        spots = self._spots(picture, geometry, (left, top, right, bottom), thorough)
         inside = ((spots[:, :2] >= (left, top)) & (spots[:, :2] <= (right, bottom))).all(axis=1)
-        spots = spots[inside & (spots[:, 3] > MIN_SPOT_SCORE)]
+        spots = spots[inside & (spots[:, 3] > (FAINT_SPOT_SCORE if thorough else MIN_SPOT_SCORE))]
         view = BoardView(geometry, picture) if geometry and len(spots) else None
+        least = FAINT_NATS if thorough else DIE_NATS
         found: list[_Find] = []
         for x, y, side, score in spots[np.argsort(-spots[:, 3])][:MAX_SPOTS]:
             known = any(
                 each.die.clear and np.hypot(each.die.x - x, each.die.y - y) < SAME_SPOT_SIDES * each.die.size
                 for each in found
             )
-            if not known and (find := self._examine(picture, view, np.array([x, y]), side, score)):
+            if not known and (find := self._examine(picture, view, np.array([x, y]), side, score, least)):
                 found.append(find)
-        return _sifted(found)
+        # No throw counts on the bar, and the screws of its hinges look like pips.
+        return _sifted([each for each in found if thorough or not each.die.on_bar])
 
-    def _spots(self, picture: Picture, geometry: Geometry | None, region: Region) -> Array:
+    def _spots(self, picture: Picture, geometry: Geometry | None, region: Region, thorough: bool) -> Array:
         if geometry:
             side = USUAL_SIDE_CELLS * geometry.pixels_a_cell
             margin, zooms = 2 * side, [min(SPOTTED_SIDE_PIXELS / side, 1.5)]
+            zooms += [zooms[0] * SMALL_DICE_ZOOM] if thorough else []
         else:
             halvings = np.log2(max(picture.shape) / SMALLEST_SEARCH_PIXELS)
             margin, zooms = 2 * SPOTTED_SIDE_PIXELS, [0.5**each for each in range(int(halvings) + 1)]
@@ -173,19 +189,16 @@ class DiceReader:
         return np.concatenate(found)
 
     def _examine(
-        self, picture: Picture, view: BoardView | None, centre: Array, side: float, score: float
+        self, picture: Picture, view: BoardView | None, centre: Array, side: float, score: float, least: float
     ) -> _Find | None:
         lean = view.lean(centre) if view else np.zeros(2)
         upright = np.arctan2(lean[0], -lean[1]) if lean.any() else 0.0
-        for views, least in LOOKS:
+        for views, slack in LOOKS:
             chances, centre, side, seen_lean = self._ask(picture, centre, side, upright, views)
             nats = _log_odds(1 - chances[Face.NONE]) + SPOT_WEIGHT * _log_odds(score)
             nats += ONE_NATS * (chances[: Face.NONE].argmax() == 0)
-            if nats < least:
+            if nats < least - slack:
                 return None
-        # No throw counts on the bar, and the screws of its hinges look like pips.
-        if view and view.on_bar(centre):
-            return None
         if view and not SIDE_RANGE_CELLS[0] < side / view.pixels_a_cell(centre) < SIDE_RANGE_CELLS[1]:
             return None
         faces = chances[: Face.NONE] / chances[: Face.NONE].sum()
@@ -199,8 +212,8 @@ class DiceReader:
         else:
             doubt = None
         x, y = centre.tolist()
-        on_board = view is not None and view.on_board(centre)
-        die = SeenDie(x, y, side, tuple((values / values.sum()).tolist()), doubt, on_board)
+        on_board, on_bar = (view.on_board(centre), view.on_bar(centre)) if view else (False, False)
+        die = SeenDie(x, y, side, tuple((values / values.sum()).tolist()), doubt, on_board, on_bar, float(nats))
         return _Find(die, min(nats, SURE_NATS) + SIZE_NATS * np.log(side) + np.log(faces.max()))
 
     def _ask(

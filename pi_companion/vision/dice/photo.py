@@ -1,0 +1,60 @@
+"""Picks out the dice in one photograph of a board, where no earlier picture tells a die from an ornament."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.board.layout import BAR_PLACE
+from pi_companion.vision.checkers.detections import Detections
+from pi_companion.vision.dice.reader import CLEAR_NATS, DIE_NATS, DiceReader, Doubt, SeenDie
+
+SURE_CHECKER_SHARE = 0.8
+CHECKER_FACE_DIAMETERS = 0.3
+"""A die this near the middle of a checker is the inlay of its face."""
+ON_BAR_NATS = 5.0
+"""It takes this much to tell a die on the bar from the screws of a hinge."""
+MAX_FELLOW_SIZE_RATIO = 1.4
+LEANING_SIDES = 1.1
+"""A cocked die's top is within this of what it leans on."""
+
+
+def dice_in_photo(reader: DiceReader, picture: Picture, detections: Detections) -> tuple[SeenDie, ...]:
+    """From left to right: the dice on the playing surface, or else those left on the bar, or else those beside it."""
+    geometry = detections.geometry
+    checkers = detections.faces[detections.placing.shares[:, :BAR_PLACE].sum(axis=1) > SURE_CHECKER_SHARE]
+    seen, found = reader.read(picture, geometry, thorough=True), []
+    # If no die looks level, it may be the camera's slant that is misjudged, as in a cropped picture.
+    none_is_level = not any(die.clear for die in seen)
+    for die in seen:
+        spot = geometry.to_board(np.array([die.x, die.y]))
+        to_checker = np.linalg.norm(checkers - spot, axis=1).min(initial=np.inf)
+        gap = min(to_checker - detections.diameter / 2, _to_wall(spot, detections))
+        stands_free = gap > LEANING_SIDES * die.size / geometry.pixels_a_cell
+        if to_checker > CHECKER_FACE_DIAMETERS * detections.diameter:
+            may_be_level = die.doubt is Doubt.COCKED and stands_free and none_is_level
+            found.append(replace(die, doubt=Doubt.UNCLEAR) if may_be_level else die)
+
+    on_board = _in_pairs([die for die in found if die.on_board and not die.on_bar])
+    on_bar = [die for die in found if die.on_bar and die.nats > ON_BAR_NATS]
+    beside = _in_pairs([die for die in found if not die.on_board])
+    groups = [on_board, on_bar if len(on_bar) > 1 else [], beside]
+    chosen = next((group for group in groups if any(die.nats >= CLEAR_NATS for die in group)), on_board or beside)
+    return tuple(sorted(chosen, key=lambda die: die.x))
+
+
+def _in_pairs(found: list[SeenDie]) -> list[SeenDie]:
+    """Dice come in pairs, so a faint one counts only as the fellow of a plainer one."""
+    ranked = sorted(found, key=lambda die: -die.nats)
+    dice = [die for die in ranked if die.nats >= CLEAR_NATS] or [die for die in ranked[:1] if die.nats >= DIE_NATS]
+    if len(dice) % 2:
+        dice += [die for die in ranked[len(dice) :] if _is_as_large(die, dice[-1])][:1]
+    return dice
+
+
+def _is_as_large(die: SeenDie, other: SeenDie) -> bool:
+    return max(die.size / other.size, other.size / die.size) < MAX_FELLOW_SIZE_RATIO
+
+
+def _to_wall(spot: Array, detections: Detections) -> float:
+    geometry = detections.geometry
+    return float(min(*(geometry.half_size - np.abs(spot)), abs(spot[0]) - geometry.bar_width / 2))
