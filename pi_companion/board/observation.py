@@ -40,6 +40,8 @@ class Checkers(Value):
     """A `Touch` for each."""
     handled: Array
     """The evidence in nats that checkers were handled, from their faces and rims alone. It is all that a pile shows."""
+    beside: int | None = None
+    """How many, of both sides, lie beside the board or in its trays. They are counted only where a pile matters."""
 
     def are_all_in_view(self, a_side: int) -> bool:
         """Whether so many of each side are seen on the board."""

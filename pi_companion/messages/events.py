@@ -64,6 +64,8 @@ class BoardSetUp(Value):
     board: Position
     orientation: Orientation = field(default_factory=Orientation)
     observation: Observation | None = None
+    vouched: bool = False
+    """The camera read it otherwise, and the players said that it is right."""
 
 
 class Seen(Value):

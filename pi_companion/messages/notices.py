@@ -9,6 +9,8 @@ from pi_companion.board.layout import Layout
 from pi_companion.board.orientation import Orientation
 from pi_companion.value import Value
 
+MAX_MISREAD_PLACES = 6
+
 
 class Misplacement(Value):
     """A place whose checkers are not as the set-up needs. Counts are of light and of dark."""
@@ -31,6 +33,11 @@ class SetUpProblem(Value):
     orientation: Orientation | None = None
     """The way round for which `misplaced` holds, since a wrong set-up could be meant in any of four."""
     layout: Layout | None = None
+
+    @property
+    def may_be_misread(self) -> bool:
+        """Whether the picture is so like the wanted position that the players may say that it is right."""
+        return not self.covered and 0 < len(self.misplaced) <= MAX_MISREAD_PLACES
 
 
 class BoardFound(Value):

@@ -54,7 +54,7 @@ def seen(state: RefereeState, observation: Observation | None) -> None:
         case Kind.UNSURE:
             ask(state, say.Question(state.player, state.player, verdict.candidates, 0))
         case _:
-            act_on(state, verdict.candidates[0], verdict.candidates)
+            act_on(state, verdict.candidates[0], verdict.candidates, doubtful=verdict.doubtful)
 
 
 def offer_plays(state: RefereeState) -> None:
@@ -191,13 +191,19 @@ def _legal_boards(state: RefereeState, boards: tuple[Candidate, ...]) -> list[Ca
 
 
 def act_on(
-    state: RefereeState, board: Candidate, others: tuple[Candidate, ...], *, force: bool = False, stated: bool = False
+    state: RefereeState,
+    board: Candidate,
+    others: tuple[Candidate, ...],
+    *,
+    force: bool = False,
+    stated: bool = False,
+    doubtful: bool = False,
 ) -> None:
     """Record or flag a board that the camera or the players are sure of. With `force`, an illegal one stands."""
     if pi_seat.turns_down(state, board.result):
         return
     if board.violation is None or force:
-        accept(state, board, board.violation.fault if board.violation else None, stated=stated)
+        accept(state, board, board.violation.fault if board.violation else None, stated=stated, doubtful=doubtful)
     elif board.result == state.game.position.turned:
         _say_unchanged(state)
     else:

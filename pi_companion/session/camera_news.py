@@ -19,6 +19,11 @@ class CameraNews:
         """In a new phase the last notice is worth saying again."""
         self._last = None
 
+    @property
+    def has_refused_narrowly(self) -> bool:
+        """Whether the players were last told of a set-up that they may vouch for."""
+        return isinstance(self._last, notices.SetUpProblem) and self._last.may_be_misread
+
     def unheard(self, result: VisionResult, status: Status) -> list[Notice]:
         """The result's notices that are news. Advice is given once in a session, or it would nag before every game."""
         news: list[Notice] = [each for each in result.advice if each not in self._advised]

@@ -9,7 +9,7 @@ from pi_companion.board.hint import BoardHint
 from pi_companion.board.observation import Observation
 from pi_companion.board.orientation import Orientation
 from pi_companion.hardware.cameras import Camera, CameraError
-from pi_companion.language.set_up import BLACK_PICTURE
+from pi_companion.language.set_up import BLACK_PICTURE, SAY_IT_IS_RIGHT
 from pi_companion.messages import events, notices
 from pi_companion.messages.events import Event
 from pi_companion.messages.notices import Notice
@@ -17,7 +17,7 @@ from pi_companion.pictures import from_jpeg, to_jpeg
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.value import Value
-from pi_companion.vision.calibration import calibrate
+from pi_companion.vision.calibration import calibrate, overruled
 from pi_companion.vision.camera_advice import advise
 from pi_companion.vision.checkers.detections import Detections, Scanner
 from pi_companion.vision.motion import Outline
@@ -54,19 +54,33 @@ class Looks:
         self.watcher = Watcher(scanner, self._observer)
         self._lost_views = 0
         self._watched: Picture | None = None
+        self._misread: set[notices.Misplacement] = set()
+        """What the players have said that the camera gets wrong on this board. They need not say it for each game."""
 
-    def set_up(self, hint: BoardHint, boards: Sequence[Position]) -> VisionResult:
+    def set_up(self, hint: BoardHint, boards: Sequence[Position], *, vouched: bool = False) -> VisionResult:
+        """`vouched` is the players' word that the first of the boards stands on the table."""
         taken = self._capture()
         if taken.picture is None:
             return taken if taken.blind else VisionResult(notice=notices.SetUpProblem(board_found=False, black=True))
         found = calibrate(self._scanner, taken.picture, hint.layout, hint.corners_in(taken.picture), boards)
         advice = _advice(taken.picture, found.detections, hint)
-        if found.problem:
-            return VisionResult(notice=found.problem, advice=advice)
+        if problem := found.problem:
+            if not problem.may_be_misread:
+                return VisionResult(notice=problem, advice=advice)
+            if not (vouched or self._misread.issuperset(problem.misplaced)):
+                return VisionResult(notice=problem, advice=(*advice, notices.CameraAdvice(SAY_IT_IS_RIGHT)))
+            self._misread.update(problem.misplaced)
+            found = overruled(self._scanner, found)
         assert found.detections
         self._observer.learn_board(found.detections)
-        event = events.BoardSetUp(found.board, found.orientation, self._observer.observe(taken.picture, 0.0))
+        observation = self._observer.observe(taken.picture, 0.0)
+        event = events.BoardSetUp(found.board, found.orientation, observation, vouched=problem is not None)
         return replace(taken, event=event, notice=_found(found.orientation, found.detections), advice=advice)
+
+    def take_word(self, hint: BoardHint, boards: Sequence[Position], press: events.Press) -> VisionResult:
+        """Learns the set-up that the players vouch for. If there is none to learn, their press goes on as it is."""
+        result = self.set_up(hint, boards, vouched=True)
+        return result if result.event else VisionResult(press)
 
     def catch_up(self, hint: BoardHint, board: Position) -> VisionResult:
         """Learn the board in the middle of a game that began without the camera."""

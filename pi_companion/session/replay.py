@@ -107,7 +107,7 @@ class Replay:
             case recorded.Calibrate():
                 self.session.aim(self._hint(event))
                 self.session.finish()
-                self.session.set_up()
+                self.session.set_up(vouched=event.vouched)
             case recorded.Look():
                 self.session.look()
             case recorded.RollInPicture(player=player):

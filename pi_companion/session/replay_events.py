@@ -26,6 +26,7 @@ class Version(Value):
 class Calibrate(Value):
     layout: str | dict[str, Any] | None = None
     corners: Annotated[list[tuple[float, float]], Meta(min_length=4, max_length=4)] | None = None
+    vouched: bool = False
 
     @property
     def whole_layout(self) -> Layout | None:

@@ -27,7 +27,7 @@ from pi_companion.messages.events import Event, Statement
 from pi_companion.messages.notices import CameraAdvice, Notice
 from pi_companion.messages.output import Message, Output
 from pi_companion.messages.requests import Request
-from pi_companion.messages.status import Phase, Status
+from pi_companion.messages.status import Action, Phase, Status
 from pi_companion.referee.referee import Referee
 from pi_companion.rules.sides import Side
 from pi_companion.session.camera_news import CameraNews
@@ -173,10 +173,10 @@ class Session(ExitStack):
 
     # The rest is for the one thread that owns the session.
 
-    def set_up(self) -> None:
+    def set_up(self, *, vouched: bool = False) -> None:
         """Seeks the board that the referee waits for, or else that of a new game."""
         boards = self.status.boards_wanted or (self.status.first_board,)
-        self.vision.submit(Job(partial(self._looks.set_up, self._board_hint, boards), lapses=True))
+        self.vision.submit(Job(partial(self._looks.set_up, self._board_hint, boards, vouched=vouched), lapses=True))
 
     def look(self) -> None:
         """Reads the board for a verdict."""
@@ -255,8 +255,15 @@ class Session(ExitStack):
             self._show([refusal])
         elif isinstance(item, events.Enter | events.Edit):
             self.vision.submit(Job(partial(self._looks.glance_before, self.clock(), item), on_failure=item))
+        elif isinstance(item, events.Press) and self._vouches_for_set_up(item):
+            look = partial(self._looks.take_word, self._board_hint, self.status.boards_wanted, item)
+            self.vision.submit(Job(look, lapses=True, on_failure=item))
         else:
             self._handle(item)
+
+    def _vouches_for_set_up(self, press: events.Press) -> bool:
+        by_hand = self.status.meanings.get(press) is Action.BY_HAND
+        return by_hand and bool(self.status.boards_wanted) and self._camera_news.has_refused_narrowly
 
     def _take_vision_result(self, result: VisionResult) -> None:
         self._scheduler.looked(self.status)

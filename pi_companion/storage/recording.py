@@ -32,7 +32,7 @@ def as_line(event: events.Event, now_ms: int, layout: Layout | None, corners: Ar
                 "event": "calibrate",
                 "layout": to_builtins(layout),
                 "corners": None if corners is None else corners.tolist(),
-            }
+            } | ({"vouched": True} if event.vouched else {})
         case _:
             line = dump_statement(event)
     return line | {"time": now_ms / 1000}

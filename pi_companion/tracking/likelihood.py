@@ -62,6 +62,8 @@ class Memory:
     """The evidence that no checker has come or gone since then. It is negative for a place that was handled."""
     disputed: Array
     """Where the picture contradicted a position that the players stated. Either may have been wrong."""
+    beside: int | None = None
+    """The checkers that lay beside the board, if they were counted."""
 
     @classmethod
     def blank(cls) -> "Memory":
@@ -85,6 +87,7 @@ class Memory:
             np.where(seen, checkers.full, self.full),
             np.where(seen, np.inf, self.unchanged),
             self.disputed & ~seen,
+            checkers.beside,
         )
 
     def disputing(self, places: Array) -> "Memory":

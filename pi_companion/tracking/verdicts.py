@@ -4,11 +4,13 @@ from enum import StrEnum
 from math import inf
 
 import numpy as np
+from msgspec.structs import replace
 
 from pi_companion.arrays import Array
 from pi_companion.match.candidates import Candidate, candidate
 from pi_companion.rules import OFF, Position
 from pi_companion.rules.moves import Dice, die_orders
+from pi_companion.rules.sides import Side
 from pi_companion.tracking.hypothesis import Hypothesis, State
 from pi_companion.tracking.likelihood import boards_of
 from pi_companion.tracking.look import Look
@@ -34,6 +36,8 @@ class Verdict(Value):
     kind: Kind
     candidates: tuple[Candidate, ...] = ()
     """The likeliest boards, best first. For `legal` and `illegal` the first is the finding."""
+    doubtful: bool = False
+    """The play is `legal`, but nothing shows how many checkers it bore off from a pile."""
 
 
 def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdict:
@@ -64,8 +68,13 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
         return Verdict(Kind.OBSTRUCTED)
     if not is_clear:
         return verdict(Kind.UNSURE, ranked)
+    if best in plays:
+        shown = _shows_bearing_off(hypothesis, best, look)
+        if shown is False:
+            return verdict(Kind.UNSURE, ranked)
+        return replace(verdict(Kind.LEGAL, [best]), doubtful=shown is None)
     if blameless:
-        return verdict(Kind.LEGAL, [best]) if best in plays else Verdict(Kind.UNCHANGED)
+        return Verdict(Kind.UNCHANGED)
     nearest = [result for result in ranked if result in plays]
     # What the board and the record already disagreed on is no fault of this play.
     differs = (_board(state, best) != _board(state, nearest[0])).any(axis=1)
@@ -74,6 +83,23 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
 
 def _board(state: State, result: Position) -> Array:
     return np.asarray(boards_of([result], state.player.other, state.orientation)[0])
+
+
+def _shows_bearing_off(hypothesis: Hypothesis, result: Position, look: Look) -> bool | None:
+    """Whether the picture bears out how many checkers this legal play takes off. None if a pile leaves it open."""
+    state, memory, checkers = hypothesis.state, hypothesis.memory, look.checkers
+    borne_off, side = result.opponent[OFF] - state.position.mover[OFF], int(state.player is Side.DARK)
+    board = _board(state, result)
+    has_changed = board[:, side] != state.board[:, side]
+    hides_some = np.maximum(memory.unseen, board - checkers.counts)[:, side] > 0
+    if not borne_off or not (checkers.full & has_changed & hides_some).any():
+        return True
+    if checkers.beside is None or memory.beside is None:
+        return None
+    arrived = checkers.beside - memory.beside
+    # Checkers that are put out of sight, or on edge, are never counted.
+    all_were_counted = 0 < memory.beside == state.position.mover[OFF] + state.position.opponent[OFF]
+    return arrived == borne_off if arrived > 0 or all_were_counted else None
 
 
 def _is_all_in_view(state: State, result: Position, look: Look) -> bool:

@@ -15,6 +15,7 @@ from pi_companion.value import Value
 from pi_companion.vision.board.geometry import Geometry
 from pi_companion.vision.checkers import evidence
 from pi_companion.vision.checkers.detections import Detections, Scanner, flattener_for
+from pi_companion.vision.checkers.ornaments import Ornaments
 from pi_companion.vision.locating import MIN_OPENING_CHECKERS, at_corners, choices, other_shape, round_opening
 from pi_companion.vision.photo import hidden_places
 
@@ -52,6 +53,22 @@ def calibrate(
     if layout and (shown := other_shape(scanner, picture, layout, geometry)):
         return _search(scanner, picture, shown.layout, shown.corners, boards, trusting=trusting)
     return found
+
+
+def overruled(scanner: Scanner, refused: Calibration) -> Calibration:
+    """The players say that the set-up is right as it stands, so the picture is learned as showing it."""
+    assert refused.detections
+    return _accepted(scanner, refused.detections, refused.orientation, refused.board)
+
+
+def _accepted(scanner: Scanner, detections: Detections, orientation: Orientation, board: Position) -> Calibration:
+    """Whatever was detected beyond the position's checkers belongs to the board."""
+    counts, on_surface = orientation.counts(board), detections.placing.shares * ~detections.piled[:, None]
+    ornaments = Ornaments.beyond(counts, detections.faces, detections.looks, on_surface)
+    if len(ornaments.faces):
+        exemplars = detections.exemplars(detections.labels(counts))
+        detections = scanner.examine(detections.view, exemplars, detections.found, ornaments)
+    return Calibration(detections, orientation, board, None)
 
 
 def _search(
@@ -115,14 +132,19 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
     wrong = nats > evidence.MAX_COST_NATS
     if min(detections.expected.sum(), 2 * CHECKERS) > wanted.sum() + MAX_SURPLUS_CHECKERS:
         wrong |= (seen != wanted).any(axis=1)
+    if wanted[:BAR_PLACE].sum() == 2 * CHECKERS and (seen == wanted)[:BAR_PLACE].all():
+        # With all thirty on their points, what lies on the bar is the dice, the cube or a spare.
+        wrong[BAR_PLACE] = False
     misplaced = tuple(
         Misplacement(place, (int(seen[place, 0]), int(seen[place, 1])), (int(wanted[place, 0]), int(wanted[place, 1])))
         for place in range(BAR_PLACE + 1)
         if wrong[place]
     )
     if not misplaced:
-        return Calibration(detections, orientation, board, None)
-    covered = bool(hidden_places(scanner, picture, detections).any())
+        return _accepted(scanner, detections, orientation, board)
+    # A cup that stands clear of the places in dispute is not what is wrong.
+    hidden = hidden_places(scanner, picture, detections)
+    covered = bool((hidden & wrong).any() or (hidden.any() and seen.sum() < wanted.sum()))
     layout = detections.geometry.layout
     problem = SetUpProblem(True, covered, misplaced, board in OPENINGS, orientation=orientation, layout=layout)
     return Calibration(detections, orientation, board, problem)

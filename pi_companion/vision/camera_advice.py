@@ -25,6 +25,9 @@ GLARE_CELLS = 1.5
 class Advice(Enum):
     CUT_OFF = N_("The board reaches the edge of the picture: aim the camera at its middle, or raise the camera.")
     TOO_LOW = N_("The camera is too low: raise it, or move it over the board, so that it looks more straight down.")
+    WALL_HIDES = N_(
+        "The near wall of the board can hide a whole checker: move the camera further over the middle of the board."
+    )
     TOO_SMALL = N_("The board is small in the picture: bring the camera closer, or use a higher resolution.")
     TOO_DARK = N_("The board is too dark: add a lamp.")
     BLURRED = N_("The picture is blurred: focus the camera, clean its lens and keep it still.")
@@ -44,6 +47,7 @@ def advise(picture: Picture, detections: Detections, chosen: Layout | None = Non
     found = {
         Advice.CUT_OFF: spare_pixels < MIN_SPARE_CELLS * geometry.pixels_a_cell,
         Advice.TOO_LOW: tilt_degrees(geometry, picture) > MAX_TILT_DEGREES,
+        Advice.WALL_HIDES: detections.wall.blind.any(),
         Advice.TOO_SMALL: geometry.pixels_a_cell < MIN_PIXELS_A_CELL,
         Advice.TOO_DARK: np.quantile(np.maximum.reduce(cv2.split(board)), 0.95) < MIN_BRIGHTNESS,
         Advice.BLURRED: _sharpness(board) < MIN_SHARPNESS,

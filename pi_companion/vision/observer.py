@@ -6,11 +6,13 @@ from functools import cached_property, partial
 from math import dist
 
 import numpy as np
+from msgspec.structs import replace
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.board.cube import SeenCube
 from pi_companion.board.observation import Die, Observation, Touch
 from pi_companion.vision.changes import ChangeFinder, Changes
+from pi_companion.vision.checkers.borne_off import BorneOffCounter, may_leave_a_pile
 from pi_companion.vision.checkers.detections import Detections, Scanner
 from pi_companion.vision.checkers.reader import CheckerReader
 from pi_companion.vision.cube.reader import SURE_CHANCE, CubeReader
@@ -37,6 +39,7 @@ class Observer:
         self._scanner, self._last_id = scanner, 0
         self._checkers: CheckerReader | None = None
         self._changes, self._dice = ChangeFinder(), LyingDice()
+        self._borne_off = BorneOffCounter(scanner.detector)
         self._unread: Callable[[], Changes] | None = None
         """Reads the dice of the last picture, if that was left undone."""
         self._cube: SeenCube | None = None
@@ -68,6 +71,9 @@ class Observer:
         if checkers is None:
             return None
         self._last_id += 1
+        # Hands-free play has many more looks, and later pictures settle its piles.
+        if reads is not Reads.EVERYTHING and may_leave_a_pile(checkers):
+            checkers = replace(checkers, beside=self._borne_off.count(picture, reader.latest))
         spots = np.concatenate([earlier_spots, reader.checker_spots])
         read_dice = partial(self._read_dice, picture, reader.latest, spots, reader.covers)
         if reads is Reads.CHECKERS:

@@ -11,15 +11,17 @@ from pi_companion.arrays import Array, Picture
 from pi_companion.board.layout import BAR_PLACE, FULL_ROW, Layout
 from pi_companion.rules.moves import CHECKERS
 from pi_companion.value import Value
+from pi_companion.vision.board.geometry import Flattener
 from pi_companion.vision.checkers import evidence
+from pi_companion.vision.checkers.counting import best_guess, likeliest_counts, unexplained_shortfall
 from pi_companion.vision.checkers.detections import BLOCKS_A_CELL, Detections, Scanner, flattener_for
 from pi_companion.vision.locating import at_corners, choices
+from pi_companion.vision.networks import FINDER_PIXELS_A_CELL, STRIDE
 
 SURE_NATS = 1.9
 """The lead that the best board needs over the next. It is just under the cost of one more checker in a neat pile."""
 SURE_COVER_CHECKER_AREAS = 4.0
-FULL_SET_NATS = 1.0
-"""In favour of a side showing exactly 15."""
+ARM_CELLS = 1.5
 
 
 class Status(StrEnum):
@@ -51,22 +53,34 @@ def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corner
     if not recognised and detections.expected.sum() < 3:
         return PhotoReading(Status.NO_BOARD)
 
+    # The status goes by what is seen. That a side should have 15 only improves a guess.
+    costs = _one_side_a_point(detections)
+    seen, leads = likeliest_counts(costs, evidence.full_rows(detections))
+    is_short, is_complete = unexplained_shortfall(seen).any(), (seen.sum(axis=0) == CHECKERS).all()
     hidden = hidden_places(scanner, picture, detections)
-    counts, leads = likeliest_counts(_one_side_a_point(detections), evidence.full_rows(detections))
-    doubtful = hidden | (leads < SURE_NATS)
+    if is_complete and hidden.any() and not _is_reached_into(scanner, picture, detections):
+        hidden[:] = False
+    counts = best_guess(costs, seen) if is_short and not hidden.any() else seen
+    doubtful = hidden | (leads < SURE_NATS) | (counts != seen).any(axis=1)
+    if not is_complete:
+        doubtful |= detections.wall.blind & ~counts.any(axis=1)
     if hidden.any():
         status = Status.OBSTRUCTED
-    elif doubtful.any() or not recognised or _one_short(counts):
+    elif doubtful.any() or not recognised or is_short:
         status = Status.UNSURE
     else:
         status = Status.OK
     return PhotoReading(status, detections, counts, tuple(np.flatnonzero(doubtful).tolist()))
 
 
-def _one_short(counts: Array) -> bool:
-    """Whether a side lacks just one or two checkers, and is too spread out to have borne them off."""
-    quarters = counts[:BAR_PLACE].reshape(4, -1, 2).any(axis=1).sum(axis=0)
-    return bool((np.isin(CHECKERS - counts.sum(axis=0), (1, 2)) & (quarters > 1)).any())
+def _is_reached_into(scanner: Scanner, picture: Picture, detections: Detections) -> bool:
+    """Whether a cover goes on well beyond the board, as an arm does and a cup does not. A hand may hold a checker."""
+    geometry = detections.geometry
+    wide = Flattener(geometry, FINDER_PIXELS_A_CELL, (ARM_CELLS + 0.5, ARM_CELLS + 0.5))
+    beyond = (np.abs(wide.lattice(STRIDE)) - geometry.half_size).max(axis=2)
+    outside = (beyond > ARM_CELLS) | cv2.dilate((~wide.in_view(picture)).astype(np.uint8), np.ones((3, 3))).view(bool)
+    _, blobs = cv2.connectedComponents((scanner.finder.cover(picture, wide) > 0.3).astype(np.uint8))
+    return bool(set(blobs[outside]) & set(blobs[beyond < 0]) - {0}) or bool((outside & (beyond < -0.5)).any())
 
 
 def hidden_places(scanner: Scanner, picture: Picture, detections: Detections) -> Array:
@@ -80,33 +94,6 @@ def hidden_places(scanner: Scanner, picture: Picture, detections: Detections) ->
     return detections.hidden(detections.regions(np.full(BAR_PLACE + 1, FULL_ROW - 2)), cover)
 
 
-def likeliest_counts(costs: Array, full_rows: Array) -> tuple[Array, Array]:
-    """The best board with at most 15 a side, and each place's lead over its next best count."""
-    options = [_options(costs[place]) for place in range(BAR_PLACE + 1)]
-    start = np.full((CHECKERS + 1, CHECKERS + 1), np.inf)
-    start[0, 0] = 0
-    before = [start]
-    for choices_here in options:
-        before.append(np.min([_added(before[-1], *counts) + cost for counts, cost in choices_here], axis=0))
-    # Going backwards, `after` is indexed by how many checkers of each side are left over.
-    after = np.zeros_like(start)
-    after[0, :] -= FULL_SET_NATS
-    after[:, 0] -= FULL_SET_NATS
-    best, leads = np.zeros((BAR_PLACE + 1, 2), int), np.zeros(BAR_PLACE + 1)
-    for place in reversed(range(BAR_PLACE + 1)):
-        shifted = [_added(after, *counts) + cost for counts, cost in options[place]]
-        totals = np.array([(before[place] + each[::-1, ::-1]).min() for each in shifted])
-        best[place] = options[place][int(totals.argmin())][0]
-        rivals = [
-            total
-            for total, (counts, _) in zip(totals, options[place], strict=True)
-            if (counts != best[place]).any() and not (full_rows[place] and (counts >= best[place]).all())
-        ]
-        leads[place] = min(rivals, default=np.inf) - totals.min()
-        after = np.min(shifted, axis=0)
-    return best, leads
-
-
 def _one_side_a_point(detections: Detections) -> Array:
     """Doubts for a legal position. A row lies in one light, so its side is one judgement and not one a checker."""
     costs = evidence.costs(detections)
@@ -118,15 +105,3 @@ def _one_side_a_point(detections: Detections) -> Array:
     costs[:BAR_PLACE, :, 0], costs[:BAR_PLACE, 0, :] = totals + np.maximum(-light, 0), totals + np.maximum(light, 0)
     costs[:BAR_PLACE, 0, 0] = totals[:, 0]
     return costs
-
-
-def _options(costs: Array) -> list[tuple[tuple[int, int], float]]:
-    worth_trying = costs < costs.min() + 20
-    worth_trying[0, 0] = True
-    return [((int(a), int(b)), float(costs[a, b])) for a, b in np.argwhere(worth_trying)]
-
-
-def _added(table: Array, light: int, dark: int) -> Array:
-    moved = np.full_like(table, np.inf)
-    moved[light:, dark:] = table[: CHECKERS + 1 - light, : CHECKERS + 1 - dark]
-    return moved

@@ -30,11 +30,13 @@ EXPECTED = (Action.TAKE_LIGHT, Action.ROLL, Action.DONE, Action.YES, Action.TAKE
 """The usual ways on, whose buttons stand out."""
 
 
-def actions(status: Status, *, has_camera: bool) -> list[Json]:
+def actions(status: Status, *, has_camera: bool, may_vouch: bool = False) -> list[Json]:
+    """`may_vouch` says that the camera has refused a set-up that it may have misread."""
     expected = EXPECTED if has_camera else (*EXPECTED, Action.BY_HAND)
     found: dict[str, Json] = {}
     for press, action in status.meanings.items():
-        if press.gesture is not Gesture.BOTH_SIDES and (label := _label(action, press.seat, status)):
+        label = _("It is right") if may_vouch and action is Action.BY_HAND else _label(action, press.seat, status)
+        if press.gesture is not Gesture.BOTH_SIDES and label:
             found.setdefault(label, {"label": label, "event": dump_statement(press), "primary": action in expected})
     return list(found.values())
 

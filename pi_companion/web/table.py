@@ -14,6 +14,7 @@ from pi_companion.language import _
 from pi_companion.match.terms import Seat
 from pi_companion.messages import events
 from pi_companion.messages.codec import Json, load_statement
+from pi_companion.messages.notices import MAX_MISREAD_PLACES
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import TURN_PHASES, Phase, Status
 from pi_companion.pictures import to_jpeg
@@ -73,10 +74,13 @@ class Table(Part):
         step, status = self._step, self._status
         game, seal, rhythms = status.game, status.match.open_seal, self._panel.rhythms
         in_turn = status.phase in TURN_PHASES
-        return self._news.state(status, step) | {
+        news = self._news.state(status, step)
+        is_near_miss = bool(status.boards_wanted) and 0 < len(news["fixes"]) <= MAX_MISREAD_PLACES
+        may_vouch = is_near_miss and not status.coaching.study
+        return news | {
             "step": step,
             "phase": status.phase.name.lower(),
-            "actions": actions(status, has_camera=self._news.has_camera),
+            "actions": actions(status, has_camera=self._news.has_camera, may_vouch=may_vouch),
             "lights": {name: rhythms[name].name.lower() if name in rhythms else None for name in LIGHTS},
             "undoBy": game.seat(game.player.other) if game.history else None,
             "inTurn": in_turn,

@@ -6,10 +6,12 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from pi_companion.board.layout import COLUMNS, column_x
 from pi_companion.board.observation import Difference
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.hardware.signals import Rhythm
+from pi_companion.language.set_up import SAY_IT_IS_RIGHT
 from pi_companion.language.wording import sentence
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages import announcements as say
@@ -20,6 +22,7 @@ from pi_companion.messages.status import Phase
 from pi_companion.rules import Fault, Position
 from pi_companion.rules.sides import Side
 from pi_companion.session.session import Session
+from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.objects import Cover
 from pi_companion.simulator.fingers import Fingers
@@ -273,3 +276,21 @@ def test_the_cube_has_its_own_light(table):
     assert table.panel.rhythms["cube"] is Rhythm.FAST
     table.press(Seat.A, Gesture.MAIN_HOLD)
     assert (table.panel.rhythms["cube"], table.session.status.game.cube.value) == (Rhythm.STEADY, 2)
+
+
+@pytest.mark.parametrize("table", ["classic"], indirect=True)
+def test_the_players_word_for_a_refused_set_up_starts_a_game_that_the_camera_follows(table):
+    """A checker painted on an empty point stands for an ornament that passes for one."""
+    renderer = table.board.renderer
+    x = column_x(table.board.orientation.place(10) % COLUMNS, renderer.look.board.bar_width)
+    y = (renderer.look.board.height / 2 - 0.5) * (1 if table.board.orientation.place(10) >= COLUMNS else -1)
+    renderer.painters[1].paint(renderer.empty, Piece(1, x, y), renderer.view, renderer.light)
+    table.rolls = [(3, 1)]
+    table.session.start(Terms(length=7))
+    table.wait()
+    assert table.session.status.phase is Phase.SETTING_UP
+    assert notices.CameraAdvice(SAY_IT_IS_RIGHT) in table.heard
+    table.press(Seat.A, Gesture.MAIN_HOLD)
+    table.press(Seat.A)
+    table.move("8/5 6/5")
+    assert str(table.verdict().play) == "8/5 6/5"

@@ -10,8 +10,9 @@ from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import layout_files, load_layout
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
+from pi_companion.vision.checkers.counting import likeliest_counts
 from pi_companion.vision.locating import at_corners, round_opening
-from pi_companion.vision.photo import Status, likeliest_counts, read_photo
+from pi_companion.vision.photo import Status, read_photo
 from tests.rules.positions import position
 
 CLASSIC = load_layout("classic")
@@ -145,7 +146,9 @@ def test_without_the_finder_the_checkers_show_the_board_and_its_bar(scanner):
     assert measured == pytest.approx(table.renderer.look.board.bar_width, abs=0.3)
 
 
-@pytest.mark.parametrize("advice", [None, *(each for each in Advice if each is not Advice.SIDES_ALIKE)])
+@pytest.mark.parametrize(
+    "advice", [None, *(each for each in Advice if each not in (Advice.SIDES_ALIKE, Advice.WALL_HIDES))]
+)
 def test_advice_names_what_is_wrong_with_the_picture(scanner, advice):
     table = SimulatedTable(CLASSIC, seed=7)
     look = replace(table.renderer.look, board=replace(table.renderer.look.board, gloss=1.0))

@@ -63,7 +63,10 @@ def compare(
     untouched = blocks_in(areas, changed) <= MAX_UNTOUCHED_BLOCKS
     same = ~overlooked & _as_they_lay(detections, before, within_reach)
     same &= np.abs(now - then).max(axis=1) < np.where(untouched, 0.7, 0.3)
-    touched = ~untouched & ~murky
+    # A lone checker can come or go behind the near wall, and change no pixel.
+    unwatched = (detections.wall.blind | before.wall.blind) & (np.maximum(now, then).sum(axis=1) < 0.5)
+    same &= ~unwatched
+    touched = ~untouched & ~murky & ~unwatched
     touch = np.select(
         [same & untouched, same, touched | overlooked],
         [Touch.UNTOUCHED, Touch.SAME_CHECKERS, Touch.TOUCHED],

@@ -13,6 +13,8 @@ from pi_companion.vision.board.finder import BoardFinder
 from pi_companion.vision.board.geometry import Flattener, Geometry, View
 from pi_companion.vision.checkers.appearance import describe
 from pi_companion.vision.checkers.detector import DetectorOutput, detect
+from pi_companion.vision.checkers.near_wall import NearWall, near_wall
+from pi_companion.vision.checkers.ornaments import Ornaments
 from pi_companion.vision.checkers.placing import Placing, bar_zones, columns_x, distance_to, place
 from pi_companion.vision.checkers.sides import Exemplars, tell_apart
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, STRIDE, Network, sigmoid
@@ -41,6 +43,9 @@ class Detections:
     light: Array
     """The probability that each is light's."""
     placing: Placing
+    wall: NearWall
+    ornaments: Ornaments
+    """Those that are known on this board."""
 
     @property
     def flattener(self) -> Flattener:
@@ -69,7 +74,8 @@ class Detections:
     @cached_property
     def expected(self) -> Array:
         """The mean count on each place, of light and of dark."""
-        return self.placing.shares.T @ np.column_stack([self.light, 1 - self.light])
+        seen = self.placing.shares.T @ np.column_stack([self.light, 1 - self.light])
+        return seen + self.wall.hidden_first[:, None] * seen / (seen.sum(axis=1, keepdims=True) + 1e-6)
 
     @property
     def solid(self) -> Array:
@@ -128,7 +134,13 @@ class Scanner:
     def scan(self, picture: Picture, flattener: Flattener, known: Exemplars | None = None) -> Detections:
         return self.examine(flattener.view(picture), known)
 
-    def examine(self, view: View, known: Exemplars | None = None, found: DetectorOutput | None = None) -> Detections:
+    def examine(
+        self,
+        view: View,
+        known: Exemplars | None = None,
+        found: DetectorOutput | None = None,
+        ornaments: Ornaments | None = None,
+    ) -> Detections:
         """`found` spares the detector, where what it would find is known."""
         flattener, geometry, flat = view.flattener, view.flattener.geometry, view.flat
         found = found or detect(self.detector, flat)
@@ -136,9 +148,13 @@ class Scanner:
         looks, brightness = describe(flat, found.pixels, diameter, geometry.half_size)
         odd_size = np.maximum(np.abs(np.log(found.diameters / diameter)) - 0.15, 0) * ~found.piled
         logits = found.logits * DETECTOR_TRUST - 15 * odd_size - RARE_PILE_NATS * found.piled
+        ornaments = ornaments or Ornaments()
+        logits -= ornaments.nats_against(faces, looks)
+        wall = near_wall(flat, flattener, faces, np.where(found.piled, -np.inf, logits), diameter)
+        logits, looks, brightness = logits + wall.support, looks[wall.twins], brightness[wall.twins]
         weights = sigmoid(logits) * np.where((np.abs(faces) < geometry.half_size + 0.1).all(axis=1), 1, 0.1)
         light, belonging = tell_apart(self._sides, looks, faces, weights, brightness, known or Exemplars())
         # A die, a hinge or a fingertip that passes for a checker seldom looks like either side.
         logits += np.clip(belonging, -4, 0) * weights**2
         placing = place(geometry, faces, logits, found.piled, light, diameter)
-        return Detections(view, found, faces, looks, brightness, sigmoid(light), placing)
+        return Detections(view, found, faces, looks, brightness, sigmoid(light), placing, wall, ornaments)

@@ -1,4 +1,4 @@
-"""Turns a survey into doubts: for each place, the evidence in nats against each count of light and of dark."""
+"""Turns detections into costs: for each place, the evidence in nats against each count of light and of dark."""
 
 import numpy as np
 
@@ -13,6 +13,7 @@ MISSED_IN_GAP_NATS = 2.5
 MISSED_IN_PILE_NATS = 2.0
 """From straight above a neat pile cannot be counted, so a full row means this many or more."""
 MISSED_ON_BAR_PILE_NATS = 4.5
+MISSED_BEHIND_WALL_NATS = 2.2
 MISSED_IN_COST_NATS = 3.0
 MAX_COST_NATS = 5.0
 """With more evidence than this against a count, the place plainly holds something else."""
@@ -36,19 +37,31 @@ def costs(detections: Detections, murky: Array | None = None, in_pile: Array | N
     missed[BAR_PLACE, present[BAR_PLACE]] = MISSED_ON_BAR_PILE_NATS
     if murky is not None:
         missed[murky] = MISSED_IN_COST_NATS
-    missed[detections.placing.gaps[:, None] & present] = MISSED_IN_GAP_NATS
+    behind_wall = detections.wall.hidden_first
+    missed[(detections.placing.gaps & (behind_wall == 0))[:, None] & present] = MISSED_IN_GAP_NATS
     piles = full_rows(detections)[:, None] & (detections.expected > 1.5)
     missed = np.where(piles, MISSED_IN_PILE_NATS if in_pile is None else in_pile[:, None], missed)
 
     chances = np.exp(-missed[:, :1, None] * COUNTS[:, None] - missed[:, 1:, None] * COUNTS)
+    lone = detections.wall.blind & ~present.any(axis=1)
+    chances[lone, 1, 0] = chances[lone, 0, 1] = np.exp(-MISSED_BEHIND_WALL_NATS)
     shares = detections.placing.shares
+    # A checker behind the wall is of the side whose row it starts.
+    row_light = detections.light @ shares / (shares.sum(axis=0) + 1e-9)
+    chances = _with_one_more(chances, behind_wall, row_light)
     surest_first = np.argsort(-shares, axis=0)[: (shares > 1e-4).sum(axis=0).max()]
     for indexes, row in zip(surest_first, np.take_along_axis(shares, surest_first, axis=0), strict=True):
-        share, light, before = row[:, None, None], detections.light[indexes, None, None], chances
-        chances = before * (1 - share)
-        chances[:, 1:] += before[:, :-1] * (share * light)
-        chances[:, :, 1:] += before[:, :, :-1] * (share * (1 - light))
+        chances = _with_one_more(chances, row, detections.light[indexes])
     return normalised(-np.log(chances + 1e-300))
+
+
+def _with_one_more(before: Array, real: Array, is_light: Array) -> Array:
+    """The chances of each count on each place, after one more checker that may be there, and may be light."""
+    share, light = real[:, None, None], is_light[:, None, None]
+    chances = before * (1 - share)
+    chances[:, 1:] += before[:, :-1] * (share * light)
+    chances[:, :, 1:] += before[:, :, :-1] * (share * (1 - light))
+    return chances
 
 
 def with_any_piles(detections: Detections) -> Array:

@@ -62,11 +62,11 @@ class CheckerReader:
             untouched, unhandled = np.full(PLACES, Touch.UNTOUCHED), np.full(PLACES, HANDLED_RANGE_NATS[0])
             return msgspec.structs.replace(self._clear, touch=untouched, handled=unhandled)
 
-        self.latest = self._scanner.examine(view, self._exemplars, found)
+        self.latest = self._scanner.examine(view, self._exemplars, found, previous.ornaments)
         if is_half_turned(self.latest, *(each.expected for each in self._references())):
             view, has_aged = self._aligner.half_turned(picture, view), True
             self.latest, changed = (
-                self._scanner.examine(view, self._exemplars),
+                self._scanner.examine(view, self._exemplars, None, previous.ornaments),
                 changed_blocks(previous.flat, view.flat)[0],
             )
         checkers = self._compared(picture, previous, changed, busy)
@@ -101,9 +101,9 @@ class CheckerReader:
         wide_cover = cache(partial(self._scanner.finder.cover, picture, now.flattener))
         for before in self._references():
             since = changed if before is previous else changed_blocks(before.flat, now.flat)[0]
-            compared = msgspec.structs.astuple(compare(now, before, since, busy, wide_cover))
+            *compared, _ = msgspec.structs.astuple(compare(now, before, since, busy, wide_cover))
             places = np.array([each is before for each in self._last_in_view])
-            columns = columns or list(compared)
+            columns = columns or compared
             for column, values in zip(columns, compared, strict=True):
                 column[places] = values[places]
         return Checkers(*columns)

@@ -41,6 +41,8 @@ def main(matches, length, seed):
     print(f"{sum(each in stored for each in outcome.records)} of {matches} matches are in the journal as played")
     failures += [f"not reported: {each}" for each in outcome.unreported]
     failures += ["the journal differs from what was played"] * (stored != outcome.records)
+    if wrong := evening.players.tally.wrong_records:
+        failures.append(f"{wrong} turns were recorded wrongly with no mark")
     for (name, slack), values in zip(SLACK.items(), zip(*outcome.resources, strict=True), strict=True):
         early, late = median(values[fifth : 2 * fifth]), median(values[-fifth:])
         print(f"{name}: a median of {early:.0f} in the second fifth of the matches, and {late:.0f} in the last")
