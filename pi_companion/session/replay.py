@@ -79,7 +79,7 @@ class Replay:
     def answer(self, text: bytes) -> Json:
         self._heard = []
         try:
-            answer = self._feed(recorded.parse_line(text))
+            answer = self._feed(recorded.parse_line(text, live=self._live))
         except InputError as error:
             return {"error": str(error)}
         self.session.finish()

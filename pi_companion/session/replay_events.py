@@ -79,7 +79,8 @@ OWN: dict[str, type[Value]] = {
 }
 
 
-def parse_line(text: bytes) -> Line:
+def parse_line(text: bytes, *, live: bool = False) -> Line:
+    """In a `live` recording, the picture for a `done` comes with the `look` that follows it."""
     fields = parse_json(text)
     if not isinstance(fields, dict) or "event" not in fields:
         raise InputError('The line names no event. Write an object such as {"event": "undo"}.')
@@ -87,7 +88,7 @@ def parse_line(text: bytes) -> Line:
     if not isinstance(name, str) or name not in OWN | STATEMENTS:
         raise InputError(f"{name!r:.40} is not an event. Use one of: {', '.join(OWN | STATEMENTS)}.")
     shared = check({key: fields.pop(key) for key in _Shared.__struct_fields__ if key in fields}, _Shared)
-    if name in ("calibrate", "done") and shared.image is None:
+    if shared.image is None and (name == "calibrate" or (name == "done" and not live)):
         known = OWN[name].__struct_fields__ if name in OWN else ()
         check({key: value for key, value in fields.items() if key not in known}, _Shared)
         raise InputError("'image' is missing. Add the path of a picture.")

@@ -40,3 +40,10 @@ def test_a_double_that_the_table_refuses_is_refused_in_its_recording_too(tmp_pat
     Recorder(tmp_path)
     version = json.loads((tmp_path / EVENTS_FILE).read_text(encoding="utf-8"))
     assert "The cube is dead" in last_answer(tmp_path, [version, *DEAD_CUBE_IS_TURNED])["error"]
+
+
+def test_only_in_a_live_recording_does_a_done_need_no_picture(tmp_path):
+    rolled = [*DEAD_CUBE_IS_TURNED[:3], {"event": "roll", "player": "light", "dice": [3, 1]}]
+    live = {"event": "version", "version": 2, "live": True}
+    assert last_answer(tmp_path, [live, *rolled, {"event": "done"}]) == {"status": "ok"}
+    assert "'image' is missing" in last_answer(tmp_path, [*rolled, {"event": "done"}])["error"]
