@@ -8,7 +8,6 @@ It exits 1 if a target is missed.
 import json
 import os
 import socket
-import statistics
 import sys
 import tempfile
 import threading
@@ -18,6 +17,8 @@ from pathlib import Path
 
 import click
 import httpx
+import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 from tests.end_to_end.camera_game import CameraGame
@@ -78,17 +79,23 @@ def table(phone, mbits, *flags):
             yield run, link
 
 
-def verdict_times(game, turns):
-    times = []
-    while len(times) < turns and not game.position.points_lost:
+def verdict_costs(game, link, turns):
+    """For each verdict: milliseconds, milliseconds of the referee's and Chromium's processor time, and kilobytes."""
+    children = psutil.Process().children(recursive=True)
+
+    def read_meters():
+        seconds = sum(sum(each.cpu_times()[:2]) for each in children if each.is_running())
+        readings.append((time.monotonic() * 1000, seconds * 1000, link.carried / 1000))
+
+    readings = []
+    while len(readings) < 2 * turns and not game.position.points_lost:
         game.roll()
         game.move()
-        pressed_at = time.monotonic()
-        game.press_done()
+        game.press_done(before=read_meters)
         game.verdict()
-        times.append(round((time.monotonic() - pressed_at) * 1000))
+        read_meters()
         game.is_accepted()
-    return times
+    return np.subtract(readings[1::2], readings[::2])
 
 
 @click.command(help=__doc__)
@@ -112,14 +119,15 @@ def main(turns, seconds, mbits):
             game.press_done()
             game.is_accepted()
             still["in_a_turn"] = link.mbits_over(seconds)
-            times = verdict_times(game, turns)
+            costs = verdict_costs(game, link, turns)
         phone.show(opening)
         with table(phone, mbits, "--hands-free") as (run, link):
             run.until(lambda parts: parts["table"]["phase"] != "setting_up")
             still["hands_free"] = link.mbits_over(seconds)
-    figures = {"verdicts": len(times), "median_ms": statistics.median(times), "worst_ms": max(times)}
+    figures = dict(zip(("median_ms", "median_cpu_ms", "median_kb"), map(round, np.median(costs, axis=0)), strict=True))
+    figures |= {"worst_ms": round(costs[:, 0].max()), "verdicts": len(costs)}
     print(json.dumps(figures | {"still_mbits": still, "load_before": round(load, 1)}))
-    sys.exit(max(times) > MOST_VERDICT_MS or max(still.values()) > MOST_STILL_MBITS)
+    sys.exit(figures["worst_ms"] > MOST_VERDICT_MS or max(still.values()) > MOST_STILL_MBITS)
 
 
 if __name__ == "__main__":

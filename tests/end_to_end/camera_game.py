@@ -42,8 +42,9 @@ class CameraGame:
         self.play = max(self.position.legal_plays(self.dice), key=play_score)
         self.leave(self.play.result)
 
-    def press_done(self):
+    def press_done(self, before=lambda: None):
         self._step = self.run.until()["table"]["step"]
+        before()
         self.run.tell(event="press", seat="a" if self.player is Side.LIGHT else "b", gesture="main tap")
 
     def verdict(self):
