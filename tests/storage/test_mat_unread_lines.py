@@ -2,7 +2,8 @@
 
 import pytest
 
-from pi_companion.storage.match_files.mat_reader import MatError, parse_mat
+from pi_companion.storage.match_files.contents import MatError
+from pi_companion.storage.match_files.mat_reader import parse_mat
 
 GAME = "Game 2\nAnn : 1    Bob : 0\n 1) 31: 8/5 6/5\n"
 

@@ -12,7 +12,8 @@ from pi_companion.match.game import Game, Turn
 from pi_companion.match.terms import Level, Terms
 from pi_companion.rules import Fault
 from pi_companion.storage.journal import StoredMatch
-from pi_companion.storage.match_files.mat_check import GameReport, IllegalTurn, check_file
+from pi_companion.storage.match_files.game_check import GameReport, IllegalTurn
+from pi_companion.storage.match_files.mat_check import check_file
 from pi_companion.value import Value
 
 MISCOUNTS = (Fault.WRONG_DISTANCE, Fault.WRONG_DIRECTION)

@@ -1,18 +1,10 @@
 """Reads the text of a .mat file, in the dialects of the usual programs, into games of actions."""
 
 import re
-from dataclasses import dataclass, field
 
-from charset_normalizer import from_bytes
-
-from pi_companion.errors import InputError
 from pi_companion.match.terms import without_controls
-from pi_companion.rules import Fault, Position, Variant
-from pi_companion.rules.moves import Dice
+from pi_companion.storage.match_files.contents import Action, MatError, MatFile, MatGame, read_note, variant_named
 
-MAX_MEGABYTES = 2
-MAX_SGF_MEGABYTES = 8
-"""An .sgf file may hold an analysis of every play."""
 MAX_LINE_CHARACTERS = 1000
 MAX_ACTIONS_A_GAME = 1000
 RIGHT_COLUMN = 20
@@ -32,12 +24,6 @@ TURN = re.compile(rf"(?<!\S)[1-6]-?[1-6](?:\s?:\s*|\s+)(?:{MOVE.pattern}(?!/\d{{
 NOTE = re.compile(r"In game (\d{1,6}), turn (\d{1,6}): (.*)")
 """What `write_mat` says of a turn that the columns cannot."""
 SCORE_CORRECTED = re.compile(r"(In|After) game (\d{1,6})\b.*: the director corrected the score")
-VARIATIONS = {
-    **dict.fromkeys(("backgammon", "standard", "normal", ""), Variant.BACKGAMMON),
-    "nackgammon": Variant.NACKGAMMON,
-    **dict.fromkeys(("hypergammon", "hypergammon3"), Variant.HYPERGAMMON),
-}
-"""By a header's letters and digits."""
 TAG = re.compile(
     r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford|cubelimit)\s*[":]\s*([^"\]]*)', re.IGNORECASE
 )
@@ -51,82 +37,6 @@ ENTRY = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-
-
-class MatError(InputError):
-    """A match file cannot be followed past this line."""
-
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(f"line {line}: {cause}")
-
-
-@dataclass(frozen=True, slots=True)
-class Action:
-    """One entry of a game as it is written: a roll and its play, a cube action, a result or a set position."""
-
-    line: int
-    kind: str
-    """The name of a group in ENTRY, or for a set-up `position`, `board`, `cube value` or `cube owner`."""
-    player: int | None
-    """The column, or None where the spacing does not tell."""
-    text: str
-    board: Position | None = None
-    """For `board`, the position with the left player on roll. For an illegal play, the position that it left."""
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    """What a file that this program wrote says of one turn in a comment."""
-
-    inferred_rolls: tuple[Dice, ...] = ()
-    doubtful: bool = False
-    fault: Fault | None = None
-    """The fault of an illegal board, for which the written play only stands in."""
-
-
-@dataclass(slots=True)
-class MatGame:
-    """One game of a match file. Names and scores are by column."""
-
-    line: int
-    names: tuple[str, str] | None = None
-    score: tuple[int, int] = (0, 0)
-    actions: list[Action] = field(default_factory=list)
-    last_move: int = 0
-    warnings: list[str] = field(default_factory=list)
-    crawford: bool | None = None
-    """Whether it is the Crawford game, where the file says so."""
-
-
-@dataclass(slots=True)
-class MatFile:
-    """The rules and games of a match file."""
-
-    length: int | None = None
-    jacoby: bool = False
-    crawford: bool = True
-    has_cube: bool = True
-    variant: Variant = Variant.BACKGAMMON
-    corrected_games: set[int] = field(default_factory=set)
-    """The numbers of the games whose score a director set."""
-    games: list[MatGame] = field(default_factory=list)
-    notes: dict[tuple[int, int], Note] = field(default_factory=dict)
-    """By game and turn, both counted from 1."""
-    open_line: int | None = None
-    """The last line, if no line break ends it."""
-
-
-def decode_text(content: bytes, max_megabytes: int) -> str:
-    if len(content) > max_megabytes * 2**20:
-        raise InputError(f"is over {max_megabytes} MB, which no match is. Check that it is the right file.")
-    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=99).best() or "")
-    if "\0" in text:
-        raise MatError(
-            text.count("\n", 0, text.index("\0")) + 1, "this is not text. Export the match as a .mat text file."
-        )
-    if text.startswith("{\\rtf"):
-        raise MatError(1, "this is rich text. Save it as plain text.")
-    return text
 
 
 def parse_mat(text: str) -> MatFile:
@@ -192,12 +102,6 @@ def _read_row(game: MatGame, number: int, row: str) -> None:
         game.last_move = int(move[1])
 
 
-def read_note(text: str) -> Note:
-    rolls = tuple((int(first), int(second)) for first, second in re.findall(r"([1-6])-([1-6])", text))
-    fault = next((fault for fault in Fault if f"illegal board ({fault})" in text), None)
-    return Note(rolls, "doubtful" in text, fault)
-
-
 def _read_comment(mat: MatFile, number: int, comment: str) -> None:
     if (position := SET_POSITION.match(comment)) and mat.games:
         mat.games[-1].actions.append(Action(number, "position", None, position[1]))
@@ -216,13 +120,6 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
             mat.crawford = is_on
         else:
             mat.variant = variant_named(value, number)
-
-
-def variant_named(name: str, line: int) -> Variant:
-    if variant := VARIATIONS.get(re.sub(r"\W", "", name.lower())):
-        return variant
-    known = "Only backgammon, Nackgammon and Hypergammon with three checkers can be checked."
-    raise MatError(line, f"this is a game of {name!r:.40}. {known}")
 
 
 def _actions(number: int, line: str) -> list[Action]:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pi_companion.language.club import correction_notes
 from pi_companion.language.phrases import counted
 from pi_companion.language.turns import marks
-from pi_companion.match.game import CubeAction, CubeWord, Edit, Ending, Game, Rewind, Turn
+from pi_companion.match.game import CubeAction, CubeWord, Edit, Ending, Entry, Game, Rewind, Turn
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat
-from pi_companion.rules import BAR, Variant
-from pi_companion.rules.moves import facing
+from pi_companion.rules import Variant
+from pi_companion.rules.sides import Side
 from pi_companion.rules.situation import xg_board
+from pi_companion.storage.match_files import snowie
 
 LEFT_WIDTH = 33
 MIN_LINE_WIDTH = 20
@@ -89,6 +90,15 @@ def player_names(names: tuple[str, str]) -> list[str]:
     return cut if distinct else [f"{name} {seat.name}".strip() for name, seat in zip(cut, Seat, strict=True)]
 
 
+def cube_words(action: CubeAction, following: Entry | None) -> Iterator[tuple[Side, CubeWord]]:
+    """Who is written as saying what. In a file, a redouble implies the take before it, and is itself taken."""
+    is_redoubled = isinstance(following, CubeAction) and following.word in REDOUBLES
+    if not (action.word is CubeWord.TAKE and is_redoubled):
+        yield action.player, action.word
+    if action.word in REDOUBLES and not is_redoubled:
+        yield action.player.other, CubeWord.TAKE
+
+
 def _game_lines(game: Game) -> list[str]:
     lines: list[str] = []
     number, left_is_open = 0, False
@@ -120,11 +130,8 @@ def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
                 yield column, _turn_text(entry, column, as_position=edited)
                 edited = False
             case CubeAction():
-                is_redoubled = isinstance(following, CubeAction) and following.word in REDOUBLES
-                if not (entry.word is CubeWord.TAKE and is_redoubled):
-                    yield column, CUBE_WORDS[entry.word].format(entry.value)
-                if entry.word in REDOUBLES and not is_redoubled:
-                    yield 1 - column, CUBE_WORDS[CubeWord.TAKE]
+                for player, word in cube_words(entry, following):
+                    yield game.seat(player).number, CUBE_WORDS[word].format(entry.value)
             case Edit() if begun:
                 # In mid-game GNU Backgammon may give a `Set Pos` to the wrong side, so the next play carries the edit.
                 edited = True
@@ -134,14 +141,8 @@ def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
 
 
 def _turn_text(turn: Turn, column: int, *, as_position: bool) -> str:
-    dice, result = turn.rolls[0], turn.play.result
+    roll = f"{max(turn.rolls[0])}{min(turn.rolls[0])}:"
     if as_position or not turn.is_legal:
-        points = [result.mover[point] - result.opponent[facing(point)] for point in range(1, BAR)]
-        fields = [0, 0, 0, 0, column, "A", "B", 0, 0, 0, 1, 0, -result.opponent[BAR], *points, result.mover[BAR], 0, 0]
-        return f"{max(dice)}{min(dice)}: Illegal play ({';'.join(map(str, fields))};)"
-    return " ".join(
-        [
-            f"{max(dice)}{min(dice)}:",
-            *(f"{move.start}/{move.end}{'*' if move.hits else ''}" for move in turn.play.moves),
-        ]
-    )
+        return f"{roll} {snowie.write_position(turn.play.result, column)}"
+    moves = [f"{move.start}/{move.end}{'*' if move.hits else ''}" for move in turn.play.moves]
+    return " ".join([roll, *moves])

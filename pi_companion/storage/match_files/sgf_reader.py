@@ -7,7 +7,7 @@ from pi_companion.match.terms import without_controls
 from pi_companion.rules import BAR, Position, notation
 from pi_companion.rules.moves import Counts
 from pi_companion.rules.scoring import MAX_CUBE
-from pi_companion.storage.match_files.mat_reader import Action, MatError, MatFile, MatGame, read_note, variant_named
+from pi_companion.storage.match_files.contents import Action, MatError, MatFile, MatGame, read_note, variant_named
 from pi_companion.storage.match_files.sgf_syntax import COLOURS, LETTERS, Node, main_lines
 
 BACKGAMMON = "6"

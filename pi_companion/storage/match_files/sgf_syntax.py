@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from pi_companion.storage.match_files.mat_reader import MatError
+from pi_companion.storage.match_files.contents import MatError
 
 COLOURS = ("W", "B")
 """White is the first player, and stands where a .mat file has its left column."""

@@ -7,7 +7,7 @@ from pi_companion.language.turns import marks
 from pi_companion.match.game import CubeAction, CubeWord, Edit, Ending, Game, Rewind, Turn
 from pi_companion.match.match import Match
 from pi_companion.rules import BAR, Position, Variant
-from pi_companion.storage.match_files.mat_writer import REDOUBLES, player_names
+from pi_companion.storage.match_files.mat_writer import cube_words, player_names
 from pi_companion.storage.match_files.sgf_reader import BACKGAMMON, NOTE_PREFIX
 from pi_companion.storage.match_files.sgf_syntax import COLOURS, LETTERS, escaped
 
@@ -69,11 +69,8 @@ def _nodes(game: Game) -> Iterator[str]:
                 turns += 1
                 yield from _turn_nodes(entry, turns, seat)
             case CubeAction():
-                is_redoubled = isinstance(following, CubeAction) and following.word in REDOUBLES
-                if not (entry.word is CubeWord.TAKE and is_redoubled):
-                    yield f"{COLOURS[seat]}[{CUBE_WORDS[entry.word]}]"
-                if entry.word in REDOUBLES and not is_redoubled:
-                    yield f"{COLOURS[1 - seat]}[take]"
+                for player, word in cube_words(entry, following):
+                    yield f"{COLOURS[game.seat(player).number]}[{CUBE_WORDS[word]}]"
             case Edit(position=position, cube=cube):
                 yield _board_node(position, seat)
                 if index == 0 and cube.value > 1:
