@@ -12,7 +12,7 @@ from pi_companion.errors import InputError
 from pi_companion.language import choose
 from pi_companion.storage.broker_address import BrokerAddress
 from pi_companion.storage.files import home, owning
-from pi_companion.storage.settings import Page, load_settings
+from pi_companion.storage.settings import PageSettings, load_settings
 
 THIS_COMPUTER = "127.0.0.1"
 USUAL_PORT = 8160
@@ -44,7 +44,7 @@ def club(
     from pi_companion.web.addresses import listen
 
     choose(load_settings().overridden(language=language).language)
-    with listen(Page(host or THIS_COMPUTER, port)) as listener:
+    with listen(PageSettings(host or THIS_COMPUTER, port)) as listener:
         if demo:
             demonstrate_club(listener)
             return

@@ -79,7 +79,7 @@ def demo(
 
 
 def _headless(layout: Layout, seed: int, settings: Settings, as_json: bool) -> Match:
-    from pi_companion.session.scripted import play_headless
+    from pi_companion.session.simulated_match import play_headless
     from pi_companion.terminal.plain_log import PlainLog
 
     players, match = play_headless(layout, seed, settings.match, [PlainLog(partial(click.echo, err=as_json))])

@@ -37,7 +37,7 @@ class Store:
 
     def __init__(self, file: Path) -> None:
         self._file = file
-        with self._reporting():
+        with self._as_input_errors():
             file.parent.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(file, check_same_thread=False)
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
@@ -49,28 +49,28 @@ class Store:
 
     def tournaments(self) -> dict[int, Tournament]:
         """All that were drawn, by number. The last is the one in play."""
-        with self._reporting():
+        with self._as_input_errors():
             rows = self._database.execute("SELECT number, tournament FROM tournaments ORDER BY number")
             return {number: msgspec.json.decode(text, type=Tournament) for number, text in rows}
 
     def entries(self, tournament: int) -> dict[str, Entry]:
-        with self._reporting():
+        with self._as_input_errors():
             rows = self._database.execute("SELECT key, entry FROM fixtures WHERE tournament = ?", [tournament])
             return {key: msgspec.json.decode(text, type=Entry) for key, text in rows}
 
     def match_files(self, tournament: int) -> dict[str, str]:
-        with self._reporting():
+        with self._as_input_errors():
             query = "SELECT key, mat FROM fixtures WHERE tournament = ? AND mat IS NOT NULL"
             return dict(self._database.execute(query, [tournament]).fetchall())
 
     def add(self, tournament: Tournament) -> int:
-        with self._reporting(), self._database:
+        with self._as_input_errors(), self._database:
             text = msgspec.json.encode(tournament).decode()
             return self._database.execute("INSERT INTO tournaments (tournament) VALUES (?)", [text]).lastrowid or 0
 
     def put(self, tournament: int, key: str, entry: Entry, mat: str | None = None) -> None:
         """With no `mat`, the fixture keeps any match file that it has."""
-        with self._reporting(), self._database:
+        with self._as_input_errors(), self._database:
             self._database.execute(
                 "INSERT INTO fixtures VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"
                 " SET entry = excluded.entry, mat = coalesce(excluded.mat, mat)",
@@ -78,14 +78,14 @@ class Store:
             )
 
     def remove(self, tournament: int, key: str) -> None:
-        with self._reporting(), self._database:
+        with self._as_input_errors(), self._database:
             self._database.execute("DELETE FROM fixtures WHERE tournament = ? AND key = ?", [tournament, key])
 
     def close(self) -> None:
         self._database.close()
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _as_input_errors(self) -> Iterator[None]:
         try:
             yield
         except (OSError, sqlite3.Error, msgspec.DecodeError) as error:

@@ -2,8 +2,9 @@
 
 The names below are public: they give a Python program the referee's events. All else here may change.
 
-`Session` is the event loop, with the vision worker and its scheduler. `live`, `demo`, `scripted`, `replay` and
-`transcribe` are its uses, and differ in the camera, the clock and the outputs that they give it.
+Start at `session.Session`, the event loop. It reads the camera through `scheduler`, `vision_worker` and `looks`, and
+writes through `storage`. `live`, `demo`, `simulated_match`, `simulated_board` and `replay` are its uses, and differ in
+the camera, the clock and the `outputs` that they give it. `transcribe` needs no referee: it feeds the tracker itself.
 """
 
 from pi_companion.messages.script_events import (

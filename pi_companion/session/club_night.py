@@ -18,7 +18,7 @@ from pi_companion.club.club import Club
 from pi_companion.club.store import Store
 from pi_companion.club.tournament import Format, Tournament, drawn_players
 from pi_companion.match.terms import Occasion
-from pi_companion.session.signals import stop_on_signals
+from pi_companion.session.stopping import stop_on_signals
 from pi_companion.storage.broker_address import BrokerAddress
 from pi_companion.terminal import is_interactive
 from pi_companion.terminal.invitation import qr_code

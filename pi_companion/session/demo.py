@@ -13,7 +13,7 @@ from pi_companion.match.match import Match
 from pi_companion.session.dice_source import FairDice
 from pi_companion.session.outputs import add_page, add_panel, add_terminal
 from pi_companion.session.session import Session
-from pi_companion.session.signals import stop_on_signals
+from pi_companion.session.stopping import stop_on_signals
 from pi_companion.session.storage import Storage
 from pi_companion.simulator.players import Players
 from pi_companion.simulator.visitor import Visitor

@@ -34,7 +34,7 @@ from pi_companion.session.recent_turns import RecentTurns
 from pi_companion.session.reporting import make_report
 from pi_companion.session.script_output import JsonLines
 from pi_companion.session.session import LastMatch, Session
-from pi_companion.session.signals import stop_on_signals
+from pi_companion.session.stopping import stop_on_signals
 from pi_companion.session.storage import Storage
 from pi_companion.session.transcription_process import TranscriptionProcess
 from pi_companion.simulator.players import Players

@@ -18,7 +18,7 @@ def simulated_events(seed: int = 0, *, layout: str = "classic", **terms: Any) ->
 
     `terms` are the keys of `[match]` in the settings, such as `length=3`. A bad one raises ValueError.
     """
-    from pi_companion.session.scripted import scripted_steps
+    from pi_companion.session.simulated_match import scripted_steps
     from pi_companion.storage.layouts import load_layout
 
     agreed = check(terms, Terms)

@@ -9,8 +9,8 @@ from pi_companion.club.outbox import OUTBOX_FILE
 from pi_companion.hardware.panel import mock_pins
 from pi_companion.match.terms import Terms
 from pi_companion.session.outputs import add_panel
-from pi_companion.session.scripted import take_step
 from pi_companion.session.session import Session
+from pi_companion.session.simulated_match import take_step
 from pi_companion.session.storage import Storage
 from pi_companion.simulator.fingers import Fingers
 from pi_companion.simulator.players import Players

@@ -39,7 +39,7 @@ class ForeignJournalError(JournalError):
 
 
 @contextmanager
-def reporting(file: Path) -> Iterator[None]:
+def as_journal_errors(file: Path) -> Iterator[None]:
     """Turns the errors of SQLite and of the system into a `JournalError`."""
     try:
         yield

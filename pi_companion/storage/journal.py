@@ -11,7 +11,7 @@ from pi_companion.match.match import Match
 from pi_companion.messages.codec import dump_fact, load_fact
 from pi_companion.messages.validation import parse_json
 from pi_companion.storage import database
-from pi_companion.storage.database import DamagedJournalError, JournalError, reporting
+from pi_companion.storage.database import DamagedJournalError, JournalError, as_journal_errors
 from pi_companion.storage.files import home
 from pi_companion.value import Value
 
@@ -92,14 +92,14 @@ class Journal:
 
     def __init__(self, file: Path, *, writable: bool = False) -> None:
         self._file = file
-        with reporting(file):
+        with as_journal_errors(file):
             self._database, is_whole = (database.open_to_write(file), True) if writable else database.open_to_read(file)
         self.damage = "" if is_whole else f"{file}-wal is damaged, so the latest turns and matches may be missing."
         """What is known to be missing from the journal as a whole."""
 
     def write(self, changes: Sequence[Change]) -> None:
         """Makes all of the changes, or none."""
-        with reporting(self._file), self._database:
+        with as_journal_errors(self._file), self._database:
             for change in changes:
                 self._database.execute(*change)
 
@@ -175,14 +175,14 @@ class Journal:
         rows: list[tuple[int, bytes]] = []
         query = "SELECT step, CAST(ifnull(fact, '') AS BLOB) FROM facts WHERE match = ? ORDER BY step"
         try:
-            with reporting(self._file):
+            with as_journal_errors(self._file):
                 rows.extend(self._database.execute(query, (key,)))
         except DamagedJournalError:
             return rows, "A page of the file cannot be read."
         return rows, "" if rows else "Its rows are missing."
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with reporting(self._file):
+        with as_journal_errors(self._file):
             return self._database.execute(query, values).fetchall()
 
 

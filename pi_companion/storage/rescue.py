@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pi_companion.storage import database
-from pi_companion.storage.database import DamagedJournalError, reporting
+from pi_companion.storage.database import DamagedJournalError, as_journal_errors
 from pi_companion.storage.journal import Journal
 
 SIDE_SUFFIXES = ("-wal", "-shm", "-journal")
@@ -27,7 +27,7 @@ def rescue_if_damaged(file: Path, *, thorough: bool) -> Path | None:
             return None
     aside = file.with_name(f"{file.stem}-damaged-{uuid.uuid4().hex[:8]}{file.suffix}")
     draft = file.with_name(f".{file.name}.new")
-    with reporting(file):
+    with as_journal_errors(file):
         try:
             _remove(draft)
             _copy_what_can_be_read(file, draft)
@@ -47,7 +47,7 @@ def rescue_if_damaged(file: Path, *, thorough: bool) -> Path | None:
 def _copy_what_can_be_read(file: Path, draft: Path) -> None:
     with closing(database.open_to_write(draft)) as new, new:
         try:
-            with reporting(file):
+            with as_journal_errors(file):
                 old, _ = database.open_to_read(file)
         except DamagedJournalError:
             old = _with_header_of(new, file)
@@ -70,7 +70,7 @@ def _with_header_of(sound: sqlite3.Connection, file: Path) -> sqlite3.Connection
 
 
 def _readable_rows(old: sqlite3.Connection, file: Path, query: str, *values: object) -> Iterator[tuple[Any, ...]]:
-    with suppress(DamagedJournalError), reporting(file):
+    with suppress(DamagedJournalError), as_journal_errors(file):
         yield from old.execute(query, values)
 
 

@@ -43,7 +43,7 @@ class Pins(Value):
             raise ValueError(f"Pin {pin} is given to {names}. Give each part a pin of its own")
 
 
-class Page(Value):
+class PageSettings(Value):
     """Where the phone page is served."""
 
     host: str | None = None
@@ -79,7 +79,7 @@ class Settings(Value):
     broker: str | None = None
     """The MQTT broker that this board publishes to."""
     pins: Pins = Pins()
-    page: Page = Page()
+    page: PageSettings = PageSettings()
     speech: Speech = Speech()
     match: Terms = Terms()
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pi_companion.errors import InputError
 from pi_companion.language import N_
 from pi_companion.messages.notices import DeviceNews
-from pi_companion.storage.settings import Page
+from pi_companion.storage.settings import PageSettings
 from pi_companion.value import Value
 
 HTTP_PORT, HTTPS_PORT = 80, 443
@@ -22,7 +22,7 @@ WIRELESS, WIRED = "wl", ("eth", "en")
 PAGE_MOVED = N_("The page is not at its usual address.")
 
 
-def listen(settings: Page) -> socket.socket:
+def listen(settings: PageSettings) -> socket.socket:
     """If the usual port is taken, and no other was asked for, any free one serves."""
     host = LOOPBACK if settings.host is None else settings.host
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -41,7 +41,7 @@ def listen(settings: Page) -> socket.socket:
     return listener
 
 
-def listen_securely(settings: Page, page_port: int) -> socket.socket:
+def listen_securely(settings: PageSettings, page_port: int) -> socket.socket:
     """The HTTPS listener for a phone that is to be the camera. It takes the port after the page's, or any other."""
     wanted = replace(settings, host=EVERY_ADDRESS if settings.host is None else settings.host)
     try:
@@ -109,7 +109,7 @@ def _own_ips() -> list[str]:
     return [str(address) for _, address in found if not address.is_loopback]
 
 
-def listen_anywhere(settings: Page) -> tuple[socket.socket, DeviceNews | None]:
+def listen_anywhere(settings: PageSettings) -> tuple[socket.socket, DeviceNews | None]:
     """A device with no keyboard cannot be given another port, so it takes one, and tells the players which and why."""
     try:
         return listen(settings), None
@@ -117,7 +117,7 @@ def listen_anywhere(settings: Page) -> tuple[socket.socket, DeviceNews | None]:
         try:
             listener = listen(replace(settings, port=None))
         except InputError:
-            listener = listen(Page())
+            listener = listen(PageSettings())
         bound, port = listener.getsockname()[:2]
         address = Addresses(bound, port, settings.names).urls[0]
         return listener, DeviceNews(PAGE_MOVED, working=False, detail=f"{address} {error}")

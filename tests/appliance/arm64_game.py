@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pi_companion.match.terms import Terms
-from pi_companion.session.scripted import play_headless
+from pi_companion.session.simulated_match import play_headless
 from pi_companion.session.storage import Storage
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.recording import Recorder

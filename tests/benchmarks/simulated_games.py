@@ -13,7 +13,7 @@ import click
 import cv2
 
 from pi_companion.match.terms import Terms
-from pi_companion.session.scripted import play_headless
+from pi_companion.session.simulated_match import play_headless
 from pi_companion.storage.layouts import load_layout
 
 

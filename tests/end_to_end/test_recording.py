@@ -5,7 +5,7 @@ from pi_companion.language.wording import sentence
 from pi_companion.match.terms import Manner, Terms
 from pi_companion.messages.announcements import Announcement
 from pi_companion.session.replay import Replay
-from pi_companion.session.scripted import play_headless
+from pi_companion.session.simulated_match import play_headless
 from pi_companion.session.storage import Storage
 from pi_companion.storage.journal import Journal, journal_file
 from pi_companion.storage.journal_writer import JournalWriter

@@ -28,7 +28,7 @@ from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.reports import Counts, load_report, save_report
 
 
-class Evening(ExitStack):
+class ReportedTable(ExitStack):
     def __init__(self, seed=3, **terms):
         super().__init__()
         self.table, self.recent, self.heard = SimulatedTable(load_layout("classic"), seed), RecentTurns(), []
@@ -67,10 +67,10 @@ def replayed(command, report, folder):
 
 
 def test_a_report_from_the_middle_of_a_game_replays_to_the_same_verdict_and_is_scored(command, tmp_path):
-    with Evening(length=3) as evening:
-        verdict = evening.play_until(say.IllegalPlay, turns=8)
-        report, truth = evening.report(), evening.table.orientation.counts(evening.table.board)
-        assert evening.session.status.match.open_seal.seed is None
+    with ReportedTable(length=3) as reported:
+        verdict = reported.play_until(say.IllegalPlay, turns=8)
+        report, truth = reported.report(), reported.table.orientation.counts(reported.table.board)
+        assert reported.session.status.match.open_seal.seed is None
     answer = replayed(command, report, tmp_path)
     assert (answer["verdict"], answer["fault"], report.about.reproduced) == ("illegal", verdict.violation.fault, True)
     assert sum(name.endswith(".jpg") for name in report.files) < 8
@@ -88,9 +88,9 @@ def test_a_report_from_the_middle_of_a_game_replays_to_the_same_verdict_and_is_s
 
 
 def test_the_first_play_of_a_game_is_reported_with_nothing_but_the_board(command, tmp_path):
-    with Evening(own_dice=True) as evening:
-        verdict = evening.play_until(say.LegalPlay, turns=1)
-        report = evening.report()
+    with ReportedTable(own_dice=True) as reported:
+        verdict = reported.play_until(say.LegalPlay, turns=1)
+        report = reported.report()
     assert replayed(command, report, tmp_path)["position"] == verdict.play.result.id
     corners = np.array(report.about.corners)
     wide = (corners.mean(axis=0) + 1.6 * (corners - corners.mean(axis=0))).astype(np.int32)
@@ -102,10 +102,10 @@ def test_the_first_play_of_a_game_is_reported_with_nothing_but_the_board(command
 
 def test_old_pictures_are_forgotten_and_the_last_turn_still_replays(monkeypatch):
     monkeypatch.setattr(recent_turns, "MAX_BYTES", 1_500_000)
-    with Evening() as evening:
-        evening.play_until(say.LegalPlay, turns=14)
-        assert 2 < sum(bool(step.jpeg) for step in evening.recent.steps) < 12
-        assert evening.report().about.reproduced
+    with ReportedTable() as reported:
+        reported.play_until(say.LegalPlay, turns=14)
+        assert 2 < sum(bool(step.jpeg) for step in reported.recent.steps) < 12
+        assert reported.report().about.reproduced
 
 
 def test_a_hands_free_turn_replays_to_the_same_verdict():
@@ -123,17 +123,17 @@ def test_a_hands_free_turn_replays_to_the_same_verdict():
 
 
 def test_a_set_up_that_is_not_accepted_can_be_reported_too(command, tmp_path):
-    with Evening() as evening:
-        evening.table.arrange(evening.table.board.play("13/7").result.turned)
-        assert replayed(command, evening.report(), tmp_path)["status"] == "wrong_setup"
+    with ReportedTable() as reported:
+        reported.table.arrange(reported.table.board.play("13/7").result.turned)
+        assert replayed(command, reported.report(), tmp_path)["status"] == "wrong_setup"
 
 
 def test_before_any_verdict_there_is_nothing_to_report():
-    with Evening() as evening:
-        evening.session.set_up()
-        evening.session.finish()
+    with ReportedTable() as reported:
+        reported.session.set_up()
+        reported.session.finish()
         with pytest.raises(InputError, match="nothing to report"):
-            evening.report()
+            reported.report()
 
 
 def test_a_file_that_is_no_report_is_refused_and_writes_nothing_outside(command, tmp_path):

@@ -33,7 +33,7 @@ def score_in(match_id):
     return bits % 2**15, (bits >> 15) % 2**15
 
 
-def story(games):
+def summaries(games):
     """Each game's boards, cube and winner, by seat."""
     return [
         (
@@ -52,7 +52,7 @@ def match(request):
 
 def test_an_export_is_read_back_as_it_was_played(match):
     reports = checked(write_sgf(match, "2026-01-01T20:00:00"))
-    assert story(report.game for report in reports) == story(match.games)
+    assert summaries(report.game for report in reports) == summaries(match.games)
     assert [report.points for report in reports] == [match.points(index) for index in range(len(match.games))]
     assert [warning for report in reports for warning in report.warnings] == []
 
@@ -69,7 +69,7 @@ def test_gnubg_loads_an_export_with_the_same_score_and_saves_what_we_read_again(
         f"gnubg.command('save match {theirs}')",
     )
     assert score_in(match_id) == match.scores()[-1]
-    assert story(report.game for report in check_file(theirs)[1]) == story(match.games)
+    assert summaries(report.game for report in check_file(theirs)[1]) == summaries(match.games)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])

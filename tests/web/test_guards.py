@@ -13,7 +13,7 @@ from pi_companion.messages import notices
 from pi_companion.messages.announcements import Menu, MenuItem
 from pi_companion.messages.events import Gesture, Press
 from pi_companion.messages.status import Phase
-from pi_companion.storage.settings import Page
+from pi_companion.storage.settings import PageSettings
 from pi_companion.web import connections, guard, server
 from pi_companion.web.addresses import listen
 from pi_companion.web.guard import RateLimiter
@@ -49,7 +49,7 @@ def is_cut_off(connection):
 
 
 def test_it_listens_on_loopback_unless_told_otherwise():
-    with listen(Page()) as first, listen(Page()) as second:
+    with listen(PageSettings()) as first, listen(PageSettings()) as second:
         assert first.getsockname()[0] == second.getsockname()[0] == "127.0.0.1"
 
 
@@ -221,9 +221,9 @@ def test_a_client_that_never_reads_holds_nobody_up_and_is_cut_off(local, monkeyp
             assert any(state["parts"]["table"]["lines"][-1]["text"].startswith(f"{number}x") for state in states)
         local.begin()
         assert local.session.status.phase is Phase.MOVING
-        latecomer = local.another_client()
+        one_more = local.another_client()
         for _ in range(200):
-            with latecomer.stream("GET", "/api/feed") as feed:
+            with one_more.stream("GET", "/api/feed") as feed:
                 if feed.status_code == 200:
                     return
             time.sleep(0.1)

@@ -56,7 +56,7 @@ def test_all_parts_of_a_push_are_of_the_same_event():
         def state(self):
             return {"events": self.events}
 
-    with closing(Page([Counter("first"), Counter("second")], listen(settings.Page(port=0)))) as page:
+    with closing(Page([Counter("first"), Counter("second")], listen(settings.PageSettings(port=0)))) as page:
         Thread(target=page.show, args=([], None)).start()
         second_is_shown.wait()
         Timer(1, may_go_on.set).start()
@@ -143,7 +143,7 @@ def test_closing_waits_for_a_picture_that_is_being_read():
             finished.set()
             return Response()
 
-    page = Page([Slow()], listen(settings.Page(port=0)))
+    page = Page([Slow()], listen(settings.PageSettings(port=0)))
     with socket.create_connection(("127.0.0.1", page.addresses.port)) as connection:
         connection.sendall(b"GET /api/slow HTTP/1.1\r\nHost: localhost\r\n\r\n")
         looking.wait()

@@ -38,7 +38,7 @@ class Table(ExitStack):
         self.now, self.under_camera = 0.0, SimulatedTable(load_layout("classic"), seed=1).photograph()
         self.camera = BrowserCamera(lambda: self.now)
         part = sender.Sender(self.enter_context(Session(self.camera)), self.camera, is_phone=True)
-        listener = listen(page := settings.Page(host="127.0.0.1", port=0))
+        listener = listen(page := settings.PageSettings(host="127.0.0.1", port=0))
         secure = SecureListener(listen_securely(page, listener.getsockname()[1]), own_certificate(folder / "own.pem"))
         watcher = CodeWatcher(lambda: self.under_camera)
         self.page = self.enter_context(closing(Page([part], listener, secure=secure, watcher=watcher)))

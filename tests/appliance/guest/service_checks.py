@@ -1,4 +1,4 @@
-"""One evening with the installed service. The checks run in order, and each begins where the last one ended."""
+"""Checks of the installed service. They run in order, and each begins where the last one ended."""
 
 import os
 import signal

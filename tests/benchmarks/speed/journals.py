@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 from pi_companion.match.terms import Terms
-from pi_companion.session.scripted import play_headless
+from pi_companion.session.simulated_match import play_headless
 from pi_companion.session.storage import Storage
 from pi_companion.storage.journal import Journal
 from pi_companion.storage.journal_writer import JournalWriter

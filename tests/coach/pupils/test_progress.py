@@ -23,7 +23,7 @@ RELEASED_HOME = Path(__file__).parents[2] / "golden/home"
 
 
 @pytest.fixture(scope="module")
-def evening():
+def played():
     return played_match(3, length=1, names=("Ann", "Bob"))
 
 
@@ -40,24 +40,24 @@ def matches_of(progress):
     return {each["name"]: len(each["matches"]) for each in progress_fields(progress)["players"]}
 
 
-def test_a_match_counts_once_however_often_it_is_exported_and_uploaded(evening, review, progress):
-    review(record_of(evening))
+def test_a_match_counts_once_however_often_it_is_exported_and_uploaded(played, review, progress):
+    review(record_of(played))
     before = progress_fields(progress)
-    review(uploaded(evening.match))
-    review(uploaded(Match.of(evening.facts[:-12])))
+    review(uploaded(played.match))
+    review(uploaded(Match.of(played.facts[:-12])))
     assert progress_fields(progress) == before and matches_of(progress) == {"Ann": 1, "Bob": 1}
 
 
-def test_strangers_and_the_pi_in_a_file_do_not_become_pupils(evening, review, progress):
+def test_strangers_and_the_pi_in_a_file_do_not_become_pupils(played, review, progress):
     progress.choose("ann")
     progress.choose("Pi")
     for other in ("Pi", "Stranger"):
-        review(uploaded(replace(evening.match, terms=replace(evening.match.terms, names=("Ann", other)))))
+        review(uploaded(replace(played.match, terms=replace(played.match.terms, names=("Ann", other)))))
     assert (progress.pupils(), matches_of(progress)) == (["ann", "Pi"], {"ann": 1})
 
 
-def test_the_command_counts_a_file_for_the_pupil_who_is_named(evening, program, command, progress, tmp_path):
-    (file := tmp_path / "club.mat").write_text(write_mat(evening.match))
+def test_the_command_counts_a_file_for_the_pupil_who_is_named(played, program, command, progress, tmp_path):
+    (file := tmp_path / "club.mat").write_text(write_mat(played.match))
     command.json("review", file, "--plies", 0, "--pupil", "Bob")
     assert matches_of(progress) == {"Bob": 1}
     assert "The players are Ann and Bob" in command.refusal("review", file, "--pupil", "Cy")
@@ -74,19 +74,19 @@ def test_a_match_left_after_one_play_gives_no_rating(review, progress):
     assert progress.results("Ann") == []
 
 
-def test_a_removed_match_takes_its_exercises_and_stays_out(evening, review, progress):
-    review(record_of(evening))
+def test_a_removed_match_takes_its_exercises_and_stays_out(played, review, progress):
+    review(record_of(played))
     assert progress.exercises("Ann")
     progress.remove_result("Ann", "key")
-    review(uploaded(evening.match))
+    review(uploaded(played.match))
     assert (matches_of(progress), progress.exercises("Ann")) == ({"Bob": 1}, [])
 
 
-def test_a_renamed_pupil_keeps_everything_and_their_old_name_still_counts(evening, review, progress):
+def test_a_renamed_pupil_keeps_everything_and_their_old_name_still_counts(played, review, progress):
     progress.choose("Ann")
     progress.tick_lesson("Ann", "moving")
     progress.rename("Ann", "Anna")
-    review(record_of(evening))
+    review(record_of(played))
     assert (progress.chosen(), progress.lessons_done("Anna")) == ("Anna", {"moving"})
     assert matches_of(progress) == {"Anna": 1, "Bob": 1}
     with pytest.raises(InputError, match="Merge the two"):
@@ -95,18 +95,18 @@ def test_a_renamed_pupil_keeps_everything_and_their_old_name_still_counts(evenin
     assert (progress.chosen(), progress.lessons_done("Ann")) == ("Ann", set())
 
 
-def test_merged_pupils_have_the_lessons_of_both_and_a_shared_match_once(evening, review, progress):
-    review(record_of(evening))
+def test_merged_pupils_have_the_lessons_of_both_and_a_shared_match_once(played, review, progress):
+    review(record_of(played))
     progress.tick_lesson("Ann", "moving")
     progress.tick_lesson("Bob", "doubles")
     progress.merge("Bob", "Ann")
     assert (matches_of(progress), progress.lessons_done("Ann")) == ({"Ann": 1}, {"moving", "doubles"})
 
 
-def test_a_deleted_pupil_does_not_return_when_a_review_is_opened_again(evening, review, progress):
-    review(record_of(evening))
+def test_a_deleted_pupil_does_not_return_when_a_review_is_opened_again(played, review, progress):
+    review(record_of(played))
     progress.delete("Bob")
-    review(record_of(evening))
+    review(record_of(played))
     assert (progress.pupils(), progress.exercises("Bob")) == (["Ann"], [])
 
 
