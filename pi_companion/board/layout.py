@@ -29,6 +29,8 @@ class Zone(Value):
 
 
 class Layout(Value, kw_only=True):
+    """A kind of board, as a layout file gives it. docs/boards.md explains each key."""
+
     version: Literal[1] = 1
     description: str = ""
     surface: Literal["triangles", "grid"]

@@ -12,6 +12,8 @@ from pi_companion.rules.moves import facing
 
 @dataclass(frozen=True, slots=True)
 class Orientation:
+    """Which of the four ways round a board lies in the picture."""
+
     homes_on_right: bool = True
     light_home_at_bottom: bool = True
 
@@ -22,7 +24,8 @@ class Orientation:
         home_row = point <= COLUMNS
         from_home_end = point - 1 if home_row else 2 * COLUMNS - point
         column = COLUMNS - 1 - from_home_end if self.homes_on_right else from_home_end
-        return column + COLUMNS * (home_row == self.light_home_at_bottom)
+        is_at_bottom = home_row == self.light_home_at_bottom
+        return column + COLUMNS if is_at_bottom else column
 
     def places(self) -> tuple[list[int], list[int]]:
         """For light and for dark, the places of its points from 1 to 24 and of the bar."""

@@ -1,4 +1,4 @@
-"""`pi-companion club`"""
+"""`pi-companion club` serves a club night's page, and runs its broker."""
 
 import os
 import socket

@@ -19,7 +19,7 @@ from pi_companion.storage.settings import Settings
 from pi_companion.terminal import is_interactive
 
 USUAL_LENGTH = 3
-"""For a visitor, so that there is a cube to try."""
+"""A visitor plays a match of this length, so that there is a cube to try."""
 
 
 @click.command()

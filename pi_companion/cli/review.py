@@ -16,6 +16,7 @@ from pi_companion.coach.analysis.review import Review
 from pi_companion.coach.analysis.review_store import ReviewStore
 from pi_companion.coach.analysis.reviewer import Reviewer, analysed_games, can_count
 from pi_companion.coach.engines import Engines
+from pi_companion.coach.gnubg import FULL_PLIES, MAX_PLIES
 from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.pupils.progress_store import ProgressStore
 from pi_companion.coach.pupils.reports import progress_fields
@@ -36,7 +37,9 @@ GRAPH_COLUMNS = 70
 @click.option("--game", type=click.IntRange(1), metavar="N", help="Only that game of the match.")
 @click.option("--mistakes", is_flag=True, help="Show every mistake, not only the three costliest.")
 @click.option("--turns", is_flag=True, help="List every turn.")
-@click.option("--plies", type=click.IntRange(0, 3), default=2, show_default=True, help="GNU Backgammon's depth.")
+@click.option(
+    "--plies", type=click.IntRange(0, MAX_PLIES), default=FULL_PLIES, show_default=True, help="GNU Backgammon's depth."
+)
 @click.option("--pupil", metavar="NAME", help="Add this player's part in the match to their progress.")
 @click.option("--progress", is_flag=True, help="Instead, show each pupil's rating in the matches reviewed so far.")
 @options.as_json

@@ -104,7 +104,7 @@ class Gnubg:
         return evaluation.wins, evaluation.no_double
 
     def _answers(self, state: MatchState, dice: Dice) -> list[_Answer]:
-        """Best first. There are none if nothing can be played."""
+        """The rated plays, best first. There are none if nothing can be played."""
         return [_Answer(*each) for each in self._ask(state, dice)]
 
     def _option(self, state: MatchState, answer: _Answer, *, in_depth: bool) -> Option:

@@ -32,10 +32,11 @@ class MatchState(Situation):
     def of(cls, terms: Terms, game: Game) -> "MatchState":
         """The decision that this game waits for, as the player on roll sees it."""
         seat = game.seat(game.player).number
+        owner = {None: None, seat: 0, 1 - seat: 1}[game.cube.owner]
         return cls(
             game.position,
             game.dice,
-            Cube(min(game.cube.value, MAX_CUBE), None if game.cube.owner is None else game.cube.owner ^ seat),
+            Cube(min(game.cube.value, MAX_CUBE), owner),
             game.doubled,
             (game.score[seat], game.score[1 - seat]) if terms.length else (0, 0),
             terms.length or 0,

@@ -19,22 +19,8 @@ class Candidate(Value):
 
 def candidate(position: Position, rolls: Sequence[Dice], result: Position) -> Candidate:
     """Explain `result` as a legal play with one of these rolls, or else by the rule that it breaks."""
-    return _candidate(position, rolls, result, _plays(position, rolls))
-
-
-def _plays(position: Position, rolls: Sequence[Dice]) -> dict[Position, dict[Dice, Play]]:
-    """Each legal result, with its play for every roll that allows it."""
-    plays: dict[Position, dict[Dice, Play]] = {}
-    for dice in rolls:
-        for play in position.allowed_plays(dice):
-            plays.setdefault(play.result, {})[dice] = play
-    return plays
-
-
-def _candidate(
-    position: Position, rolls: Sequence[Dice], result: Position, plays: dict[Position, dict[Dice, Play]]
-) -> Candidate:
-    if by_roll := plays.get(result):
+    by_roll = {dice: play for dice in rolls for play in position.allowed_plays(dice) if play.result == result}
+    if by_roll:
         return Candidate(result, tuple(by_roll), next(iter(by_roll.values())))
     violations = {dice: violation for dice in rolls if (violation := find_violation(position, dice, result))}
     # With the roll unknown, some roll can always explain a board by a hidden backward move.

@@ -84,9 +84,13 @@ class Match(Value):
 
     def _corrected_score(self) -> DirectorCorrection | None:
         """The last correction of the score, unless a game has ended since."""
-        ended = len(self.games) - bool(self.games and not self.games[-1].result)
         last = next((each for each in reversed(self.corrections) if each.seat is None), None)
-        return last if last and last.game - (last.turn is not None) == ended else None
+        if last is None:
+            return None
+        ended_then = last.game if last.turn is None else last.game - 1
+        is_in_a_game = self.games and not self.games[-1].result
+        ended_now = len(self.games) - 1 if is_in_a_game else len(self.games)
+        return last if ended_then == ended_now else None
 
     def _score_after(self, game: Game) -> tuple[int, int]:
         score = list(game.score)
@@ -127,7 +131,7 @@ class Match(Value):
         return self.terms.has_cube and is_crawford(self.terms.length or 0, now, earlier[-1])
 
     def _is_crawford_at(self, score: tuple[int, int], *, post_crawford: bool) -> bool:
-        """For a score that was given and not played to, so that no earlier game can tell."""
+        """Whether a game at this score is the Crawford game. The score was given, so no earlier game can tell."""
         return self.terms.has_cube and not post_crawford and is_crawford(self.terms.length or 0, score, None)
 
     def after(self, fact: Fact) -> "Match":

@@ -10,5 +10,6 @@ manual: `phases` has every change of phase, and `buttons` what each press means.
 - `undo`: undo, consent, and editing the position
 - `clocks`: the game clocks
 - `coached`, `tutoring` and `pi_seat`: hints, the tutor, lessons, and the Pi as an opponent
-- `hands_free`: games in which nobody presses a button
+- `corrections`: a director's corrections of the score and the clocks
+- `hands_free` and `watched_turn`: games in which nobody presses a button
 """

@@ -51,7 +51,7 @@ def run_club(folder: Path, address: BrokerAddress | None, listener: socket.socke
 
 
 def demonstrate_club(listener: socket.socket) -> None:
-    """The broker listens on this computer alone, and nothing is kept."""
+    """Plays a knockout on simulated boards. The broker listens on this computer alone, and nothing is kept."""
     stop = threading.Event()
     stop_on_signals(stop.set)
     with ExitStack() as stack:

@@ -12,7 +12,7 @@ class DiceSource(Protocol):
     """Answers the referee's requests to seal a seed, to throw, and to reveal the seed."""
 
     def answer(self, request: requests.DiceRequest) -> events.Statement | None:
-        """None if the answer will be posted later."""
+        """The event that answers the request, or None if it will be posted later."""
 
 
 class FairDice:

@@ -71,7 +71,7 @@ class LiveOptions(Value, kw_only=True):
     settings: Settings
     settings_file: Path
     layout: str | None
-    """From the command line, so it also wins over a saved board's."""
+    """The layout that the command line names. It also wins over a saved board's."""
     corners: list[tuple[float, float]] | None
     record: Path | None
     is_appliance: bool
@@ -79,7 +79,7 @@ class LiveOptions(Value, kw_only=True):
     resume: int | None
     """The number of a stored match to go on with."""
     first: Sequence[Statement | Notice]
-    """To be posted once the match is resumed."""
+    """What is to be posted once the match is resumed."""
     as_json: bool = False
     """Whether standard output is for a script's events alone."""
     is_restart: bool = False
@@ -229,7 +229,7 @@ def _pin_factory(session: Session) -> Any:
 
 
 def _add_display(session: Session) -> bool:
-    """Says whether there is one. On a computer with no pins, the I2C bus belongs to its own chips."""
+    """Adds the display if there is one, and says whether there is. With no pins, the I2C bus is the computer's own."""
     if screen := has_pins() and find_screen():
         session.add_output(session.enter_context(closing(Display(screen))))
     return bool(screen)

@@ -38,7 +38,10 @@ class Step:
 
 
 class RecentTurns:
-    """For each event it is given the facts, then the line, and then, as an output, what was announced."""
+    """The latest events, each with its picture, facts and verdict.
+
+    For each event, call `add_facts`, then `add_line`, and then `show`.
+    """
 
     def __init__(self) -> None:
         self._steps: deque[Step] = deque(maxlen=MAX_STEPS)

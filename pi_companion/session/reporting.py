@@ -37,7 +37,7 @@ from pi_companion.vision.photo import read_photo
 
 EARLIER_TURNS = 3
 MARGIN_CELLS = 2.0
-"""This leaves room for the frame, the trays and a nudge."""
+"""So much is kept around the board in a report's pictures: room for the frame, the trays and a nudge."""
 DICE_MARGIN_CELLS = 4.5
 """In hands-free play, dice that land beside the board are read too."""
 

@@ -20,7 +20,7 @@ WAITING_PREVIEW_SECONDS = 0.4
 LOOK_AGAIN_SECONDS = 0.7
 SET_UP_AGAIN_SECONDS = 1.5
 QUICK_TRIES = 2
-"""On an unchanged table. The first may have failed on noise, or on a hand that was only just leaving."""
+"""How often an unchanged table is read. The first try may fail on noise, or on a hand that is just leaving."""
 RETRY_SECONDS = 120.0
 
 WATCHING_PREVIEW_SECONDS = 0.095
@@ -30,6 +30,7 @@ IDLE_AFTER_SECONDS = 3.0
 LEFT_ALONE_SECONDS = 45.0
 """Players who leave a hopeless last game alone for this long have shaken hands."""
 LAST_SECONDS = 1.0
+"""When a video file has ended, its last look comes this long after the one before."""
 
 
 class LookScheduler:

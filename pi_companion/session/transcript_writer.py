@@ -33,7 +33,7 @@ class TranscriptWriter:
     def __init__(
         self, terms: Terms, weights: Weights, keep_pictures: Callable[[float, float], tuple[str, ...]]
     ) -> None:
-        """`keep_pictures` stores those of a stretch of time, and gives their names."""
+        """`keep_pictures` stores the pictures of a stretch of time, and gives their names."""
         self.terms, self._weights, self._keep_pictures = terms, weights, keep_pictures
         self.games: list[FilmedGame] = []
         self.unread: list[Scene] = []
@@ -46,7 +46,8 @@ class TranscriptWriter:
             if isinstance(step, steps.Unread):
                 spans.append((step.since, step.until))
                 continue
-            games += [[]] if isinstance(step, steps.SetUp) else []
+            if isinstance(step, steps.SetUp):
+                games.append([])
             games[-1].append((step, conclusion.is_sure_of(number, self._weights)))
         self.unread = [self._scene(since, until, in_doubt=True) for since, until in sorted(spans)]
         for game in games:

@@ -22,7 +22,7 @@ from pi_companion.value import Value
 
 LOWEST_PRIORITY = 19
 NEWS_EVERY_SECONDS = 2.0
-"""Of the video."""
+"""The child reports its progress after each so many seconds of video."""
 PATIENCE_SECONDS = 5.0
 
 
@@ -70,7 +70,7 @@ class TranscriptionProcess:
         return news.transcript
 
     def stop(self) -> None:
-        """The child first removes what it has written."""
+        """Ends the child, which first removes what it has written."""
         self._child.terminate()
         try:
             self._child.wait(PATIENCE_SECONDS)
@@ -79,7 +79,7 @@ class TranscriptionProcess:
 
 
 def _tell(news: _News) -> None:
-    """Once the parent has gone this raises, which ends the child too."""
+    """Writes a line to the parent. Once that has gone this raises, which ends the child too."""
     os.write(sys.stdout.fileno(), msgspec.json.encode(news) + b"\n")
 
 
@@ -92,7 +92,8 @@ def _transcribe(task: _Task) -> int:
     def on_progress(seconds: float) -> None:
         nonlocal told
         if seconds >= told + NEWS_EVERY_SECONDS:
-            _tell(_News(told := seconds, transcription.length))
+            told = seconds
+            _tell(_News(seconds, transcription.length))
 
     number, transcript = transcription.run(files[0].with_suffix(".mat"), on_progress)
     pairs = zip(transcript.videos, files, strict=True)

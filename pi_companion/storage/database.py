@@ -71,7 +71,7 @@ def open_to_write(file: Path) -> sqlite3.Connection:
 
 
 def open_to_read(file: Path) -> tuple[sqlite3.Connection, bool]:
-    """It needs no free space and no write access. With it comes whether all that was committed is there."""
+    """The connection, and whether all that was committed is there. It needs no free space and no write access."""
     database, is_whole = _connect_to_read(file)
     with _closed_on_error(database):
         version = _version(database, file)

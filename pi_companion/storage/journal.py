@@ -19,12 +19,12 @@ __all__ = ["Change", "Journal", "JournalError", "StoredMatch", "journal_file"]
 
 MAX_PICTURE_BYTES = 50 * 1024 * 1024
 MAX_MATCHES_CHECKED = 200
-"""Checking more at each start would be felt."""
+"""A journal with more matches is not checked at each start, because the wait would be felt."""
 _HAS_A_GAME = """EXISTS (
     SELECT 1 FROM facts WHERE facts.match = key
     AND (instr(fact, '"game_began"') OR instr(fact, '"played"') OR NOT json_valid(CAST(fact AS TEXT)))
 )"""
-"""One damaged row must not hide its match."""
+"""The SQL condition that a game began in a match. A damaged row counts, so that it cannot hide its match."""
 
 Change: TypeAlias = tuple[str, tuple[Any, ...]]
 """A statement with its values. All but those of a picture can be made twice with no harm."""
@@ -76,7 +76,7 @@ def add_seed(digest: str, seed: str) -> Change:
 
 
 def add_picture(key: str, game: int, turn: int, jpeg: bytes) -> list[Change]:
-    """The oldest pictures make room for it."""
+    """Adds a disputed turn's picture. The oldest pictures make room for it."""
     newest_first = "SELECT number, sum(length(jpeg)) OVER (ORDER BY number DESC) AS total FROM pictures"
     return [
         ("INSERT INTO pictures (match, game, turn, jpeg) VALUES (?, ?, ?, ?)", (key, game, turn, jpeg)),

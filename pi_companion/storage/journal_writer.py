@@ -32,7 +32,7 @@ class JournalWriter:
         self._journal: Journal | None = None
         self._waiting: list[Change] = []
         self._whole_match: list[Change] = []
-        """It is all written again after a failure, because the file may no longer be the one that it went into."""
+        """Every change of this match. All are written again after a failure, since the file may have been replaced."""
         self._key, self._step = "", 0
         self._failing = self._is_checked = self._suspects_damage = self._may_have_lost = False
         self._retry_at, self._clock_offset = 0.0, _clock_offset()
@@ -40,7 +40,7 @@ class JournalWriter:
         self.is_unread = False
         """The last match could not be read, so nobody knows whether it is unfinished."""
         self.seeds: dict[str, str] = {}
-        """By hash. A seed put here is stored with the fact that seals it."""
+        """The dice's seeds by hash. A seed put here is stored with the fact that seals it."""
 
     def resume(self) -> tuple[Fact, ...]:
         """The facts of the latest match. Further ones are added to it, until another begins. See `is_unread`."""
@@ -103,7 +103,7 @@ class JournalWriter:
         return (*stored.facts, *reopening)
 
     def write(self, new: Sequence[Fact]) -> list[JournalNews]:
-        """Also tries again whatever is waiting. Returns what the players should be told."""
+        """Writes these facts, with any that are waiting. Returns what the players should be told."""
         if new:
             self._add(new)
             self._flush()
@@ -118,7 +118,7 @@ class JournalWriter:
         return True
 
     def tick(self, seconds: float) -> list[JournalNews]:
-        """Call it often, so that what is waiting is written even if nothing more is played."""
+        """Tries again to write what is waiting, and notices a jump of the clock. Call it often."""
         if not self.is_unread and self.is_time_to_retry(seconds):
             self._flush()
         before, self._clock_offset = self._clock_offset, _clock_offset()
@@ -127,7 +127,7 @@ class JournalWriter:
         return self.write([])
 
     def keep_picture(self, game: int, turn: int, jpeg: bytes) -> None:
-        """A picture is not worth a complaint, or the room that facts are waiting for."""
+        """Stores a disputed turn's picture if it can. It is not worth a complaint, or room that facts wait for."""
         if self._journal and not self._waiting:
             with suppress(JournalError):
                 self._journal.write(journal.add_picture(self._key, game, turn, jpeg))
@@ -170,7 +170,7 @@ class JournalWriter:
             self._whole_match += changes
 
     def _changes(self, fact: Fact) -> list[Change]:
-        """Those that store the match's next fact."""
+        """The changes that store the match's next fact."""
         changes = [journal.add_fact(self._key, self._step, fact)]
         self._step += 1
         if isinstance(fact, facts.DiceSealed) and fact.hash in self.seeds:
@@ -219,5 +219,5 @@ class JournalWriter:
 
 
 def _clock_offset() -> float:
-    """It changes when a Pi, which has no clock of its own, first hears the time from the network."""
+    """The time of day less the steady clock. It jumps when a Pi first hears the time from the network."""
     return time.time() - time.monotonic()

@@ -15,7 +15,7 @@ MAX_UNDOS = 100
 
 
 def store(number: int, transcript: Transcript) -> None:
-    """Its .mat file follows, unless somebody has changed or moved that."""
+    """Stores a corrected transcript. Its .mat file is written again, unless somebody has changed or moved that."""
     before, earlier = transcripts.load(number), _earlier(number)
     if transcript == before:
         return

@@ -25,7 +25,7 @@ from pi_companion.value import Value
 
 FILE_NAME = "transcript.json"
 REMEMBERED_GAMES = 64
-"""Each look at a transcript needs all its games played through, which takes seconds on a Pi."""
+"""Showing a transcript needs all its games played through, which takes seconds on a Pi."""
 CUBE_FACTS: dict[CubeWord, facts.GameFact] = {
     CubeWord.DOUBLE: facts.Doubled(),
     CubeWord.TAKE: facts.Taken(),
@@ -146,7 +146,7 @@ class FilmedGame(Value):
 
     @property
     def scenes(self) -> list[Scene]:
-        """Those of its entries and of its stop. There is at least one."""
+        """The scenes of its entries and of its stop. There is at least one."""
         return [*(entry.scene for entry in self.entries), *filter(None, [self.stop])]
 
 
@@ -205,7 +205,7 @@ class Transcript(Value, kw_only=True):
 
     @property
     def doubts(self) -> list[Doubt]:
-        """In the order of the games."""
+        """All that a person still has to look at, in the order of the games."""
         found = [doubt for number, game in enumerate(self.games, 1) for doubt in _doubts(number, game)]
         unread = (scene for scene in self.unread if not scene.settled)
         found += [Doubt(DoubtKind.UNREAD, self.game_at(scene.seconds), None, scene) for scene in unread]
@@ -238,7 +238,8 @@ def _doubts(number: int, game: FilmedGame) -> Iterator[Doubt]:
         kind = DoubtKind(str(entry.__struct_config__.tag))
         if is_questionable(entry) and not entry.scene.settled:
             yield Doubt(kind, number, turn, entry.scene, index)
-        turn += isinstance(entry, FilmedTurn)
+        if isinstance(entry, FilmedTurn):
+            turn += 1
     if game.stop and not game.stop.settled:
         yield Doubt(DoubtKind.RESULT, number, None, game.stop)
 
@@ -255,13 +256,13 @@ def folder(number: int) -> Path:
 
 
 def numbers() -> list[int]:
-    """Newest first."""
+    """The numbers of the stored transcripts, newest first."""
     names = (file.parent.name for file in folder(0).parent.glob(f"*/{FILE_NAME}"))
     return sorted((int(name) for name in names if name.isdecimal()), reverse=True)
 
 
 def reserve() -> int:
-    """Makes the folder for a new one."""
+    """Makes the folder for a new transcript, and returns its number."""
     number = max(numbers(), default=0) + 1
     while True:
         try:

@@ -71,7 +71,8 @@ class Screen:
             board = seen_by_light(result, game.player.other)
             title = _("Is this the board?")
         board = board or (status.boards_wanted[0] if status.phase is Phase.SETTING_UP else game.board)
-        own_places = self._orientation.places()[game.player is Side.DARK]
+        light_places, dark_places = self._orientation.places()
+        own_places = light_places if game.player is Side.LIGHT else dark_places
         labels = [own_places.index(place) + 1 for place in range(BAR_PLACE)]
         columns = Table.grid(padding=(0, 1))
         columns.add_row(diagram(self._orientation.counts(board).tolist(), labels), self._side_panel(status, board))

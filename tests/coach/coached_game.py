@@ -39,7 +39,7 @@ class CoachedGame(ScriptedGame):
         return heard
 
     def set_up(self):
-        return self.send(events.BoardSetUp(self.referee.first_board))
+        return self.send(events.BoardSetUp(self.referee.status.first_board))
 
     def side_tap(self, seat=Seat.A):
         return self.press(seat, events.Gesture.SIDE_TAP)

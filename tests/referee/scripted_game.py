@@ -56,7 +56,7 @@ class ScriptedGame:
         return self.send(Press(seat, gesture))
 
     def begin(self, light=Seat.A):
-        return self.send(events.BoardSetUp(self.referee.first_board)) + self.press(light)
+        return self.send(events.BoardSetUp(self.referee.status.first_board)) + self.press(light)
 
     def show(self, result, **unclear):
         mover = self.game.player

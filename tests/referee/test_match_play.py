@@ -259,7 +259,7 @@ def test_running_out_of_time_loses_the_match():
 def test_the_hash_comes_before_the_phrases_and_the_seed_after_the_game():
     table = ScriptedGame(length=3)
     assert reason(table.send(Phrase(Seat.A, "too early"))) is Reason.PHRASE_NOT_NOW
-    heard = table.send(BoardSetUp(table.referee.first_board)) + table.send(Phrase(Seat.B, "hyvää onnea"))
+    heard = table.send(BoardSetUp(table.referee.status.first_board)) + table.send(Phrase(Seat.B, "hyvää onnea"))
     heard += table.press(Seat.A)
     assert reason(table.send(Phrase(Seat.A, "too late"))) is Reason.PHRASE_NOT_NOW
     assert "0-0" not in repr(heard) + repr(table.facts)

@@ -62,7 +62,7 @@ def test_a_question_that_comes_up_beneath_the_menu_waits_there():
 def test_the_buttons_answer_a_request_to_leave_a_solved_lesson():
     table = ScriptedGame()
     table.send(Study("XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:5:10"))
-    table.send(BoardSetUp(table.referee.first_board))
+    table.send(BoardSetUp(table.referee.status.first_board))
     table.play("8/5 6/5")
     table.send(Judgement(mistake=False))
     while Menu(MenuItem.NEW_MATCH) not in table.press(Seat.A, Gesture.BOTH_SIDES):
@@ -76,7 +76,7 @@ def test_the_buttons_answer_a_request_to_leave_a_solved_lesson():
 def test_the_coach_is_too_late_once_the_players_have_gone_on_to_another_game():
     table = ScriptedGame()
     table.send(Study("XGID=-A----------------------a-:0:0:1:31:0:0:0:5:10"))
-    table.send(BoardSetUp(table.referee.first_board))
+    table.send(BoardSetUp(table.referee.status.first_board))
     table.play("1/off")
     table.press(Seat.A, Gesture.MAIN_HOLD)
     assert table.send(Judgement(mistake=False)) == []

@@ -14,7 +14,7 @@ class WatchedTable(ScriptedGame):
 
     def __init__(self, start=None, **terms):
         super().__init__(hands_free=True, start=start and start.id, **terms)
-        self.board, self.dice, self._throws = start or self.referee.first_board, {}, 0
+        self.board, self.dice, self._throws = start or self.referee.status.first_board, {}, 0
         self.orientation, self.cube, self._seen = Orientation(), None, None
         self.put_cube(None)
         self.rest()

@@ -82,7 +82,7 @@ class ReviewStore:
             return Review(number, json.decode(row[0], type=MatchHeader), games)
 
     def summaries(self) -> list[ReviewSummary]:
-        """Newest first."""
+        """Every stored review, newest first."""
         query = """SELECT number, header, (SELECT count(*) FROM games WHERE review = reviews.number)
             FROM reviews ORDER BY number DESC"""
         with self._database.transaction() as sql:

@@ -113,7 +113,7 @@ class ProgressStore:
     # Matches
 
     def results(self, pupil: str) -> list[Result]:
-        """Oldest first."""
+        """The matches that count for a pupil, oldest first."""
         query = f"SELECT {RESULT_COLUMNS} FROM results WHERE pupil = ? AND NOT removed ORDER BY began, rowid"
         with self._database.transaction() as sql:
             return [Result(*row) for row in sql.execute(query, (pupil,))]
@@ -139,7 +139,7 @@ class ProgressStore:
             sql.executemany(insert, [(pupil, result.match, *astuple(each)) for each in mistakes])
 
     def remove_result(self, pupil: str, match: str) -> None:
-        """The match's exercises go with it."""
+        """Takes a match out of a pupil's progress, with its exercises."""
         with self._database.transaction() as sql:
             sql.execute("UPDATE results SET removed = 1 WHERE pupil = ? AND match = ?", (pupil, match))
             sql.execute("DELETE FROM exercises WHERE pupil = ? AND match = ?", (pupil, match))
@@ -166,7 +166,7 @@ class ProgressStore:
     # Exercises
 
     def exercises(self, pupil: str) -> list[Exercise]:
-        """Costliest first."""
+        """A pupil's exercises, costliest first."""
         query = f"SELECT {EXERCISE_COLUMNS} FROM exercises WHERE pupil = ? ORDER BY loss DESC, rowid"
         with self._database.transaction() as sql:
             return [Exercise(*row) for row in sql.execute(query, (pupil,))]
@@ -196,7 +196,7 @@ class ProgressStore:
             return {number: json.decode(lesson, type=Lesson) for number, lesson in sql.execute(query, (given_to,))}
 
     def add_own_lesson(self, lesson: Lesson) -> int:
-        """Gives its number. The same lesson is kept only once."""
+        """Stores a teacher's lesson, and gives its number. The same lesson is kept only once."""
         content = json.encode(lesson)
         with self._database.transaction() as sql:
             sql.execute("INSERT OR IGNORE INTO own_lessons (lesson) VALUES (?)", (content,))

@@ -108,7 +108,8 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
     elif note := NOTE.fullmatch(comment):
         mat.notes[int(note[1]), int(note[2])] = read_note(note[3])
     elif corrected := SCORE_CORRECTED.match(comment):
-        mat.corrected_games.add(int(corrected[2]) + (corrected[1] == "After"))
+        game = int(corrected[2])
+        mat.corrected_games.add(game + 1 if corrected[1] == "After" else game)
     elif tag := TAG.match(comment):
         name, value = tag[1].lower(), tag[2].strip()
         is_on = value.lower() in ("on", "true", "yes", "1")
