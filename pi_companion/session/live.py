@@ -48,9 +48,8 @@ from pi_companion.storage.recording import Recorder
 from pi_companion.storage.saved_boards import load_board
 from pi_companion.storage.settings import Settings
 from pi_companion.terminal import is_interactive
-from pi_companion.terminal.invitation import invitation
+from pi_companion.terminal.invitation import invitation, logged_invitation
 from pi_companion.terminal.plain_log import PlainLog
-from pi_companion.terminal.sender_invitation import logged_invitation
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import corner_shares
 from pi_companion.web.addresses import listen, listen_anywhere, listen_securely

@@ -21,9 +21,8 @@ from pi_companion.session.session import Session
 from pi_companion.simulator.players import Players
 from pi_companion.storage.settings import Pins, Settings
 from pi_companion.terminal.controls import Terminal
-from pi_companion.terminal.invitation import address_line, invitation, pairing_invitation
+from pi_companion.terminal.invitation import address_line, camera_invitation, invitation, pairing_invitation
 from pi_companion.terminal.screen import Screen
-from pi_companion.terminal.sender_invitation import camera_invitation
 from pi_companion.web.coach import CoachPart
 from pi_companion.web.coach_position import PositionPart
 from pi_companion.web.coach_pupils import PupilsPart

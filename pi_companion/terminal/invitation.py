@@ -30,3 +30,14 @@ def invitation(urls: Sequence[str], *, on_network: bool) -> str:
 def pairing_invitation(links: Sequence[str]) -> str:
     """The links that pair a phone, for a person who asks for them."""
     return qr_code(links[-1]) + "\n".join([*links, _("Spectators leave out the part from #.")])
+
+
+def logged_invitation(urls: Sequence[str]) -> str:
+    """This may end up in a log, so it only points to the page, which has the code."""
+    return "\n".join([address_line(urls), _("Open it to connect the camera.")])
+
+
+def camera_invitation(link: str) -> str:
+    """The link that makes a phone the camera. It holds the token, so it is only ever drawn on a terminal's screen."""
+    steps = _("Scan this with the phone that will be the camera. Its browser warns once: choose to go on.")
+    return "\n".join([steps, _("Press w to hide or show this."), qr_code(link) + link])
