@@ -56,6 +56,8 @@ class Resume(TaggedEvent, tag="resume"):
     """Take up the match that these facts tell of, if it is unfinished."""
 
     facts: tuple[Fact, ...] = ()
+    leave: bool = False
+    """Put that match away instead, as a new match would."""
 
 
 class BoardSetUp(Value):

@@ -106,8 +106,8 @@ class Referee:
                 starting.new_match(state, terms)
             case events.Rename(names):
                 starting.rename(state, names)
-            case events.Resume(history):
-                starting.resume(state, history)
+            case events.Resume(history, leave):
+                starting.resume(state, history, leave=leave)
                 self._clocks.reading = state.match.clocks
             case events.BoardSetUp(board, orientation, observation):
                 state.tracking.set_up(orientation, board, observation)

@@ -54,7 +54,7 @@ def rename(state: RefereeState, names: tuple[str, str]) -> None:
         state.record(facts.Renamed(replace(state.match.terms, names=names).as_played().names))
 
 
-def resume(state: RefereeState, history: tuple[Fact, ...]) -> None:
+def resume(state: RefereeState, history: tuple[Fact, ...], *, leave: bool) -> None:
     state.require(Phase.SETTING_UP)
     try:
         state.match = match = Match.of(history)
@@ -63,6 +63,9 @@ def resume(state: RefereeState, history: tuple[Fact, ...]) -> None:
     if match.is_over or not match.games:
         state.reveal_seed()
         state.match = replace(match, closed=True)
+        return
+    if leave:
+        new_match(state, state.next_terms)
         return
     state.emit(say.Resumed(match.in_play, state.next_terms.as_played() != match.terms), state.score())
     if match.in_play:

@@ -70,7 +70,11 @@ class _Resume(Value):
     number: int | None = None
 
 
-_Queued: TypeAlias = Statement | Notice | FinishedJob | CoachReply | BoardHint | _Resume | KeyboardInterrupt
+class _Leave(Value):
+    """Asks for the latest stored match to be put away."""
+
+
+_Queued: TypeAlias = Statement | Notice | FinishedJob | CoachReply | BoardHint | _Resume | _Leave | KeyboardInterrupt
 
 
 class Session(ExitStack):
@@ -148,10 +152,10 @@ class Session(ExitStack):
     def start(self, terms: Terms, last_match: LastMatch = LastMatch.RESUME) -> None:
         """New matches are played on these terms."""
         self.post(events.NewMatch(terms))
-        if last_match is not LastMatch.KEEP:
+        if last_match is LastMatch.RESUME:
             self._queue.put(_Resume())
-        if last_match is LastMatch.LEAVE:
-            self.post(events.NewMatch(terms))
+        elif last_match is LastMatch.LEAVE:
+            self._queue.put(_Leave())
         if not self._has_camera:
             self.post(CameraAdvice(NO_CAMERA))
 
@@ -248,6 +252,9 @@ class Session(ExitStack):
             self._show([])
         elif isinstance(item, _Resume):
             for step in self._storage.resume(item.number, self.status):
+                self._dispatch(step)
+        elif isinstance(item, _Leave):
+            for step in self._storage.leave_last_match():
                 self._dispatch(step)
         elif isinstance(item, Notice):
             self._show([item])

@@ -55,6 +55,13 @@ class Storage:
             yield events.NewMatch(status.next_terms)
             yield events.Resume(journal.take_up(stored))
 
+    def leave_last_match(self) -> Iterator[Statement]:
+        """The event that puts the latest match away. One that cannot be read is left as it is."""
+        if self._journal:
+            history = self._journal.resume()
+            self._journal.is_unread = False
+            yield events.Resume(history, leave=True)
+
     def tick(self, seconds: float, status: Status) -> Iterator[Statement | JournalNews]:
         """Tries again whatever could not be written or read."""
         if (journal := self._journal) is None:

@@ -98,6 +98,13 @@ def test_the_menu_begins_a_new_match_though_the_last_cannot_be_read(unfinished):
     assert numbers() == [2, 1]
 
 
+def test_a_new_match_that_was_asked_for_begins_though_the_last_cannot_be_read(unfinished):
+    change("DELETE FROM facts WHERE step = 30")
+    with Run("--new") as run:
+        run.play(3)
+    assert (numbers(), "A row is missing" in run.output) == ([2, 1], True)
+
+
 def test_a_log_that_the_release_left_is_taken_in_even_after_a_start_on_a_full_disk(home, first_turns, tmp_path):
     killed_release(journal_file(), first_turns[0])
     with Run(disk_full=True) as run:
@@ -135,6 +142,7 @@ def test_a_lesson_needs_no_camera_and_leaves_the_unfinished_match_as_it_was(unfi
 def test_a_match_that_was_left_is_taken_up_from_the_page_and_the_command_line(command, unfinished):
     with Run("--new") as run:
         second = run.play(6)
+        assert ("put away" in run.output, "goes on" in run.output, "Ann" in run.output) == (True, False, False)
         run.client.post("/resume", json={"number": 1}).raise_for_status()
         assert shown(run.in_phase("checking")) == recorded(unfinished.match)
         first = run.play(8)
