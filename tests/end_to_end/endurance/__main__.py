@@ -11,8 +11,8 @@ from statistics import median
 import click
 
 from tests.end_to_end.endurance.course import play, stored_records
-from tests.end_to_end.endurance.evening import Evening
 from tests.end_to_end.endurance.mishaps import MISHAPS
+from tests.end_to_end.endurance.table import EnduranceTable
 
 SLACK = {"MB": 10, "thousand allocations": 5, "threads": 2, "open files": 2}
 """They swing by this much from match to match. The allocations would show a leak long before the megabytes did."""
@@ -31,22 +31,24 @@ def main(matches, length, seed):
     fifth = matches // 5
     mishaps = [(2 * fifth + index * fifth // 4, mishap) for index, mishap in enumerate(MISHAPS)]
     with tempfile.TemporaryDirectory() as folder:
-        with Evening(Path(folder), seed, length) as evening:
-            outcome = play(evening, matches, mishaps, show)
-            failures = ["the page that kept reading was cut off"] * (not evening.phone.is_alive())
-        stored = stored_records(evening.journal)
+        with EnduranceTable(Path(folder), seed, length) as table:
+            outcome = play(table, matches, mishaps, show)
+            failures = [] if table.phone.is_alive() else ["the page that kept reading was cut off"]
+        stored = stored_records(table.journal)
     for name, sentence in outcome.reports:
         print(f"{name.replace('_', ' ')}: {sentence}")
-    print(evening.players.tally)
+    print(table.players.tally)
     print(f"{sum(each in stored for each in outcome.records)} of {matches} matches are in the journal as played")
     failures += [f"not reported: {each}" for each in outcome.unreported]
-    failures += ["the journal differs from what was played"] * (stored != outcome.records)
-    if wrong := evening.players.tally.wrong_records:
+    if stored != outcome.records:
+        failures.append("the journal differs from what was played")
+    if wrong := table.players.tally.wrong_records:
         failures.append(f"{wrong} turns were recorded wrongly with no mark")
     for (name, slack), values in zip(SLACK.items(), zip(*outcome.resources, strict=True), strict=True):
         early, late = median(values[fifth : 2 * fifth]), median(values[-fifth:])
         print(f"{name}: a median of {early:.0f} in the second fifth of the matches, and {late:.0f} in the last")
-        failures += [f"{name} grew"] * (late > early + slack)
+        if late > early + slack:
+            failures.append(f"{name} grew")
     sys.exit("; ".join(failures) or None)
 
 

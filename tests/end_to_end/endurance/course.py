@@ -1,4 +1,4 @@
-"""Plays an evening through its mishaps, and checks that every match was kept."""
+"""Plays matches while mishaps happen, and checks that every match was kept."""
 
 from collections import deque
 from contextlib import closing
@@ -23,31 +23,31 @@ class Outcome:
     unreported: list = field(default_factory=list)
 
 
-def play(evening, matches, mishaps, progress=lambda outcome: None):
+def play(table, matches, mishaps, progress=lambda outcome: None):
     """`mishaps` are pairs of the match in which one is to begin, counted from 0, and the mishap."""
     outcome, due = Outcome(), deque(mishaps)
     mishap = steps = words = None
     while len(outcome.records) < matches:
         if steps is None and due and due[0][0] <= len(outcome.records):
             mishap = due.popleft()[1]
-            steps = _after_a_lull(mishap(evening))
-        if not evening.step():
-            outcome.records.append(write_mat(evening.session.status.match))
-            outcome.resources.append(evening.resources())
+            steps = _after_quiet_steps(mishap(table))
+        if not table.step():
+            outcome.records.append(write_mat(table.session.status.match))
+            outcome.resources.append(table.resources())
             if steps is None:
-                assert check_match(parse_mat(evening.look_back()))[-1].winner is not None
+                assert check_match(parse_mat(table.look_back()))[-1].winner is not None
                 progress(outcome)
-            evening.begin_next_match()
-        while words and evening.said:
-            if words in (sentence := evening.said.pop(0)):
+            table.begin_next_match()
+        while words and table.said:
+            if words in (sentence := table.said.pop(0)):
                 outcome.reports.append((mishap.__name__, sentence))
                 words = None
         if steps is None:
-            evening.said.clear()
+            table.said.clear()
         elif words is None and (words := next(steps, False)) is False:
             steps = words = None
         elif words is None:
-            evening.said.clear()
+            table.said.clear()
     if steps:
         steps.close()
         outcome.unreported.append(f"{mishap.__name__}: {words}")
@@ -61,6 +61,6 @@ def stored_records(file):
         return [write_mat(match) for match in matches if match.is_over]
 
 
-def _after_a_lull(steps):
+def _after_quiet_steps(steps):
     yield from [None] * QUIET_STEPS
     yield from steps

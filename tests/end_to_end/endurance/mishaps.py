@@ -1,4 +1,4 @@
-"""What goes wrong in an evening. Play goes on at each `yield`: until those words are said, or else for one step."""
+"""What goes wrong at the table. Play goes on at each `yield`: until those words are said, or else for one step."""
 
 import resource
 import socket
@@ -7,21 +7,21 @@ from contextlib import ExitStack
 from unittest import mock
 
 
-def frozen_camera(evening):
-    evening.relay.is_frozen = True
+def frozen_camera(table):
+    table.relay.is_frozen = True
     yield "picture is frozen"
     yield "camera works again"
 
 
-def black_frames(evening):
-    evening.relay.is_black = True
+def black_frames(table):
+    table.relay.is_black = True
     yield "picture is black"
     yield from [None] * 12
-    evening.relay.is_black = False
+    table.relay.is_black = False
 
 
-def stuck_button(evening):
-    pin = evening.pins.pin(evening.settings.pins.side_b)
+def stuck_button(table):
+    pin = table.pins.pin(table.settings.pins.side_b)
     pin.drive_low()
     yield "stuck down"
     yield from [None] * 12
@@ -29,7 +29,7 @@ def stuck_button(evening):
     yield "button works again"
 
 
-def full_disk(evening):
+def full_disk(table):
     """The kernel refuses every write to a file, for the rest of this match and the start of the next."""
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
@@ -42,18 +42,18 @@ def full_disk(evening):
     yield "nothing was lost"
 
 
-def dead_gnubg(evening):
-    child, program = evening.session.coach.engines.child, evening.gnubg.readlink()
+def dead_gnubg(table):
+    child, program = table.session.coach.engines.child, table.gnubg.readlink()
     child.process.kill()
     yield "is running again"
-    evening.gnubg.unlink()
+    table.gnubg.unlink()
     child.process.kill()
     yield "built-in engine stands in"
-    evening.gnubg.symlink_to(program)
+    table.gnubg.symlink_to(program)
     yield "is running again"
 
 
-def clock_jump(evening):
+def clock_jump(table):
     real = time.time
     with mock.patch("time.time", lambda: real() + 30 * 24 * 3600):
         yield "time of day has jumped"
@@ -61,12 +61,12 @@ def clock_jump(evening):
     yield "time of day has jumped"
 
 
-def clients_that_never_read(evening):
+def clients_that_never_read(table):
     with ExitStack() as stack:
         for _ in range(10):
             client = stack.enter_context(socket.socket())
             client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-            client.connect(("127.0.0.1", evening.port))
+            client.connect(("127.0.0.1", table.port))
             client.sendall(b"GET /api/feed HTTP/1.1\r\nHost: localhost\r\n\r\n")
         yield "stopped reading the page"
 

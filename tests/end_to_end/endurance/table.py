@@ -47,20 +47,20 @@ TUTOR_EVERY_MATCHES = 5
 class Hands(Fingers):
     """They do on the page what they cannot do with a stuck button, and play on when the tutor offers a take-back."""
 
-    def __init__(self, evening):
-        super().__init__(evening.settings.pins, evening.pins)
-        self._evening = evening
+    def __init__(self, table):
+        super().__init__(table.settings.pins, table.pins)
+        self._table = table
 
     def press(self, press):
-        if self._evening.session.status.coaching.offered:
+        if self._table.session.status.coaching.offered:
             press = Press(press.seat, Gesture.SIDE_TAP)
-        if self._evening.panel.buttons_down():
-            self._evening.client.post("/event", json={"event": dump_statement(press)}).raise_for_status()
+        if self._table.panel.buttons_down():
+            self._table.client.post("/event", json={"event": dump_statement(press)}).raise_for_status()
         else:
             super().press(press)
 
 
-class Evening(ExitStack):
+class EnduranceTable(ExitStack):
     def __init__(self, folder, seed, length):
         super().__init__()
         self.said, self._steps, self._matches = [], 0, 0
