@@ -1,1 +1,1 @@
-"""A referee for backgammon played on a real board. `pi_companion.rules` is the public Python interface."""
+"""A referee for backgammon played on a real board. Its public Python interface is in `rules` and `session`."""
