@@ -16,21 +16,34 @@ from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.pupils.progress_store import ProgressStore
 from pi_companion.coach.pupils.teacher import Teacher
-from pi_companion.coach.reply import CoachReply
 from pi_companion.match.terms import Level, Seat
 from pi_companion.messages import advice
-from pi_companion.messages.advice import CubeChoice, Engine, Stage
+from pi_companion.messages.advice import Advice, CubeChoice, Engine, Stage
 from pi_companion.messages.coaching import Consult, HintStep, Judgement, Study, Topic
-from pi_companion.messages.events import NewMatch
+from pi_companion.messages.events import NewMatch, Statement
 from pi_companion.messages.notices import CoachNews, Notice, SetUpProblem
 from pi_companion.messages.status import Status
 from pi_companion.rules import Play, Position
+from pi_companion.value import Value
 
 STEPS = (HintStep.NUDGE, HintStep.BEST, HintStep.TOP, HintStep.MOVES)
 LESSON_STEPS = (HintStep.MOVES, HintStep.BEST)
 JUDGEMENTS = (Topic.LAST_DECISION, Topic.NOT_DOUBLING)
 
 log = logging.getLogger(__name__)
+
+
+class CoachReply(Value):
+    """The coach's advice to the players, and an event for the referee."""
+
+    advice: tuple[Advice, ...] = ()
+    event: Statement | None = None
+    about: Status | None = None
+    """The status that the reply is about. The reply is dropped once the table has moved on from it."""
+
+    def holds(self, status: Status) -> bool:
+        about = self.about
+        return about is None or (about.game, about.coaching.study) == (status.game, status.coaching.study)
 
 
 class TableCoach:

@@ -26,7 +26,6 @@ from pi_companion.referee.phases import (
     Cause,
 )
 from pi_companion.referee.state import Effect, RefereeState, RefusalError
-from pi_companion.rules import Position
 
 PRESSES = tuple(Press(seat, gesture) for gesture in Gesture for seat in Seat)
 
@@ -53,16 +52,12 @@ class Referee:
             active=state.active,
             clocks=self._clocks.reading,
             boards_wanted=starting.boards_wanted(state),
-            first_board=self.first_board,
+            first_board=starting.first_board(state),
             next_terms=state.next_terms,
             coaching=state.coaching,
             meanings={press: action for press in PRESSES if (action := buttons.action_of(state, press))},
             is_unseen=state.tracking.orientation is None and bool(state.match.games or state.phase is Phase.SEATING),
         )
-
-    @property
-    def first_board(self) -> Position:
-        return starting.first_board(self._state)
 
     def handle(self, event: Event, now_ms: int = 0) -> list[Effect]:
         """The effects of one event. The caller stores the facts among them before it announces anything."""

@@ -15,8 +15,7 @@ from typing import TypeAlias
 from pi_companion.arrays import Picture
 from pi_companion.board.hint import BoardHint
 from pi_companion.coach.pupils.progress_store import ProgressStore
-from pi_companion.coach.reply import CoachReply
-from pi_companion.coach.table import TableCoach
+from pi_companion.coach.table import CoachReply, TableCoach
 from pi_companion.hardware.cameras import Camera
 from pi_companion.hardware.cameras.absent import NO_CAMERA, NoCamera
 from pi_companion.match.terms import Terms

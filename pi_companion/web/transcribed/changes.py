@@ -190,7 +190,7 @@ def _next_place(place: Place, item: Item, change: Change, new: list[list[Item]])
     if isinstance(change, RemoveGame):
         return min(game, len(new)), 1
     if isinstance(change, Turn | Double | Result) and change.insert:
-        return game, nth + (not isinstance(change, Result))
+        return place if isinstance(change, Result) else (game, nth + 1)
     if item.is_open and isinstance(change, Turn | Double | Result | Board | Confirm):
         doubts = [(each, at) for each, items in enumerate(new, 1) for at, it in enumerate(items, 1) if it.in_doubt]
         return next((doubt for doubt in doubts if doubt >= place), place)
@@ -200,12 +200,11 @@ def _next_place(place: Place, item: Item, change: Change, new: list[list[Item]])
 def _first_difference(old: list[list[Item]], new: list[list[Item]]) -> Place | None:
     for game, (old_items, items) in enumerate(zip(old, new, strict=False), 1):
         for nth, (was, item) in enumerate(zip(old_items, items, strict=False), 1):
-            results = (each.after.games[-1].result for each in (was, item))
-            if (was.kind, was.entries, was.scene, next(results)) != (
-                item.kind,
-                item.entries,
-                item.scene,
-                next(results),
-            ):
+            if _content(was) != _content(item):
                 return game, nth
     return None
+
+
+def _content(item: Item) -> object:
+    """Equal for two items unless a correction has changed one of them."""
+    return item.kind, item.entries, item.scene, item.after.games[-1].result

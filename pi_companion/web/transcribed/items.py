@@ -105,9 +105,10 @@ def _with_unread(transcript: Transcript, game: int, items: list[Item]) -> list[I
     for stretch, scene in enumerate(transcript.unread):
         if transcript.game_at(scene.seconds) == game:
             place = next((at for at, item in enumerate(items) if item.scene.seconds > scene.seconds), len(items))
-            entry, match = (
-                (items[place].entry, items[place].before) if items[place:] else (items[-1].entry, items[-1].after)
-            )
+            if place < len(items):
+                entry, match = items[place].entry, items[place].before
+            else:
+                entry, match = items[-1].entry, items[-1].after
             items.insert(
                 place, Item(Kind.UNREAD, entry, scene, match, match, is_open=not scene.settled, stretch=stretch)
             )

@@ -96,5 +96,6 @@ class Running(ExitStack):
         found = [self._process]
         for child in self._process.children():
             with suppress(psutil.Error):
-                found += [child] * (child.cmdline()[:1] == [sys.executable])
+                if child.cmdline()[:1] == [sys.executable]:
+                    found.append(child)
         return found
