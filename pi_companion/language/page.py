@@ -9,6 +9,7 @@ from pi_companion.language import N_, _, coach_states, faults, ngettext, states,
 from pi_companion.language.coach import choice, engine_name, explanation, severity
 from pi_companion.language.phrases import capital, colour, either, joined, points
 from pi_companion.language.phrasing import Phrasing
+from pi_companion.language.set_up import SAY_IT_IS_RIGHT
 from pi_companion.language.turns import MAX_NAMED_ROLLS
 from pi_companion.match.game import Game
 from pi_companion.match.terms import Seat, Terms
@@ -21,7 +22,6 @@ from pi_companion.rules.sides import Side
 
 UNNAMED = Terms().names
 """What seats A and B are called until their players give names."""
-MAX_MARKED_POINTS = 6
 RULES = faults.RULES | {
     Fault.DIE_UNPLAYED: N_("Part of the roll is unused, and it can still be played."),
     Fault.BEAR_OFF_EARLY: N_("No checker may leave the board until all are home. The marked ones are not."),
@@ -45,7 +45,7 @@ def phrasing_in(game: Game, terms: Terms) -> Phrasing:
 
 
 def with_page_names(message: Message, status: Status) -> Message | None:
-    """The message with its seats called as on the page. It is None if all that it would say is "Light plays light"."""
+    """The message with its seats called as on the page. It is None if it would say nothing true or new there."""
 
     def shown(name: str) -> str:
         is_unnamed = name in UNNAMED and status.terms.names[UNNAMED.index(name)] == name
@@ -53,6 +53,8 @@ def with_page_names(message: Message, status: Status) -> Message | None:
 
     match message:
         case say.Seated(name) if shown(name) != name:
+            return None
+        case notices.CameraAdvice(text) if text == SAY_IT_IS_RIGHT:
             return None
         case say.MatchWon(name=name) | say.PhraseTaken(name=name):
             return replace(message, name=shown(name))
@@ -162,7 +164,7 @@ def _beside_the_board(message: Message, phrasing: Phrasing) -> str:
                 rolls and _("The roll must have been {rolls}.", rolls=rolls),
             )
         case say.GameStopped():
-            return _("The game was given up, so this is my best guess at the result.")
+            return _("The game was given up, so I guess the result. If it is wrong, refuse it and tap Resign.")
         case say.IllegalPlay(player, violation):
             return broken_rule(violation, player, phrasing)
         case say.Unchanged():
@@ -194,7 +196,7 @@ def _beside_the_board(message: Message, phrasing: Phrasing) -> str:
 
 def is_far_from_set_up(problem: notices.SetUpProblem) -> bool:
     """With this many wrong points, marks would only hide the picture, and the board's way round is a guess."""
-    return len(problem.misplaced) > MAX_MARKED_POINTS and not problem.guided
+    return len(problem.misplaced) > notices.MAX_MISREAD_PLACES and not problem.guided
 
 
 def _advice(message: advice.Advice, phrasing: Phrasing) -> str:

@@ -32,7 +32,9 @@ EXPECTED = (Action.TAKE_LIGHT, Action.ROLL, Action.DONE, Action.YES, Action.TAKE
 
 def actions(status: Status, *, has_camera: bool, may_vouch: bool = False) -> list[Json]:
     """`may_vouch` says that the camera has refused a set-up that it may have misread."""
-    expected = EXPECTED if has_camera else (*EXPECTED, Action.BY_HAND)
+    expected = {*EXPECTED} if has_camera else {*EXPECTED, Action.BY_HAND}
+    if status.hands_free and has_camera:
+        expected -= {Action.ROLL, Action.DONE}
     found: dict[str, Json] = {}
     for press, action in status.meanings.items():
         label = _("It is right") if may_vouch and action is Action.BY_HAND else _label(action, press.seat, status)

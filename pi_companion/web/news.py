@@ -53,7 +53,14 @@ TONES: dict[type, str] = {
 }
 IN_THE_LOG_ONLY = (say.Rolled, say.MatchWon, say.PlayOn, say.Paused, say.MatchLeft, advice.LessonNews)
 """The headline or the lesson already says what these do."""
-IN_PLACE_OF_THE_INSTRUCTION = (notices.SetUpProblem, say.BoardDiffers, say.NoneFitted, say.Undone)
+IN_PLACE_OF_THE_INSTRUCTION = (
+    notices.SetUpProblem,
+    say.BoardDiffers,
+    say.NoneFitted,
+    say.Undone,
+    say.GameStopped,
+    notices.CameraTrouble,
+)
 NAMING_POINTS = advice.HintNews | advice.Mistake
 
 M = TypeVar("M")
@@ -151,6 +158,7 @@ def _line(said: _Said) -> Json:
         "reason": page.reason(message, said.status),
         "tone": _tone(message),
         "isHint": isinstance(message, advice.HintNews),
+        "asksForDice": isinstance(message, say.DiceUnclear),
         "asksForEntry": isinstance(message, say.NoneFitted),
         "notation": str(message.play) if isinstance(message, say.LegalPlay) else None,
     }

@@ -77,6 +77,8 @@ class Table(Part):
         news = self._news.state(status, step)
         is_near_miss = bool(status.boards_wanted) and 0 < len(news["fixes"]) <= MAX_MISREAD_PLACES
         may_vouch = is_near_miss and not status.coaching.study
+        if may_vouch:
+            news["instruction"] = _("If the camera is wrong, tap “It is right”.")
         return news | {
             "step": step,
             "phase": status.phase.name.lower(),

@@ -42,6 +42,7 @@ def test_a_wrong_set_up_is_marked_on_the_board_unless_most_of_it_is_wrong(served
     fixes = sorted(part(served, "table")["fixes"], key=lambda fix: fix["point"])
     assert fixes == [{"point": 7, "light": -1, "dark": 0}, {"point": 8, "light": 1, "dark": 0}]
     assert said(served) == ["The 2 marked points are not right yet. Add or take away checkers as they show."]
+    assert "It is right" in part(served, "table")["instruction"]
     lie = part(served, "scoreboard")["lie"]
 
     served.post("match", variant="hypergammon")
@@ -110,6 +111,7 @@ def test_a_revision_stays_on_the_page_while_play_goes_on_and_is_marked_in_histor
     table.pick_up().rest(other=misread)
     table.rest()
     table.turn(Side.LIGHT, (2, 1), "13/10")
+    assert not any(action["primary"] for action in part(served, "table")["actions"])
     table.offer_cube()
     assert said(served)[0] == "Dark doubles to 2."
     assert revision in said(served)

@@ -31,7 +31,8 @@ export function dicePad({ table, scoreboard }, afterRoll = () => {}) {
       "aria-pressed": String(!table.opening && value === first?.value),
     });
   let legend = first ? _("And the other die") : _("Tap the two dice that were thrown");
-  if (!first && table.phase === "before_roll" && table.hasCamera) legend = _("Tap your dice, or just move and tap Done");
+  const mayInfer = table.phase === "before_roll" && table.hasCamera && !table.handsFree;
+  if (!first && mayInfer) legend = _("Tap your dice, or just move and tap Done");
   if (table.opening) legend = _("Tap the die that {name} threw", scoreboard.sides[side]);
   const faces = range(6).map((index) => face(index + 1));
   return h("fieldset.dice-pad", h("legend", legend), h("div", faces));

@@ -55,7 +55,7 @@ function render(parts) {
     picture(last("picture")),
     h(
       "section.verdict",
-      { class: table.illegal ? "bad" : lines[0]?.tone, "data-phase": table.phase },
+      { class: table.illegal && !editing ? "bad" : lines[0]?.tone, "data-phase": table.phase },
       h(
         "div.said",
         { "aria-live": "polite" },
@@ -73,9 +73,10 @@ function render(parts) {
 /** Until anyone has played or given a name, the players' row says what this is. */
 function header({ table, scoreboard, set_up, demo }) {
   if (table.isFirstGame && !set_up.hasNames) {
-    const about = table.isSimulated || demo
-      ? _("A backgammon referee, at a simulated table")
-      : _("A referee for your backgammon board");
+    const about =
+      table.isSimulated || demo
+        ? _("A backgammon referee, at a simulated table")
+        : _("A referee for your backgammon board");
     return h("div.about", h("img", { src: "icon.svg", alt: "" }), h("p", h("strong", "pi-companion"), about));
   }
   const terms = matchLine(scoreboard)
@@ -157,7 +158,7 @@ function message({ tone, text, notation }) {
 /** With no buttons the camera reads the dice, so they are asked for only when it is in doubt. */
 function wantsDice({ ownDice, phase, handsFree, lines }) {
   const isDue = ownDice && (phase === "opening" || phase === "before_roll");
-  return isDue && (!handsFree || lines.some((each) => each.tone === "doubt"));
+  return isDue && (!handsFree || lines.some((each) => each.asksForDice));
 }
 
 function refereeActions({ actions, asked }) {
