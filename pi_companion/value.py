@@ -1,8 +1,11 @@
-"""The base classes of facts, messages, and all that is read from files and requests."""
+"""Plain data: the base classes of facts, messages, files and requests, and the type of their JSON."""
 
-from typing import dataclass_transform
+from typing import Any, TypeAlias, dataclass_transform
 
 from msgspec import Struct, field
+
+Json: TypeAlias = dict[str, Any]
+"""A JSON object as Python holds it."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))

@@ -10,8 +10,8 @@ from pi_companion.appliance.wiring import try_panel, try_speech
 from pi_companion.hardware.gpio import has_pins
 from pi_companion.hardware.panel import Panel
 from pi_companion.language import _
-from pi_companion.messages.codec import Json
 from pi_companion.storage.settings import Settings
+from pi_companion.value import Json
 
 ANSWER_SECONDS = 120.0
 """A test that is left for this long ends, so that the buttons work again."""

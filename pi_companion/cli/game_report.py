@@ -6,7 +6,8 @@ from pi_companion.language.phrases import counted, roll
 from pi_companion.language.turns import marks
 from pi_companion.match.game import CubeAction, Edit, Entry, Game, Turn
 from pi_companion.match.match import Match
-from pi_companion.messages.codec import Json, dump_turn
+from pi_companion.messages.codec import dump_turn
+from pi_companion.value import Json
 
 
 def game_fields(match: Match, index: int) -> Json:

@@ -1,6 +1,6 @@
 """Facts, events and turns as JSON objects. Each fact and event names its own tag, where its class is defined."""
 
-from typing import Any, TypeAlias, get_args
+from typing import Any, get_args
 
 from msgspec import to_builtins
 
@@ -9,8 +9,7 @@ from pi_companion.match.game import Turn
 from pi_companion.match.terms import Terms
 from pi_companion.messages.events import NewMatch, Statement
 from pi_companion.messages.validation import check
-
-Json: TypeAlias = dict[str, Any]
+from pi_companion.value import Json
 
 
 def tags(union: Any) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from pi_companion.appliance.doctor import TITLES
 from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import Camera, GuardedCamera
 from pi_companion.language import _
-from pi_companion.messages.codec import Json
 from pi_companion.storage.settings import Settings, change_settings
+from pi_companion.value import Json
 
 
 class RestartError(Exception):

@@ -16,13 +16,13 @@ from pi_companion.hardware.panel import Panel
 from pi_companion.hardware.sound_cards import on_card
 from pi_companion.messages import events
 from pi_companion.messages.announcements import MenuItem
-from pi_companion.messages.codec import Json
 from pi_companion.session.session import Session
 from pi_companion.simulator.players import Players
 from pi_companion.storage.settings import Pins, Settings
 from pi_companion.terminal.controls import Terminal
 from pi_companion.terminal.invitation import address_line, camera_invitation, invitation, pairing_invitation
 from pi_companion.terminal.screen import Screen
+from pi_companion.value import Json
 from pi_companion.web.coach import CoachPart
 from pi_companion.web.coach_position import PositionPart
 from pi_companion.web.coach_pupils import PupilsPart

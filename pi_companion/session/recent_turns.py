@@ -10,11 +10,11 @@ from pi_companion.arrays import Picture
 from pi_companion.match.facts import Fact, MatchBegan
 from pi_companion.messages import announcements as say
 from pi_companion.messages import events
-from pi_companion.messages.codec import Json
 from pi_companion.messages.notices import BoardFound
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.pictures import to_jpeg
+from pi_companion.value import Json
 
 MAX_BYTES = 16 * 2**20
 MAX_STEPS = 1500

@@ -15,7 +15,6 @@ from pi_companion.match.game import CubeAction
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages import announcements as say
 from pi_companion.messages import events, notices
-from pi_companion.messages.codec import Json
 from pi_companion.messages.events import Statement
 from pi_companion.messages.output import Message
 from pi_companion.messages.requests import DiceRequest
@@ -27,6 +26,7 @@ from pi_companion.session.session import Session, Trigger
 from pi_companion.session.vision_worker import UNREADABLE
 from pi_companion.storage.layouts import load_layout
 from pi_companion.tracking.verdicts import Kind
+from pi_companion.value import Json
 from pi_companion.vision.board.geometry import corner_shares
 from pi_companion.vision.picture_files import load_frame
 

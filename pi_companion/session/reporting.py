@@ -22,7 +22,7 @@ from pi_companion.language.phrasing import Phrasing
 from pi_companion.match.facts import Fact
 from pi_companion.messages import announcements as say
 from pi_companion.messages import events
-from pi_companion.messages.codec import Json, dump_statement
+from pi_companion.messages.codec import dump_statement
 from pi_companion.messages.notices import BoardFound
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Phase, Status
@@ -31,6 +31,7 @@ from pi_companion.session.recent_turns import Step, Verdict
 from pi_companion.session.replay import Replay
 from pi_companion.storage.recording import EVENTS_FILE, FORMAT_VERSION, as_line
 from pi_companion.storage.reports import About, Counts, Report, in_folder
+from pi_companion.value import Json
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.checkers.detections import Scanner
 from pi_companion.vision.photo import read_photo

@@ -10,8 +10,9 @@ from pi_companion.board.layout import Layout
 from pi_companion.errors import InputError
 from pi_companion.language import N_
 from pi_companion.messages import events
-from pi_companion.messages.codec import Json, dump_statement
+from pi_companion.messages.codec import dump_statement
 from pi_companion.messages.notices import JournalNews
+from pi_companion.value import Json
 
 FORMAT_VERSION = 2
 EVENTS_FILE = "events.jsonl"

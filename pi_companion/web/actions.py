@@ -4,9 +4,10 @@ from pi_companion.language import N_, _, coach_states
 from pi_companion.language.page import UNNAMED
 from pi_companion.match.cube import may_beaver, why_not_double
 from pi_companion.match.terms import Seat
-from pi_companion.messages.codec import Json, dump_statement
+from pi_companion.messages.codec import dump_statement
 from pi_companion.messages.events import Gesture
 from pi_companion.messages.status import Action, Phase, Status
+from pi_companion.value import Json
 
 LABELS = {
     Action.ROLL: N_("Roll"),

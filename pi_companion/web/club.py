@@ -18,10 +18,9 @@ from pi_companion.club.schedule import Schedule
 from pi_companion.club.store import Entry
 from pi_companion.club.tournament import Format, Tournament, drawn_players, standings
 from pi_companion.match.terms import Occasion
-from pi_companion.messages.codec import Json
 from pi_companion.rules import Variant
 from pi_companion.rules.scoring import MAX_LENGTH
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Part, posted
 

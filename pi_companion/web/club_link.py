@@ -9,9 +9,8 @@ from pi_companion.club.board_link import BoardLink
 from pi_companion.club.protocol import Help
 from pi_companion.errors import InputError
 from pi_companion.language import _
-from pi_companion.messages.codec import Json
 from pi_companion.storage.broker_address import BrokerAddress
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web.part import Part, posted
 
 

@@ -22,12 +22,11 @@ from pi_companion.messages import advice, events
 from pi_companion.messages.advice import Engine, Option, Stage
 from pi_companion.messages.announcements import Undone
 from pi_companion.messages.coaching import Coach, Hint, Study
-from pi_companion.messages.codec import Json
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Action, Phase, Status
 from pi_companion.rules import Play
 from pi_companion.rules.sides import Side
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
 from pi_companion.web.scoreboard import phrasing_for

@@ -23,11 +23,10 @@ from pi_companion.language.coach import engine_name
 from pi_companion.language.phrasing import IN_WORDS, WRITTEN
 from pi_companion.match.terms import Manner
 from pi_companion.messages.advice import CubeChoice
-from pi_companion.messages.codec import Json
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import MAX_CUBE, MAX_LENGTH, Cube
 from pi_companion.rules.sides import Side
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.vision.photo import Status
 from pi_companion.vision.picture_files import load_picture
 from pi_companion.web import drawing

@@ -18,10 +18,9 @@ from pi_companion.coach.pupils.reports import pupil_fields
 from pi_companion.coach.pupils.schema import GUEST
 from pi_companion.coach.pupils.tasks import drill_exercises, find_lesson, own_name
 from pi_companion.language import _
-from pi_companion.messages.codec import Json
 from pi_companion.rules.moves import HOME
 from pi_companion.rules.sides import Side
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Part, posted
 

@@ -6,9 +6,9 @@ from pi_companion.errors import InputError
 from pi_companion.language import _
 from pi_companion.match.terms import score_problem
 from pi_companion.messages import events
-from pi_companion.messages.codec import Json
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
+from pi_companion.value import Json
 from pi_companion.web.part import Host, Part, posted
 
 

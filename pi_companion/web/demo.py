@@ -8,14 +8,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pi_companion.messages import events
-from pi_companion.messages.codec import Json
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.pictures import to_jpeg
 from pi_companion.rules import BAR, OFF
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.visitor import Deed, Visitor
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, jpeg, posted
 

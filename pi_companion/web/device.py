@@ -13,9 +13,8 @@ from pi_companion.hardware.cameras import BAD_ADDRESS, is_absent, is_browser, is
 from pi_companion.hardware.gpio import has_pins, header_pin
 from pi_companion.hardware.sound_cards import sound_cards
 from pi_companion.language import _
-from pi_companion.messages.codec import Json
 from pi_companion.storage.settings import Pin, Settings
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web.part import Part, posted
 
 FREE_PINS = range(2, 28)

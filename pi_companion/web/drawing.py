@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from pi_companion.match.game import Game
 from pi_companion.match.terms import Seat
-from pi_companion.messages.codec import Json
 from pi_companion.rules import Correction, Play, Position
 from pi_companion.rules.moves import renumbered
 from pi_companion.rules.notation import paths
 from pi_companion.rules.scoring import Cube
 from pi_companion.rules.sides import Side
+from pi_companion.value import Json
 
 
 def checkers(position: Position, on_roll: Side = Side.LIGHT) -> Json:

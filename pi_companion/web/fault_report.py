@@ -14,14 +14,13 @@ from starlette.routing import Route
 from pi_companion.errors import InputError
 from pi_companion.language import _
 from pi_companion.messages import announcements as say
-from pi_companion.messages.codec import Json
 from pi_companion.messages.notices import SetUpProblem
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.pictures import from_jpeg, to_jpeg
 from pi_companion.rules.moves import CHECKERS
 from pi_companion.storage.reports import Counts, Report, load_report, report_file, report_numbers, save_report
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.vision.board.geometry import UNIT_CORNERS, homography
 from pi_companion.web.part import Part, jpeg, posted
 

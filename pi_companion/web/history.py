@@ -21,12 +21,12 @@ from pi_companion.match.game import CubeAction, Edit, Ending, Game, Turn
 from pi_companion.match.match import Match
 from pi_companion.match.terms import Seat
 from pi_companion.messages import announcements as say
-from pi_companion.messages.codec import Json, dump_turn
+from pi_companion.messages.codec import dump_turn
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.storage.journal import Journal, StoredMatch
 from pi_companion.storage.match_files.mat_writer import write_mat
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Part, jpeg, posted
 

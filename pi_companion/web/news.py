@@ -12,13 +12,12 @@ from pi_companion.language import page
 from pi_companion.language.coach_set_up import next_place
 from pi_companion.messages import advice, notices
 from pi_companion.messages import announcements as say
-from pi_companion.messages.codec import Json
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Phase, Status
 from pi_companion.rules import BAR, OFF, Correction, Position
 from pi_companion.rules.moves import renumbered
 from pi_companion.rules.sides import Side, seen_by_light
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 
 KEPT_MESSAGES = 60

@@ -9,11 +9,10 @@ from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.match_state import MatchState
 from pi_companion.errors import InputError
 from pi_companion.language import _
-from pi_companion.messages.codec import Json
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.rules.sides import Side
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web.part import Part, posted
 
 PLIES = 1

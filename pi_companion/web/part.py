@@ -10,12 +10,12 @@ from starlette.routing import Route
 
 from pi_companion.arrays import Picture
 from pi_companion.board.hint import BoardHint
-from pi_companion.messages.codec import Json
 from pi_companion.messages.events import Statement
 from pi_companion.messages.notices import Notice
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.messages.validation import check, parse_json
+from pi_companion.value import Json
 from pi_companion.vision.viewfinder import Viewfinder
 
 T = TypeVar("T")

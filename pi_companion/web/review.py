@@ -25,12 +25,11 @@ from pi_companion.language.coach import engine_name, severity
 from pi_companion.language.phrasing import IN_WORDS, WRITTEN, Phrasing
 from pi_companion.match.terms import Manner
 from pi_companion.messages.advice import Engine
-from pi_companion.messages.codec import Json
 from pi_companion.messages.status import Phase
 from pi_companion.rules.sides import Side
 from pi_companion.storage.journal import Journal
 from pi_companion.storage.match_files.mat_check import MAX_SGF_MEGABYTES
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, posted
 

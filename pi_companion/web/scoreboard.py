@@ -9,7 +9,6 @@ from pi_companion.language.phrasing import Phrasing
 from pi_companion.language.states import kind_of_match, whole_board
 from pi_companion.match.game import Turn
 from pi_companion.match.terms import Level
-from pi_companion.messages.codec import Json
 from pi_companion.messages.notices import BoardFound, SetUpProblem
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Phase, Status
@@ -17,6 +16,7 @@ from pi_companion.rules import Position
 from pi_companion.rules.moves import pips
 from pi_companion.rules.scoring import Cube
 from pi_companion.rules.sides import Side
+from pi_companion.value import Json
 from pi_companion.web import drawing
 from pi_companion.web.part import Part
 

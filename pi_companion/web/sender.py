@@ -14,10 +14,10 @@ from pi_companion.errors import InputError
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.cameras.browser import BrowserCamera
 from pi_companion.language import _
-from pi_companion.messages.codec import Json
 from pi_companion.messages.notices import BoardFound
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Phase, Status
+from pi_companion.value import Json
 from pi_companion.vision.motion import Preview
 from pi_companion.web.guard import PICTURE_PATH, refusal
 from pi_companion.web.part import Host, Part

@@ -20,13 +20,12 @@ from pi_companion.language import LANGUAGES, N_, Language, _, page
 from pi_companion.language.club import VARIANTS
 from pi_companion.match.terms import Terms
 from pi_companion.messages import events
-from pi_companion.messages.codec import Json
 from pi_companion.messages.notices import BoardFound, SetUpProblem
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.storage.layouts import layout_files, load_layout
 from pi_companion.storage.saved_boards import Corner, SavedBoard, save_board
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.vision.board.geometry import checked_corners
 from pi_companion.vision.locating import SHAPES
 from pi_companion.web.part import Host, Part, posted

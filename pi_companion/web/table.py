@@ -13,7 +13,7 @@ from pi_companion.hardware.panel import LIGHTS, Panel
 from pi_companion.language import _
 from pi_companion.match.terms import Seat
 from pi_companion.messages import events
-from pi_companion.messages.codec import Json, load_statement
+from pi_companion.messages.codec import load_statement
 from pi_companion.messages.notices import MAX_MISREAD_PLACES
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import TURN_PHASES, Phase, Status
@@ -21,7 +21,7 @@ from pi_companion.pictures import to_jpeg
 from pi_companion.rules import BAR, Position
 from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.rules.situation import Situation
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web.actions import actions
 from pi_companion.web.news import News
 from pi_companion.web.part import Host, Part, jpeg, posted

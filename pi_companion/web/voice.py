@@ -12,11 +12,10 @@ from starlette.routing import Route
 from pi_companion.hardware.speaker import STALE_SECONDS, Speaker, to_wav
 from pi_companion.hardware.spoken_news import LASTING, SpokenNews, is_overtaken
 from pi_companion.language import _, page
-from pi_companion.messages.codec import Json
 from pi_companion.messages.output import Message
 from pi_companion.messages.status import Status
 from pi_companion.storage.settings import Speech
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web.part import Part, posted
 
 KEPT_SENTENCES = 8

@@ -9,10 +9,10 @@ from pathlib import Path
 import cv2
 
 from pi_companion.hardware.cameras.video_reader import VideoReader
-from pi_companion.messages.codec import Json
 from pi_companion.pictures import FRAME_SIDE_PIXELS
 from pi_companion.storage import transcripts
 from pi_companion.storage.transcripts import Scene, Transcript
+from pi_companion.value import Json
 
 CLIP_SECONDS = 4
 FRAMES_A_SECOND = 4

@@ -15,12 +15,11 @@ from starlette.routing import Route
 from pi_companion.language import _
 from pi_companion.language.club import VARIANTS
 from pi_companion.match.terms import Terms
-from pi_companion.messages.codec import Json
 from pi_companion.messages.validation import check
 from pi_companion.rules import Variant
 from pi_companion.rules.sides import Side
 from pi_companion.storage import transcripts
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 from pi_companion.web.part import Part, jpeg, posted
 from pi_companion.web.transcribed import changes, clips, uploads, views
 from pi_companion.web.transcribed.changes import Correction, Die

@@ -20,10 +20,9 @@ from msgspec.structs import replace
 from pi_companion.errors import InputError
 from pi_companion.language import _
 from pi_companion.match.terms import Terms, without_controls
-from pi_companion.messages.codec import Json
 from pi_companion.storage import transcripts
 from pi_companion.storage.files import home, write_whole
-from pi_companion.value import Value
+from pi_companion.value import Json, Value
 
 GIGABYTE = 10**9
 MAX_MATCH_GIGABYTES = 32

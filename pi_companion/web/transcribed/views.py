@@ -18,12 +18,12 @@ from pi_companion.match.cube import why_not_double
 from pi_companion.match.game import CubeAction, Game
 from pi_companion.match.match import Match
 from pi_companion.messages import announcements as say
-from pi_companion.messages.codec import Json
 from pi_companion.rules import find_violation
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side
 from pi_companion.storage import transcript_history, transcripts
 from pi_companion.storage.transcripts import FilmedCube, FilmedImproperDouble, FilmedPosition, Transcript
+from pi_companion.value import Json
 from pi_companion.web import drawing
 from pi_companion.web.history import turn_fields
 from pi_companion.web.transcribed import clips
