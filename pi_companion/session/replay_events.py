@@ -24,6 +24,8 @@ class Version(Value):
 
 
 class Calibrate(Value):
+    """The picture shows a set-up. `vouched` says that the players hold it to be right."""
+
     layout: str | dict[str, Any] | None = None
     corners: Annotated[list[tuple[float, float]], Meta(min_length=4, max_length=4)] | None = None
     vouched: bool = False
@@ -34,7 +36,7 @@ class Calibrate(Value):
 
 
 class Look(Value):
-    pass
+    """A look that asks for a verdict."""
 
 
 class Glance(Value):
@@ -55,6 +57,8 @@ class Watch(Value):
 
 
 class RollInPicture(Value):
+    """The picture shows this player's roll."""
+
     player: Side
 
 
@@ -64,6 +68,8 @@ class _Shared(Value):
 
 
 class Line(Value):
+    """One line of a recording: its event, with the picture and the time that it gives."""
+
     event: Statement | Value
     image: str | None
     time: float | None

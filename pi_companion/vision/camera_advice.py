@@ -23,6 +23,8 @@ GLARE_CELLS = 1.5
 
 
 class Advice(Enum):
+    """What the players can do to give the camera a better view."""
+
     CUT_OFF = N_("The board reaches the edge of the picture: aim the camera at its middle, or raise the camera.")
     TOO_LOW = N_("The camera is too low: raise it, or move it over the board, so that it looks more straight down.")
     WALL_HIDES = N_(

@@ -25,6 +25,8 @@ ARM_CELLS = 1.5
 
 
 class Status(StrEnum):
+    """How well a photograph could be read."""
+
     OK = "ok"
     UNSURE = "unsure"
     OBSTRUCTED = "obstructed"
@@ -32,6 +34,8 @@ class Status(StrEnum):
 
 
 class PhotoReading(Value):
+    """What one photograph shows, with no earlier knowledge of the board."""
+
     status: Status
     detections: Detections | None = None
     counts: Array = field(default_factory=lambda: np.zeros((BAR_PLACE + 1, 2), int))

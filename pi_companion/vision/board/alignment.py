@@ -44,6 +44,8 @@ class _Match(Value):
 
 
 class BoardAligner:
+    """Follows a board that was found once through later pictures, as it or the camera moves."""
+
     def __init__(self, view: View) -> None:
         self._flattener, self._texture = view.flattener, _texture(view.flat)
         board = np.zeros_like(self._texture)

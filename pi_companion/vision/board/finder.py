@@ -22,6 +22,8 @@ TILING = Tiling(step=32, side=384, margin=64)
 
 
 class BoardFinder:
+    """Finds the playing surface in a whole picture, and what covers it."""
+
     def __init__(self, network: Network) -> None:
         self._network = network
 

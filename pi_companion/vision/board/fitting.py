@@ -39,6 +39,8 @@ def ideal_maps(points: Array, width: float, height: float, *, is_grid: bool, edg
 
 
 class Fit(Value):
+    """A layout's geometry as it was fitted to one picture."""
+
     geometry: Geometry
     agreement: float
     """The correlation of the columns and rows with those the finder saw: near 1 for a right fit."""

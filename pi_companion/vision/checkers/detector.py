@@ -39,6 +39,8 @@ HAND_BLOCKS = 200
 
 @dataclass(frozen=True)
 class DetectorOutput:
+    """What the detector found in one flat picture of the board, with a row for each possible checker."""
+
     pixels: Array
     logits: Array
     piled: Array

@@ -28,6 +28,8 @@ GAP_PITCHES = 1.7
 
 @dataclass(frozen=True, slots=True)
 class Placing:
+    """Which place each detected checker belongs to."""
+
     shares: Array
     """For each detection, the probability that it is a checker on each place."""
     gaps: Array

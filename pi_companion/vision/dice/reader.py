@@ -65,6 +65,8 @@ LOOKS = ((VIEWS[:1], 3.0), (VIEWS[1:2], 1.5), (VIEWS, 0.0))
 
 
 class Doubt(StrEnum):
+    """Why a die was not read."""
+
     COCKED = "cocked"
     HIDDEN = "hidden"
     UNCLEAR = "unclear"

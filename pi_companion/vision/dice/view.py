@@ -17,6 +17,8 @@ PLAUSIBLE_NATS = 1.5
 
 
 class BoardView:
+    """How the camera looks at the board, which says how a die must appear on each spot."""
+
     def __init__(self, geometry: Geometry, picture: Picture) -> None:
         self._geometry, self._middle = geometry, np.array(picture.shape[1::-1]) / 2
         focals = LENSES * max(picture.shape)
