@@ -22,7 +22,7 @@ from pi_companion.coach.match_state import MatchState
 from pi_companion.coach.pupils.drills import TASKS, Drill, DrillFile
 from pi_companion.messages.advice import CubeChoice
 from pi_companion.rules import BAR, OFF, Play, Position
-from pi_companion.rules.moves import ALL_ROLLS, HOME, Dice, facing, legal_moves, pips
+from pi_companion.rules.moves import ALL_ROLLS, HOME, Dice, facing, has_contact, legal_moves, pips, rearmost
 from pi_companion.rules.notation import paths
 
 DRILLS_A_SKILL = 8
@@ -57,7 +57,7 @@ def borne_off(play: Play) -> int:
 
 
 def is_race(position: Position) -> bool:
-    return not features.has_contact(position.mover, position.opponent)
+    return not has_contact(position.mover, position.opponent)
 
 
 def blocked_dice(position: Position, start: int, dice: Dice) -> int:
@@ -77,7 +77,7 @@ def makes_two_points(position: Position, dice: Dice, play: Play) -> bool:
 
 
 def runs_round_a_block(position: Position, dice: Dice, play: Play) -> bool:
-    start = features.rearmost(position.mover)
+    start = rearmost(position.mover)
     ran = len(paths(play.moves)) == 1 and len(play.moves) == 2 and max(move.start for move in play.moves) == start
     return ran and blocked_dice(position, start, dice) == 1
 

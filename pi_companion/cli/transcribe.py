@@ -113,6 +113,8 @@ def _lines(number: int, transcript: "Transcript") -> Iterator[str]:
         + ", ".join(f"{name} {points}" for name, points in zip(match.terms.names, match.scores()[-1], strict=True))
         + "."
     )
+    if match.terms.length and match.winner is None and match.games[-1].result:
+        yield f"Nobody has reached {match.terms.length}. If the match was played out, a double or a game went unseen."
     for doubt in doubts:
         what = _what(doubt, transcript, match.games[doubt.game - 1])
         yield f"{clock_time(doubt.scene.seconds)}  game {doubt.game} {what}"

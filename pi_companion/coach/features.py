@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from pi_companion.rules import BAR, OFF, Position
-from pi_companion.rules.moves import ALL_ROLLS, HOME, Counts, Dice, facing
+from pi_companion.rules.moves import ALL_ROLLS, HOME, Counts, Dice, facing, has_contact, rearmost
 
 WAYS: dict[Dice, int] = {(high, low): 1 if high == low else 2 for high, low in ALL_ROLLS}
 """Each roll, and the ways out of 36 that it can be thrown."""
@@ -12,14 +12,6 @@ BACK = 18
 """From the opponent's bar point back, a checker has yet to escape."""
 MAX_OUTSIDE_AFTER_BEARING_OFF = 2
 """A side that has begun to bear off has checkers outside its home board only if they were hit."""
-
-
-def rearmost(own: Counts) -> int:
-    return next((point for point in range(BAR, OFF, -1) if own[point]), OFF)
-
-
-def has_contact(own: Counts, other: Counts) -> bool:
-    return rearmost(own) + rearmost(other) > BAR
 
 
 def made_points(own: Counts) -> set[int]:

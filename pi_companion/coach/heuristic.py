@@ -12,7 +12,7 @@ from pi_companion.coach.features import POINTS, WAYS
 from pi_companion.coach.match_state import MatchState
 from pi_companion.messages.advice import Engine, Option
 from pi_companion.rules import BAR, OFF, Position
-from pi_companion.rules.moves import HOME, Counts, Dice, facing, pips
+from pi_companion.rules.moves import HOME, Counts, Dice, facing, has_contact, pips, rearmost
 
 GAMMON_FACTOR = 1.25
 """The points that a game with contact is worth, on average."""
@@ -26,7 +26,7 @@ class Heuristic:
     engine = Engine.BUILT_IN
 
     def plays(self, state: MatchState, dice: Dice) -> list[Option]:
-        factor = GAMMON_FACTOR if features.has_contact(state.position.mover, state.position.opponent) else 1
+        factor = GAMMON_FACTOR if has_contact(state.position.mover, state.position.opponent) else 1
         rated = [(log_odds(play.result), play) for play in state.position.legal_plays(dice)]
         options = []
         for odds, play in sorted(rated, key=lambda each: -each[0]):
@@ -69,7 +69,7 @@ def terms_of(result: Position) -> dict[str, float]:
     ours, theirs = pips(own), pips(other)
     scale = math.sqrt(ours + theirs + 10)
     lead = (theirs - ours - 4) / scale
-    if not features.has_contact(own, other):
+    if not has_contact(own, other):
         found = {"race lead": lead}
         for side, counts in (("own", own), ("other", other)):
             found |= {f"race {side} {name}": value / scale for name, value in _racing(counts).items()}
@@ -112,13 +112,13 @@ def _racing(own: Counts) -> dict[str, float]:
         "off": own[OFF],
         "pips to home": features.pips_to_home(own),
         "crossings": crossings,
-        "gaps": own[1 : min(features.rearmost(own), HOME) + 1].count(0),
+        "gaps": own[1 : min(rearmost(own), HOME) + 1].count(0),
         **{f"on {point}": own[point] for point in (1, 2, 3)},
     }
 
 
 def _structure(own: Counts, other: Counts, board: float) -> dict[str, float]:
-    last = facing(features.rearmost(other))
+    last = facing(rearmost(other))
     trapped, wall = min(features.back_checkers(other), 3), len(features.prime(own, other))
     held, back = features.made_points(own), features.back_checkers(own)
     in_the_way = sum(last < point <= last + HOME for point in held)
@@ -137,7 +137,7 @@ def _structure(own: Counts, other: Counts, board: float) -> dict[str, float]:
         "any back": min(back, 1),
         "one back": back == 1,
         "anchored against board": their_board if features.anchors(own) else 0,
-        "rearmost": features.rearmost(own) / 10,
+        "rearmost": rearmost(own) / 10,
         "blots": own[1:BAR].count(1),
         "builders": builders * min(trapped, 1),
         "builders against bar": builders * min(other[BAR], 1),
@@ -145,7 +145,7 @@ def _structure(own: Counts, other: Counts, board: float) -> dict[str, float]:
         "dead": own[1] + max(0, own[2] - 2) + max(0, own[3] - 2) / 2,
         "points to clear": 0 if back else sum(point > max(last, HOME - 1) for point in held),
         "outside when escaped": 0 if back else features.outside(own),
-        "odd at the rear": 0 if back else own[features.rearmost(own)] % 2,
+        "odd at the rear": 0 if back else own[rearmost(own)] % 2,
     }
     found |= {f"point {point}": 1 for point in held}
     found |= {f"blot {point}": 1 for point in POINTS if own[point] == 1}

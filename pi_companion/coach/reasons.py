@@ -8,7 +8,7 @@ from pi_companion.coach import features
 from pi_companion.coach.features import BACK
 from pi_companion.messages.advice import Motive, Option, Why
 from pi_companion.rules import BAR, OFF, Play, Position
-from pi_companion.rules.moves import HOME, Counts, Dice, die_orders, facing, pips
+from pi_companion.rules.moves import HOME, Counts, Dice, die_orders, facing, has_contact, pips, rearmost
 
 MAX_REASONS = 2
 MIN_PRIME_POINTS = 4
@@ -25,7 +25,7 @@ def reasons(position: Position, dice: Dice, play: Play, rival: Play) -> tuple[Wh
     """All that `play` does better than `rival`, the most telling first."""
     if play.result.points_lost:
         return () if rival.result.points_lost else (Why(Motive.WINS),)
-    in_contact = features.has_contact(position.mover, position.opponent)
+    in_contact = has_contact(position.mover, position.opponent)
     found = [
         *(_in_contact(position, play, rival) if in_contact else _in_race(position, dice, play, rival)),
         *_towards_home(play, rival),
@@ -72,7 +72,7 @@ def _in_contact(position: Position, play: Play, rival: Play) -> Iterator[Why]:
     if shots < shots_else and (not shots or shots_else - shots >= MIN_SHOTS_SAVED):
         yield Why(Motive.SAFER, (), shots, shots_else)
     race = pips(own), pips(other)
-    touching, touching_else = features.has_contact(own, other), features.has_contact(own_else, other_else)
+    touching, touching_else = has_contact(own, other), has_contact(own_else, other_else)
     if not touching:
         if touching_else and race[0] < race[1]:
             yield Why(Motive.BREAKS_CONTACT, (), *race)
@@ -86,7 +86,7 @@ def _in_contact(position: Position, play: Play, rival: Play) -> Iterator[Why]:
         yield from _distribution(before, own, own_else)
     held, held_else, held_before = map(features.made_points, (own, own_else, before))
     # A point that the opponent has passed is in nobody's way.
-    gained = {point for point in held - held_else if point > facing(features.rearmost(other))}
+    gained = {point for point in held - held_else if point > facing(rearmost(other))}
     new, kept = gained - held_before, gained & held_before
     for motive, points in (
         (Motive.ANCHOR, new & features.anchors(own)),

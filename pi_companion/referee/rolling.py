@@ -59,7 +59,10 @@ def roll(state: RefereeState, player: Side, dice: Dice) -> None:
 
 def roll_in_picture(state: RefereeState, player: Side) -> None:
     """The latest look is said to show the roll."""
-    throws = [each for each in state.tracking.unused_throws() if state.game.is_opening or not each.is_old]
+    live, known = state.tracking, sorted(state.game.dice or ())
+    # After an undo, the dice of the roll that stands may still lie there.
+    throws = [each for each in live.tracker.signs.throws if each.seen_roll and sorted(each.seen_roll) == known]
+    throws += [each for each in live.unused_throws() if state.game.is_opening or not each.is_old]
     dice = next((each.seen_roll for each in reversed(throws) if each.dice and not each.is_gone), None)
     if dice:
         roll(state, player, dice)

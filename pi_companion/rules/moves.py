@@ -39,6 +39,15 @@ def pips(counts: Counts) -> int:
     return sum(point * count for point, count in enumerate(counts))
 
 
+def rearmost(own: Counts) -> int:
+    return next((point for point in range(BAR, OFF, -1) if own[point]), OFF)
+
+
+def has_contact(own: Counts, other: Counts) -> bool:
+    """Whether any checker has yet to pass one of the other side's."""
+    return rearmost(own) + rearmost(other) > BAR
+
+
 def die_orders(dice: Sequence[int]) -> list[tuple[int, ...]]:
     """Each order in which a roll can be played, the larger die first."""
     if len(dice) != 2 or not all(type(die) is int and 1 <= die <= 6 for die in dice):

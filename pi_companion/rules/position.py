@@ -21,7 +21,8 @@ class Position:
     opponent: Counts
 
     def __post_init__(self) -> None:
-        checkers = self.checkers if self.checkers in _CHECKERS_A_SIDE else CHECKERS
+        checkers = sum(self.mover)
+        checkers = checkers if checkers in _CHECKERS_A_SIDE else CHECKERS
         for side in (self.mover, self.opponent):
             if len(side) != BAR + 1 or sum(side) != checkers or min(side) < 0:
                 raise ValueError(f"A side has {BAR + 1} counts that add up to {checkers}, and {side!r:.100} has not.")

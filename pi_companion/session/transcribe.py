@@ -61,9 +61,7 @@ class Transcription:
 
     def _transcribe(self, output: Path, looks: Path, folder: Path, on_progress: Callable[[float], None]) -> Transcript:
         terms, scanner, videos, offset = self._terms, Scanner(), [], 0.0
-        length, start = terms.length or 0, terms.situation
-        tracker = Tracker(Stakes(length, beavers=not length, jacoby=terms.jacoby, start=start, variant=terms.variant))
-        watcher = Watcher(scanner, Observer(scanner))
+        tracker, watcher = Tracker(stakes_of(terms)), Watcher(scanner, Observer(scanner))
         for file in self._files:
             with closing(VideoPlayback(file)) as playback:
                 for _ in playback.play():
@@ -117,6 +115,12 @@ class Transcription:
             if (looks / name).exists():
                 (looks / name).rename(folder / name)
         return names
+
+
+def stakes_of(terms: Terms) -> Stakes:
+    """Nobody is asked whether a filmed money session allows beavers, so it does."""
+    length = terms.length or 0
+    return Stakes(length, beavers=not length, jacoby=terms.jacoby, start=terms.situation, variant=terms.variant)
 
 
 def _picture_name(seconds: float) -> str:

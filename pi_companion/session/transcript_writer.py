@@ -53,6 +53,14 @@ class TranscriptWriter:
         for game in games:
             if any(isinstance(step, steps.PlayStep) for step, _ in game):
                 self._add_game(game)
+        if self.games and self._ends_short_of_the_match(conclusion):
+            self._doubt_last_result()
+
+    def _ends_short_of_the_match(self, conclusion: Hypothesis) -> bool:
+        """Whether play ends with a result that leaves the match unfinished. A cube may have gone unseen."""
+        last = self.games[-1]
+        has_result = last.stop is None or last.resignation is not None
+        return has_result and max(conclusion.stakes.score) < (self.terms.length or 0)
 
     def _add_game(self, told: list[tuple[steps.Step, bool]]) -> None:
         (set_up, _), (last, is_last_sure) = told[0], told[-1]
@@ -110,7 +118,7 @@ class TranscriptWriter:
             self.terms = replace(self.terms, start=start.xgid)
 
     def _doubt_last_result(self) -> None:
-        """The players went on although the score says that the match was over."""
+        """The score and the players disagree on whether the match was over."""
         game = self.games[-1]
         scene = game.stop or game.entries[-1].scene
         since, until = scene.span or (scene.seconds, scene.seconds)

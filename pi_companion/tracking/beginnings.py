@@ -67,22 +67,29 @@ def read_positions(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
     next_sign = max(old.next_sign, look.signs.count - 1)
     cost = weights.read_position + look.cost_of_passing(old, next_sign)
     a_side = old.position.checkers
-    for orientation in ORIENTATIONS:
-        for board in _whole_boards(checkers, orientation, a_side):
-            now, before = (position_of(each, Side.LIGHT, orientation, a_side) for each in (board, old.board))
-            gone_back = min(pips(now.mover) - pips(before.mover), pips(now.opponent) - pips(before.opponent))
-            goes_on = not (old.is_opening or old.position.points_lost) and gone_back < NEW_GAME_PIPS
-            if now == stopped.stakes.opening or (goes_on and orientation != old.orientation):
-                continue
-            for player in Side:
-                state = State(position_of(board, player, orientation, a_side), player, orientation, next_sign)
-                if goes_on:
-                    found = _resumed(stopped, state, cost, look)
-                else:
-                    unlikely_direction = weights.direction_pip * (pips(now.mover) + pips(now.opponent))
-                    found = _begun(stopped, _with_cube(state, look), cost + unlikely_direction, look, is_read=True)
-                found.memory = Memory.blank().showing(board, checkers)
-                yield found
+    readings = [
+        (orientation, board, position_of(board, Side.LIGHT, orientation, a_side))
+        for orientation in ORIENTATIONS
+        for board in _whole_boards(checkers, orientation, a_side)
+    ]
+    if any(now == stopped.stakes.opening for _, _, now in readings):
+        return
+    fewest_pips = min((pips(now.mover) + pips(now.opponent) for _, _, now in readings), default=0)
+    for orientation, board, now in readings:
+        before = position_of(old.board, Side.LIGHT, orientation, a_side)
+        gone_back = min(pips(now.mover) - pips(before.mover), pips(now.opponent) - pips(before.opponent))
+        goes_on = not (old.is_opening or old.position.points_lost) and gone_back < NEW_GAME_PIPS
+        if goes_on and orientation != old.orientation:
+            continue
+        unlikely_direction = weights.direction_pip * (pips(now.mover) + pips(now.opponent) - fewest_pips)
+        for player in Side:
+            state = State(position_of(board, player, orientation, a_side), player, orientation, next_sign)
+            if goes_on:
+                found = _resumed(stopped, state, cost, look)
+            else:
+                found = _begun(stopped, _with_cube(state, look), cost + unlikely_direction, look, is_read=True)
+            found.memory = Memory.blank().showing(board, checkers)
+            yield found
 
 
 def _first_states(stopped: Hypothesis) -> Iterator[State]:
@@ -98,13 +105,14 @@ def _first_states(stopped: Hypothesis) -> Iterator[State]:
 
 
 def _set_up(stopped: Hypothesis, state: State, cost: float, look: Look) -> Hypothesis:
-    """The throws that were made on much this board belong to the new game."""
-    first = look.signs.count
-    for number, sign in reversed(look.pending(stopped.state)):
-        if not _is_near(sign.checkers, state):
+    """The throws that were made on much this board, and not on the old game's last, belong to the new game."""
+    first, old = look.signs.count, stopped.state
+    for number, sign in reversed(look.pending(old)):
+        on_old, on_new = (plain_costs(sign.checkers, each.board) for each in (old, state))
+        if not _is_near(sign.checkers, state) or (not old.is_opening and on_old + look.weights.order_slack < on_new):
             break
         first = number
-    cost += look.cost_of_passing(stopped.state, first)
+    cost += look.cost_of_passing(old, first)
     return _begun(stopped, replace(state, next_sign=first), cost, look, is_read=False)
 
 

@@ -30,6 +30,11 @@ def cube_actions(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
             yield from _doubles(_using(before), sign, look)
 
 
+def may_double(hypothesis: Hypothesis) -> bool:
+    """Whether the rules let the player on roll double."""
+    return hypothesis.stakes.has_cube and _fault(hypothesis, hypothesis.state.player) is None
+
+
 def _using(hypothesis: Hypothesis) -> Hypothesis:
     return hypothesis.then(replace(hypothesis.state, next_sign=hypothesis.state.next_sign + 1), 0.0)
 
@@ -42,8 +47,7 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
     cost = 0.0 if move.is_offer else weights.unseen_offer
     just_taken = isinstance(last, CubeStep) and last.word is CubeWord.TAKE
     if move.is_offer and just_taken and hypothesis.stakes.beavers:
-        beaver = CubeStep(player.other, CubeWord.BEAVER, since=seconds, until=seconds)
-        yield hypothesis.then(replace(state, cube=2 * state.cube), 0.0, beaver)
+        yield _beavered(hypothesis, seconds)
         return
     # The cube goes to the taker's end, so the other player doubled. Only its owner would offer it.
     doubler = (
@@ -74,8 +78,18 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
 
 
 def _answers(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hypothesis]:
-    if move.cube.end == hypothesis.state.end_of(hypothesis.state.player.other):
-        yield _taken(hypothesis, 0.0, move.seconds)
+    state, seconds = hypothesis.state, move.seconds
+    if move.cube.end == state.end_of(state.player.other):
+        yield _taken(hypothesis, 0.0, seconds)
+    elif move.is_offer and hypothesis.stakes.beavers:
+        # The taker may have turned the cube again where it lay, or somebody only shifted it. That stays in doubt.
+        yield _beavered(_taken(hypothesis, look.weights.shifted_cube * (1 - 2 * move.firmness), seconds), seconds)
+
+
+def _beavered(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
+    state = hypothesis.state
+    beaver = CubeStep(state.player.other, CubeWord.BEAVER, since=seconds, until=seconds)
+    return hypothesis.then(replace(state, cube=2 * state.cube), 0.0, beaver)
 
 
 def _taken(hypothesis: Hypothesis, cost: float, seconds: float, *, is_seen: bool = True) -> Hypothesis:

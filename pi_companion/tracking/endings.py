@@ -3,10 +3,13 @@
 from msgspec.structs import replace
 
 from pi_companion.match.game import CubeWord
+from pi_companion.rules import BAR, OFF
+from pi_companion.rules.moves import has_contact
 from pi_companion.rules.scoring import Cube, is_crawford
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.concessions import level_chances, win_chance
-from pi_companion.tracking.hypothesis import Hypothesis
+from pi_companion.tracking.cube_actions import may_double
+from pi_companion.tracking.hypothesis import Hypothesis, State
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.signs import Throw
 from pi_companion.tracking.steps import Concession, CubeStep, Unfinished, Unread
@@ -52,7 +55,8 @@ def is_given_up(hypothesis: Hypothesis, look: Look) -> bool:
         return False
     chance = win_chance(state.position)
     winner = state.player if chance > 0.5 else state.player.other
-    return max(chance, 1 - chance) > HOPELESS_CHANCE and _wins_match(hypothesis, winner, 1)
+    is_hopeless = max(chance, 1 - chance) > HOPELESS_CHANCE and _is_a_race_for(winner, state)
+    return is_hopeless and _wins_match(hypothesis, winner, 1)
 
 
 def _with_result(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
@@ -60,11 +64,13 @@ def _with_result(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
     since = hypothesis.last_step.until if hypothesis.last_step else seconds
     if level := state.position.points_lost:
         return _scored(hypothesis.then(state, 0.0), state.player.other, level)
+    chance = win_chance(state.position)
     if state.doubled:
-        passed = CubeStep(state.player.other, CubeWord.PASS, since=since, until=seconds)
+        # A player who is on the bar and behind is likelier to have failed to enter, unseen, than to have doubled.
+        sure = not state.position.mover[BAR] or chance > 0.5
+        passed = CubeStep(state.player.other, CubeWord.PASS, sure=sure, since=since, until=seconds)
         return _scored(hypothesis.then(state, 0.0, passed), state.player, 1)
 
-    chance = win_chance(state.position)
     winner, clearness = state.player if chance > 0.5 else state.player.other, max(chance, 1 - chance)
     chances = level_chances(state.position, mover_wins=winner is state.player)
     is_moot = _wins_match(hypothesis, winner, 1) or (hypothesis.stakes.jacoby and state.cube == 1)
@@ -72,10 +78,19 @@ def _with_result(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
     level = 1 if is_moot and 1 - chances[0] < DECIDED_CHANCE else 1 + chances.index(max(chances))
     if not state.stopped and not (clearness > DECIDED_CHANCE and _wins_match(hypothesis, winner, level)):
         return hypothesis.then(state, 0.0, Unfinished(since=since, until=seconds))
-    sure = clearness > SURE_CHANCE and (max(chances) > SURE_CHANCE or is_moot)
+    # A double that was passed looks just like a concession, if the cube went unseen.
+    may_be_a_pass = winner is state.player and may_double(hypothesis)
+    is_winner_plain = _is_a_race_for(winner, state) and clearness > (DECIDED_CHANCE if may_be_a_pass else SURE_CHANCE)
+    sure = is_winner_plain and (max(chances) > SURE_CHANCE or is_moot)
     return _scored(
         hypothesis.then(state, 0.0, Concession(winner, level, sure, since=since, until=seconds)), winner, level
     )
+
+
+def _is_a_race_for(winner: Side, state: State) -> bool:
+    """Whether the pips say who wins. Behind a prime, or against a back game, a long lead means little."""
+    own, other = state.position.mover, state.position.opponent
+    return not has_contact(own, other) or (own if winner is state.player else other)[OFF] > 0
 
 
 def _scored(hypothesis: Hypothesis, winner: Side, level: int) -> Hypothesis:

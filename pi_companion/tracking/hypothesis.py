@@ -12,7 +12,7 @@ from pi_companion.rules.moves import ALL_ROLLS
 from pi_companion.rules.sides import Side
 from pi_companion.rules.situation import Situation
 from pi_companion.tracking.likelihood import Memory, boards_of
-from pi_companion.tracking.steps import PlayStep, Step, substance
+from pi_companion.tracking.steps import CubeStep, PlayStep, Step, substance
 from pi_companion.tracking.weights import Weights
 from pi_companion.value import Value
 
@@ -118,7 +118,7 @@ class Hypothesis:
         if self.margins.get(number, MAX_MARGIN_NATS) < weights.sure:
             return False
         if not isinstance(step, PlayStep):
-            return True
+            return not isinstance(step, CubeStep) or step.sure
         # Even the only roll that fits may be hiding a slip. A turn that no roll could have changed hides nothing.
         is_roll_known = step.roll_read or len(step.rolls) == len(ALL_ROLLS)
         return is_roll_known and step.unexplained <= weights.max_unexplained and not step.cut_short

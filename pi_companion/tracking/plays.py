@@ -46,13 +46,18 @@ class Outcomes:
 def outcomes(position: Position, player: Side, orientation: Orientation, rolls: tuple[Dice, ...]) -> Outcomes:
     numbers: dict[Position, int] = {}
     pairs = [
-        (numbers.setdefault(play.result, len(numbers)), column)
+        (numbers.setdefault(result, len(numbers)), column)
         for column, roll in enumerate(rolls)
-        for play in position.allowed_plays(roll)
+        for result in _results(position, roll)
     ]
     allowed = np.zeros((len(numbers), len(rolls)), bool)
     allowed[tuple(np.transpose(pairs))] = True
     return Outcomes(list(numbers), boards_of(list(numbers), player.other, orientation), allowed)
+
+
+@lru_cache(16 * len(ALL_ROLLS))
+def _results(position: Position, roll: Dice) -> list[Position]:
+    return [play.result for play in position.allowed_plays(roll)]
 
 
 def illegal_results(
@@ -114,7 +119,9 @@ def legal_plays(
 ) -> Iterator[Hypothesis]:
     """Those that cost less than `limit`. If a result is not `seen`, the opponent has moved since."""
     state, weights, likelihood = hypothesis.state, look.weights, look.likelihood(hypothesis)
-    if hypothesis.cost + roll.cost > limit:
+    # Whatever was played, the opponent's checkers must be where they were.
+    least = likelihood.side_costs(state.board, state.player.other) - weights.hidden_change if seen else 0.0
+    if hypothesis.cost + roll.cost + max(least, 0.0) > limit:
         return
     rolls = tuple(roll.costs)
     legal = outcomes(state.position, state.player, state.orientation, rolls)

@@ -156,9 +156,10 @@ class Signs:
     count: int = 0
     cube: CubeMove | None = None
     """The latest move of the cube."""
+    throws: list[Throw] = field(default_factory=list)
+    """The latest few, oldest first."""
     _signs: dict[int, Sign] = field(default_factory=dict)
     _dice: list[LyingDie] = field(default_factory=list)
-    _throws: list[Throw] = field(default_factory=list)
 
     def __getitem__(self, number: int) -> Sign:
         return self._signs[number]
@@ -186,7 +187,7 @@ class Signs:
         self._signs[self.count] = sign
         self.count += 1
         if isinstance(sign, Throw):
-            self._throws = [*self._throws, sign][-REMEMBERED_THROWS:]
+            self.throws = [*self.throws, sign][-REMEMBERED_THROWS:]
 
     def observe(self, observation: Observation) -> None:
         # A cube action comes before the throw that follows it.
@@ -198,7 +199,7 @@ class Signs:
                 if isinstance(sign, Throw):
                     sign.stray = sign.is_old = True
         if observation.dice is not None:
-            lying = [throw for throw in self._throws if not throw.is_gone]
+            lying = [throw for throw in self.throws if not throw.is_gone]
             self._follow_dice(observation.dice, observation)
             for throw in lying:
                 throw.lifted_on = observation.checkers if throw.is_gone else None
@@ -240,7 +241,7 @@ class Signs:
         """One that seemed gone may have been under a hand that went unnoticed, if no throw has come since."""
         for lying in self._dice:
             best = lying.best
-            if lying.gone and best.clear and not (self._throws and lying in self._throws[-1].dice):
+            if lying.gone and best.clear and not (self.throws and lying in self.throws[-1].dice):
                 continue
             same_face = die.value == best.value or not (die.clear and (best.clear or lying.gone))
             if same_face and die.distance(best) < SAME_SPOT_CELLS:
@@ -248,7 +249,7 @@ class Signs:
         return None
 
     def _one_die(self, die: LyingDie, missing: list[LyingDie], observation: Observation) -> None:
-        last = self._throws[-1] if self._throws else None
+        last = self.throws[-1] if self.throws else None
         lying = [each for each in last.dice if not each.gone] if last else []
         moved = [each for each in missing if each.gone and last and each in last.dice]
         if (
@@ -274,7 +275,7 @@ class Signs:
         ):
             dice = some if len(some := [die for die in dice if die in likelier]) > 1 else dice
         pushed = Counter(die.best.value for die in dice) <= Counter(die.best.value for die in missing if die.best.clear)
-        last = self._throws[-1] if self._throws else None
+        last = self.throws[-1] if self.throws else None
         if last and last.awaits_dice and _is_unchanged(last.checkers, observation.checkers):
             last.dice, last.awaits_dice = dice, False
         else:
@@ -285,7 +286,7 @@ class Signs:
 
     def _is_stray(self, die: LyingDie) -> bool:
         """Whether it lies off the board, at a table where nobody throws there."""
-        usual = [each.best for throw in self._throws if len(throw.dice) > 1 for each in throw.dice]
+        usual = [each.best for throw in self.throws if len(throw.dice) > 1 for each in throw.dice]
         in_tray = sum(not each.on_board and each.distance(die.best) < SAME_TRAY_CELLS for each in usual)
         return not die.best.on_board and in_tray < len(usual) / 3
 

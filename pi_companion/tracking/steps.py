@@ -76,6 +76,8 @@ class CubeStep(Timed):
     word: CubeWord
     is_seen: bool = True
     """A take is not seen if only the next throw shows it."""
+    sure: bool = True
+    """The position leaves no doubt of whose it was."""
 
 
 class ImproperDouble(Timed):

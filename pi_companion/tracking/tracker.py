@@ -51,6 +51,7 @@ class Tracker:
         # The rest is slow, and is needed only when the best account has just got worse.
         if pool.best_rank > rank_before + self.weights.unseen_board or (stopped and stopped[0] is pool.ranked()[0]):
             starts = [each for each in earlier if not each.state.stopped][:THOROUGH_HYPOTHESES]
+            starts = [each for each in starts if _may_have_missed_a_turn(each, look)]
             new_games = pool.add(game for each in stopped[:1] for game in beginnings.unseen_set_ups(each, look))
             pool.add(game for each in stopped[:1] for game in beginnings.read_positions(each, look))
             self._add_turns(pool, new_games, look)
@@ -223,6 +224,13 @@ def _may_be_over(hypothesis: Hypothesis, look: Look) -> bool:
     if throws:
         return throws[0].is_gone or len(throws) > 1 or _waiting_side_cost(hypothesis, look) > look.weights.lost
     return _is_in_mid_play(hypothesis, look)
+
+
+def _may_have_missed_a_turn(hypothesis: Hypothesis, look: Look) -> bool:
+    """Whether the waiting player's checkers seem to have moved, or dice were thrown more than once."""
+    throws = sum(isinstance(sign, Throw) for _, sign in look.pending(hypothesis.state))
+    noise = look.weights.likely_other + look.weights.hidden_place * look.checkers.hidden.sum()
+    return throws > 1 or is_closed_out(hypothesis.state.position.turned) or _waiting_side_cost(hypothesis, look) > noise
 
 
 def _is_in_mid_play(hypothesis: Hypothesis, look: Look) -> bool:

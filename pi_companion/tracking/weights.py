@@ -1,6 +1,6 @@
 """Every weight of the tracker. All are costs in nats: a difference of 3 is odds of 20 to 1.
 
-`python -m calibration.tracking` fits those that say how often something happens, and writes them into this file.
+`python -m calibration.tracking fit --write` fits them on simulated matches, and writes them into this file.
 """
 
 from pi_companion.value import Value
@@ -77,6 +77,8 @@ class Weights(Value, kw_only=True):
     """The cube went to a place where it does not belong, and nothing had happened."""
     unseen_offer: float = 1.5
     unseen_take: float = 1.5
+    shifted_cube: float = 0.8
+    """The most that a cube's second place on the playing surface says for a beaver, or against one."""
     improper_double: float = 2.0
 
     # Games.
@@ -96,7 +98,7 @@ class Weights(Value, kw_only=True):
     read_position: float = 16.0
     """Play goes on from a board that no known turns lead to."""
     direction_pip: float = 0.03
-    """For each pip of such a board. Read the wrong way round, a position has more."""
+    """For each pip that such a board has more than if it were read another way round."""
 
     # Decisions.
     sure: float = 2.5
