@@ -35,7 +35,7 @@ class DiceBox:
         self._makes = {Side.LIGHT: light, Side.DARK: light if self.one_pair else dark}
         self._cube = replace(cube, is_cube=bool(rng.random() > STAND_IN_CHANCE))
         self._lying: dict[Side | None, list[Die]] = {}
-        self.turn_cube(1)
+        self._lay_cube()
 
     def throw(self, player: Side, values: tuple[int, ...], *, cocked: bool = False) -> list[Die]:
         """One die or two, in place of any that the player had on the table."""
@@ -51,15 +51,10 @@ class DiceBox:
         self._show()
         return thrown
 
-    def pick_up(self, *players: Side) -> None:
-        for player in players:
-            self._lying.pop(player, None)
-        self._show()
-
-    def turn_cube(self, pips: int) -> None:
+    def _lay_cube(self) -> None:
         beside = self._table.renderer.look.board.outline[1, 0]
         spot = self._free_spot((beside + 0.5, beside + 1.5), (-0.5, 0.5))
-        self._lying[None] = [replace(self._cube, x=spot[0], y=spot[1], value=pips)] if spot else []
+        self._lying[None] = [replace(self._cube, x=spot[0], y=spot[1])] if spot else []
         self._show()
 
     def _show(self) -> None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from pi_companion.board.orientation import ORIENTATIONS, Orientation
-from pi_companion.rules import BAR, OFF, Position
-from pi_companion.rules.moves import CHECKERS, Counts, Dice
+from pi_companion.rules import BAR, OFF, Position, Variant
+from pi_companion.rules.moves import Counts, Dice
 from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.simulator.actions import Action, ActionKind, LyingCube, TableState
 from pi_companion.simulator.customs import Customs
@@ -27,11 +27,18 @@ class MatchScript:
     who has them then. With a length of 0 it is a session of money games, which allow beavers.
     """
 
-    def __init__(self, seed: int, length: int, customs: Customs, max_turns: int | None = None) -> None:
+    def __init__(
+        self,
+        seed: int,
+        length: int,
+        customs: Customs,
+        max_turns: int | None = None,
+        variant: Variant = Variant.BACKGAMMON,
+    ) -> None:
         """With `max_turns`, the match breaks off after so many plays, and its last game has no winner."""
         self._length, self._customs, self._turns_left = length, customs, max_turns
-        self._rng = random.Random(f"match {seed}")
-        start = TableState(Position.opening(), self._rng.choice(ORIENTATIONS), cube=self._centred_cube())
+        self._rng, self._opening = random.Random(f"match {seed}"), Position.opening(variant)
+        start = TableState(self._opening, self._rng.choice(ORIENTATIONS), cube=self._centred_cube())
         self._table = TurnScript(start, customs, self._rng)
         self._light_player, self._score = 0, [0, 0]
         self._games: list[dict[str, Any]] = []
@@ -138,7 +145,7 @@ class MatchScript:
                 table.act(ActionKind.CUBE, rng.choice(list(Side)), replace(table.state, cube=cube))
             orientation = table.state.orientation
             if step == steps:
-                board, orientation = Position.opening(), self._next_orientation(orientation)
+                board, orientation = self._opening, self._next_orientation(orientation)
                 order.sort(key=lambda point: (not board.mover[point], rng.random()))
             standing = order[: BAR * (steps - 1 - step) // steps] if step < steps else order[: step - steps + 1]
             standing = order if step == 2 * steps - 1 else standing
@@ -170,5 +177,5 @@ class MatchScript:
 def _only(counts: Counts, points: list[int]) -> Counts:
     """The checkers on these points, with all others counted as borne off."""
     kept = [count if point in points else 0 for point, count in enumerate(counts)]
-    kept[OFF] = CHECKERS - sum(kept)
+    kept[OFF] = sum(counts) - sum(kept)
     return tuple(kept)

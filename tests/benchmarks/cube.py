@@ -10,7 +10,7 @@ from pi_companion.simulator.customs import random_customs
 from pi_companion.simulator.video import CubeForm, MatchVideo
 from pi_companion.simulator.video.conditions import random_conditions
 from pi_companion.storage.layouts import load_layout
-from tests.cube_films import tally
+from tests.vision.cube_films import tally
 
 TURNS = 20
 PICTURES_A_SECOND = 0.7

@@ -16,7 +16,8 @@ from pathlib import Path
 import av
 import click
 
-from tests.films import compare, film, reported
+from pi_companion.simulator.video import Conditions, MatchVideo, write_video
+from pi_companion.storage.layouts import load_layout
 
 
 def decoding(video):
@@ -57,10 +58,10 @@ def transcribing(video):
 def main(seed, turns, times, keep):
     with tempfile.TemporaryDirectory() as scratch:
         video, longer = (keep or Path(scratch)) / f"{seed}-{turns}.mp4", Path(scratch) / "longer.mp4"
-        if not (truth_file := video.with_suffix(".json")).exists():
-            truth = film(video, "classic", seed, turns=(turns,), size=(1280, 720), rates=(30,), preset="superfast")
-            truth_file.write_text(json.dumps(truth))
-        (truth,) = json.loads(truth_file.read_text())
+        match = MatchVideo(load_layout("classic"), seed, 1, None, Conditions(), (1280, 720), rate=30, max_turns=turns)
+        if not video.exists():
+            write_video(match.frames(), video, "superfast")
+        positions = {entry["position"] for entry in match.truth["games"][0]["entries"]}
         length, decode_seconds = decoding(video)
         repeat(video, times, longer)
         for file, copies in ((video, 1), (longer, times)):
@@ -71,10 +72,8 @@ def main(seed, turns, times, keep):
                 "times_real_time": round(length * copies / seconds, 1),
                 "times_decoding": round(seconds / decode_seconds / copies, 2),
                 "peak_mb": megabytes,
-                "turns": len(truth) * copies,
-                "right": sum(
-                    compare(truth, *reported(report | {"games": [game]}))["right"] for game in report["games"]
-                ),
+                "turns": len(positions) * copies,
+                "right": sum(each.get("position") in positions for game in report["games"] for each in game["entries"]),
             }
             print(json.dumps(figures), flush=True)
 

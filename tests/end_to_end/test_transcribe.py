@@ -7,35 +7,34 @@ import numpy as np
 import pytest
 
 from pi_companion.rules import Variant
-from pi_companion.simulator.script import Customs
+from pi_companion.simulator.video import write_video
 from pi_companion.vision.picture_files import load_picture
-from tests.filming import write_video
-from tests.films import film, reported
-
-PLAIN = Customs(**dict.fromkeys(Customs.__slots__, 0))
+from tests.end_to_end.short_videos import EAGER_DOUBLERS, entries_of, short_video
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
-def test_a_rotated_cut_off_video_of_two_games_at_a_variable_rate_becomes_a_mat_file(command, tmp_path):
-    """Each game begins with checkers that lie anyhow. The first is given up, and the file ends within the second."""
-    filmed, video = tmp_path / "filmed.mkv", tmp_path / "ilta päivä.mov"
-    first, second = film(filmed, "classic", 4, turns=(2, 3), customs=PLAIN, rates=(4, 1))
-    turning = ["-c", "copy", "-metadata:s:v", "rotate=90", "-movflags", "faststart"]
-    subprocess.run(["ffmpeg", "-v", "error", "-i", filmed, *turning, video], check=True)
-    content = video.read_bytes()
-    video.write_bytes(content[: len(content) * 88 // 100])
+def test_a_match_in_two_rotated_files_of_a_variable_rate_becomes_a_mat_file_with_its_cube(command, tmp_path):
+    """The first game has a take and a pass. The second file is cut off, after the last play of the second game."""
+    video = short_video(97, length=5, turns=4, customs=EAGER_DOUBLERS)
+    frames = [frame for number, frame in enumerate(video.frames()) if number % 5]
+    files, middle = [tmp_path / "ilta päivä.mov", tmp_path / "2.mov"], len(frames) // 4
+    for file, part in zip(files, (frames[:middle], frames[middle:]), strict=True):
+        write_video(part, tmp_path / "filmed.mkv")
+        turning = ["-c", "copy", "-metadata:s:v", "rotate=90", "-movflags", "faststart"]
+        subprocess.run(["ffmpeg", "-v", "error", "-i", tmp_path / "filmed.mkv", *turning, file], check=True)
+    files[1].write_bytes(files[1].read_bytes()[:-2000])
 
-    done = command("transcribe", video, "--names", "Aino", "Béla", "--json")
+    done = command("transcribe", *files, "--length", 5, "--names", "Aino", "Béla", "--json")
 
     report = json.loads(done.stdout)
-    lines, _ = reported(report)
-    assert lines in (first + second[:1], first + second[:2])
+    assert entries_of(report) == entries_of(video.truth)
     assert "cut off" in done.stderr
-    stopped = report["doubts"][0]
-    assert (stopped["game"], stopped["turn"]) == (1, None)
-    assert load_picture(Path(stopped["pictures"][0])).shape == (960, 720, 3)
-    assert "Béla" in video.with_suffix(".mat").read_text()
-    assert [game["illegal_plays"] for game in command.json("check", video.with_suffix(".mat"))["games"]] == [[], []]
+    (stopped,) = report["doubts"]
+    assert (stopped["game"], stopped["turn"]) == (2, None)
+    assert load_picture(Path(stopped["pictures"][0])).shape == (960, 540, 3)
+    assert "Béla" in files[0].with_suffix(".mat").read_text()
+    checked = command.json("check", files[0].with_suffix(".mat"))
+    assert (checked["length"], [game["points"] for game in checked["games"]]) == (5, [2, 0])
 
 
 @pytest.mark.parametrize(
@@ -62,9 +61,8 @@ def test_an_earlier_file_is_not_overwritten(command, tmp_path):
 
 
 def test_a_video_of_hypergammon_is_transcribed_as_that(command, tmp_path):
-    (truth,) = film(
-        tmp_path / "a.mkv", "classic", 4, turns=(3,), customs=PLAIN, rates=(2, 1), variant=Variant.HYPERGAMMON
-    )
-    lines, _ = reported(command.json("transcribe", tmp_path / "a.mkv", "--variant", "hypergammon"))
-    assert lines == truth
+    video = short_video(4, turns=3, variant=Variant.HYPERGAMMON)
+    video.write(tmp_path / "a.mkv")
+    report = command.json("transcribe", tmp_path / "a.mkv", "--variant", "hypergammon")
+    assert entries_of(report) == entries_of(video.truth)
     assert "HyperGammon" in (tmp_path / "a.mat").read_text()

@@ -14,14 +14,13 @@ from pi_companion.messages.events import Gesture
 from pi_companion.messages.status import Phase
 from pi_companion.rules import Fault, Position, Variant
 from pi_companion.rules.sides import Side
-from pi_companion.simulator.script import USUAL, Script
-from pi_companion.simulator.strategy import play_score
-from pi_companion.simulator.table import SimulatedTable
-from pi_companion.storage.layouts import load_layout
-from tests.films import lines_of, truth_of
+from pi_companion.simulator.customs import random_customs
+from pi_companion.simulator.match_script import MatchScript
+from pi_companion.simulator.strategy import is_closed_out, play_score
+from tests.referee.scripted_game import ScriptedGame
 from tests.referee.watched_table import WatchedTable
 from tests.rules.positions import position
-from tests.tracking.observations import die, observation_of
+from tests.tracking.observations import die, observation_of, observations_of
 
 LIGHT, DARK = Side.LIGHT, Side.DARK
 OPENED = "light 31 8/5 6/5"
@@ -430,18 +429,20 @@ def test_a_play_on_which_a_recording_ends_is_doubtful():
     assert table.record[1:] == ["dark 65 24/13?"]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_whole_games_are_recorded_whatever_the_players_habits(seed):
-    simulated, table = SimulatedTable(load_layout("classic"), 1), WatchedTable()
-    script = Script(simulated, seed, replace(USUAL, dice_out_of_view=0, quick_turn=0.1, nudge=0, light_change=0))
-    for beat in script.game():
-        if beat.hand is None:
-            pipped = (each for each in simulated.lying if not each.is_cube)
-            sights = [die(not each.tip and each.value, each.x, each.y, on_board=abs(each.x) < 6) for each in pipped]
-            table.board, table.dice = simulated.board, {"all": sights}
-            table.rest()
-    assert [lines_of(table.game)] == truth_of(script)
-    assert table.phase is Phase.GAME_OVER
+@pytest.mark.parametrize("seed", [1, 4])
+def test_a_whole_match_is_recorded_whatever_the_players_habits(seed):
+    script = MatchScript(seed, 2, replace(random_customs(seed), dice_out_of_view=0, illegal_unnoticed=0), 60)
+    table = ScriptedGame(hands_free=True, length=2)
+    observations = observations_of(script.actions)
+    for observation in observations:
+        table.send(events.Watched(observation, is_last=observation is observations[-1]))
+    for game, true in zip(table.match.games, script.truth["games"], strict=True):
+        turns = [turn.play.result.id for turn in game.turns if not is_closed_out(turn.play.result.turned)]
+        plays = [each["position"] for each in true["entries"] if each["kind"] == "play"]
+        assert turns == [each for each in plays if not is_closed_out(Position.from_id(each).turned)]
+    assert [table.match.points(n) for n in range(len(table.match.games))] == [
+        g["points"] for g in script.truth["games"]
+    ]
 
 
 @pytest.mark.parametrize(("variant", "turns"), [(Variant.NACKGAMMON, 8), (Variant.HYPERGAMMON, 100)])

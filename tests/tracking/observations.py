@@ -1,11 +1,16 @@
 """Observations of a board that is read perfectly, except where a test says otherwise."""
 
-import numpy as np
+import random
 
+import numpy as np
+from msgspec.structs import replace
+
+from pi_companion.board.cube import CubePlace, SeenCube
 from pi_companion.board.observation import Checkers, Die, Observation, Touch
 from pi_companion.board.orientation import Orientation
 from pi_companion.rules import BAR
 from pi_companion.rules.sides import Side
+from pi_companion.simulator.actions import ActionKind, Landing
 
 NATS_A_CHECKER = 8.0
 
@@ -41,3 +46,30 @@ def observation_of(
     checkers = Checkers(table, counts, covered, np.zeros(BAR, bool), touch, np.zeros(BAR))
     number = before.id + 1 if before else 1
     return Observation(number, float(number), checkers, dice, cube)
+
+
+def observations_of(actions):
+    """A perfect view of the table after each action of a scripted match, and one more after each long wait."""
+    observations = []
+    for action in actions:
+        state, end = action.state, action.start + action.seconds
+        things = {"dice": tuple(map(_seen_die, state.dice)), "cube": _seen_cube(state)}
+        before = observations[-1] if observations else None
+        if action.kind is not ActionKind.WAIT or action.seconds > 1 or not before:
+            seen = observation_of(state.board.turned, orientation=state.orientation, before=before, **things)
+            observations.append(replace(seen, seconds=end))
+    return observations
+
+
+def _seen_die(lying):
+    rng, is_parked = random.Random(lying.since), lying.landing is Landing.PARKED
+    x, y = 8 if is_parked else rng.uniform(-5, 5), rng.uniform(-2, 1) + lying.number % 2
+    return die(lying.value, x, y, on_board=not is_parked, cocked=not is_parked and lying.landing is not Landing.FLAT)
+
+
+def _seen_cube(state):
+    cube = state.cube
+    if cube and cube.offered:
+        return SeenCube(3.0 if cube.value.bit_length() % 2 else -3.0, 0.0, 1.0, CubePlace.SURFACE, 0.0)
+    end = state.end_of(cube.owner) if cube and cube.owner else 0
+    return cube and SeenCube(-7.5, 4.0 * end, 1.0, CubePlace.BESIDE, 0.8 * end)

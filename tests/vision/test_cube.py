@@ -9,7 +9,7 @@ from pi_companion.simulator.drawing.objects import Die, Finish
 from pi_companion.simulator.video import Conditions, CubeForm, MatchVideo
 from pi_companion.storage.layouts import load_layout
 from pi_companion.vision.cube.reader import CubeReader
-from tests.cube_films import tally
+from tests.vision.cube_films import tally
 from tests.vision.thrown_dice import table_with, view_of
 
 WHITE, RED, YELLOW = (240, 240, 240), (40, 36, 190), (60, 190, 235)

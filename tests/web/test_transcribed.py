@@ -3,8 +3,7 @@
 from playwright.sync_api import expect
 
 from pi_companion.storage import transcripts
-from tests.end_to_end.test_transcribe import PLAIN
-from tests.films import film
+from tests.end_to_end.short_videos import short_video
 from tests.storage.stored_transcript import stored_transcript
 
 WIDTH_OF_PICTURE = "image => image.decode().then(() => image.naturalWidth)"
@@ -85,8 +84,8 @@ def test_turns_and_doubles_are_inserted_removed_and_undone_without_losing_the_pl
 
 def test_a_match_in_two_files_is_uploaded_transcribed_watched_and_deleted(program, visit, tmp_path, home):
     files = [tmp_path / "part 10.mkv", tmp_path / "part 9.mkv"]
-    for file in files:
-        film(file, "classic", 4, turns=(2,), customs=PLAIN, rates=(4, 1))
+    short_video(4, turns=2).write(files[0])
+    files[1].write_bytes(files[0].read_bytes())
     person = visit(program("settle", "--port", 0).address, phone=True)
     person.open("Transcribe a video")
     person.page.get_by_label("Choose the video").set_input_files(files)

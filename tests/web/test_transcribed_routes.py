@@ -18,13 +18,13 @@ from pi_companion.match import facts
 from pi_companion.pictures import from_jpeg
 from pi_companion.rules.sides import Side
 from pi_companion.session.transcription_process import TranscriptionProcess
+from pi_companion.simulator.video import write_video
 from pi_companion.storage import transcript_edits, transcripts
 from pi_companion.storage.settings import Settings
 from pi_companion.storage.transcripts import Scene, Video
 from pi_companion.web.addresses import listen
 from pi_companion.web.server import Page
 from pi_companion.web.transcribed import Transcribed, uploads
-from tests.filming import write_video
 from tests.storage.stored_transcript import stored_transcript
 from tests.web.serving import pushes
 

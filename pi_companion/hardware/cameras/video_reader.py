@@ -92,7 +92,8 @@ class VideoReader:
         """The frame's pixels, upright, and no larger than this."""
         converter = self._converters.setdefault(longest_side, av.video.reformatter.VideoReformatter())
         width, height = fitted((frame.width, frame.height), longest_side)
-        picture = converter.reformat(frame, width, height, "bgr24", interpolation="AREA").to_ndarray()
+        # Handing so small a job to a pool of threads costs more than doing it.
+        picture = converter.reformat(frame, width, height, "bgr24", interpolation="AREA", threads=1).to_ndarray()
         return np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
 
     def close(self) -> None:

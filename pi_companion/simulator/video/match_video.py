@@ -11,6 +11,7 @@ import numpy as np
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.board.layout import Layout
+from pi_companion.rules import Variant
 from pi_companion.simulator import looks
 from pi_companion.simulator.actions import Action, ActionKind
 from pi_companion.simulator.customs import Customs, random_customs
@@ -45,9 +46,10 @@ class MatchVideo:
         size: tuple[int, int] = SIZE,
         rate: float = 10,
         max_turns: int | None = None,
+        variant: Variant = Variant.BACKGAMMON,
     ) -> None:
         self.customs, self.conditions = customs or random_customs(seed), conditions or random_conditions(seed)
-        script = MatchScript(seed, length, self.customs, max_turns)
+        script = MatchScript(seed, length, self.customs, max_turns, variant)
         self.actions, self.truth = script.actions, script.truth
         self._seed, self._rate = seed, rate
         rng = np.random.default_rng([seed, layout.is_grid, 16])

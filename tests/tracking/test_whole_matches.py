@@ -1,0 +1,124 @@
+"""Scripted matches that are seen perfectly, but for what each test takes away."""
+
+import shutil
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from calibration.tracking import fitting
+from calibration.tracking.grading import grade, transcribed, written_lines
+from calibration.tracking.matches import WatchedMatch
+from pi_companion.match.terms import Terms
+from pi_companion.rules import Position
+from pi_companion.rules.situation import Situation
+from pi_companion.simulator.customs import Customs
+from pi_companion.simulator.match_script import MatchScript
+from pi_companion.storage.transcripts import DoubtKind
+from pi_companion.tracking import weights
+from pi_companion.tracking.weights import Weights
+from tests.end_to_end.short_videos import EAGER_DOUBLERS, PLAIN
+from tests.tracking.observations import observations_of
+
+USUAL = Customs(dice_out_of_view=0, illegal_unnoticed=0)
+
+
+@cache
+def scripted(seed, length, turns, customs=USUAL):
+    script = MatchScript(seed, length, customs, turns)
+    return WatchedMatch(seed, script.truth, observations_of(script.actions))
+
+
+def only(match, is_kept):
+    return replace(match, observations=[each for each in match.observations if is_kept(each.seconds)])
+
+
+def positions(transcript):
+    return [turn.played.position for game in transcript.games for turn in game.turns]
+
+
+def kinds_of_doubt(transcript):
+    return [doubt.kind for doubt in transcript.doubts]
+
+
+def test_a_match_is_written_with_its_cube_and_results_and_no_question():
+    match = scripted(2, 5, 45)
+    tally, notes = grade(match.truth, transcribed(match, Weights()))
+    assert (notes, tally["questions"], tally["sure_turns"]) == ([], 0, 45)
+    assert tally["cube_actions_right"] > 0 < tally["results_right"]
+
+
+def test_a_video_that_starts_in_mid_game_loses_no_turn_and_its_first_position_is_in_doubt():
+    match = scripted(3, 5, 14, PLAIN)
+    plays = match.truth["games"][0]["entries"]
+    transcript = transcribed(only(match, lambda seconds: seconds > plays[8]["seconds"]), Weights())
+    assert positions(transcript) == [play["position"] for play in plays[9:]]
+    assert kinds_of_doubt(transcript) == [DoubtKind.POSITION, DoubtKind.RESULT]
+
+
+def test_a_start_that_is_given_brings_its_score_and_is_in_no_doubt():
+    match = scripted(3, 5, 14, PLAIN)
+    plays = match.truth["games"][0]["entries"]
+    start = Situation(Position.from_id(plays[8]["position"]), score=(1, 3), length=5)
+    terms = Terms(length=5, own_dice=True, start=start.xgid)
+    transcript = transcribed(only(match, lambda seconds: seconds > plays[8]["seconds"]), Weights(), terms)
+    assert positions(transcript) == [play["position"] for play in plays[9:]]
+    assert kinds_of_doubt(transcript) == [DoubtKind.RESULT]
+    assert transcript.match.games[0].score[plays[9]["player"]] == 1
+
+
+def test_turns_between_two_files_are_a_gap_that_is_in_doubt():
+    match = scripted(3, 5, 14, PLAIN)
+    plays = match.truth["games"][0]["entries"]
+    gap = only(match, lambda seconds: not plays[3]["seconds"] + 2 < seconds < plays[8]["seconds"])
+    transcript = transcribed(gap, Weights())
+    assert positions(transcript) == [play["position"] for play in plays[:4] + plays[9:]]
+    assert kinds_of_doubt(transcript) == [DoubtKind.POSITION, DoubtKind.RESULT]
+
+
+def test_a_pass_whose_cube_was_never_seen_leaves_the_result_in_doubt():
+    match = scripted(2, 5, 45)
+    blind = replace(match, observations=[msgspec.structs.replace(each, cube=None) for each in match.observations])
+    assert match.truth["games"][0]["ending"] == "passed"
+    assert next(line for line in written_lines(transcribed(blind, Weights())) if line.kind == "results").flagged
+
+
+def test_a_video_that_ends_on_a_long_lead_with_contact_leaves_the_match_in_doubt():
+    assert kinds_of_doubt(transcribed(scripted(3, 1, 14, PLAIN), Weights())) == [DoubtKind.RESULT]
+
+
+def test_a_last_result_that_leaves_the_match_unfinished_is_in_doubt():
+    match = scripted(97, 5, 4, EAGER_DOUBLERS)
+    passed = match.truth["games"][0]["entries"][-1]["seconds"]
+    transcript = transcribed(only(match, lambda seconds: seconds < passed + 10), Weights())
+    assert (transcript.match.points(0), kinds_of_doubt(transcript)) == (2, [DoubtKind.UNREAD])
+
+
+def test_a_cube_that_is_turned_again_where_it_lies_is_a_doubtful_beaver():
+    match = scripted(1, 0, 2, replace(EAGER_DOUBLERS, beaver=1, pace=1))
+    lines = [line for line in written_lines(transcribed(match, Weights())) if line.kind == "cube_actions"]
+    assert [(line.text, line.flagged) for line in lines] == [("double", False), ("take", False), ("beaver", True)]
+
+
+def test_a_wrong_turn_that_was_called_sure_is_counted():
+    match = scripted(3, 5, 14, PLAIN)
+    (game,) = match.truth["games"]
+    other = game | {"entries": [game["entries"][0] | {"dice": [6, 6]}, *game["entries"][1:]]}
+    tally, notes = grade(match.truth | {"games": [other]}, transcribed(match, Weights()))
+    assert (tally["turns_right"], tally["turns_wrong_unflagged"], tally["sure_turns_wrong"], len(notes)) == (
+        13,
+        1,
+        1,
+        1,
+    )
+
+
+def test_fitting_mends_a_weight_that_makes_needless_questions_and_writes_it(tmp_path):
+    too_wary = Weights(sure=13.0)
+    *_, (best, loss) = steps = list(fitting.fitted([scripted(3, 1, 3, PLAIN)], too_wary, ["sure"]))
+    assert best.sure < too_wary.sure
+    assert loss < steps[0][1]
+    fitting.write_weights(best, source := Path(shutil.copy(weights.__file__, tmp_path)))
+    changed = set(source.read_text().splitlines()) - set(Path(weights.__file__).read_text().splitlines())
+    assert changed == {f"    sure: float = {best.sure}"}
