@@ -113,6 +113,7 @@ class VideoReader:
     def _decoded(self, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
         try:
             for packet in self._container.demux(stream):
+                self.is_damaged |= packet.is_corrupt
                 try:
                     yield from stream.decode(packet)
                 except av.InvalidDataError:
