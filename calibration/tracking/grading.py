@@ -85,8 +85,8 @@ def grade(truth: dict[str, Any], transcript: Transcript) -> tuple[Counter[str], 
     # A match that is cut off is rightly said to stop before its end.
     tally["questions"] = len(transcript.doubts) - (truth["games"][-1]["winner"] is None)
     tally["sure_turns"] = sum(line.kind == "turns" and not line.flagged for line in written)
-    keys = ([(line.kind, line.text) for line in lines] for lines in (wanted, written))
-    for tag, first, end, start, stop in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    true_keys, keys = ([(line.kind, line.text) for line in lines] for lines in (wanted, written))
+    for tag, first, end, start, stop in SequenceMatcher(None, true_keys, keys, autojunk=False).get_opcodes():
         true, told = wanted[first:end], [line for line in written[start:stop] if line.kind != NO_ENTRY]
         if tag == "equal":
             tally.update(f"{line.kind}_right" for line in true)
