@@ -148,7 +148,8 @@ class _FaultFinder:
     def _opponent_changes(self) -> Points:
         expected = self.before.opponent
         for point in self._touched():
-            if expected[facing(point)] == 1 and not self.after.opponent[facing(point)]:
+            blot_is_gone = expected[facing(point)] == 1 and not self.after.opponent[facing(point)]
+            if blot_is_gone and (self.after.mover[point] or self.after.opponent[BAR] > expected[BAR]):
                 expected = shifted(expected, facing(point), BAR)
         return [renumbered(point) for point in range(BAR + 1) if expected[point] != self.after.opponent[point]]
 

@@ -48,6 +48,12 @@ def test_the_opponents_checker_is_put_back_too():
     assert set(violation.way_back) == {Correction(True, 5, 8), Correction(True, 5, 6), Correction(False, 18, 17)}
 
 
+def test_a_blot_that_was_only_pushed_aside_is_not_sought_on_the_bar():
+    start = position({13: 2}, {15: 1, 6: 2})
+    violation = find_violation(start, (3, 1), position({14: 1, 6: 2}, {13: 1, 9: 1}))
+    assert (violation.fault, set(violation.points)) == (Fault.OPPONENT_MOVED, {10, 11})
+
+
 @given(st.integers(0, 10_000), st.integers(0, 120))
 def test_any_board_is_either_legal_or_has_a_way_back(seed, turns):
     rng, start = random.Random(seed), played_into(seed, turns)
