@@ -49,8 +49,8 @@ def test_the_opponents_checker_is_put_back_too():
 
 
 def test_a_blot_that_was_only_pushed_aside_is_not_sought_on_the_bar():
-    start = position({13: 2}, {15: 1, 6: 2})
-    violation = find_violation(start, (3, 1), position({14: 1, 6: 2}, {13: 1, 9: 1}))
+    start = position({13: 1, 6: 1}, {15: 1, 6: 2})
+    violation = find_violation(start, (3, 1), position({14: 1, 6: 2}, {12: 1, 3: 1}))
     assert (violation.fault, set(violation.points)) == (Fault.OPPONENT_MOVED, {10, 11})
 
 
