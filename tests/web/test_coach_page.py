@@ -39,8 +39,9 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
 
     novice.open("Coach")
     novice.sees("Start the lesson: Doubles")
-    novice.page.get_by_label("Your name").fill("<b>Ann")
-    novice.page.get_by_role("button", name="Play the Pi").click()
+    novice.open("Play against the Pi")
+    novice.finds(novice.page.get_by_label("Your name")).fill("<b>Ann")
+    novice.press("Play the Pi")
     novice.press("Start the game")
     novice.reads("Coaching is on for <b>Ann, with GNU Backgammon")
     novice.moves((6, 2), (6, 3))

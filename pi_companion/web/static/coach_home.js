@@ -6,8 +6,10 @@ import { progressCard, pupilCard, pupilsView, usePupil } from "./coach_pupils.js
 import { h } from "./dom.js";
 import { post } from "./link.js";
 import { reviewCard, reviewView } from "./review.js";
-import { button, card, choice, field, form, line } from "./widgets.js";
+import { button, card, choice, field, footer, form, line, subpage } from "./widgets.js";
 import { _ } from "./words.js";
+
+const PLAY = "#/coach/play";
 
 const levels = () => ({
   off: _("No coaching"),
@@ -20,13 +22,14 @@ const strengths = () => ({ easy: _("Easy"), casual: _("Casual"), strong: _("Stro
 
 function nextStep(parts, { next }) {
   const primary = { class: "primary" };
-  let start = h("a.button.primary", { href: "#/coach/play" }, next.title);
+  const game = (next.lesson || next.position) && h("a.button", { href: PLAY }, _("Play against the Pi"));
+  let start = h("a.button.primary", { href: PLAY }, next.title);
   if (next.lesson) {
     start = h("a.button.primary", { href: `#/coach/lesson/${next.lesson}` }, _("Start the lesson: {title}", next));
   } else if (next.position) {
     start = button(next.title, () => begin(parts, "coach/study", { name: next.position }), primary);
   }
-  return card(_("Next for you"), h("p", next.why), start);
+  return card(_("Next for you"), h("p", next.why), start, game);
 }
 
 /** Whoever gives a name here becomes the pupil. A guest's lessons go with them, if the name is new. */
@@ -50,7 +53,8 @@ function againstThePi(parts, learner) {
   };
   const name = learner.isGuest ? "" : learner.pupil;
   const usualLevel = learner.knowsNotation ? "improver" : "beginner";
-  return card(
+  return subpage(
+    "#/coach",
     _("Play against the Pi"),
     form(
       start,
@@ -62,7 +66,7 @@ function againstThePi(parts, learner) {
       ),
       field(_("Length"), choice({ name: "kind" }, kinds, terms.pi ? terms.length : "")),
       field(_("Coaching"), choice({ name: "level" }, levels(), terms.pi ? terms.coaching[0] : usualLevel)),
-      h("button.primary", _("Play the Pi")),
+      footer(h("button.primary", _("Play the Pi"))),
     ),
   );
 }
@@ -91,7 +95,7 @@ function home(parts, learner) {
     h("div", learner && [pupilCard(learner), nextStep(parts, learner), lessonCards(learner)]),
     h(
       "div",
-      learner && [againstThePi(parts, learner), progressCard(parts, learner)],
+      learner && progressCard(parts, learner),
       reviewCard(parts),
       anyPosition(),
       coaching(parts),
@@ -112,7 +116,7 @@ export function render(parts, [view, ...words]) {
     lesson: () => lessonView(parts, learner, words[0]),
     pupils: () => pupilsView(learner),
     position: () => positionView(learner),
-    play: () => h("div.narrow", againstThePi(parts, learner)),
+    play: () => againstThePi(parts, learner),
   };
   if (!Object.hasOwn(views, view)) return home(parts, learner);
   return learner && views[view]();
