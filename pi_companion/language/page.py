@@ -102,7 +102,7 @@ def instruction(status: Status, *, has_camera: bool) -> str:
             won = game.cube.worth(game.resignation.level, jacoby=status.terms.jacoby)
             return _("Accept, and win {points} now. Or refuse, and play on.", points=points(won))
         case Phase.GAME_OVER:
-            return _("To play again, set the checkers up as at the start.")
+            return _("For the next game, set the checkers up as at the start.")
     return ""
 
 
