@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from pi_companion.board.layout import BAR_PLACE
 from pi_companion.hardware.cameras.absent import NO_CAMERA
+from pi_companion.hardware.cameras.browser import NOT_STARTED
 from pi_companion.hardware.cameras.health import CAMERA_BACK
 from pi_companion.language import page
 from pi_companion.language.coach_set_up import next_place
@@ -87,6 +88,9 @@ class News:
         for message in messages:
             if message == notices.CameraAdvice(NO_CAMERA):
                 self.has_camera = False
+                continue
+            if message == notices.CameraTrouble(NOT_STARTED):
+                # It sends people to the page, which has a button for this.
                 continue
             self._recent.append(_Said(message, status, step, self._events))
             if isinstance(message, say.IllegalPlay | say.Question):

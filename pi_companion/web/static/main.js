@@ -1,5 +1,5 @@
 // The frame round the views. Each part's module may export `views`: { path, label(), icon, render(parts, words) }.
-// A view with `inTabs: false` is reached only by links.
+// A view with `inTabs: false` is reached by links, and counts as a page of Set-up.
 
 import { h, patch } from "./dom.js";
 import { connect, page, post } from "./link.js";
@@ -23,6 +23,7 @@ function frame() {
   const more = moreView(further);
   const [path, ...words] = route();
   const view = [...views, more].find((each) => each.path === path) ?? tabbed[0];
+  const currentTab = view.inTabs === false ? tabbed.find((each) => each.path === "set-up") : view;
   const content = view.render(state.parts, words);
   const openSheet = sheet(state.parts);
   const inert = Boolean(openSheet);
@@ -33,7 +34,7 @@ function frame() {
       "header.top",
       { inert },
       h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "pi-companion"),
-      state.paired ? tabs(tabbed, further, more, view) : h("a.button", { href: "pair.html" }, _("Pair")),
+      state.paired ? tabs(tabbed, further, more, currentTab) : h("a.button", { href: "pair.html" }, _("Pair")),
     ),
     h("div.alerts", { role: "alert" }, !online && h("p.offline", _("Reconnecting…")), error && h("p", error)),
     h("main", { key: view.path, inert }, content),

@@ -103,7 +103,12 @@ function invitation({ isPhone, connected }) {
   if (connected) {
     return [
       line("good", _("The camera is connected.")),
-      h("div.row", h("a.button.primary", { href: "#/table" }, _("To the table")), useThis(_("Use this one instead"))),
+      h(
+        "div.row",
+        h("a.button.primary", { href: "#/table" }, _("To the table")),
+        h("a.button", { href: "#/set-up/camera" }, _("Aim the camera")),
+      ),
+      h("div.row", useThis(_("Use this device as the camera"))),
     ];
   }
   if (!isPhone) {
@@ -126,9 +131,18 @@ function invitation({ isPhone, connected }) {
   ];
 }
 
-export function onTable({ sender }) {
+/** Before a game, connecting the camera is the next thing to do. In a game, a banner says that it is missing. */
+const isNextStep = ({ sender, table }) => !sender.connected && !sending.on && table.phase === "setting_up";
+
+export function atTable(parts) {
+  if (!isNextStep(parts)) return null;
+  const label = _("Connect the camera");
+  return { actions: [{ label, onclick: () => (location.hash = VIEW), primary: true }] };
+}
+
+export function onTable(parts) {
   begin();
-  if (sender.connected) return null;
+  if (parts.sender.connected || isNextStep(parts)) return null;
   const words = sending.on ? sending.trouble || _("Starting the camera…") : _("No camera is connected.");
   return h("a.device-banner", { href: VIEW }, h("span", words), h("strong", _("Connect it")));
 }
