@@ -166,9 +166,11 @@ def _sound(card: str | None) -> Check:
     if _output(speaker.PROGRAM, "--version") is None:
         return Check("sound", False, _("There is no speech. Run: sudo apt install espeak-ng alsa-utils"))
     if _output(*on_card(card, "aplay", "--quiet", "--format=cd", "--samples=4410", "/dev/zero")) is None:
-        return Check(
-            "sound", False, _("The sound card does not play. Plug in a USB speaker, and choose it on the page.")
+        advice = _(
+            "The sound card does not play. Tap Voice to let a phone speak, or plug in a USB speaker and choose it on "
+            "the page."
         )
+        return Check("sound", False, advice)
     return Check("sound", True, _("The sound card plays."))
 
 
