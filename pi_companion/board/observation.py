@@ -21,6 +21,8 @@ class Touch(IntEnum):
     """Its pixels differ, as under a shadow, but each checker lies where it lay."""
     UNCLEAR = 2
     TOUCHED = 3
+    SHADED = 4
+    """The same checkers, in a picture with a hand in it. The next picture is compared with the one before this."""
 
 
 class Checkers(Value):

@@ -83,10 +83,12 @@ class Referee:
             state.tracking.set_up(glance.orientation, state.game.board, glance.observation)
             return
         state.tracking.keep_up(state.match)
-        state.tracking.glance(glance.observation)
-        if glance.roller:
+        if glance.roller and glance.observation:
+            state.tracking.tracker.signs.observe(glance.observation)
             rolling.roll_in_picture(state, glance.roller)
-        elif glance.compares:
+            return
+        state.tracking.glance(glance.observation)
+        if glance.compares:
             undo.compare(state)
 
     def _dispatch(self, event: Event) -> None:

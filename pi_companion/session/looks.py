@@ -102,7 +102,7 @@ class Looks:
 
     def glance(self, seconds: float, roller: Side | None = None) -> VisionResult:
         """A look that asks for no verdict: for a player's roll, or else for how the board stands."""
-        taken, observation = self._observe(seconds, Reads.DICE if roller else Reads.CHECKERS)
+        taken, observation = self._observe(seconds, Reads.ONLY_DICE if roller else Reads.CHECKERS)
         event = events.Glanced(observation, compares=roller is None, roller=roller)
         return replace(taken, event=event if observation else None, notice=None)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_companion.arrays import Array
 from pi_companion.board.layout import BAR_PLACE, FULL_ROW
-from pi_companion.board.observation import Checkers
+from pi_companion.board.observation import Checkers, Touch
 from pi_companion.board.orientation import Orientation
 from pi_companion.rules import Position
 from pi_companion.rules.moves import CHECKERS
@@ -60,6 +60,8 @@ class Memory:
     full: Array
     unchanged: Array
     """The evidence that no checker has come or gone since then. It is negative for a place that was handled."""
+    unchanged_before_shade: Array
+    """The same, without what the latest look lost to a shadow that may pass."""
     disputed: Array
     """Where the picture contradicted a position that the players stated. Either may have been wrong."""
     beside: int | None = None
@@ -68,14 +70,18 @@ class Memory:
     @classmethod
     def blank(cls) -> "Memory":
         nothing, nowhere = np.zeros((len(PLACES), 2), int), np.zeros(len(PLACES), bool)
-        return cls(nothing, nowhere, nothing, nowhere, np.full(len(PLACES), np.inf), nowhere)
+        unchanged = np.full(len(PLACES), np.inf)
+        return cls(nothing, nowhere, nothing, nowhere, unchanged, unchanged, nowhere)
 
     def after_look(self, checkers: Checkers, weights: Weights) -> "Memory":
-        by_touch = np.array([weights.untouched_changed, weights.same_checkers_changed, 0, -weights.tidied])
+        same = weights.same_checkers_changed
+        by_touch = np.array([weights.untouched_changed, same, 0, -weights.tidied, same])
         tidy_chance = np.exp(-weights.pile_tidied)
         in_pile = np.log(1 - tidy_chance + tidy_chance * np.exp(checkers.handled)) - checkers.handled
-        unchanged = np.where(checkers.full, in_pile, by_touch[checkers.touch])
-        return replace(self, unchanged=np.where(checkers.hidden, self.unchanged, np.minimum(self.unchanged, unchanged)))
+        before, by_look = self.unchanged_before_shade, np.where(checkers.full, in_pile, by_touch[checkers.touch])
+        unchanged = np.where(checkers.hidden, before, np.minimum(before, by_look))
+        lasting = np.where(checkers.touch == Touch.SHADED, before, unchanged)
+        return replace(self, unchanged=unchanged, unchanged_before_shade=lasting)
 
     def showing(self, board: Array, checkers: Checkers) -> "Memory":
         """After a turn whose result these checkers show."""
@@ -86,6 +92,7 @@ class Memory:
             np.where(seen[:, None], board - checkers.counts, self.unseen),
             np.where(seen, checkers.full, self.full),
             np.where(seen, np.inf, self.unchanged),
+            np.where(seen, np.inf, self.unchanged_before_shade),
             self.disputed & ~seen,
             checkers.beside,
         )
@@ -98,7 +105,8 @@ class Memory:
         piles = (board >= FULL_ROW) & self.known[:, None]
         unseen = np.where(piles, board - np.clip(self.counts - self.unseen, FULL_ROW, board), 0)
         known = np.asarray(piles.any(axis=1))
-        return Memory(board, known, unseen, known, np.zeros(len(PLACES)), np.zeros(len(PLACES), bool))
+        no_evidence = np.zeros(len(PLACES))
+        return Memory(board, known, unseen, known, no_evidence, no_evidence, np.zeros(len(PLACES), bool))
 
     def contradicted(self, board: Array, checkers: Checkers, weights: Weights) -> Array:
         """The places in view that plainly hold other counts, but for a misreading that has been overruled."""

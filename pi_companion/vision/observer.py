@@ -1,6 +1,7 @@
 """Makes an Observation of each picture of one table. It learns from pictures alone, and never hears a verdict."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from enum import Enum, auto
 from functools import cached_property, partial
 from math import dist
@@ -24,12 +25,14 @@ MAX_LOOKS_WITHOUT_CUBE = 12
 
 
 class Reads(Enum):
-    """What a look reads. Each costs more than the one before."""
+    """What a look reads."""
 
     CHECKERS = auto()
     DICE = auto()
     """The checkers and the dice."""
     EVERYTHING = auto()
+    ONLY_DICE = auto()
+    """The picture is given for a roll alone, so the next one's checkers are compared with the one before it."""
 
 
 class Observer:
@@ -63,7 +66,7 @@ class Observer:
         self, picture: Picture, seconds: float, moving: Sequence[Outline] = (), *, reads: Reads = Reads.CHECKERS
     ) -> Observation | None:
         """None if the board is not to be seen. What lies within the `moving` outlines counts as hidden."""
-        reader = self._checkers
+        reader = copy(self._checkers) if reads is Reads.ONLY_DICE else self._checkers
         if reader is None:
             return None
         earlier_spots = reader.checker_spots
@@ -72,7 +75,7 @@ class Observer:
             return None
         self._last_id += 1
         # Hands-free play has many more looks, and later pictures settle its piles.
-        if reads is not Reads.EVERYTHING and may_leave_a_pile(checkers):
+        if reads in (Reads.CHECKERS, Reads.DICE) and may_leave_a_pile(checkers):
             checkers = replace(checkers, beside=self._borne_off.count(picture, reader.latest))
         spots = np.concatenate([earlier_spots, reader.checker_spots])
         read_dice = partial(self._read_dice, picture, reader.latest, spots, reader.covers)

@@ -18,6 +18,8 @@ MAX_SECOND_DIAMETERS = 2.2
 FIRST_DIAMETERS_SPREAD = 0.35
 COVERED_LOG_RATIO = 0.2
 """Between the colours at the two ends of a face, beyond twice what is usual on this board."""
+MAX_TWIN_LOG_RATIO = 0.7
+"""Between the colours of two checkers of one side, one of them in the shade of the wall."""
 IN_ROW_NATS = 4.0
 """For a faint detection, if a row begins just beyond it."""
 MAX_HIDDEN_CHANCE = 0.97
@@ -67,7 +69,9 @@ def near_wall(flat: Picture, flattener: Flattener, faces: Array, logits: Array, 
         return no_wall
 
     for each in np.flatnonzero(is_first):
-        likest = whole[np.linalg.norm(inner[whole] - inner[each], axis=1).argmin()]
+        distances = np.linalg.norm(inner[whole] - inner[each], axis=1)
+        # Late in a bear-off, every whole face may be of the other side.
+        likest = whole[distances.argmin()] if distances.min() < MAX_TWIN_LOG_RATIO else each
         twins[each] = seconds.get(columns[each], likest)
     first_place = COLUMNS if end > 0 else 0
     for column, second in headless.items():

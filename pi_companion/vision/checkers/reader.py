@@ -75,8 +75,12 @@ class CheckerReader:
             self._is_first = False
             checkers = msgspec.structs.replace(checkers, touch=np.full(PLACES, Touch.UNCLEAR), handled=np.zeros(PLACES))
         self._clear = None if checkers.hidden.any() else checkers
+        if checkers.hidden.any() and not moving:
+            # Each picture that is kept to compare with costs time, which a table that is watched cannot spare.
+            checkers.touch[(checkers.touch == Touch.SAME_CHECKERS) & ~checkers.full] = Touch.SHADED
+        passed_over = checkers.hidden | (checkers.touch == Touch.SHADED)
         self._last_in_view = [
-            old if hidden else self.latest for old, hidden in zip(self._last_in_view, checkers.hidden, strict=True)
+            old if is_kept else self.latest for old, is_kept in zip(self._last_in_view, passed_over, strict=True)
         ]
         if self._clear:
             self._exemplars = _exemplars(self.latest) or self._exemplars
@@ -106,7 +110,8 @@ class CheckerReader:
             columns = columns or compared
             for column, values in zip(columns, compared, strict=True):
                 column[places] = values[places]
-        return Checkers(*columns)
+        costs, counts, hidden, full, touch, handled = columns
+        return Checkers(costs, counts, hidden, full, touch, handled)
 
 
 def _exemplars(detections: Detections) -> Exemplars | None:
