@@ -1,6 +1,7 @@
 """A tournament's draw. Its fixtures and standings follow from the draw and the results alone."""
 
 import random
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -27,6 +28,12 @@ class Format(StrEnum):
 
 
 MAX_PLAYERS = {Format.KNOCKOUT: 128, Format.ROUND_ROBIN: 24}
+
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_LIST_MARK = re.compile(
+    r"^(?:[-*\u2013\u2014](?: |$)|[•·◦▪●‣] ?|\(?\d{1,3} ?[.):](?!\d) ?|#\d{1,3}[.:]? |\d{1,3} [-\u2013] )"
+)
+_BARE_NUMBER = re.compile(r"^\d{1,3}(?: |[,;] ?)")
 
 
 class Tournament(Value):
@@ -65,10 +72,18 @@ class Standing(Value):
     lost: int
 
 
+def _listed_names(text: str) -> list[str]:
+    """The lines of a pasted list, without its bullets, its numbering and the commas at their ends."""
+    pasted = _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).splitlines()
+    lines = [line for each in pasted if (line := without_controls(" ".join(each.split())).strip(" ,;"))]
+    # A number with no stop after it may begin a name, unless every line has one.
+    is_bare = all(_BARE_NUMBER.match(line) and not _LIST_MARK.match(line) for line in lines)
+    return [name for line in lines if (name := (_BARE_NUMBER if is_bare else _LIST_MARK).sub("", line))]
+
+
 def drawn_players(text: str, kind: Format, rng: random.Random) -> tuple[str, ...]:
     """The names in a text that has one a line, in a random order."""
-    lines = unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").splitlines()
-    names = [name for line in lines if (name := without_controls(" ".join(line.split())))]
+    names = _listed_names(text)
     if not 2 <= len(names) <= MAX_PLAYERS[kind]:
         raise InputError(_("Give from 2 to {most} names, one a line.", most=MAX_PLAYERS[kind]))
     uses = Counter(name.casefold() for name in names)

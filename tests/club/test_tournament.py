@@ -44,14 +44,39 @@ def test_players_with_as_many_wins_share_a_place():
     assert [(line.place, line.won) for line in standings(tournament, winners)] == [(1, 2), (1, 2), (1, 2), (4, 0)]
 
 
-def test_a_pasted_list_gives_the_same_players_as_a_clean_one():
-    pasted = "\ufeffAnn\xa0Lee \r\n\r\n\tVa\u0308ino\u0308\u200b\rBob\n"
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "\ufeffAnn\xa0Lee \r\n\r\n\tVa\u0308ino\u0308\u200b\rBob\n",
+        "1. Ann Lee\n2.Väinö\n10) Bob\n11.\n12.",
+        "1.\u2060 \u2060Ann Lee\n(2) Väinö\nBob",
+        "#1 Ann Lee\n2: Väinö\n3 - Bob",
+        "1 - Ann Lee\n2 - Väinö\n3 - Bob",
+        "1\tAnn Lee\n2\tVäinö\n3\tBob",
+        "1,Ann Lee\n2,Väinö\n3,Bob",
+        "- Ann Lee\n•Väinö\n* Bob\n-",
+        "Ann Lee,\nVäinö;\nBob",
+    ],
+)
+def test_a_pasted_list_gives_the_same_players_as_a_clean_one(pasted):
     assert sorted(drawn_players(pasted, Format.KNOCKOUT, random.Random(0))) == ["Ann Lee", "Bob", "Väinö"]
 
 
 @pytest.mark.parametrize(
+    "names", [["1", "2", "3"], ["50 Pips", "2Fast", "3.14", "J. Lee", "Lee, Ann", "A/B + C#", "*Z*"]]
+)
+def test_what_only_looks_like_numbering_stays_in_a_name(names):
+    assert set(drawn_players("\n".join(names), Format.KNOCKOUT, random.Random(0))) == set(names)
+
+
+@pytest.mark.parametrize(
     ("names", "cause"),
-    [("Ann", "from 2 to 24"), ("Ann\nBob\nann ", "twice"), ("Ann\n" + "x" * 41, "1 to 40"), ("x\n" * 25, "to 24")],
+    [
+        ("Ann", "from 2 to 24"),
+        ("1. Ann\n2. Bob\n3. ann ", "twice"),
+        ("Ann\n" + "x" * 41, "1 to 40"),
+        ("x\n" * 25, "to 24"),
+    ],
 )
 def test_a_list_that_cannot_be_drawn_is_refused_with_its_cause(names, cause):
     with pytest.raises(InputError, match=cause):
