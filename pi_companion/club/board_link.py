@@ -129,8 +129,9 @@ class BoardLink:
 
     def _link_changed(self, link: Link) -> None:
         if link is Link.CONNECTED and self._connection:
+            # Another board may have used this name meanwhile, and then the club takes the last run to be over.
+            self._run, self._sequence, self._published = secrets.token_hex(8), 0, None
             # The state goes first, so that the club never takes a board for free on the strength of an old one.
-            self._published = None
             self._publish_state()
             self._publish(Topic.ONLINE, ONLINE)
 

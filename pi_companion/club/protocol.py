@@ -54,7 +54,7 @@ class BoardState(_Message, kw_only=True):
     """How things stand at a board. `light` and `active` are indexes in `names`, and `position` has light on roll."""
 
     run: _Word
-    """It is new at each start of the board, and `sequence` counts up within it."""
+    """It is new each time that the board connects, and `sequence` counts up within it."""
     sequence: _Count
     phase: _Word
     playing: bool

@@ -5,9 +5,11 @@ import pytest
 from msgspec.structs import replace
 
 from pi_companion.club.board_link import BoardLink
+from pi_companion.club.club import Club
 from pi_companion.club.connection import Link
 from pi_companion.club.outbox import Outbox
-from pi_companion.club.protocol import NextMatch
+from pi_companion.club.protocol import Help, NextMatch
+from pi_companion.club.store import Store
 from pi_companion.errors import InputError
 from pi_companion.match.terms import Seat
 from pi_companion.messages import announcements as say
@@ -159,6 +161,17 @@ def test_a_call_for_the_director_stands_until_play_goes_on(broker, table):
     until(lambda: viewer.on("/state") and viewer.on("/state")[-1]["help"] == "called")
     table.show(table.game.position.legal_plays(table.game.dice)[0].result)
     until(lambda: viewer.on("/state")[-1]["help"] is None)
+
+
+def test_a_board_is_heard_again_after_another_was_given_its_line_by_mistake(broker, table, tmp_path):
+    with closing(Store(tmp_path / "club")) as store, closing(Club(store, broker.users.address("club"))) as club:
+        board = until(lambda: club.boards.get("table-1"))
+        first_run = until(lambda: board.state).run
+        with closing(LinkedTable(tmp_path / "other.json").link) as other:
+            other.connect(broker.users.address("table-1"))
+            until(lambda: board.state.run != first_run)
+        table.link.call_director(on=True)
+        until(lambda: board.online and board.state.help is Help.CALLED)
 
 
 @pytest.mark.parametrize("changes", [{"password": "wrong"}, {"user": None, "password": None}])
