@@ -64,6 +64,10 @@ class BoardLink:
         return connection.link if (connection := self._connection) else Link.NONE
 
     @property
+    def keeps_breaking(self) -> bool:
+        return bool((connection := self._connection) and connection.keeps_breaking)
+
+    @property
     def offer(self) -> NextMatch | None:
         """The club's next match, if the players could start it now."""
         offer, status = self._next, self._status

@@ -1,6 +1,7 @@
 """One MQTT client, which connects in the background and keeps trying."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
@@ -17,6 +18,9 @@ KEEP_ALIVE_SECONDS = 15
 MAX_RETRY_SECONDS = 4
 SESSION_SECONDS = 24 * 3600
 FAREWELL_SECONDS = 1.0
+BRIEF_SECONDS = 10.0
+BRIEF_CONNECTIONS = 2
+"""Two clients with one ID keep throwing each other off, and Mosquitto gives no reason. So many in a row suggest it."""
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +50,7 @@ class Connection:
     ) -> None:
         """`subscriptions` has each topic's QoS. `will` is published and retained when this client goes, in any way."""
         self.link = Link.CONNECTING
+        self._connected_at, self._brief_connections = 0.0, 0
         self._address, self._subscriptions, self._on_change, self._will = address, subscriptions, on_change, will
         self._client = client = Client(CallbackAPIVersion.VERSION2, client_id, protocol=MQTTv5)
         # A callback's failure must not end the client's thread.
@@ -62,6 +67,11 @@ class Connection:
         client.on_publish = lambda _client, _data, number, reason, _: (
             None if reason.is_failure else on_delivered(number)
         )
+
+    @property
+    def keeps_breaking(self) -> bool:
+        """Whether the latest connections were all brief, as when another client has the same ID."""
+        return self._brief_connections >= BRIEF_CONNECTIONS and self._is_recent()
 
     def open(self) -> None:
         # The broker holds messages of QoS 1 for as long as the session lasts.
@@ -85,11 +95,15 @@ class Connection:
         client.on_disconnect = client.on_message = client.on_publish = None
         self._hang_up()
 
+    def _is_recent(self) -> bool:
+        return time.monotonic() < self._connected_at + BRIEF_SECONDS
+
     def _hang_up(self) -> None:
         self._client.disconnect()
 
     def _answered(self, reason: ReasonCode) -> None:
         if not reason.is_failure:
+            self._connected_at = time.monotonic()
             self._client.subscribe(list(self._subscriptions.items()))
             self._change(Link.CONNECTED)
         elif self.link is not Link.REFUSED:
@@ -98,7 +112,11 @@ class Connection:
 
     def _lost(self) -> None:
         if self.link is Link.CONNECTED:
-            log.warning("The broker at %r is away. Results wait until it is back.", self._address)
+            self._brief_connections = self._brief_connections + 1 if self._is_recent() else 0
+            if not self.keeps_breaking:
+                log.warning("The broker at %r is away. Results wait until it is back.", self._address)
+            elif self._brief_connections == BRIEF_CONNECTIONS:
+                log.warning("The connection to %r keeps breaking. Is the same line in use elsewhere?", self._address)
             self._change(Link.CONNECTING)
 
     def _change(self, link: Link) -> None:

@@ -46,6 +46,7 @@ class ClubLink(Part):
         link, address = self._link, self._link.address
         return {
             "link": link.link,
+            "keeps_breaking": link.keeps_breaking,
             "broker": address and {"host": address.host, "port": address.port, "board": address.board},
             "offer": to_builtins(link.offer),
             "called": link.help is Help.CALLED,

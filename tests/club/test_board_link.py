@@ -167,9 +167,11 @@ def test_a_board_is_heard_again_after_another_was_given_its_line_by_mistake(brok
     with closing(Store(tmp_path / "club")) as store, closing(Club(store, broker.users.address("club"))) as club:
         board = until(lambda: club.boards.get("table-1"))
         first_run = until(lambda: board.state).run
+        assert not table.link.keeps_breaking
         with closing(LinkedTable(tmp_path / "other.json").link) as other:
             other.connect(broker.users.address("table-1"))
             until(lambda: board.state.run != first_run)
+            until(lambda: other.keeps_breaking)
         table.link.call_director(on=True)
         until(lambda: board.online and board.state.help is Help.CALLED)
 

@@ -21,19 +21,20 @@ export function afterVerdict({ club_link: { link, called } }) {
   return link !== "none" && button(label, call);
 }
 
-function render({ club_link: { link, broker } }) {
+function render({ club_link: { link, broker, keeps_breaking } }) {
   const lines = {
     none: ["plain", _("This board publishes nothing.")],
     connecting: ["doubt", _("{host} does not answer yet. Play goes on, and results wait.", broker ?? {})],
     connected: ["good", _("Connected to {host} as {board}.", broker ?? {})],
     refused: ["bad", _("{host} refuses the user or the password.", broker ?? {})],
   };
+  const shared = ["bad", _("The connection keeps breaking. Was another board given the line of {board}?", broker ?? {})];
   const placeholder = "mqtt://table-1:password@192.168.1.20:1884";
   const attrs = { name: "broker", placeholder, required: true, autocomplete: "off", autocapitalize: "none" };
   return subpage(
     "#/set-up",
     _("Club and MQTT"),
-    h("div", { role: "status" }, line(...lines[link])),
+    h("div", { role: "status" }, line(...(keeps_breaking ? shared : lines[link]))),
     h("p.note", _("With a broker, this board publishes names, positions and finished matches, but never a picture.")),
     form(
       (values) => post("broker", values),
