@@ -115,7 +115,7 @@ class Club:
                     schedule.take_result(name, result, self._begun())
             return
         board = self.boards.get(name, Board())
-        was_idle = board.is_idle
+        was = board.online, board.is_idle
         if topic is Topic.STATE:
             _take_state(board, decode(payload, BoardState))
         elif payload in (ONLINE, OFFLINE):
@@ -123,7 +123,7 @@ class Club:
         else:
             raise DroppedError("it is malformed")
         self.boards[name] = board
-        if board.is_idle != was_idle or name not in self._sent:
+        if (board.online, board.is_idle) != was or name not in self._sent:
             self._assign()
 
     def _link_changed(self, link: Link) -> None:
@@ -150,7 +150,8 @@ class Club:
     def _assign(self) -> None:
         """Gives fixtures to the free boards, and tells each board whose next match is not what it was last told."""
         if self.schedule:
-            self.schedule.assign(name for name, board in self.boards_in_order() if board.is_idle)
+            idle = [name for name, board in self.boards_in_order() if board.is_idle]
+            self.schedule.assign(idle, is_only_board=sum(board.online for board in self.boards.values()) == 1)
             self.next_matches = self.schedule.next_matches()
         if self._connection is None or self.link is not Link.CONNECTED:
             return

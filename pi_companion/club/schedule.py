@@ -19,6 +19,7 @@ class Schedule:
         self.number, self.tournament, self._store = number, tournament, store
         self.entries = store.entries(number)
         self.fixtures = fixtures(tournament, self.winners)
+        self._taken_from: dict[str, str] = {}
 
     @property
     def winners(self) -> dict[str, int]:
@@ -47,15 +48,22 @@ class Schedule:
             if entry.board
         }
 
-    def assign(self, idle_boards: Iterable[str]) -> None:
-        """Gives each of these boards, unless it has one, the first fixture whose players are both free."""
+    def assign(self, idle_boards: Iterable[str], *, is_only_board: bool) -> None:
+        """Gives each of these boards, unless it has one, the first fixture whose players are both free.
+
+        A fixture goes back to the board that the director took it from only if the club has no other.
+        """
         under_way = self._under_way()
         taken = {entry.board for _fixture, entry in under_way}
         free = [board for board in idle_boards if board not in taken]
         busy = {player for fixture, _entry in under_way for player in fixture.players}
         for fixture in self.fixtures:
             if free and fixture.is_known and fixture.key not in self.entries and busy.isdisjoint(fixture.players):
-                self._put(fixture, Entry(free.pop(0), secrets.token_hex(8)))
+                allowed = (board for board in free if is_only_board or board != self._taken_from.get(fixture.key))
+                if board := next(allowed, None):
+                    free.remove(board)
+                    self._put(fixture, Entry(board, secrets.token_hex(8)))
+                # Its players are kept for it, so that their next match does not take them to that same board.
                 busy.update(fixture.players)
 
     def take_result(self, board: str, result: MatchResult, begun: Set[str]) -> None:
@@ -92,7 +100,11 @@ class Schedule:
 
     def reopen(self, key: str, begun: Set[str], *, without_device: bool) -> None:
         """Takes a fixture from its board and clears its result. It goes to a free board, or to one with no device."""
+        entry = self.entries.get(key)
         self._change(self._fixture(key), Entry() if without_device else None, begun)
+        self._taken_from.pop(key, None)
+        if entry and entry.board and entry.winner is None:
+            self._taken_from[key] = entry.board
 
     def _fixture(self, key: str) -> Fixture:
         for fixture in self.fixtures:

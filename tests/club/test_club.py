@@ -129,6 +129,19 @@ def test_a_fixture_leaves_a_dead_board_for_a_free_one_or_for_one_with_no_device(
     assert pairs(club) == {"two": ("Bob", "Cy")}
 
 
+def test_a_fixture_that_is_sent_away_waits_for_another_board_unless_there_is_none(club):
+    key = club.schedule.fixtures[0].key
+    club.reopen(key, without_device=False)
+    assert pairs(club) == {"two": ("Bob", "Cy")}
+    finish(club, "two")
+    assert pairs(club) == {"two": ("Ann", "Di")}
+    say(club, "one", 2, playing=True)
+    club.reopen(key, without_device=False)
+    assert pairs(club) == {}
+    club.hear("pi-companion/one/online", b"offline")
+    assert pairs(club) == {"two": ("Ann", "Di")}
+
+
 def test_a_corrected_result_redraws_the_next_match_until_that_has_begun(club):
     key = club.schedule.fixtures[0].key
     finish(club, "one")
