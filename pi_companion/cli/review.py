@@ -144,11 +144,11 @@ def _lines(found: dict[str, Any], *, every_mistake: bool, every_turn: bool, in_w
 
 def _player_line(player: dict[str, Any]) -> str:
     luck = f"luck {player['luck']:+.2f}"
-    if not player["decisions"]:
+    if not player["pr_decisions"]:
         return f"{player['name']}: {luck}"
     parts = (("checker play", player["checker"]), ("cube", player["cube"]))
-    split = ", ".join(f"{name} {part['pr']:.1f}" for name, part in parts if part["decisions"])
-    return f"{player['name']}: PR {player['pr']:.1f} over {player['decisions']} decisions ({split}), {luck}"
+    split = ", ".join(f"{name} {part['pr']:.1f}" for name, part in parts if part["pr_decisions"])
+    return f"{player['name']}: PR {player['pr']:.1f} over {player['pr_decisions']} decisions ({split}), {luck}"
 
 
 def _turn_line(turn: dict[str, Any]) -> str:

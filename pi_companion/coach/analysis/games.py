@@ -21,6 +21,8 @@ OBVIOUS_NO_DOUBLE_EQUITY = 0.2
 """Not doubling is obvious if it is better than doubling by this much."""
 HOPELESS_EQUITY = -0.9
 """Not doubling is also obvious for a player who is this far behind."""
+CLOSE_CUBE_EQUITY = 0.16
+"""The error rate takes a roll for a choice if doubling was this near to being right."""
 
 
 class RatedPlay(Value):
@@ -49,6 +51,8 @@ class Step(Value):
     loss: float = 0.0
     counts: bool = False
     """Whether the decision was neither forced nor obvious."""
+    choices: int = 0
+    """What the error rate counts, obvious or not: a cube action, a play with a choice, and a close cube before it."""
 
     @property
     def state(self) -> MatchState:
@@ -102,6 +106,8 @@ def _turn_steps(evaluator: Evaluator, step: Step, state: MatchState, play: Play 
         no_double = _cube_step(evaluator, structs.replace(step, xgid=unrolled.xgid), unrolled, CubeChoice.ROLL)
         if no_double.counts:
             yield no_double
+        else:
+            step = structs.replace(step, choices=no_double.choices)
 
     wins, average = evaluator.before_roll(state)
     luck = 0.0
@@ -118,7 +124,8 @@ def _with_alternatives(engine: Gnubg, step: Step, state: MatchState, play: Play)
         return step
     found = replace(engine, thorough=True).compare(state, state.dice, play, ALTERNATIVES)
     counts = found.loss > 0 or found.spread >= EQUAL_EQUITY
-    return structs.replace(step, alternatives=tuple(map(_rated, found.options)), loss=found.loss, counts=counts)
+    alternatives = tuple(map(_rated, found.options))
+    return structs.replace(step, alternatives=alternatives, loss=found.loss, counts=counts, choices=step.choices + 1)
 
 
 def _rated(option: Option) -> RatedPlay:
@@ -130,7 +137,9 @@ def _cube_step(evaluator: Evaluator, step: Step, state: MatchState, made: CubeCh
         return structs.replace(step, cube=made)
     evaluation = evaluator.evaluate(state)
     counts = made is not CubeChoice.ROLL or not _is_obvious_no_double(evaluation)
-    return structs.replace(step, cube=made, evaluation=evaluation, loss=evaluation.loss(made), counts=counts)
+    is_choice = made is not CubeChoice.ROLL or evaluation.no_double - evaluation.doubled < CLOSE_CUBE_EQUITY
+    loss = evaluation.loss(made)
+    return structs.replace(step, cube=made, evaluation=evaluation, loss=loss, counts=counts, choices=int(is_choice))
 
 
 def _is_obvious_no_double(evaluation: Evaluation) -> bool:

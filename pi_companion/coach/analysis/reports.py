@@ -47,6 +47,7 @@ def _player_fields(review: Review, seat: int) -> dict[str, Any]:
     return {
         "name": review.header.names[seat],
         **_performance_fields(overall),
+        "decisions": overall.choices,
         "error_rate": overall.error_rate,
         "checker": _performance_fields(Performance.of(step for step in steps if not step.cube)),
         "cube": _performance_fields(Performance.of(step for step in steps if step.cube)),
@@ -55,7 +56,7 @@ def _player_fields(review: Review, seat: int) -> dict[str, Any]:
 
 
 def _performance_fields(performance: Performance) -> dict[str, Any]:
-    return {"pr": performance.pr, "decisions": performance.decisions, "lost": round(performance.lost, 4)}
+    return {"pr": performance.pr, "pr_decisions": performance.decisions, "lost": round(performance.lost, 4)}
 
 
 def _skipped_fields(skipped: Skipped) -> dict[str, Any]:

@@ -19,11 +19,14 @@ class Performance(Value):
 
     decisions: int
     lost: float
+    choices: int
+    """The error rate's wider count, which has obvious decisions too."""
 
     @classmethod
     def of(cls, steps: Iterable[Step]) -> "Performance":
+        steps = list(steps)
         losses = [step.loss for step in steps if step.counts]
-        return cls(len(losses), sum(losses))
+        return cls(len(losses), sum(losses), sum(step.choices for step in steps))
 
     @property
     def pr(self) -> float | None:
@@ -32,7 +35,7 @@ class Performance(Value):
 
     @property
     def error_rate(self) -> float | None:
-        return round(ERROR_RATE_SCALE * self.lost / self.decisions, 1) if self.decisions else None
+        return round(ERROR_RATE_SCALE * self.lost / self.choices, 1) if self.choices else None
 
 
 class PlacedStep(Value):

@@ -75,6 +75,7 @@ class Reviewer:
             header.fingerprint,
             opponent=header.names[1 - seat],
             is_over=header.is_over,
+            choices=performance.choices,
         )
         worst = review.costliest(seat, level=Level.IMPROVER)[:EXERCISES_A_MATCH]
         exercises = [_exercise(each.step) for each in worst]

@@ -17,13 +17,13 @@ from pi_companion.language import _
 from pi_companion.match.terms import MAX_NAME_CHARACTERS, is_name
 from pi_companion.storage.files import home
 
-RESULT_COLUMNS = "match, began, decisions, lost, fingerprint, opponent, is_over"
+RESULT_COLUMNS = "match, began, decisions, lost, fingerprint, opponent, is_over, choices"
 EXERCISE_COLUMNS = "position, answer, played, loss, skill, streak, misses, due"
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """One pupil's part in one match."""
+    """One pupil's part in one match. The rating is over `decisions`, and the error rate over `choices`."""
 
     match: str
     began: str
@@ -32,6 +32,7 @@ class Result:
     fingerprint: str | None = None
     opponent: str | None = None
     is_over: bool = True
+    choices: int = 0
 
 
 class ProgressStore:
@@ -130,7 +131,7 @@ class ProgressStore:
                 result = replace(result, match=key, began=began)
             if is_rated or known:
                 sql.execute(f"DELETE FROM results WHERE {same}", match)
-                insert = f"INSERT INTO results (pupil, {RESULT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                insert = f"INSERT INTO results (pupil, {RESULT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
                 sql.execute(insert, (pupil, *astuple(result)))
             if any(decisions == result.decisions for _key, _began, decisions, _removed in known):
                 # The pupil has this match's exercises already.

@@ -26,12 +26,12 @@ def pupil_fields(progress: ProgressStore, pupil: str) -> dict[str, Any]:
 
 
 def _match_fields(result: Result) -> dict[str, Any]:
-    performance = Performance(result.decisions, result.lost)
+    performance = Performance(result.decisions, result.lost, result.choices)
     return {
         "match": result.match,
         "began": result.began,
         "opponent": result.opponent,
-        "decisions": result.decisions,
+        "pr_decisions": result.decisions,
         "pr": performance.pr,
         "error_rate": performance.error_rate,
     }

@@ -10,7 +10,7 @@ TABLES = f"""
     CREATE TABLE former_names ({_PUPIL}, name TEXT PRIMARY KEY);
     CREATE TABLE results (
         {_PUPIL}, match TEXT, began TEXT, decisions INTEGER, lost REAL, fingerprint TEXT, opponent TEXT,
-        is_over INTEGER, removed INTEGER DEFAULT 0, PRIMARY KEY (pupil, match)
+        is_over INTEGER, choices INTEGER, removed INTEGER DEFAULT 0, PRIMARY KEY (pupil, match)
     );
     CREATE TABLE exercises (
         {_PUPIL}, position TEXT, answer TEXT, played TEXT, loss REAL, skill TEXT,
@@ -33,8 +33,8 @@ FROM_FORMAT_2 = f"""
     {TABLES};
     INSERT INTO pupils (name)
         SELECT name FROM old_results UNION SELECT name FROM old_exercises UNION SELECT '{GUEST}' FROM lessons;
-    INSERT INTO results (pupil, match, began, decisions, lost, is_over)
-        SELECT name, match, began, decisions, lost, match NOT IN unfinished FROM old_results ORDER BY rowid;
+    INSERT INTO results (pupil, match, began, decisions, lost, choices, is_over)
+        SELECT name, match, began, decisions, lost, decisions, match NOT IN unfinished FROM old_results ORDER BY rowid;
     INSERT INTO exercises (pupil, position, answer, loss, streak, due)
         SELECT name, position, answer, loss, solved, CASE WHEN solved THEN strftime('%s', 'now', '+1 day') ELSE 0 END
         FROM old_exercises;

@@ -62,7 +62,7 @@ function ratings({ players, judged, engine, plies, skipped, whole, title, began 
     row(_("Performance rating (PR)"), (player) => h("strong", asNumber(player.pr, 1))),
     row(_("Checker play"), (player) => asNumber(player.checker.pr, 1)),
     row(_("Cube"), (player) => asNumber(player.cube.pr, 1)),
-    row(_("Decisions"), (player) => player.decisions),
+    row(_("Decisions"), (player) => player.pr_decisions),
   ];
   const ratingNotes = () => [
     h("p.note", _("Lower is better: an expert's PR is under 5 and a beginner's over 20. One short game can give far more.")),
@@ -125,7 +125,7 @@ function chances(number, { games, players }) {
 
 function counting(number, { players, people, countedFor, minDecisions, judged, whole }) {
   const uncounted = people.filter((seat) => !countedFor.includes(players[seat].name));
-  const offered = uncounted.filter((seat) => players[seat].decisions >= minDecisions);
+  const offered = uncounted.filter((seat) => players[seat].pr_decisions >= minDecisions);
   const count = (seat) =>
     button(_("Count it for {name}", players[seat]), () => post("review/count", { number, seat, pupil: players[seat].name }));
   const remove = async () => {

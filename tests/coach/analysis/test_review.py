@@ -42,7 +42,7 @@ def test_the_costliest_decisions_come_first(program, reviewer):
     chances = found["games"][0]["chances"]
     assert chances[0] > 0.5 > chances[1] and chances[-1] == 1
     for player in found["players"]:
-        assert player["luck"] > 0 and (player["checker"]["decisions"], player["cube"]["decisions"]) == (1, 1)
+        assert player["luck"] > 0 and (player["checker"]["pr_decisions"], player["cube"]["pr_decisions"]) == (1, 1)
         assert player["pr"] == pytest.approx(500 * (player["checker"]["lost"] + player["cube"]["lost"]) / 2, abs=0.1)
 
 
@@ -58,7 +58,15 @@ def test_forced_and_obvious_decisions_do_not_count(program, reviewer, tmp_path):
     lost_race = "; Set Pos=------O------------b------/0\n  1)"
     file.write_text(file.read_text().replace("  1)", lost_race).replace("3 point", "1 point"))
     players = review_fields(reviewed(reviewer, from_file(file)))["players"]
-    assert (players[1]["decisions"], players[1]["pr"]) == (0, None)
+    assert (players[1]["pr_decisions"], players[1]["pr"]) == (0, None)
+
+
+def test_the_error_rate_counts_obvious_decisions_too(program, reviewer, tmp_path):
+    file = mat_file(tmp_path, ("21: 6/5 6/4", "65: 6/off 6/1"))
+    lost_race = "; Set Pos=------O------------b------/0\n  1)"
+    file.write_text(file.read_text().replace("  1)", lost_race).replace("3 point", "1 point"))
+    loser = review_fields(reviewed(reviewer, from_file(file)))["players"][0]
+    assert (loser["pr_decisions"], loser["pr"], loser["decisions"], loser["error_rate"]) == (0, None, 1, 0)
 
 
 def test_a_beginners_review_has_no_notation(program, reviewer):

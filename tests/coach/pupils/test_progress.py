@@ -140,6 +140,7 @@ def test_format_2_is_carried_over_whole(home):
         for name in progress.pupils()
         for each in progress.exercises(name)
     }
+    assert progress_fields(progress)["players"][0]["matches"][-1]["error_rate"] == round(1000 * 0.5 / 3, 1)
     assert "left" not in progress.finished_matches() and progress.lessons_done("Guest") == {"moving"}
 
 
