@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from pi_companion.arrays import Array
 from pi_companion.match.candidates import Candidate, candidate
-from pi_companion.rules import OFF, Position
-from pi_companion.rules.moves import Dice, die_orders
+from pi_companion.rules import BAR, OFF, Position
+from pi_companion.rules.moves import HOME, Dice, die_orders, shifted
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.hypothesis import Hypothesis, State
 from pi_companion.tracking.likelihood import boards_of
@@ -75,6 +75,8 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
         return replace(verdict(Kind.LEGAL, [best]), doubtful=shown is None)
     if blameless:
         return Verdict(Kind.UNCHANGED)
+    if piled := _put_on_piles(state, best, look):
+        return verdict(Kind.UNSURE, [*piled[: MAX_CANDIDATES - 1], best])
     nearest = [result for result in ranked if result in plays]
     # What the board and the record already disagreed on is no fault of this play.
     differs = (_board(state, best) != _board(state, nearest[0])).any(axis=1)
@@ -106,6 +108,20 @@ def _is_all_in_view(state: State, result: Position, look: Look) -> bool:
     """A cup does no harm where every checker in play is accounted for outside it."""
     is_covered = _board(state, result)[look.checkers.hidden].any()
     return not is_covered and result.opponent[OFF] == state.position.mover[OFF]
+
+
+def _put_on_piles(state: State, result: Position, look: Look) -> list[Position]:
+    """Nobody bears off from outside their home. If one checker seems to have been, a full row may hide it instead.
+
+    These are the results with that checker on each full row that it could have moved down to, the farthest on first.
+    """
+    before, now = state.position.mover, result.opponent
+    left = [point for point in range(OFF + 1, BAR + 1) if now[point] < before[point]]
+    if now[OFF] != before[OFF] + 1 or min(left) <= HOME:
+        return []
+    places = state.orientation.places()[state.player is Side.DARK]
+    rows = [point for point in range(OFF + 1, max(left)) if now[point] and look.checkers.full[places[point - 1]]]
+    return [Position(result.mover, shifted(now, OFF, point)) for point in rows]
 
 
 def _has_vanished(position: Position, result: Position, rolls: tuple[Dice, ...]) -> bool:

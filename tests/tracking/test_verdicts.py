@@ -43,6 +43,18 @@ def test_an_illegal_play_does_not_snap_to_the_nearest_legal_one():
     assert (verdict.kind, verdict.candidates[0].violation.fault) == (Kind.ILLEGAL, Fault.WRONG_DISTANCE)
 
 
+def test_a_checker_that_a_pile_may_hide_is_asked_about_and_not_called_borne_off():
+    def verdict_with_full_six_point(seen):
+        observation = observation_of(OPENING.play(seen).result, own={7: {2: 30.0}})
+        observation.checkers.full[Orientation().place(6)] = True
+        return judge(OPENING, [(6, 1)], Side.LIGHT, observation)
+
+    verdict = verdict_with_full_six_point("13/7 8/off")
+    assert (verdict.kind, verdict.candidates[0].result) == (Kind.UNSURE, OPENING.play("13/7 8/6").result)
+    verdict = verdict_with_full_six_point("8/7 6/off")
+    assert (verdict.kind, verdict.candidates[0].violation.fault) == (Kind.ILLEGAL, Fault.BEAR_OFF_EARLY)
+
+
 def test_an_untouched_board_is_a_reminder_or_a_pass():
     assert verdict_on(OPENING, (3, 1), "").kind is Kind.UNCHANGED
     assert verdict_on(ON_THE_BAR, (6, 6), "").kind is Kind.LEGAL
