@@ -31,7 +31,9 @@ class Evaluation(Value):
     def best(self, *, answering: bool) -> CubeChoice:
         if answering:
             return CubeChoice.TAKE if self.taken <= PASS_EQUITY else CubeChoice.PASS
-        return CubeChoice.DOUBLE if self.doubled > self.no_double else CubeChoice.ROLL
+        # Playing on may be worth as much as a pass, since the same double can come next turn. It gains nothing.
+        is_cash = self.taken > PASS_EQUITY and not self.is_too_good
+        return CubeChoice.DOUBLE if is_cash or self.doubled > self.no_double else CubeChoice.ROLL
 
     def loss(self, choice: CubeChoice) -> float:
         return {

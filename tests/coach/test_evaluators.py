@@ -96,6 +96,11 @@ def test_a_cube_hint_gives_the_equities_and_says_too_good(command, program):
     assert "Cube: too good to double." in command("hint", closed_out.xgid).stdout
 
 
+def test_a_sure_win_with_no_gammon_is_doubled(command, program):
+    sure_win = MatchState(position({2: 2, 1: 2}, {6: 14}), length=0)
+    assert command.json("hint", sure_win.xgid)["cube"]["action"] == "double"
+
+
 def test_a_gnu_id_is_the_one_that_gnubg_gives(program):
     states = [*map(any_state, range(10)), replace(OPENING, length=5, score=(4, 1), crawford=True)]
     lines = [f"gnubg.command('set xgid {state.xgid}'); answer.append(gnubg.gnubgid())" for state in states]
