@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pi_companion.rules import notation, position_id
 from pi_companion.rules.moves import BAR, CHECKERS, HOME, OFF, Counts, Move, die_orders, facing, legal_moves, make
@@ -71,17 +72,7 @@ class Position:
 
     def legal_plays(self, dice: Sequence[int]) -> list["Play"]:
         """One play for each distinct result, as GNU Backgammon lists them. With no move, that is the empty play."""
-        by_order = [partial_plays(self, order) for order in die_orders(dice)]
-        most_dice = max(len(steps) for steps in by_order) - 1
-        complete = [steps[-1] for steps in by_order if len(steps) - 1 == most_dice]
-        if len(complete) == 1 or most_dice == 1:
-            # If only one die can be played, it must be the larger, whose order comes first.
-            return complete[0]
-        distinct: dict[Position, Play] = {}
-        for plays in complete:
-            for play in plays:
-                distinct.setdefault(play.result, play)
-        return list(distinct.values())
+        return list(_legal_plays(self, tuple(die_orders(dice))))
 
     def allowed_plays(self, dice: Sequence[int]) -> list["Play"]:
         """The legal plays, and bearing off the last checker at once where the other die could have hit first."""
@@ -140,6 +131,22 @@ class Play:
 
     def __str__(self) -> str:
         return notation.write(self.moves)
+
+
+@lru_cache(4)
+def _legal_plays(position: Position, orders: tuple[tuple[int, ...], ...]) -> tuple[Play, ...]:
+    """Cached, since reading, checking and recording one play each ask for the same plays."""
+    by_order = [partial_plays(position, order) for order in orders]
+    most_dice = max(len(steps) for steps in by_order) - 1
+    complete = [steps[-1] for steps in by_order if len(steps) - 1 == most_dice]
+    if len(complete) == 1 or most_dice == 1:
+        # If only one die can be played, it must be the larger, whose order comes first.
+        return tuple(complete[0])
+    distinct: dict[Position, Play] = {}
+    for plays in complete:
+        for play in plays:
+            distinct.setdefault(play.result, play)
+    return tuple(distinct.values())
 
 
 def short_results(position: Position, dice: Sequence[int]) -> list[Position]:
