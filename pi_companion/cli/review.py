@@ -67,9 +67,7 @@ def review(
     record = _record(match)
     if game and game > len(record.games):
         raise InputError(f"There is no game {game}. That match ends with game {len(record.games)}.")
-    if pupil and pupil not in record.header.names:
-        raise InputError(f"{pupil!r:.40} did not play. The players are {' and '.join(record.header.names)}.")
-    reviewed = _review(record, game, plies, pupil)
+    reviewed = _review(record, game, plies, _player(record, pupil) if pupil else None)
     if as_json:
         click.echo(json.dumps(review_fields(reviewed)))
         return
@@ -83,6 +81,16 @@ def _record(match: str | None) -> MatchRecord:
         return from_file(Path(match))
     with open_journal() as journal:
         return from_journal(chosen(journal, int(match) if match else None))
+
+
+def _player(record: MatchRecord, pupil: str) -> str:
+    """The name as the match has it, in whichever capitals it was typed."""
+    names = record.header.names
+    if pupil in names:
+        return pupil
+    if found := next((name for name in names if name.casefold() == pupil.casefold()), None):
+        return found
+    raise InputError(f"{pupil!r:.40} did not play. The players are {' and '.join(names)}.")
 
 
 def _review(record: MatchRecord, game: int | None, plies: int, pupil: str | None) -> Review:

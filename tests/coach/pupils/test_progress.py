@@ -58,7 +58,7 @@ def test_strangers_and_the_pi_in_a_file_do_not_become_pupils(played, review, pro
 
 def test_the_command_counts_a_file_for_the_pupil_who_is_named(played, program, command, progress, tmp_path):
     (file := tmp_path / "club.mat").write_text(write_mat(played.match))
-    command.json("review", file, "--plies", 0, "--pupil", "Bob")
+    command.json("review", file, "--plies", 0, "--pupil", "bob")
     assert matches_of(progress) == {"Bob": 1}
     assert "The players are Ann and Bob" in command.refusal("review", file, "--pupil", "Cy")
     assert "1. 20" in command("pupils").stdout
