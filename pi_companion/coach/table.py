@@ -14,6 +14,7 @@ from pi_companion.coach.engines import Engines
 from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import Gnubg
 from pi_companion.coach.match_state import MatchState
+from pi_companion.coach.pupils.lessons import rules_lessons
 from pi_companion.coach.pupils.progress_store import ProgressStore
 from pi_companion.coach.pupils.teacher import Teacher
 from pi_companion.match.terms import Level, Seat
@@ -154,9 +155,10 @@ class TableCoach:
             teacher.note_miss()
         answer = teacher.task.answer if teacher else None
         play = answer if isinstance(answer, Play) else None
-        return CoachReply(
-            (self.engines.using(lambda evaluator: hints.hint(evaluator, state, status.active, step, play)),)
-        )
+        hint = self.engines.using(lambda evaluator: hints.hint(evaluator, state, status.active, step, play))
+        if teacher and teacher.study.lesson in rules_lessons() and isinstance(hint, advice.BestPlay):
+            hint = replace(hint, is_answer=True)
+        return CoachReply((hint,))
 
     def _judge(self, status: Status, decision: Decision | None, teacher: Teacher | None) -> CoachReply:
         if teacher:

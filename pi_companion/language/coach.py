@@ -150,6 +150,8 @@ def _hint(hint: advice.HintNews, phrasing: Phrasing) -> str:
             text = _(NUDGES[motive]) if motive else _("Nothing plain sets the best play apart here.")
         case advice.BestPlay(best=best, forced=True):
             return _("There is only one legal play: {play}.", play=choice(best, player, _in_words(phrasing)))
+        case advice.BestPlay(best=best, is_answer=True):
+            return _("The answer: {play}.", play=choice(best, player, _in_words(phrasing)))
         case advice.BestPlay(best=best, engine=engine):
             text = _best(best, player, phrasing)
         case advice.CubeHint(best=action, engine=engine):

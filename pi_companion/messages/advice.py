@@ -127,6 +127,8 @@ class BestPlay(Value):
     best: Option
     engine: Engine
     forced: bool = False
+    is_answer: bool = False
+    """It answers a lesson on the rules, so it goes without reasons, whose terms have yet to be taught."""
 
 
 class TopPlays(Value):

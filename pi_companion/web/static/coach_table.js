@@ -59,11 +59,13 @@ function hintChoices({ coach }) {
       label,
       closing(() => post("coach/hint", { step })),
     );
+  // A lesson asks for one play, which need not be among the engine's best.
+  const isFree = !coach.lesson?.isLesson;
   const choices = [
     ask("moves", _("What can move?")),
-    ask("nudge", _("A small hint")),
+    isFree && ask("nudge", _("A small hint")),
     ask("best", _("Best play")),
-    ask("top", _("Top plays")),
+    isFree && ask("top", _("Top plays")),
   ];
   return coach.hints && h("div.choices", choices);
 }

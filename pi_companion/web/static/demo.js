@@ -11,6 +11,7 @@ import { _ } from "./words.js";
 const WATCH_PAUSE_MS = { illegal: 4500, game_over: 6000, question: 5000 };
 const USUAL_PAUSE_MS = 1100;
 const CHEATING_CHANCE = 0.2;
+const HOME = 6;
 
 /** { timer, movedAt } while the page plays both sides. */
 let watching = null;
@@ -105,7 +106,7 @@ function actions({ demo, table }, isAsRecorded) {
     demo.hand && table.phase === "obstructed" && action("hand", _("Take the hand away"), true),
     !table.candidates && action("put back", _("Put them back")),
     mayPlay && !table.illegal && !table.inLesson && action("cheat", _("Break a rule")),
-    mayPlay && action("play", _("Move for me")),
+    mayPlay && !table.inLesson && action("play", _("Move for me")),
   ];
 }
 
@@ -118,12 +119,20 @@ function simulatedBoard({ demo, table, scoreboard }) {
   return board;
 }
 
+function howToMove({ table, scoreboard }) {
+  const outside = scoreboard.checkers[scoreboard.player].slice(HOME + 1).reduce((sum, count) => sum + count);
+  if (outside <= 1) return _("Drag your checkers. To take one off, drag it into the tray at the side. Then tap Done.");
+  return table.inLesson
+    ? _("Drag the checkers, and then tap Done.")
+    : _("Drag your checkers towards your home, legally or not. Then tap Done.");
+}
+
 export function atTable(parts) {
   const { demo, table, scoreboard, set_up } = parts;
   const isStarting = table.phase === "seating" || (table.phase === "setting_up" && !demo.deeds.includes("set up"));
   if (table.isFirstGame && !set_up.hasNames && isStarting && !watching) return welcome(demo);
-  const isUntouched = table.phase === "moving" && table.mayChoose && liesAs(demo, scoreboard);
-  const dragging = _("Drag your checkers towards your home, legally or not. Then tap Done.");
+  const isToMove = (table.phase === "moving" && table.mayChoose) || table.phase === "illegal";
+  const hasRoom = table.instruction || (table.inLesson && !table.lines.length);
   // Until it is nearly right, the board shows the wanted set-up, as it does at a real table.
   const board = table.isFarFromSetUp ? {} : simulatedBoard(parts);
   return {
@@ -133,7 +142,7 @@ export function atTable(parts) {
       caption: _("All that the referee sees"),
       onclick: () => openSheet(_("All that the referee sees"), cameraSheet),
     },
-    instruction: isUntouched && table.instruction && !watching ? dragging : null,
+    instruction: isToMove && liesAs(demo, scoreboard) && hasRoom && !watching ? howToMove(parts) : null,
     actions: actions(parts, liesAs(demo, scoreboard)),
   };
 }
