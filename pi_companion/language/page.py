@@ -136,7 +136,9 @@ def reason(message: Message, status: Status) -> str:
     match message:
         case advice.Movable(moves=moves) if moves:
             return wording.sentence(message, replace(phrasing, spoken=True))
-        case advice.BestPlay(player, best, engine, forced=False) | advice.CubeHint(player, best, engine):
+        case advice.BestPlay(player, best, engine, forced=False, is_answer=False) | advice.CubeHint(
+            player, best, engine
+        ):
             return joined(explanation(best, player, phrasing), _("Hint from {engine}.", engine=engine_name(engine)))
         case advice.Mistake(player, best):
             return explanation(best, player, phrasing, _("your play"))
@@ -202,7 +204,7 @@ def is_far_from_set_up(problem: notices.SetUpProblem) -> bool:
 def _advice(message: advice.Advice, phrasing: Phrasing) -> str:
     in_short = replace(phrasing, spoken=True)
     match message:
-        case advice.BestPlay(player, best, forced=False) | advice.CubeHint(player, best):
+        case advice.BestPlay(player, best, forced=False, is_answer=False) | advice.CubeHint(player, best):
             return _("Best: {choice}.", choice=choice(best, player, in_short))
         case advice.Mistake(player, best, loss):
             return joined(
