@@ -29,6 +29,7 @@ MOST_VERDICT_MS = 500
 MOST_STILL_MBITS = 1.0
 SIZE = (1920, 1080)
 SETTLING_SECONDS = 5
+COSTS = ("ms", "referee_cpu_ms", "page_cpu_ms", "rest_of_chromium_cpu_ms", "kb")
 
 
 class SlowLink(ExitStack):
@@ -79,15 +80,24 @@ def table(phone, mbits, *flags):
             yield run, link
 
 
+def processes_by_job(run):
+    """The page's script runs in Chromium's renderers. Its other processes mostly make up the video, and draw it."""
+    browser = [each for each in psutil.Process().children(recursive=True) if each.pid != run.process.pid]
+    page = [each for each in browser if "--type=renderer" in " ".join(each.cmdline())]
+    return [psutil.Process(run.process.pid)], page, [each for each in browser if each not in page]
+
+
+def cpu_ms(processes):
+    return 1000 * sum(sum(each.cpu_times()[:2]) for each in processes if each.is_running())
+
+
 def verdict_costs(game, link, turns):
-    """For each verdict: milliseconds, milliseconds of the referee's and Chromium's processor time, and kilobytes."""
-    children = psutil.Process().children(recursive=True)
+    """A row of COSTS for each verdict."""
+    jobs, readings = processes_by_job(game.run), []
 
     def read_meters():
-        seconds = sum(sum(each.cpu_times()[:2]) for each in children if each.is_running())
-        readings.append((time.monotonic() * 1000, seconds * 1000, link.carried / 1000))
+        readings.append((time.monotonic() * 1000, *map(cpu_ms, jobs), link.carried / 1000))
 
-    readings = []
     while len(readings) < 2 * turns and not game.position.points_lost:
         game.roll()
         game.move()
@@ -124,7 +134,7 @@ def main(turns, seconds, mbits):
         with table(phone, mbits, "--hands-free") as (run, link):
             run.until(lambda parts: parts["table"]["phase"] != "setting_up")
             still["hands_free"] = link.mbits_over(seconds)
-    figures = dict(zip(("median_ms", "median_cpu_ms", "median_kb"), map(round, np.median(costs, axis=0)), strict=True))
+    figures = {"medians": dict(zip(COSTS, map(round, np.median(costs, axis=0)), strict=True))}
     figures |= {"worst_ms": round(costs[:, 0].max()), "verdicts": len(costs)}
     print(json.dumps(figures | {"still_mbits": still, "load_before": round(load, 1)}))
     sys.exit(figures["worst_ms"] > MOST_VERDICT_MS or max(still.values()) > MOST_STILL_MBITS)
