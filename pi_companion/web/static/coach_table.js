@@ -97,7 +97,7 @@ function inLesson(lesson, table) {
   const isLearnt = lesson.isLesson && stage === "right" && table.phase !== "menu";
   const task = stage === "right" ? line("good", text) : text && h("p.instruction", text);
   const triesAgain = wrong && !table.lines.some((each) => each.isHint);
-  const isTaskFirst = stage === "right" || triesAgain || !table.lines.length;
+  const isTaskFirst = stage === "right" || triesAgain || table.phase === "illegal" || !table.lines.length;
   const skip = { label: _("Skip this one"), onclick: () => post("coach/skip") };
   return {
     headline: stage === "task" && table.phase !== "illegal" && !table.candidates ? title : null,
