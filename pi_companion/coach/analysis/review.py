@@ -20,7 +20,7 @@ class Performance(Value):
     decisions: int
     lost: float
     choices: int
-    """The error rate's wider count, which has obvious decisions too."""
+    """The error rate's own count, which has obvious decisions too."""
 
     @classmethod
     def of(cls, steps: Iterable[Step]) -> "Performance":
