@@ -41,7 +41,7 @@ def club(
         return
     from pi_companion.club import mosquitto
     from pi_companion.session.club_night import demonstrate_club, run_club
-    from pi_companion.web.addresses import listen
+    from pi_companion.web.server.addresses import listen
 
     choose(load_settings().overridden(language=language).language)
     with listen(PageSettings(host or THIS_COMPUTER, port)) as listener:
@@ -68,7 +68,7 @@ def run_broker(boards: int | None, host: str, port: int | None) -> None:
     The passwords stay the same from one night to the next.
     """
     from pi_companion.club import mosquitto
-    from pi_companion.web.addresses import Addresses
+    from pi_companion.web.server.addresses import Addresses
 
     folder = home() / "club" / "broker"
     earlier = mosquitto.stored_users(folder)

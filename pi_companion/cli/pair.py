@@ -8,7 +8,7 @@ from pi_companion.cli import options
 from pi_companion.errors import InputError
 from pi_companion.storage.files import home
 from pi_companion.storage.settings import load_settings
-from pi_companion.web.pairing import PAIRING_FILE, stored_token
+from pi_companion.web.server.pairing import PAIRING_FILE, stored_token
 
 
 @click.command()
@@ -17,7 +17,7 @@ from pi_companion.web.pairing import PAIRING_FILE, stored_token
 def pair(port: int | None, settings_file: Path | None) -> None:
     """Show the link and the QR code that pair a phone. Whoever opens it controls the table."""
     from pi_companion.terminal.invitation import qr_code
-    from pi_companion.web.addresses import EVERY_ADDRESS, USUAL_PORT, Addresses
+    from pi_companion.web.server.addresses import EVERY_ADDRESS, USUAL_PORT, Addresses
 
     page = load_settings(settings_file).page
     if (token := stored_token(home() / PAIRING_FILE)) is None:

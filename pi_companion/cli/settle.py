@@ -19,8 +19,8 @@ def settle(host: str | None, port: int | None, settings_file: Path | None) -> No
     """Serve the page on which videos are transcribed and their doubts are settled. Ctrl-C ends it."""
     from pi_companion.session.transcription_process import TranscriptionProcess
     from pi_companion.terminal.invitation import invitation
-    from pi_companion.web.addresses import listen
-    from pi_companion.web.server import Page
+    from pi_companion.web.server.addresses import listen
+    from pi_companion.web.server.server import Page
     from pi_companion.web.transcribed import Transcribed
 
     settings = load_settings(settings_file).overridden(page={"host": host, "port": port})

@@ -22,9 +22,9 @@ from pi_companion.session.stopping import stop_on_signals
 from pi_companion.storage.broker_address import BrokerAddress
 from pi_companion.terminal import is_interactive
 from pi_companion.terminal.invitation import qr_code
-from pi_companion.web.club import Director, Television
-from pi_companion.web.pairing import PAIRING_FILE, Pairing
-from pi_companion.web.server import Page
+from pi_companion.web.club.club import Director, Television
+from pi_companion.web.server.pairing import PAIRING_FILE, Pairing
+from pi_companion.web.server.server import Page
 
 CLUB_FILE = "club.sqlite"
 DEMO_BOARDS = 4

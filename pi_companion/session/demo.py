@@ -22,8 +22,8 @@ from pi_companion.storage.settings import Settings
 from pi_companion.terminal import is_interactive
 from pi_companion.terminal.invitation import invitation
 from pi_companion.terminal.plain_log import PlainLog
-from pi_companion.web.addresses import listen
-from pi_companion.web.demo import Demo
+from pi_companion.web.server.addresses import listen
+from pi_companion.web.table.demo import Demo
 
 
 def demonstrate(layout: Layout, seed: int, settings: Settings, *, in_terminal: bool) -> Match:

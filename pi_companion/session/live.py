@@ -52,15 +52,15 @@ from pi_companion.terminal.invitation import invitation, logged_invitation
 from pi_companion.terminal.plain_log import PlainLog
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import corner_shares
-from pi_companion.web.addresses import listen, listen_anywhere, listen_securely
-from pi_companion.web.certificate import CERTIFICATE_FILE, own_certificate
-from pi_companion.web.club_link import ClubLink
-from pi_companion.web.device import DevicePart
-from pi_companion.web.fault_report import FaultReports
+from pi_companion.web.club.link import ClubLink
+from pi_companion.web.device.device import DevicePart
+from pi_companion.web.device.fault_report import FaultReports
+from pi_companion.web.device.sender import Sender
 from pi_companion.web.part import Part
-from pi_companion.web.proof import CodeWatcher
-from pi_companion.web.sender import Sender
-from pi_companion.web.server import Page, SecureListener
+from pi_companion.web.server.addresses import listen, listen_anywhere, listen_securely
+from pi_companion.web.server.certificate import CERTIFICATE_FILE, own_certificate
+from pi_companion.web.server.proof import CodeWatcher
+from pi_companion.web.server.server import Page, SecureListener
 from pi_companion.web.transcribed import Transcribed
 
 

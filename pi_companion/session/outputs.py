@@ -23,21 +23,21 @@ from pi_companion.terminal.controls import Terminal
 from pi_companion.terminal.invitation import address_line, camera_invitation, invitation, pairing_invitation
 from pi_companion.terminal.screen import Screen
 from pi_companion.value import Json
-from pi_companion.web.coach import CoachPart
-from pi_companion.web.coach_position import PositionPart
-from pi_companion.web.coach_pupils import PupilsPart
-from pi_companion.web.corrections import Corrections
-from pi_companion.web.history import History
-from pi_companion.web.overlay import Overlay
-from pi_companion.web.pairing import PAIRING_FILE, Pairing
+from pi_companion.web.club.corrections import Corrections
+from pi_companion.web.club.overlay import Overlay
+from pi_companion.web.coach.coach import CoachPart
+from pi_companion.web.coach.position import PositionPart
+from pi_companion.web.coach.pupils import PupilsPart
+from pi_companion.web.coach.review import ReviewPart
 from pi_companion.web.part import Part
-from pi_companion.web.proof import CodeWatcher
-from pi_companion.web.review import ReviewPart
-from pi_companion.web.scoreboard import Scoreboard
-from pi_companion.web.server import Page, SecureListener
-from pi_companion.web.set_up import SetUp
-from pi_companion.web.table import Table
-from pi_companion.web.voice import Voice
+from pi_companion.web.server.pairing import PAIRING_FILE, Pairing
+from pi_companion.web.server.proof import CodeWatcher
+from pi_companion.web.server.server import Page, SecureListener
+from pi_companion.web.table.history import History
+from pi_companion.web.table.scoreboard import Scoreboard
+from pi_companion.web.table.set_up import SetUp
+from pi_companion.web.table.table import Table
+from pi_companion.web.table.voice import Voice
 
 
 def add_panel(session: Session, pins: Pins, pin_factory: Any, *, one_button: bool = False) -> Panel:

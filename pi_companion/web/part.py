@@ -41,10 +41,12 @@ class Host(Protocol):
 class Part:
     """One feature of the page, with its state and its routes under /api.
 
-    The browser finds the state under `name`, and the views in `static/NAME.js`.
+    The browser finds the state under `name`.
     """
 
     name: str
+    script: str
+    """The module in `static/` that has its views."""
     public = False
     """Whether spectators get its state. They never get its routes."""
     changed: Callable[[], None] = staticmethod(lambda: None)

@@ -6,8 +6,8 @@ import pytest
 
 from pi_companion.match.terms import Level
 from pi_companion.messages.coaching import Hint
-from pi_companion.web.coach import CoachPart
-from pi_companion.web.news import News
+from pi_companion.web.coach.coach import CoachPart
+from pi_companion.web.table.news import News
 
 
 @pytest.mark.parametrize(("level", "has_figures"), [(Level.HINTS, True), (Level.BEGINNER, False)])

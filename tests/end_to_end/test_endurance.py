@@ -1,7 +1,7 @@
 import pytest
 
 from pi_companion.coach.gnubg_child import find_gnubg
-from pi_companion.web import connections
+from pi_companion.web.server import connections
 from tests.end_to_end.endurance.course import play, stored_records
 from tests.end_to_end.endurance.mishaps import MISHAPS
 from tests.end_to_end.endurance.table import EnduranceTable

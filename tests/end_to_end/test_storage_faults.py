@@ -10,7 +10,7 @@ from pi_companion.coach.pupils.lessons import course
 from pi_companion.match.facts import GameBegan
 from pi_companion.storage.journal import Journal, journal_file
 from pi_companion.storage.journal_writer import JournalWriter
-from pi_companion.web.pairing import stored_token
+from pi_companion.web.server.pairing import stored_token
 from tests.end_to_end.running import Run, recorded, shown
 from tests.referee.scripted_game import played_match
 from tests.storage.released import killed_release

@@ -10,7 +10,7 @@ from pi_companion.coach.pupils.progress_store import ProgressStore
 from pi_companion.storage import transcripts
 from pi_companion.storage.saved_boards import load_board
 from pi_companion.storage.settings import load_settings
-from pi_companion.web.pairing import Pairing
+from pi_companion.web.server.pairing import Pairing
 
 HERE = Path(__file__).parent
 ANSWERS = json.loads((HERE / "answers.json").read_bytes())

@@ -17,7 +17,7 @@ from pi_companion.language import LANGUAGES
 
 PACKAGE = Path(__file__).parents[2] / "pi_companion"
 AREAS = {
-    "club": r"club/|broker|web/.*(club|director|corrections|overlay)",
+    "club": r"club/|broker",
     "coach": r"coach|lesson|review|tutor|hint",
     "watching": r"watch|transcri|settl",
     "device": r"hardware/(?!speaker)|device|doctor|appliance|send|proof|report|one_button",

@@ -20,7 +20,7 @@ from pi_companion.storage.journal import journal_file
 from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.settings import Settings, change_settings
-from pi_companion.web.addresses import listen
+from pi_companion.web.server.addresses import listen
 
 
 class Served(ExitStack):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from pi_companion.web.addresses import Addresses
+from pi_companion.web.server.addresses import Addresses
 
 DOCKER = {"docker0": "172.17.0.1", "br-5f2a": "172.18.0.1"}
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from pi_companion.web.pairing import PAIRING_FILE, stored_token
+from pi_companion.web.server.pairing import PAIRING_FILE, stored_token
 
 MARKUP = "<img src=x onerror=f()>"
 

@@ -14,10 +14,10 @@ from pi_companion.messages.announcements import Menu, MenuItem
 from pi_companion.messages.events import Gesture, Press
 from pi_companion.messages.status import Phase
 from pi_companion.storage.settings import PageSettings
-from pi_companion.web import connections, guard, server
-from pi_companion.web.addresses import listen
-from pi_companion.web.guard import RateLimiter
-from pi_companion.web.pairing import WINDOW_SECONDS, Pairing
+from pi_companion.web.server import connections, guard, server
+from pi_companion.web.server.addresses import listen
+from pi_companion.web.server.guard import RateLimiter
+from pi_companion.web.server.pairing import WINDOW_SECONDS, Pairing
 from tests.web.serving import Served, pushes
 
 PRIVATE_GETS = ["view", "look.jpg", "matches", "matches/1", "matches/1.mat", "pictures/1.jpg", "voice/1.wav", "unknown"]

@@ -16,9 +16,9 @@ from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.match_files.mat_check import check_file
 from pi_companion.storage.saved_boards import load_board
 from pi_companion.storage.settings import load_settings
-from pi_companion.web.addresses import listen
 from pi_companion.web.part import Part
-from pi_companion.web.server import Page
+from pi_companion.web.server.addresses import listen
+from pi_companion.web.server.server import Page
 from tests.web.serving import Served, pushes
 
 
@@ -44,6 +44,8 @@ def test_all_parts_of_a_push_are_of_the_same_event():
     second_is_shown, may_go_on = Event(), Event()
 
     class Counter(Part):
+        script = "counter.js"
+
         def __init__(self, name):
             self.name, self.events = name, 0
 
@@ -132,7 +134,7 @@ def test_closing_waits_for_a_picture_that_is_being_read():
     looking, may_finish, finished = Event(), Event(), Event()
 
     class Slow(Part):
-        name = "slow"
+        name, script = "slow", "slow.js"
 
         def routes(self):
             return [Route("/slow", self.work)]

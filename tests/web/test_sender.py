@@ -22,11 +22,12 @@ from pi_companion.session.session import Session
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage import settings
 from pi_companion.storage.layouts import load_layout
-from pi_companion.web import proof, sender
-from pi_companion.web.addresses import listen, listen_securely
-from pi_companion.web.certificate import LIFETIME, own_certificate
-from pi_companion.web.proof import CodeWatcher, code_for
-from pi_companion.web.server import Page, SecureListener
+from pi_companion.web.device import sender
+from pi_companion.web.server import proof
+from pi_companion.web.server.addresses import listen, listen_securely
+from pi_companion.web.server.certificate import LIFETIME, own_certificate
+from pi_companion.web.server.proof import CodeWatcher, code_for
+from pi_companion.web.server.server import Page, SecureListener
 
 GREY = to_jpeg(np.full((720, 1280, 3), 99, np.uint8))
 SECRET = "1234567890-1234567890"

@@ -69,7 +69,7 @@ def test_a_button_that_slides_takes_taps_only_where_it_already_was(player):
     page = player.page
     page.evaluate(
         """async () => {
-            const { guardTaps } = await import("./taps.js");
+            const { guardTaps } = await import("./common/taps.js");
             const button = document.body.appendChild(document.createElement("button"));
             button.style.cssText = "position: fixed; z-index: 99; left: 0; top: 100px; width: 100px; height: 100px";
             window.taps = [];

@@ -22,8 +22,8 @@ from pi_companion.simulator.video import write_video
 from pi_companion.storage import transcript_edits, transcripts
 from pi_companion.storage.settings import Settings
 from pi_companion.storage.transcripts import Scene, Video
-from pi_companion.web.addresses import listen
-from pi_companion.web.server import Page
+from pi_companion.web.server.addresses import listen
+from pi_companion.web.server.server import Page
 from pi_companion.web.transcribed import Transcribed, uploads
 from tests.storage.stored_transcript import stored_transcript
 from tests.web.serving import pushes

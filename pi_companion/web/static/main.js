@@ -1,12 +1,12 @@
 // The frame round the views. Each part's module may export `views`: { path, label(), icon, render(parts, words) }.
 // A view with `inTabs: false` is reached by links, and counts as a page of Set-up.
 
-import { h, patch } from "./dom.js";
-import { connect, page, post } from "./link.js";
-import { sheet } from "./sheet.js";
-import { guardTaps } from "./taps.js";
-import { ICONS, icon, linkList } from "./widgets.js";
-import { _ } from "./words.js";
+import { h, patch } from "./common/dom.js";
+import { connect, page, post } from "./common/link.js";
+import { sheet } from "./common/sheet.js";
+import { guardTaps } from "./common/taps.js";
+import { ICONS, icon, linkList } from "./common/widgets.js";
+import { _ } from "./common/words.js";
 
 /** A phone has room for five labelled tabs. With more views than that, these keep theirs and the rest go under More. */
 const MAIN_TABS = ["table", "coach", "history", "set-up"];

@@ -63,6 +63,7 @@ class Transcribed(Part):
     """Uploads and transcripts. Closing it cancels the uploads that have not ended."""
 
     name = "transcribed"
+    script = "transcribed/transcribed.js"
 
     def __init__(self, transcriber: Transcriber) -> None:
         self._uploads = Uploads(transcriber, lambda: self.changed())

@@ -25,7 +25,7 @@ from pi_companion.storage import transcript_history, transcripts
 from pi_companion.storage.transcripts import FilmedCube, FilmedImproperDouble, FilmedPosition, Transcript
 from pi_companion.value import Json
 from pi_companion.web import drawing
-from pi_companion.web.history import turn_fields
+from pi_companion.web.table.history import turn_fields
 from pi_companion.web.transcribed import clips
 from pi_companion.web.transcribed.items import Item, Kind, items_of
 

@@ -34,7 +34,7 @@ from pi_companion.storage.journal_writer import JournalWriter
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.settings import Settings
 from pi_companion.terminal.plain_log import PlainLog
-from pi_companion.web.addresses import listen
+from pi_companion.web.server.addresses import listen
 from tests.end_to_end.endurance.relay import Relay, RelayedSensor
 
 SEND_BUFFER_BYTES = 16 * 1024

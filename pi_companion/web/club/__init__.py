@@ -1,0 +1,1 @@
+"""The parts for a club: its own page, and a board's link to it, corrections and stream overlay."""

@@ -1,0 +1,1 @@
+"""The coach's parts: hints and lessons at the table, any position, pupils, and reviews."""

@@ -1,0 +1,1 @@
+"""The parts for playing: the Table view, the scoreboard, set-up, stored matches, the voice and the demo."""
