@@ -63,13 +63,16 @@ class Part:
         return {}
 
 
-def posted(path: str, form: type[T], act: Callable[[T], object]) -> Route:
-    """A route that checks a JSON body against `form`, and acts on a worker thread. `act` may raise InputError."""
+def posted(path: str, form: type[T], act: Callable[[T], object], *, max_bytes: int | None = None) -> Route:
+    """A route that checks a JSON body against `form`, and acts on a worker thread. `act` may raise InputError.
+
+    `max_bytes` is for a body that may be larger than the server's usual limit.
+    """
 
     async def endpoint(request: Request) -> Response:
         return JSONResponse(await run_in_threadpool(act, check(parse_json(await request.body()), form)))
 
-    return Route(path, endpoint, methods=["POST"])
+    return Route(path, endpoint, methods=["POST"], max_body_size=max_bytes)
 
 
 def jpeg(content: bytes) -> Response:

@@ -107,9 +107,8 @@ class PositionPart(Part):
         self._lessons_made = 0
 
     def routes(self) -> list[Route]:
-        photo = posted("/coach/position/photo", _Photo, lambda form: self._read(_picture(form)))
         return [
-            Route(photo.path, photo.endpoint, methods=["POST"], max_body_size=MAX_PHOTO_BYTES),
+            posted("/coach/position/photo", _Photo, lambda form: self._read(_picture(form)), max_bytes=MAX_PHOTO_BYTES),
             posted("/coach/position/camera", Value, lambda form: self._read(None)),
             posted("/coach/position/hint", _Situation, self._hint),
             posted("/coach/position/lesson", _NewLesson, self._make_lesson),

@@ -76,7 +76,6 @@ class ReviewPart(Part):
         self._edits = 0
 
     def routes(self) -> list[Route]:
-        upload = posted("/review/file", _Upload, self._review_file)
         return [
             Route("/reviews", self._list),
             Route("/reviews/{number:int}", self._summary),
@@ -86,7 +85,7 @@ class ReviewPart(Part):
             posted("/review/cancel", _Review, lambda form: self._queue.cancel(form.number)),
             posted("/review/delete", _Review, self._delete),
             posted("/review/count", _Counting, self._count),
-            Route(upload.path, upload.endpoint, methods=["POST"], max_body_size=MAX_UPLOAD_BYTES),
+            posted("/review/file", _Upload, self._review_file, max_bytes=MAX_UPLOAD_BYTES),
         ]
 
     def state(self) -> Json:

@@ -28,10 +28,6 @@ FLAT_SIZE = (780, 560)
 DISPUTABLE = (say.LegalPlay, say.IllegalPlay, say.Question, say.Unchanged, say.Obstructed, SetUpProblem)
 
 
-class _Nothing(Value):
-    pass
-
-
 class _Number(Value):
     number: int
 
@@ -55,7 +51,7 @@ class FaultReports(Part):
 
     def routes(self) -> list[Route]:
         return [
-            posted("/report", _Nothing, self._save),
+            posted("/report", Value, self._save),
             posted("/report/label", _Label, self._label),
             posted("/report/delete", _Number, self._delete),
             Route("/report/{number:int}", self._describe),
@@ -70,7 +66,7 @@ class FaultReports(Part):
     def state(self) -> Json:
         return {"isOffered": self._is_offered, "saved": self._saved}
 
-    def _save(self, _form: _Nothing) -> int:
+    def _save(self, _form: Value) -> int:
         with self._lock:
             number = max(report_numbers(), default=0) + 1
             save_report(self._make_report(), report_file(number))

@@ -47,10 +47,6 @@ class _Aim(Value):
     corners: tuple[Corner, Corner, Corner, Corner] | None = None
 
 
-class _Nothing(Value):
-    pass
-
-
 class _Language(Value):
     language: Language
 
@@ -71,7 +67,7 @@ class SetUp(Part):
         return [
             Route("/view", self._view),
             posted("/aim", _Aim, self._aim),
-            posted("/forget-corners", _Nothing, self._forget_corners),
+            posted("/forget-corners", Value, self._forget_corners),
             posted("/match", Terms, self._new_match),
             posted("/language", _Language, self._choose_language),
             posted("/names", events.Rename, self._rename),
@@ -134,7 +130,7 @@ class SetUp(Part):
             save_board(BOARD_NAME, SavedBoard(version=1, layout=layout, corners=aim.corners))
         self._store({"layout": aim.layout, "board": aim.corners and BOARD_NAME})
 
-    def _forget_corners(self, _form: _Nothing) -> None:
+    def _forget_corners(self, _form: Value) -> None:
         """The layout is forgotten with them, unless it is one that no picture could tell."""
         name = self._layout_name
         self._aim(_Aim(layout=None if name in SHAPES else name))

@@ -24,7 +24,7 @@ export function afterVerdict({ club_link: { link, called } }) {
 function render({ club_link: { link, broker, keeps_breaking } }) {
   const lines = {
     none: ["plain", _("This board publishes nothing.")],
-    connecting: ["doubt", _("{host} does not answer yet. Play goes on, and results wait.", broker ?? {})],
+    connecting: ["warning", _("{host} does not answer yet. Play goes on, and results wait.", broker ?? {})],
     connected: ["good", _("Connected to {host} as {board}.", broker ?? {})],
     refused: ["bad", _("{host} refuses the user or the password.", broker ?? {})],
   };

@@ -76,7 +76,7 @@ function coaching({ coach }) {
   const select = (name, seat) => field(_("Coaching for {name}", { name }), choice({ onchange: change(seat) }, levels(), coach.levels[seat]));
   return card(
     _("Coaching at the table"),
-    coach.strict ? line("doubt", _("There is no coaching in a strict match.")) : coach.names.map(select),
+    coach.strict ? line("warning", _("There is no coaching in a strict match.")) : coach.names.map(select),
     h("p.note", _("The advice comes from {engine}.", coach)),
     !coach.hasGnubg && h("p.note", _("Only GNU Backgammon can point out mistakes.")),
   );

@@ -126,7 +126,7 @@ function description() {
   const teach = redrawing(() => Object.assign(draft, { hint: null, answer: structuredClone(draft.checkers) }));
   return card(
     null,
-    draft.reading.sure ? h("p.note", _("Drag any checker that was misread.")) : line("doubt", _("Part of the picture was unclear. Check the board, and drag any checker that was misread.")),
+    draft.reading.sure ? h("p.note", _("Drag any checker that was misread.")) : line("warning", _("Part of the picture was unclear. Check the board, and drag any checker that was misread.")),
     h(
       "div.two",
       field(_("Who is to play?"), choice({ onchange: change((event) => (draft.onRoll = event.target.value)) }, sides, draft.onRoll)),
@@ -142,7 +142,7 @@ function advice({ plays, cube, xgid, gnuId, engine, notation, lacksCheckers }) {
   const shown = plays[draft.drawn];
   return card(
     _("Hint from {engine}.", { engine }),
-    lacksCheckers && line("doubt", _("Some checkers were not seen, and count as borne off. Drag them back if they are on the board.")),
+    lacksCheckers && line("warning", _("Some checkers were not seen, and count as borne off. Drag them back if they are on the board.")),
     cube && [line("good", [cube.verdict && _("Best: {choice}.", { choice: cube.verdict }), cube.why].filter(Boolean).join(" ")), cube.equities && cubeTable(cube.equities)],
     shown && h("p", shown.why),
     shown?.text && playList(plays, draft.drawn, redrawing((index) => (draft.drawn = index)), notation),

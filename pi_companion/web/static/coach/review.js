@@ -76,13 +76,13 @@ function ratings({ players, judged, engine, plies, skipped, whole, title, began 
   return card(
     asDate(began),
     h("h1", title),
-    !whole && line("doubt", _("Only some of the games have been reviewed. Start the review again, and it goes on from here.")),
+    !whole && line("warning", _("Only some of the games have been reviewed. Start the review again, and it goes on from here.")),
     h(
       "table.figures",
       h("thead", h("tr", h("td"), players.map(({ name }) => h("th", name)))),
       h("tbody", judged && ratingRows(), row(_("Luck"), (player) => asNumber(player.luck, 2, { signDisplay: "exceptZero" }))),
     ),
-    skipped.map((each) => line("doubt", each.why)),
+    skipped.map((each) => line("warning", each.why)),
     judged ? ratingNotes() : h("p.note", _("The advice comes from {engine}.", { engine }), " ", _("Only GNU Backgammon can point out mistakes.")),
   );
 }
@@ -177,11 +177,11 @@ function stepper(number, found, at) {
 }
 
 function verdict({ made, best, severity, why }) {
-  if (made === null) return line("doubt", _("This turn was not judged, as its play was illegal or is not known for sure."));
+  if (made === null) return line("warning", _("This turn was not judged, as its play was illegal or is not known for sure."));
   if (made === "") return line("plain", _("No checker can move."));
   const chosen = _("Chosen: {choice}.", { choice: made });
   if (!severity) return line(best ? "good" : "plain", chosen);
-  return [line("doubt", `${chosen} ${_("That is {severity}.", { severity })}`), line("good", `${_("Better: {choice}.", { choice: best })} ${why}`)];
+  return [line("warning", `${chosen} ${_("That is {severity}.", { severity })}`), line("good", `${_("Better: {choice}.", { choice: best })} ${why}`)];
 }
 
 function decision(number, found, at) {
@@ -221,7 +221,7 @@ export function reviewView({ review }, words) {
   const [number, game, index] = words.map(Number);
   const job = review.jobs.find((each) => each.number === number);
   if (job) return h("div.narrow", backToCoach(), card(_("Review"), underWay(job)));
-  const trouble = review.troubles[number] && line("doubt", review.troubles[number]);
+  const trouble = review.troubles[number] && line("warning", review.troubles[number]);
   const found = number > 0 && loadSummary(`reviews/${number}?notation=${reader.notation}`, review.revision);
   if (!found?.games?.length) {
     return h("div.narrow", backToCoach(), trouble, found && card(_("Review"), h("p", _("There is no review to show."))));

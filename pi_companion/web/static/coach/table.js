@@ -102,7 +102,7 @@ function inLesson(lesson, table) {
   return {
     headline: stage === "task" && table.phase !== "illegal" && !table.candidates ? title : null,
     lead: [
-      triesAgain && line("doubt", _("That was allowed, but it is not the answer. Try again.")),
+      triesAgain && line("warning", _("That was allowed, but it is not the answer. Try again.")),
       isTaskFirst && task,
     ],
     background: [!isTaskFirst && task, paragraphs(teaching)],

@@ -6,7 +6,7 @@ import { _ } from "./words.js";
 export const ICONS = {
   good: "M5 13l4.5 4.5L19 7",
   bad: "M6 6l12 12M18 6L6 18",
-  doubt: "M12 5v9M12 18.5v.1",
+  warning: "M12 5v9M12 18.5v.1",
   plain: "M9 6l6 6-6 6",
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
   back: "M15 6l-6 6 6 6",

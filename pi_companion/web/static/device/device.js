@@ -93,7 +93,7 @@ function checks({ running, prompt, isQuestion, checks }, { pins }) {
         button(pins ? _("Test the wiring") : _("Test the sound"), () => run("wiring")),
       );
   const faultsFirst = [...checks].sort((one, other) => one.ok - other.ok);
-  const results = faultsFirst.map(({ ok, title, advice }) => line(ok ? "good" : "doubt", `${title}: ${advice}`));
+  const results = faultsFirst.map(({ ok, title, advice }) => line(ok ? "good" : "warning", `${title}: ${advice}`));
   return [h("div.controls", controls), h("div.results", results)];
 }
 

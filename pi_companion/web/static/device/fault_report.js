@@ -107,7 +107,7 @@ function contents(number, { said, pictures, corners, reproduced, is_labelled, so
       is_labelled && h("li", _("Your numbers of the checkers.")),
       h("li", _("The time, and the versions of the software.")),
     ),
-    reproduced === false && line("doubt", _("Played again, it comes to another verdict. It is still worth sharing.")),
+    reproduced === false && line("warning", _("Played again, it comes to another verdict. It is still worth sharing.")),
     h(
       "div.pictures",
       pictures.map((name) => h("img", { src: `api/report/${number}/picture/${name}?${made}`, loading: "lazy", alt: "" })),

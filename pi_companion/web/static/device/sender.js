@@ -44,9 +44,9 @@ async function askAdvice() {
 
 function aimingAdvice() {
   if (!advice) return line("plain", _("Looking for the board…"));
-  if (!advice.corners) return line("doubt", _("Point the camera down at the board, so that all of it is in view."));
-  if (advice.advice.length) return line("doubt", advice.advice[0]);
-  if (!advice.ready) return line("doubt", _("The aim is good. Now set the checkers up, as the Table shows."));
+  if (!advice.corners) return line("warning", _("Point the camera down at the board, so that all of it is in view."));
+  if (advice.advice.length) return line("warning", advice.advice[0]);
+  if (!advice.ready) return line("warning", _("The aim is good. Now set the checkers up, as the Table shows."));
   return line("good", _("The aim is good. Leave the camera where it is, with this page open."));
 }
 
@@ -122,7 +122,7 @@ function invitation({ isPhone, connected }) {
   return [
     h("h1", _("Scan this with the phone that will be the camera")),
     LOOPBACK.test(links.camera?.link) &&
-      line("doubt", _("No phone can reach this address. Start the referee again with --host 0.0.0.0.")),
+      line("warning", _("No phone can reach this address. Start the referee again with --host 0.0.0.0.")),
     links.camera && h("img.code", { src: links.camera.code, alt: _("The code for the camera's phone") }),
     h("p.note", _("It must be on the same Wi-Fi. It warns once, because the referee made its own certificate:")),
     warningSteps(),

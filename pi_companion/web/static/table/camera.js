@@ -82,8 +82,8 @@ function aiming({ layout, corners }, layouts) {
     h(
       "div",
       { "aria-live": "polite" },
-      view && line(view.ready ? "good" : "doubt", view.message),
-      view?.advice.map((tip) => line("doubt", tip)),
+      view && line(view.ready ? "good" : "warning", view.message),
+      view?.advice.map((tip) => line("warning", tip)),
       view?.corners && !view.advice.length && line("good", _("Camera and light are good.")),
       corners && line("plain", _("The yellow outline shows the corners that you saved.")),
     ),

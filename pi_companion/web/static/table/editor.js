@@ -74,7 +74,7 @@ function positionControls({ sides }) {
   return [
     draft.pastedId &&
       line(
-        "doubt",
+        "warning",
         _("Only the checkers were taken from that ID. A new match keeps its cube, dice, turn and score too."),
       ),
     h(

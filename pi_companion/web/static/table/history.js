@@ -20,7 +20,7 @@ function subtitle({ began, kind, unfinished, inPlay }) {
   return [date, kind, inPlay ? _("in play") : unfinished && _("unfinished")].filter(Boolean).join(" · ");
 }
 
-const damage = (match) => match.damaged && line("doubt", _("Match {number} is damaged.", match));
+const damage = (match) => match.damaged && line("warning", _("Match {number} is damaged.", match));
 
 async function resume(number) {
   if (mayLeaveMatch(page.state.parts.set_up) && (await post("resume", { number }))) location.hash = "#/table";
@@ -114,7 +114,7 @@ function replay(number, gameWord, stepWord) {
           "div",
           { "aria-live": "polite" },
           line("plain", step.text),
-          step.marks?.map((mark) => line("doubt", mark)),
+          step.marks?.map((mark) => line("warning", mark)),
         ),
         step.pictures?.length > 0 && h("p.note", _("This turn was disputed. These are the camera's pictures of it:")),
         h(

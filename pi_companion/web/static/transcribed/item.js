@@ -198,7 +198,7 @@ export function itemCard(place, send, [previous, next]) {
         h("h1", shown.title),
         inserting && h("p.inserting", editor.heading),
         h("p", { class: inserting && "note" }, shown.text),
-        !inserting && shown.marks.map((mark) => line("doubt", mark)),
+        !inserting && shown.marks.map((mark) => line("warning", mark)),
       ),
       board.render(drawn),
     ),

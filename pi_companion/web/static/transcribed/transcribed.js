@@ -33,7 +33,7 @@ function row(transcript) {
       h("strong", title(transcript)),
       h("span.note", subtitle(transcript)),
       h("span.note", files.join(", ")),
-      line(doubtCount ? "doubt" : "good", inDoubt(doubtCount)),
+      line(doubtCount ? "warning" : "good", inDoubt(doubtCount)),
     ),
   );
 }

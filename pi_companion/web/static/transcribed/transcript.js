@@ -155,7 +155,7 @@ function matchCard() {
   return card(
     subtitle(place),
     h("p.note", place.files.join(", ")),
-    place.damaged.map((file) => line("doubt", _("{file} is cut off or damaged, so turns may be missing.", { file }))),
+    place.damaged.map((file) => line("warning", _("{file} is cut off or damaged, so turns may be missing.", { file }))),
     h(
       "div.actions",
       download(),
