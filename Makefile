@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint model
+.PHONY: demo play test lint model
 
 demo: $(VENV)/installed
 	$(BIN)/pi-companion demo $(ARGS)
+
+play: $(VENV)/installed
+	$(BIN)/pi-companion run --camera phone $(ARGS)
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(ARGS)
