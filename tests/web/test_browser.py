@@ -27,6 +27,7 @@ def test_a_game_on_the_simulated_table_needs_no_scrolling_on_a_small_phone(progr
     player.press("Close")
     player.deed("Put them back")
     player.moves((13, 9), (13, 8))
+    player.reads("Drag your checkers")
     player.press("Done")
     player.reads("Light's play is legal")
     spectator.sees("Light played 5 and 4. 13/9 13/8")

@@ -112,10 +112,14 @@ function actions({ demo, table }, isAsRecorded) {
 
 const liesAs = (demo, board) => board && SIDES.every((side) => `${demo.checkers[side]}` === `${board.checkers[side]}`);
 
+/** The arrows and marks of an illegal play hold only for the board as it was left. */
+const isBeingCorrected = ({ demo, table }) => table.illegal && !liesAs(demo, table.illegal);
+
 function simulatedBoard({ demo, table, scoreboard }) {
   const board = { checkers: demo.checkers, onMove: move };
   if (liesAs(demo, table.undone)) board.todo = true;
   else if (table.undone || !liesAs(demo, table.illegal || scoreboard)) board.arrows = [];
+  if (isBeingCorrected({ demo, table })) board.marks = [];
   return board;
 }
 
@@ -131,7 +135,7 @@ export function atTable(parts) {
   const { demo, table, scoreboard, set_up } = parts;
   const isStarting = table.phase === "seating" || (table.phase === "setting_up" && !demo.deeds.includes("set up"));
   if (table.isFirstGame && !set_up.hasNames && isStarting && !watching) return welcome(demo);
-  const isToMove = (table.phase === "moving" && table.mayChoose) || table.phase === "illegal";
+  const isToMove = (table.phase === "moving" && table.mayChoose && liesAs(demo, scoreboard)) || isBeingCorrected(parts);
   const hasRoom = table.instruction || (table.inLesson && !table.lines.length);
   // Until it is nearly right, the board shows the wanted set-up, as it does at a real table.
   const board = table.isFarFromSetUp ? {} : simulatedBoard(parts);
@@ -142,7 +146,7 @@ export function atTable(parts) {
       caption: _("All that the referee sees"),
       onclick: () => openSheet(_("All that the referee sees"), cameraSheet),
     },
-    instruction: isToMove && liesAs(demo, scoreboard) && hasRoom && !watching ? howToMove(parts) : null,
+    instruction: isToMove && hasRoom && !watching ? howToMove(parts) : null,
     actions: actions(parts, liesAs(demo, scoreboard)),
   };
 }
