@@ -1,4 +1,4 @@
-"""The steps before any camera sends a picture."""
+"""Setting a device up from a small phone: its camera and its pins."""
 
 from playwright.sync_api import expect
 
@@ -26,3 +26,12 @@ def test_the_first_screen_leads_to_the_code_and_nothing_needs_scrolling(program,
     family.press("Go on without the camera")
     family.finds(family.page.get_by_role("link", name="No camera is connected."))
     assert not any("Start it on the page" in text for text in family.page.locator("main").all_inner_texts())
+
+
+def test_every_pin_is_in_view_with_the_button_that_saves_it(program, visit, monkeypatch):
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+    monkeypatch.setenv("GPIOZERO_MOCK_PIN_CLASS", "mockpwmpin")
+    run = program("run", "--camera", "none", "--port", 0, "--language", "hu")
+    builder = visit(f"{run.address}#/device/wires", small_phone=True)
+    builder.finds(builder.page.locator(".pins select").last)
+    builder.finds(builder.page.get_by_role("button", name="Mentés"))
