@@ -11,7 +11,7 @@ from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
 from pi_companion.session.transcribe import stakes_of
 from pi_companion.session.transcript_writer import TranscriptWriter
-from pi_companion.storage.transcripts import FilmedCube, FilmedTurn, Transcript, is_questionable
+from pi_companion.storage.transcripts import TranscribedCube, TranscribedTurn, Transcript, is_questionable
 from pi_companion.tracking.steps import is_closed_out
 from pi_companion.tracking.tracker import Tracker
 from pi_companion.tracking.weights import Weights
@@ -56,13 +56,13 @@ def written_lines(transcript: Transcript) -> Iterator[Line]:
     for number, (filmed, game) in enumerate(zip(transcript.games, match.games, strict=True)):
         for entry in filmed.entries:
             seconds, flagged = entry.scene.seconds, is_questionable(entry)
-            if isinstance(entry, FilmedTurn):
+            if isinstance(entry, TranscribedTurn):
                 played, player = entry.played, game.seat(entry.played.player).number
                 if entry.inferred and is_closed_out(Position.from_id(played.position).turned):
                     continue
                 text = _play(player, played.rolls[0], played.position, is_legal=played.fault is None)
                 yield Line("turns", text, seconds, flagged)
-            elif isinstance(entry, FilmedCube):
+            elif isinstance(entry, TranscribedCube):
                 yield Line("cube_actions", entry.word, seconds, flagged)
             else:
                 yield Line(NO_ENTRY, "", seconds, flagged=True)

@@ -127,18 +127,18 @@ def _what(doubt: "Doubt", transcript: "Transcript", game: "Game") -> str:
     from pi_companion.language.turns import marks
     from pi_companion.storage import transcripts
 
-    filmed, names = transcript.games[doubt.game - 1], transcript.terms.names
-    match None if doubt.entry is None else filmed.entries[doubt.entry]:
-        case transcripts.FilmedTurn() if doubt.turn:
+    transcribed, names = transcript.games[doubt.game - 1], transcript.terms.names
+    match None if doubt.entry is None else transcribed.entries[doubt.entry]:
+        case transcripts.TranscribedTurn() if doubt.turn:
             turn = game.turns[doubt.turn - 1]
             played = f"{names[game.seat(turn.player).number]} {roll(turn.rolls[0])} {str(turn.play) or 'no move'}"
             notes = marks(turn) + (["the video ends in this turn"] if doubt.scene.cut_short else [])
             return f"turn {doubt.turn}: {played} [{', '.join(notes)}]"
-        case transcripts.FilmedCube(word):
+        case transcripts.TranscribedCube(word):
             return f"before turn {doubt.turn}: a {word} [doubtful]"
-        case transcripts.FilmedPosition(_, position):
+        case transcripts.TranscribedPosition(_, position):
             return f"before turn {doubt.turn}: turns were not seen, and play goes on from {position}"
-        case transcripts.FilmedImproperDouble(player, fault):
+        case transcripts.TranscribedImproperDouble(player, fault):
             return f"before turn {doubt.turn}: {names[game.seat(player).number]} may not double [{fault}]"
     if doubt.kind is transcripts.DoubtKind.UNREAD:
         return "could not be followed here"

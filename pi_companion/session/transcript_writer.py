@@ -11,13 +11,13 @@ from pi_companion.rules.scoring import Cube
 from pi_companion.rules.sides import Side, seen_by_light
 from pi_companion.rules.situation import Situation
 from pi_companion.storage.transcripts import (
-    FilmedCube,
-    FilmedEntry,
-    FilmedGame,
-    FilmedImproperDouble,
-    FilmedPosition,
-    FilmedTurn,
     Scene,
+    TranscribedCube,
+    TranscribedEntry,
+    TranscribedGame,
+    TranscribedImproperDouble,
+    TranscribedPosition,
+    TranscribedTurn,
 )
 from pi_companion.tracking import steps
 from pi_companion.tracking.hypothesis import Hypothesis
@@ -35,7 +35,7 @@ class TranscriptWriter:
     ) -> None:
         """`keep_pictures` stores the pictures of a stretch of time, and gives their names."""
         self.terms, self._weights, self._keep_pictures = terms, weights, keep_pictures
-        self.games: list[FilmedGame] = []
+        self.games: list[TranscribedGame] = []
         self.unread: list[Scene] = []
 
     def write(self, conclusion: Hypothesis, out_of_sight: Sequence[tuple[float, float]]) -> None:
@@ -73,7 +73,7 @@ class TranscriptWriter:
         first = self.games[0].orientation if self.games else None
         has_changed = first is not None and first.light_home_at_bottom != set_up.orientation.light_home_at_bottom
         entries = [entry for step, is_sure in told if (entry := self._entry(step, is_sure=is_sure))]
-        game = FilmedGame(tuple(entries), Seat.B if has_changed else Seat.A, set_up.orientation)
+        game = TranscribedGame(tuple(entries), Seat.B if has_changed else Seat.A, set_up.orientation)
         if isinstance(last, steps.Concession):
             stop = self._scene(last.since, last.until, in_doubt=not (last.sure and is_last_sure))
             resignation = facts.ResignationOffered(last.winner.other, last.level)
@@ -82,24 +82,24 @@ class TranscriptWriter:
             game = replace(game, stop=self._scene(last.since, last.until, in_doubt=True))
         self.games.append(game)
 
-    def _entry(self, step: steps.Step, *, is_sure: bool) -> FilmedEntry | None:
+    def _entry(self, step: steps.Step, *, is_sure: bool) -> TranscribedEntry | None:
         match step:
             case steps.PlayStep():
                 played = steps.played(step, doubtful=not is_sure)
                 scene = self._scene(step.since, step.until, in_doubt=played.doubtful or played.fault is not None)
                 scene = replace(scene, seconds=round(max(step.since, step.until - LEAD_IN_SECONDS), 2))
-                return FilmedTurn(played, not step.roll_read, replace(scene, cut_short=step.cut_short))
+                return TranscribedTurn(played, not step.roll_read, replace(scene, cut_short=step.cut_short))
             case steps.CubeStep(word=word):
                 if word is CubeWord.BEAVER:
                     self.terms = replace(self.terms, beavers=True)
-                return FilmedCube(word, self._scene(step.since, step.until, in_doubt=not is_sure), not is_sure)
+                return TranscribedCube(word, self._scene(step.since, step.until, in_doubt=not is_sure), not is_sure)
             case steps.ImproperDouble(player, fault):
-                return FilmedImproperDouble(player, fault, self._scene(step.since, step.until, in_doubt=True))
+                return TranscribedImproperDouble(player, fault, self._scene(step.since, step.until, in_doubt=True))
             case steps.Gap(player, position):
-                return FilmedPosition(player, position.id, self._scene(step.since, step.until, in_doubt=True))
+                return TranscribedPosition(player, position.id, self._scene(step.since, step.until, in_doubt=True))
             case steps.SetUp(player=player, position=start) if start:
                 scene = self._scene(step.since, step.until, in_doubt=step.is_read)
-                return FilmedPosition(player, start.id, replace(scene, settled=not step.is_read))
+                return TranscribedPosition(player, start.id, replace(scene, settled=not step.is_read))
         return None
 
     def _take_start(self, set_up: steps.SetUp) -> None:

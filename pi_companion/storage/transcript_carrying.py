@@ -13,43 +13,43 @@ from pi_companion.rules import Play, Position
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side
 from pi_companion.storage.transcripts import (
-    FilmedCube,
-    FilmedEntry,
-    FilmedPosition,
-    FilmedTurn,
     Scene,
+    TranscribedCube,
+    TranscribedEntry,
+    TranscribedPosition,
+    TranscribedTurn,
     Uncorrected,
     facts_of,
 )
 
 
-def carried(game: Game, later: Iterable[tuple[FilmedEntry, Game]]) -> tuple[list[FilmedEntry], Game]:
+def carried(game: Game, later: Iterable[tuple[TranscribedEntry, Game]]) -> tuple[list[TranscribedEntry], Game]:
     """These entries as they follow from `game`, and the game after them. Each comes with the game that it did follow.
 
     Every turn and double stays its player's. Where that player is no longer on roll, a position marks the missing turn.
     """
-    entries: list[FilmedEntry] = []
+    entries: list[TranscribedEntry] = []
     skip: Scene | None = None
     for entry, old in later:
-        if isinstance(entry, FilmedPosition) and entry.skips_turn:
+        if isinstance(entry, TranscribedPosition) and entry.skips_turn:
             skip = entry.scene
             continue
-        if isinstance(entry, FilmedPosition) and _leads_to(game, entry) and not _leads_to(old, entry):
+        if isinstance(entry, TranscribedPosition) and _leads_to(game, entry) and not _leads_to(old, entry):
             continue
         player = _actor(entry, old)
-        is_opening_turn = game.is_opening and isinstance(entry, FilmedTurn)
+        is_opening_turn = game.is_opening and isinstance(entry, TranscribedTurn)
         if player not in (None, game.player) and not is_opening_turn:
             scene = skip or _before(entry.scene, entries)
-            entries.append(FilmedPosition(game.player.other, game.position.turned.id, scene, skips_turn=True))
+            entries.append(TranscribedPosition(game.player.other, game.position.turned.id, scene, skips_turn=True))
             game = after(game, entries[-1])
-        if isinstance(entry, FilmedTurn) and game.position != old.position:
+        if isinstance(entry, TranscribedTurn) and game.position != old.position:
             entry = _started_from(game.position, entry, old.position)
         entries.append(entry)
         game, skip = after(game, entry), None
     return entries, game
 
 
-def after(game: Game, entry: FilmedEntry) -> Game:
+def after(game: Game, entry: TranscribedEntry) -> Game:
     return reduce(Game.after, facts_of(entry), game)
 
 
@@ -62,24 +62,24 @@ def recorded(
     return facts.Played(player, result.id, board.rolls, fault, doubtful or len(board.rolls) > 1)
 
 
-def _leads_to(game: Game, gap: FilmedPosition) -> bool:
+def _leads_to(game: Game, gap: TranscribedPosition) -> bool:
     """Whether no turn is missing between the game and this position."""
     return game.position.id == gap.position and (game.is_opening or game.player is gap.player)
 
 
-def _actor(entry: FilmedEntry, game: Game) -> Side | None:
+def _actor(entry: TranscribedEntry, game: Game) -> Side | None:
     """Who must be on roll for this entry, if anybody must."""
-    if isinstance(entry, FilmedTurn):
+    if isinstance(entry, TranscribedTurn):
         return entry.played.player
-    return game.player if isinstance(entry, FilmedCube) and entry.word is CubeWord.DOUBLE else None
+    return game.player if isinstance(entry, TranscribedCube) and entry.word is CubeWord.DOUBLE else None
 
 
-def _before(scene: Scene, earlier: list[FilmedEntry]) -> Scene:
+def _before(scene: Scene, earlier: list[TranscribedEntry]) -> Scene:
     since = earlier[-1].scene.until if earlier else scene.since
     return Scene(scene.since, span=(min(since, scene.since), scene.since))
 
 
-def _started_from(position: Position, turn: FilmedTurn, old_position: Position) -> FilmedTurn:
+def _started_from(position: Position, turn: TranscribedTurn, old_position: Position) -> TranscribedTurn:
     """A later turn, once a correction has changed the position before it.
 
     It is always worked out from its uncorrected form, so a correction that is put back leaves it as it was.

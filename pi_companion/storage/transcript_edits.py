@@ -25,12 +25,12 @@ from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side
 from pi_companion.storage.transcript_carrying import after, carried, recorded
 from pi_companion.storage.transcripts import (
-    FilmedCube,
-    FilmedEntry,
-    FilmedGame,
-    FilmedPosition,
-    FilmedTurn,
     Scene,
+    TranscribedCube,
+    TranscribedEntry,
+    TranscribedGame,
+    TranscribedPosition,
+    TranscribedTurn,
     Transcript,
 )
 
@@ -48,12 +48,12 @@ def correct_turn(
 ) -> Transcript:
     """A new play that breaks a rule is taken only if it is said to be `illegal`."""
     old, before = _entry(transcript, game, entry), _game_before(transcript, game, entry)
-    if not isinstance(old, FilmedTurn):
+    if not isinstance(old, TranscribedTurn):
         raise InputError(f"Entry {entry} of game {game} is not a turn.")
     result = _result_of(before.position, dice, play)
     is_confirmation = result.id == old.played.position and sorted(dice) == sorted(old.played.rolls[0])
     played = _played(transcript, before, old.played.player, dice, result, may_be_illegal=illegal or is_confirmation)
-    return _spliced(transcript, game, entry, 1, [FilmedTurn(played, False, replace(old.scene, settled=True))])
+    return _spliced(transcript, game, entry, 1, [TranscribedTurn(played, False, replace(old.scene, settled=True))])
 
 
 def insert_turn(
@@ -64,13 +64,15 @@ def insert_turn(
     if player is not before.player and not before.is_opening:
         raise InputError(f"It is {before.player}'s turn there.")
     played = _played(transcript, before, player, dice, _result_of(before.position, dice, play), may_be_illegal=illegal)
-    return _spliced(transcript, game, entry, 0, [FilmedTurn(played, False, _scene_before(transcript, game, entry))])
+    return _spliced(
+        transcript, game, entry, 0, [TranscribedTurn(played, False, _scene_before(transcript, game, entry))]
+    )
 
 
 def correct_double(transcript: Transcript, game: int, entry: int, answer: CubeWord) -> Transcript:
     """A pass ends the game, and any later entries become the next game."""
     old = _entry(transcript, game, entry)
-    if not isinstance(old, FilmedCube) or old.word is not CubeWord.DOUBLE:
+    if not isinstance(old, TranscribedCube) or old.word is not CubeWord.DOUBLE:
         raise InputError(f"Entry {entry} of game {game} is not a double.")
     together = entries_together(transcript.games[game - 1], entry)
     scene = replace(old.scene, settled=True, span=(old.scene.since, together[-1].scene.until))
@@ -86,12 +88,12 @@ def insert_double(transcript: Transcript, game: int, entry: int, answer: CubeWor
 def correct_position(transcript: Transcript, game: int, entry: int, position: Position) -> Transcript:
     """`position` is as the player on roll sees it."""
     old = _entry(transcript, game, entry)
-    if not isinstance(old, FilmedPosition):
+    if not isinstance(old, TranscribedPosition):
         raise InputError(f"Entry {entry} of game {game} is not a position.")
     if position.points_lost or not can_stand(position):
         raise InputError(_("The game cannot have gone on from there. Check the checkers."))
     scene, skips_turn = replace(old.scene, settled=True), old.skips_turn and position.id == old.position
-    return _spliced(transcript, game, entry, 1, [FilmedPosition(old.player, position.id, scene, skips_turn)])
+    return _spliced(transcript, game, entry, 1, [TranscribedPosition(old.player, position.id, scene, skips_turn)])
 
 
 def remove_entry(transcript: Transcript, game: int, entry: int) -> Transcript:
@@ -117,10 +119,10 @@ def confirm_unread(transcript: Transcript, stretch: int) -> Transcript:
 
 def correct_result(transcript: Transcript, game: int, resignation: facts.ResignationOffered | None) -> Transcript:
     """With no resignation, the game was left unfinished."""
-    filmed = _stopped_game(transcript, game)
-    assert filmed.stop
+    transcribed = _stopped_game(transcript, game)
+    assert transcribed.stop
     return _with_games(
-        transcript, game, 1, replace(filmed, stop=replace(filmed.stop, settled=True), resignation=resignation)
+        transcript, game, 1, replace(transcribed, stop=replace(transcribed.stop, settled=True), resignation=resignation)
     )
 
 
@@ -137,7 +139,7 @@ def remove_result(transcript: Transcript, game: int) -> Transcript:
     first, second = _stopped_game(transcript, game), _game(transcript, game + 1)
     reached, games = _open_game(transcript, game, len(first.entries)), _games_within(transcript, game + 1)
     later = list(zip(second.entries, games, strict=False))
-    if later and not isinstance(later[0][0], FilmedPosition) and not reached.is_opening:
+    if later and not isinstance(later[0][0], TranscribedPosition) and not reached.is_opening:
         later.insert(0, (_position_before(later[0][0], games[0]), games[0]))
     entries, end = carried(reached, later)
     joined = replace(first, entries=(*first.entries, *entries), stop=second.stop, resignation=second.resignation)
@@ -149,7 +151,7 @@ def insert_game(transcript: Transcript, after_game: int) -> Transcript:
     last = _game(transcript, after_game)
     since = last.scenes[-1].until
     until = transcript.games[after_game].scenes[0].since if after_game < len(transcript.games) else since
-    new = FilmedGame((), last.light, last.orientation, stop=Scene(since, span=(since, max(since, until))))
+    new = TranscribedGame((), last.light, last.orientation, stop=Scene(since, span=(since, max(since, until))))
     return _with_games(transcript, after_game + 1, 0, new)
 
 
@@ -166,8 +168,8 @@ def remove_game(transcript: Transcript, game: int) -> Transcript:
 
 def swap_players(transcript: Transcript, game: int) -> Transcript:
     """The other player had the light checkers in this game."""
-    filmed = _game(transcript, game)
-    return _with_games(transcript, game, 1, replace(filmed, light=filmed.light.other))
+    transcribed = _game(transcript, game)
+    return _with_games(transcript, game, 1, replace(transcribed, light=transcribed.light.other))
 
 
 def orient(transcript: Transcript, game: int, orientation: Orientation) -> Transcript:
@@ -185,23 +187,23 @@ def correct_terms(transcript: Transcript, names: tuple[str, str], length: int) -
     return replace(transcript, terms=check(terms, Terms))
 
 
-def entries_together(filmed: FilmedGame, entry: int) -> list[FilmedEntry]:
+def entries_together(transcribed: TranscribedGame, entry: int) -> list[TranscribedEntry]:
     """The entry at this index and, if it is a double, its answers."""
-    together = [filmed.entries[entry]]
-    for later in filmed.entries[entry + 1 :]:
-        if not (isinstance(together[0], FilmedCube) and is_answer(later)):
+    together = [transcribed.entries[entry]]
+    for later in transcribed.entries[entry + 1 :]:
+        if not (isinstance(together[0], TranscribedCube) and is_answer(later)):
             break
         together.append(later)
     return together
 
 
-def is_answer(entry: FilmedEntry) -> bool:
-    return isinstance(entry, FilmedCube) and entry.word is not CubeWord.DOUBLE
+def is_answer(entry: TranscribedEntry) -> bool:
+    return isinstance(entry, TranscribedCube) and entry.word is not CubeWord.DOUBLE
 
 
 def _has_beaver(transcript: Transcript) -> bool:
     entries = (entry for game in transcript.games for entry in game.entries)
-    return any(isinstance(entry, FilmedCube) and entry.word is CubeWord.BEAVER for entry in entries)
+    return any(isinstance(entry, TranscribedCube) and entry.word is CubeWord.BEAVER for entry in entries)
 
 
 def _result_of(position: Position, dice: Dice, play: str) -> Position:
@@ -241,54 +243,54 @@ def _with_double(
     if answer is CubeWord.PASS and entry + count < len(transcript.games[game - 1].entries):
         transcript = _split(transcript, game, entry + count)
     words = CubeWord.DOUBLE, *ANSWERS[answer]
-    return _spliced(transcript, game, entry, count, [FilmedCube(word, scene) for word in words])
+    return _spliced(transcript, game, entry, count, [TranscribedCube(word, scene) for word in words])
 
 
-def _spliced(transcript: Transcript, game: int, entry: int, count: int, new: Sequence[FilmedEntry]) -> Transcript:
+def _spliced(transcript: Transcript, game: int, entry: int, count: int, new: Sequence[TranscribedEntry]) -> Transcript:
     """Puts `new` in the place of `count` entries, and carries that into the rest of the game."""
-    filmed, games = transcript.games[game - 1], _games_within(transcript, game)
-    earlier, reached = [*filmed.entries[:entry], *new], games[entry]
+    transcribed, games = transcript.games[game - 1], _games_within(transcript, game)
+    earlier, reached = [*transcribed.entries[:entry], *new], games[entry]
     for each in new:
         reached = after(reached, each)
-    later = list(zip(filmed.entries, games, strict=False))[entry + count :]
+    later = list(zip(transcribed.entries, games, strict=False))[entry + count :]
     if reached.result and later:
         raise InputError(_("The game cannot have gone on from there. Check the play."))
     last = earlier[-1] if earlier else None
-    if not new and isinstance(last, FilmedPosition) and last.skips_turn:
+    if not new and isinstance(last, TranscribedPosition) and last.skips_turn:
         # The turn that it led to has gone, so it may no longer be needed.
         reached = games[entry - 1]
         later.insert(0, (earlier.pop(), reached))
     entries, end = carried(reached, later)
     return _with_games(
-        transcript, game, 1, _ended(replace(filmed, entries=(*earlier, *entries)), end, filmed.scenes[-1])
+        transcript, game, 1, _ended(replace(transcribed, entries=(*earlier, *entries)), end, transcribed.scenes[-1])
     )
 
 
-def _ended(filmed: FilmedGame, end: Game, last: Scene) -> FilmedGame:
+def _ended(transcribed: TranscribedGame, end: Game, last: Scene) -> TranscribedGame:
     """A game has a stop exactly if its entries do not end it. A new stop is in doubt."""
     if end.result:
-        return replace(filmed, stop=None, resignation=None)
-    return replace(filmed, stop=filmed.stop or replace(last, settled=False))
+        return replace(transcribed, stop=None, resignation=None)
+    return replace(transcribed, stop=transcribed.stop or replace(last, settled=False))
 
 
 def _split(transcript: Transcript, game: int, entry: int) -> Transcript:
     """The entries from this one on become a game of their own. It starts from the position as it stood, in doubt."""
-    filmed, before = transcript.games[game - 1], _open_game(transcript, game, entry)
-    rest = list(filmed.entries[entry:])
-    if not isinstance(rest[0], FilmedPosition):
+    transcribed, before = transcript.games[game - 1], _open_game(transcript, game, entry)
+    rest = list(transcribed.entries[entry:])
+    if not isinstance(rest[0], TranscribedPosition):
         rest.insert(0, _position_before(rest[0], before))
-    assert isinstance(rest[0], FilmedPosition)
+    assert isinstance(rest[0], TranscribedPosition)
     rest[0] = replace(rest[0], skips_turn=False)
-    if rest[0].position == transcript.terms.opening.id and rest[1:2] and isinstance(rest[1], FilmedTurn):
+    if rest[0].position == transcript.terms.opening.id and rest[1:2] and isinstance(rest[1], TranscribedTurn):
         del rest[0]
     stop = replace(_scene_before(transcript, game, entry), settled=False)
-    first = replace(filmed, entries=filmed.entries[:entry], stop=stop, resignation=None)
-    return _with_games(transcript, game, 1, first, replace(filmed, entries=tuple(rest)))
+    first = replace(transcribed, entries=transcribed.entries[:entry], stop=stop, resignation=None)
+    return _with_games(transcript, game, 1, first, replace(transcribed, entries=tuple(rest)))
 
 
-def _position_before(entry: FilmedEntry, game: Game) -> FilmedPosition:
-    player = entry.played.player if isinstance(entry, FilmedTurn) else game.player
-    return FilmedPosition(player, game.position.id, replace(entry.scene, settled=False))
+def _position_before(entry: TranscribedEntry, game: Game) -> TranscribedPosition:
+    player = entry.played.player if isinstance(entry, TranscribedTurn) else game.player
+    return TranscribedPosition(player, game.position.id, replace(entry.scene, settled=False))
 
 
 def _scene_before(transcript: Transcript, game: int, entry: int) -> Scene:
@@ -299,19 +301,19 @@ def _scene_before(transcript: Transcript, game: int, entry: int) -> Scene:
     return Scene(since, settled=True, span=(since, following.until))
 
 
-def _game(transcript: Transcript, game: int) -> FilmedGame:
+def _game(transcript: Transcript, game: int) -> TranscribedGame:
     if not 1 <= game <= len(transcript.games):
         raise InputError(f"The transcript has games 1 to {len(transcript.games)}, and no game {game}.")
     return transcript.games[game - 1]
 
 
-def _stopped_game(transcript: Transcript, game: int) -> FilmedGame:
-    if (filmed := _game(transcript, game)).stop is None:
+def _stopped_game(transcript: Transcript, game: int) -> TranscribedGame:
+    if (transcribed := _game(transcript, game)).stop is None:
         raise InputError(f"Game {game} was played to its end.")
-    return filmed
+    return transcribed
 
 
-def _entry(transcript: Transcript, game: int, entry: int) -> FilmedEntry:
+def _entry(transcript: Transcript, game: int, entry: int) -> TranscribedEntry:
     entries = _game(transcript, game).entries
     if not 0 <= entry < len(entries) or is_answer(entries[entry]):
         raise InputError(f"Game {game} has no turn, double or position as its entry {entry}.")
@@ -337,6 +339,6 @@ def _open_game(transcript: Transcript, game: int, entry: int) -> Game:
     return before
 
 
-def _with_games(transcript: Transcript, game: int, count: int, *new: FilmedGame) -> Transcript:
+def _with_games(transcript: Transcript, game: int, count: int, *new: TranscribedGame) -> Transcript:
     """Puts `new` in the place of `count` games."""
     return replace(transcript, games=(*transcript.games[: game - 1], *new, *transcript.games[game - 1 + count :]))

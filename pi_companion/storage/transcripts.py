@@ -79,7 +79,7 @@ class _Entry(Value, tag_field="kind", omit_defaults=True):
     """Each entry names its own tag, which its JSON holds under the key "kind"."""
 
 
-class FilmedTurn(_Entry, tag="play"):
+class TranscribedTurn(_Entry, tag="play"):
     """One turn. It has `uncorrected` only while it follows from the correction of an earlier turn."""
 
     played: facts.Played
@@ -88,7 +88,7 @@ class FilmedTurn(_Entry, tag="play"):
     uncorrected: Uncorrected | None = None
 
 
-class FilmedCube(_Entry, tag="cube"):
+class TranscribedCube(_Entry, tag="cube"):
     """A double, or the answer to one. The rules say whose it is."""
 
     word: CubeWord
@@ -96,7 +96,7 @@ class FilmedCube(_Entry, tag="cube"):
     doubtful: bool = False
 
 
-class FilmedPosition(_Entry, tag="position"):
+class TranscribedPosition(_Entry, tag="position"):
     """The game starts, or goes on after turns that were missed, from a Position ID with `player` on roll."""
 
     player: Side
@@ -106,7 +106,7 @@ class FilmedPosition(_Entry, tag="position"):
     """It is there only because a correction has left one player with two turns in a row."""
 
 
-class FilmedImproperDouble(_Entry, tag="improper_double"):
+class TranscribedImproperDouble(_Entry, tag="improper_double"):
     """The cube was turned against the rules. The game is written as if it had not been."""
 
     player: Side
@@ -114,24 +114,24 @@ class FilmedImproperDouble(_Entry, tag="improper_double"):
     scene: Scene
 
 
-FilmedEntry: TypeAlias = FilmedTurn | FilmedCube | FilmedPosition | FilmedImproperDouble
+TranscribedEntry: TypeAlias = TranscribedTurn | TranscribedCube | TranscribedPosition | TranscribedImproperDouble
 
 
-def facts_of(entry: FilmedEntry) -> list[facts.GameFact]:
+def facts_of(entry: TranscribedEntry) -> list[facts.GameFact]:
     match entry:
-        case FilmedTurn(played, inferred):
+        case TranscribedTurn(played, inferred):
             return [played] if inferred else [facts.Rolled(played.player, played.rolls[0]), played]
-        case FilmedCube(word):
+        case TranscribedCube(word):
             return [CUBE_FACTS[word]]
-        case FilmedPosition(player, position):
+        case TranscribedPosition(player, position):
             return [facts.Edited(player, position)]
     return []
 
 
-class FilmedGame(Value):
+class TranscribedGame(Value):
     """One game of a transcript."""
 
-    entries: tuple[FilmedEntry, ...]
+    entries: tuple[TranscribedEntry, ...]
     light: Seat = Seat.A
     orientation: Orientation | None = None
     """Which way the sides move in the pictures, if that is known."""
@@ -141,8 +141,8 @@ class FilmedGame(Value):
     """With a stop and no resignation, the game is unfinished."""
 
     @property
-    def turns(self) -> list[FilmedTurn]:
-        return [entry for entry in self.entries if isinstance(entry, FilmedTurn)]
+    def turns(self) -> list[TranscribedTurn]:
+        return [entry for entry in self.entries if isinstance(entry, TranscribedTurn)]
 
     @property
     def scenes(self) -> list[Scene]:
@@ -184,7 +184,7 @@ class Transcript(Value, kw_only=True):
     output: str
     terms: Terms
     """Seat A is whoever has the light checkers in the first game."""
-    games: tuple[FilmedGame, ...]
+    games: tuple[TranscribedGame, ...]
     unread: tuple[Scene, ...] = ()
 
     @property
@@ -218,37 +218,37 @@ class Transcript(Value, kw_only=True):
 
 
 @lru_cache(maxsize=REMEMBERED_GAMES)
-def _matches_within_last(terms: Terms, games: tuple[FilmedGame, ...]) -> tuple[Match, ...]:
+def _matches_within_last(terms: Terms, games: tuple[TranscribedGame, ...]) -> tuple[Match, ...]:
     matches = [_match_after(terms, games[:-1]).after(facts.GameBegan(games[-1].light))]
     for entry in games[-1].entries:
         matches.append(reduce(Match.after, facts_of(entry), matches[-1]))
     return tuple(matches)
 
 
-def _match_after(terms: Terms, games: tuple[FilmedGame, ...]) -> Match:
+def _match_after(terms: Terms, games: tuple[TranscribedGame, ...]) -> Match:
     if not games:
         return Match.of([facts.MatchBegan(terms)])
     match, resignation = _matches_within_last(terms, games)[-1], games[-1].resignation
     return match.after(resignation).after(facts.ResignationAnswered(accepted=True)) if resignation else match
 
 
-def _doubts(number: int, game: FilmedGame) -> Iterator[Doubt]:
+def _doubts(number: int, game: TranscribedGame) -> Iterator[Doubt]:
     turn = 1
     for index, entry in enumerate(game.entries):
         kind = DoubtKind(str(entry.__struct_config__.tag))
         if is_questionable(entry) and not entry.scene.settled:
             yield Doubt(kind, number, turn, entry.scene, index)
-        if isinstance(entry, FilmedTurn):
+        if isinstance(entry, TranscribedTurn):
             turn += 1
     if game.stop and not game.stop.settled:
         yield Doubt(DoubtKind.RESULT, number, None, game.stop)
 
 
-def is_questionable(entry: FilmedEntry) -> bool:
+def is_questionable(entry: TranscribedEntry) -> bool:
     """Whether an entry is in doubt until somebody has settled it."""
-    if isinstance(entry, FilmedTurn):
+    if isinstance(entry, TranscribedTurn):
         return bool(entry.played.doubtful or entry.played.fault)
-    return entry.doubtful if isinstance(entry, FilmedCube) else True
+    return entry.doubtful if isinstance(entry, TranscribedCube) else True
 
 
 def folder(number: int) -> Path:
@@ -302,7 +302,7 @@ def delete(number: int) -> None:
 class _GameOfVersion1(Value):
     """A game with nothing but turns."""
 
-    turns: tuple[FilmedTurn, ...]
+    turns: tuple[TranscribedTurn, ...]
     stop: Scene | None = None
     resignation: facts.ResignationOffered | None = None
 
@@ -317,6 +317,6 @@ class _Version1(Value, kw_only=True):
     games: tuple[_GameOfVersion1, ...]
 
     def upgraded(self) -> Transcript:
-        games = tuple(FilmedGame(game.turns, stop=game.stop, resignation=game.resignation) for game in self.games)
+        games = tuple(TranscribedGame(game.turns, stop=game.stop, resignation=game.resignation) for game in self.games)
         terms = Terms(length=0, cube=False, own_dice=True, names=self.names)
         return Transcript(videos=(Video(self.video),), output=self.output, terms=terms, games=games)

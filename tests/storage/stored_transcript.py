@@ -9,7 +9,7 @@ from pi_companion.pictures import to_jpeg
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.storage import transcripts
-from pi_companion.storage.transcripts import FilmedGame, FilmedTurn, Scene, Transcript, Video
+from pi_companion.storage.transcripts import Scene, TranscribedGame, TranscribedTurn, Transcript, Video
 
 
 def stored_transcript(output, *plays, video="evening.mp4", cut_short=None):
@@ -21,8 +21,8 @@ def stored_transcript(output, *plays, video="evening.mp4", cut_short=None):
         fault, position = board.violation and board.violation.fault, board.result
         played = facts.Played(list(Side)[index % 2], position.id, board.rolls, fault, text.endswith("?"))
         scene = Scene(seconds=65 * index, pictures=("seen.jpg",), cut_short=index + 1 == cut_short)
-        turns.append(FilmedTurn(played=played, inferred=False, scene=scene))
-    game = FilmedGame(entries=tuple(turns), stop=Scene(seconds=3700))
+        turns.append(TranscribedTurn(played=played, inferred=False, scene=scene))
+    game = TranscribedGame(entries=tuple(turns), stop=Scene(seconds=3700))
     terms = Terms(length=0, cube=False, own_dice=True, names=("Aino", "Béla"))
     transcript = Transcript(videos=(Video(video),), output=str(output), terms=terms, games=(game,))
     transcripts.save(number, transcript)

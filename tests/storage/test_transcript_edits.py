@@ -119,7 +119,7 @@ def test_two_turns_that_were_never_played_can_be_removed(tmp_path):
 def test_inserted_turns_close_a_gap_when_they_reach_its_position(tmp_path):
     whole = stored_transcript(tmp_path / "a.mat", *FIVE_TURNS)
     game = whole.games[0]
-    gap = transcripts.FilmedPosition(Side.DARK, game.turns[2].played.position, game.turns[2].scene)
+    gap = transcripts.TranscribedPosition(Side.DARK, game.turns[2].played.position, game.turns[2].scene)
     before = replace(whole, games=(replace(game, entries=(game.entries[0], gap, *game.entries[3:])),))
     half = edits.insert_turn(before, 1, 1, Side.DARK, (6, 1), "13/7 8/7")
     assert gap in edits.insert_turn(half, 1, 2, Side.LIGHT, (2, 1), "24/23 24/22").games[0].entries

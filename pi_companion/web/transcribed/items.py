@@ -12,12 +12,12 @@ from pi_companion.match.cube import why_not_double
 from pi_companion.match.match import Match
 from pi_companion.storage.transcript_edits import entries_together, is_answer
 from pi_companion.storage.transcripts import (
-    FilmedCube,
-    FilmedEntry,
-    FilmedImproperDouble,
-    FilmedPosition,
-    FilmedTurn,
     Scene,
+    TranscribedCube,
+    TranscribedEntry,
+    TranscribedImproperDouble,
+    TranscribedPosition,
+    TranscribedTurn,
     Transcript,
     is_questionable,
 )
@@ -36,10 +36,10 @@ class Kind(StrEnum):
 
 
 KINDS = {
-    FilmedTurn: Kind.TURN,
-    FilmedCube: Kind.DOUBLE,
-    FilmedPosition: Kind.POSITION,
-    FilmedImproperDouble: Kind.IMPROPER_DOUBLE,
+    TranscribedTurn: Kind.TURN,
+    TranscribedCube: Kind.DOUBLE,
+    TranscribedPosition: Kind.POSITION,
+    TranscribedImproperDouble: Kind.IMPROPER_DOUBLE,
 }
 
 
@@ -52,7 +52,7 @@ class Item(Value):
     scene: Scene
     before: Match
     after: Match
-    entries: tuple[FilmedEntry, ...] = ()
+    entries: tuple[TranscribedEntry, ...] = ()
     is_open: bool = False
     """Nobody has checked it yet, and somebody should."""
     contradiction: str = ""
@@ -77,11 +77,11 @@ def items_of(transcript: Transcript) -> list[list[Item]]:
 
 
 def _items(transcript: Transcript, game: int) -> Iterator[Item]:
-    filmed, matches = transcript.games[game - 1], transcript.matches_within(game)
-    for index, entry in enumerate(filmed.entries):
+    transcribed, matches = transcript.games[game - 1], transcript.matches_within(game)
+    for index, entry in enumerate(transcribed.entries):
         if is_answer(entry):
             continue
-        entries = entries_together(filmed, index)
+        entries = entries_together(transcribed, index)
         scene = replace(entry.scene, span=(entry.scene.since, entries[-1].scene.until))
         is_open = any(is_questionable(each) and not each.scene.settled for each in entries)
         item = Item(
@@ -92,8 +92,8 @@ def _items(transcript: Transcript, game: int) -> Iterator[Item]:
             item = replace(item, contradiction=improper_double(player, fault, item.phrasing))
         yield item
     ended = transcript.match_after(game)
-    is_open = filmed.stop is not None and not filmed.stop.settled
-    result = Item(Kind.RESULT, len(filmed.entries), filmed.scenes[-1], matches[-1], ended, is_open=is_open)
+    is_open = transcribed.stop is not None and not transcribed.stop.settled
+    result = Item(Kind.RESULT, len(transcribed.entries), transcribed.scenes[-1], matches[-1], ended, is_open=is_open)
     was_over = 0 < (transcript.terms.length or 0) <= max(ended.games[-1].score)
     if transcript.terms.length and ended.winner and not was_over and game < len(transcript.games):
         why = _("This ends the match, and yet another game follows. Check the results and the match's length.")

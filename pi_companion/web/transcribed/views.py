@@ -22,7 +22,7 @@ from pi_companion.rules import find_violation
 from pi_companion.rules.moves import Dice
 from pi_companion.rules.sides import Side
 from pi_companion.storage import transcript_history, transcripts
-from pi_companion.storage.transcripts import FilmedCube, FilmedImproperDouble, FilmedPosition, Transcript
+from pi_companion.storage.transcripts import TranscribedCube, TranscribedImproperDouble, TranscribedPosition, Transcript
 from pi_companion.value import Json
 from pi_companion.web import drawing
 from pi_companion.web.table.history import turn_fields
@@ -67,9 +67,9 @@ def place(number: int, game: int, nth: int) -> Json:
     if not game:
         game, nth = (doubts[0]["game"], doubts[0]["item"]) if doubts else (1, 1)
     game = min(game, len(games))
-    items, filmed = games[game - 1], transcript.games[game - 1]
+    items, transcribed = games[game - 1], transcript.games[game - 1]
     nth = min(max(nth, 1), len(items))
-    item, orientation = items[nth - 1], filmed.orientation or Orientation()
+    item, orientation = items[nth - 1], transcribed.orientation or Orientation()
     lie = {"homesOnRight": orientation.homes_on_right, "lightAtBottom": orientation.light_home_at_bottom}
     return summary(number, transcript, games) | {
         "revision": revision(transcript),
@@ -146,7 +146,7 @@ def _shown(game: int, item: Item) -> Json:
             "dice": turn.rolls[0],
             "arrows": fields["arrows"],
         }
-    elif isinstance(last := item.entries[-1] if item.entries else None, FilmedCube):
+    elif isinstance(last := item.entries[-1] if item.entries else None, TranscribedCube):
         shown["answer"] = last.word
     return shown | {"marks": [*filter(None, [item.contradiction, *shown["marks"], *_advice(item)])]}
 
@@ -162,10 +162,10 @@ def _board(item: Item, game: Game) -> Json:
 
 
 def _result_fields(transcript: Transcript, game: int, item: Item) -> Json:
-    filmed = transcript.games[game - 1]
-    if item.kind is not Kind.RESULT or filmed.stop is None:
-        return {"hasLater": item.entry < len(filmed.entries)}
-    return {"stops": True, "ending": filmed.resignation and ENDINGS.index(filmed.resignation)}
+    transcribed = transcript.games[game - 1]
+    if item.kind is not Kind.RESULT or transcribed.stop is None:
+        return {"hasLater": item.entry < len(transcribed.entries)}
+    return {"stops": True, "ending": transcribed.resignation and ENDINGS.index(transcribed.resignation)}
 
 
 def _advice(item: Item) -> list[str]:
@@ -199,14 +199,14 @@ def _title(game: int, item: Item) -> str:
 def _text(item: Item) -> str:
     phrasing, before, after = item.phrasing, item.before.games[-1], item.after.games[-1]
     match item.entries[0] if item.entries else None:
-        case FilmedCube():
+        case TranscribedCube():
             actions = (each for each in after.entries[len(before.entries) :] if isinstance(each, CubeAction))
             return joined(*(wording.sentence(action, phrasing) for action in actions))
-        case FilmedPosition(player, skips_turn=True):
+        case TranscribedPosition(player, skips_turn=True):
             return capital(_("{name} has no turn here.", name=phrasing.who(player.other)))
-        case FilmedPosition(player):
+        case TranscribedPosition(player):
             return _("Turns were not seen. Play goes on with {name} on roll.", name=phrasing.who(player))
-        case FilmedImproperDouble(player, fault):
+        case TranscribedImproperDouble(player, fault):
             return joined(improper_double(player, fault, phrasing), _("The double is left out."))
     if item.kind is Kind.TURN:
         return wording.sentence(say.LegalPlay(after.turns[-1].player, after.turns[-1].play), phrasing)
