@@ -219,7 +219,7 @@ def board_state(status: Status, run: str, need: Help | None) -> BoardState:
         phase=status.phase.name.lower(),
         playing=_is_playing(status),
         names=terms.names,
-        score=match.scores()[-1] if has_game else terms.score,
+        score=status.shown_match.scores()[-1],
         length=terms.length,
         variant=terms.variant,
         light=game.light.number,

@@ -97,6 +97,11 @@ class Status(Value):
         return self.next_terms if self.match.closed else self.match.terms
 
     @property
+    def shown_match(self) -> Match:
+        """The match in play or, between matches, the next as it will start, which may be at any score."""
+        return Match(self.next_terms) if self.match.closed else self.match
+
+    @property
     def hands_free(self) -> bool:
         """Whether the camera should watch, for this match or for the next."""
         terms = self.next_terms.as_played() if self.match.is_over else self.match.terms

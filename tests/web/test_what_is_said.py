@@ -53,6 +53,13 @@ def test_a_wrong_set_up_is_marked_on_the_board_unless_most_of_it_is_wrong(served
     assert (drawn["checkers"]["light"][22:25], drawn["lie"]) == ([1, 1, 1], lie)
 
 
+def test_a_starting_score_is_shown_while_the_board_is_still_to_be_set_up(served):
+    served.post("match", length=7, score=[6, 4])
+    drawn = part(served, "scoreboard")
+    assert [side["score"] for side in drawn["sides"].values()] == [6, 4]
+    assert (drawn["crawford"], drawn["cube"]) == (True, None)
+
+
 def test_a_camera_that_works_again_is_no_longer_said_to_be_dead(served):
     served.do(notices.CameraTrouble("No picture."))
     served.do(notices.DeviceNews(CAMERA_BACK, working=True))

@@ -52,7 +52,7 @@ class Scoreboard(Part):
         between_games = is_set_up_again or status.phase in (Phase.SETTING_UP, Phase.SEATING)
         board = status.first_board if between_games else game.board
         last = game.entries[-1] if game.entries and not between_games else None
-        crawford = status.match.crawford_is_next and not status.match.closed if between_games else game.crawford
+        crawford = status.shown_match.crawford_is_next if between_games else game.crawford
         cube = drawing.cube_fields(Cube() if between_games else game.cube, game)
         return {
             "lie": {
@@ -93,7 +93,7 @@ def _player(status: Status, side: Side, board: Position) -> Json:
         "name": page.player_name(seat, status.game, terms),
         "seat": seat,
         "coached": terms.level(seat) is not Level.OFF and not status.coaching.study,
-        "score": 0 if closed else status.match.scores()[-1][seat.number],
+        "score": status.shown_match.scores()[-1][seat.number],
         "pips": pips(counts),
         "seconds": reserve_ms // 1000 if terms.clock else None,
     }
