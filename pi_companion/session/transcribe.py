@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
+
 from pi_companion.arrays import Picture
 from pi_companion.board.hint import BoardHint
 from pi_companion.errors import InputError
@@ -47,6 +49,8 @@ class Transcription:
 
     def run(self, output: Path, on_progress: Callable[[float], None]) -> tuple[int, Transcript]:
         """Returns the transcript with its number. `on_progress` is told the seconds read, and may raise to stop."""
+        # The pictures and networks are too small to gain from sharing them out. The decoder has threads of its own.
+        cv2.setNumThreads(1)
         number = transcripts.reserve()
         folder = transcripts.folder(number)
         try:

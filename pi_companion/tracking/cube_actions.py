@@ -83,7 +83,7 @@ def _answers(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
         yield _taken(hypothesis, 0.0, seconds)
     elif move.is_offer and hypothesis.stakes.beavers:
         # The taker may have turned the cube again where it lay, or somebody only shifted it. That stays in doubt.
-        yield _beavered(_taken(hypothesis, look.weights.shifted_cube * (1 - 2 * move.firmness), seconds), seconds)
+        yield _beavered(_taken(hypothesis, -look.weights.shifted_cube * move.firmness, seconds), seconds)
 
 
 def _beavered(hypothesis: Hypothesis, seconds: float) -> Hypothesis:

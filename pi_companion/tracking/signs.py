@@ -20,6 +20,8 @@ REMEMBERED_THROWS = 8
 MIN_FACE_CHANCE = 0.3
 MIN_CUBE_CHANCE = 0.5
 CUBE_MOVED_CELLS = 1.0
+AWAY_THROWS = 2
+"""A cube that was not seen on the playing surface during so many throws had left it."""
 SETTLED_CUBE_SECONDS = 1.0
 """A cube that lies in one place for less may have been on its way, or something else."""
 
@@ -208,7 +210,9 @@ class Signs:
         cube, last = observation.cube, self.cube
         if cube is None or cube.chance < MIN_CUBE_CHANCE:
             return
-        if last and last.is_where(cube):
+        # A cube that is put away between games may be offered on the very spot where it was last seen.
+        is_back = last and last.is_offer and sum(each.seconds > last.until for each in self.throws) >= AWAY_THROWS
+        if last and last.is_where(cube) and not is_back:
             last.until = observation.seconds
             last.cube = max(last.cube, cube, key=lambda each: each.chance)
             return

@@ -78,7 +78,7 @@ class Weights(Value, kw_only=True):
     unseen_offer: float = 1.5
     unseen_take: float = 1.5
     shifted_cube: float = 0.8
-    """The most that a cube's second place on the playing surface says for a beaver, or against one."""
+    """The most that a cube's second place on the playing surface says for a beaver."""
     improper_double: float = 2.0
 
     # Games.

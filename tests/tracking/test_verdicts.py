@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pi_companion.board.observation import Touch
 from pi_companion.board.orientation import Orientation
 from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import ALL_ROLLS
@@ -106,3 +107,17 @@ def test_with_no_roll_given_the_play_names_the_rolls_that_fit():
 
 def test_a_row_that_vanishes_is_never_an_accusation():
     assert verdict_on(OPENING, (3, 1), "8/5 6/5 13/off(4)").kind is Kind.UNSURE
+
+
+@pytest.mark.parametrize(("touch", "kind"), [(Touch.SHADED, Kind.ILLEGAL), (Touch.SAME_CHECKERS, Kind.UNSURE)])
+def test_the_shadow_of_a_hand_that_has_gone_does_not_weaken_what_an_untouched_point_says(touch, kind):
+    """The 5-point is hard to count, and only its pixels say that the checker did not land there."""
+    state, place = State(OPENING, Side.LIGHT, Orientation()), Orientation().place(5)
+    memory = Memory.blank().showing(state.board, observation_of(OPENING.turned).checkers)
+    shaded = observation_of(OPENING.turned)
+    clear = observation_of(OPENING.play("8/4 24/23").result, own={5: {1: 0.5}, 4: {0: 3.0}})
+    shaded.checkers.touch[place], clear.checkers.touch[place] = touch, Touch.UNTOUCHED
+    for each in (shaded, clear):
+        memory = memory.after_look(each.checkers, Weights())
+    look = Look(clear, Signs(), Weights())
+    assert verdicts.judge(Hypothesis(state, Stakes(), memory), ((3, 1),), look).kind is kind

@@ -13,7 +13,7 @@ from calibration.tracking.matches import WatchedMatch
 from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
 from pi_companion.rules.situation import Situation
-from pi_companion.simulator.customs import Customs
+from pi_companion.simulator.customs import Customs, random_customs
 from pi_companion.simulator.match_script import MatchScript
 from pi_companion.storage.transcripts import DoubtKind
 from pi_companion.tracking import weights
@@ -99,6 +99,14 @@ def test_a_cube_that_is_turned_again_where_it_lies_is_a_doubtful_beaver():
     match = scripted(1, 0, 2, replace(EAGER_DOUBLERS, beaver=1, pace=1))
     lines = [line for line in written_lines(transcribed(match, Weights())) if line.kind == "cube_actions"]
     assert [(line.text, line.flagged) for line in lines] == [("double", False), ("take", False), ("beaver", True)]
+
+
+def test_a_cube_that_is_put_away_between_games_is_offered_twice_on_one_spot():
+    match = scripted(206, 0, 60, random_customs(206))
+    assert not random_customs(206).cube_starts_in_view
+    assert [game["ending"] for game in match.truth["games"][:2]] == ["passed", "passed"]
+    tally, _ = grade(match.truth, transcribed(match, Weights()))
+    assert tally["cube_actions_right"] == tally["cube_actions"]
 
 
 def test_a_wrong_turn_that_was_called_sure_is_counted():

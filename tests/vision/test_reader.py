@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pi_companion.board.observation import Touch
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.renderer import Renderer
@@ -16,7 +17,7 @@ from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.checkers import detector
 from pi_companion.vision.checkers.detector import detect
 from pi_companion.vision.checkers.pixels import handled
-from pi_companion.vision.observer import Observer
+from pi_companion.vision.observer import Observer, Reads
 from tests.rules.positions import position
 
 FULL_ROWS = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 5, 5: 5, 4: 5})
@@ -89,3 +90,11 @@ def test_looking_only_where_the_picture_changed_finds_what_a_whole_look_does(sca
     )
     assert len(quick) == len(whole) == 30
     assert np.linalg.norm(quick[:, None] - whole, axis=2).min(axis=1).max() < 1
+
+
+def test_a_picture_that_is_given_for_its_dice_does_not_make_places_look_touched(scanner):
+    game = Game(scanner, "classic", 102, Position.opening())
+    before = game.table.photograph()
+    game.table.arrange(Position.opening().play("8/5 6/5").result.turned)
+    game.observer.observe(game.table.photograph(), 0.0, reads=Reads.ONLY_DICE)
+    assert Touch.TOUCHED not in game.observer.observe(before, 0.0).checkers.touch
