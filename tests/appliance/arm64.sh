@@ -15,7 +15,7 @@ if [ "${1:-}" = --emulated ]; then
         python3 -m venv --system-site-packages --without-pip /venv
         PYTHONPATH=$(ls /usr/share/python-wheels/pip-*.whl) /venv/bin/python -m pip \
             install -q --no-compile --no-index --find-links /wheels /dist/*.whl numpy==1.24.2
-        /venv/bin/python -c "import pi_companion.appliance.doctor, pi_companion.session.serving"
+        /venv/bin/python -c "import pi_companion.appliance.doctor, pi_companion.session.live"
         /venv/bin/pi-companion replay /game/events.jsonl >/verdicts.jsonl'
     exit
 fi

@@ -12,7 +12,7 @@ copy_project "$root/project"
 inside "$root" /project/systemd/install.sh
 inside "$root" /opt/pi-companion/bin/python -c '
 import cv2
-from pi_companion.board.layout import load_layout
+from pi_companion.storage.layouts import load_layout
 from pi_companion.simulator.table import SimulatedTable
 cv2.imwrite("/usr/share/board.jpg", cv2.resize(SimulatedTable(load_layout("classic"), 11).photograph(), (1280, 960)))'
 cp "$root/project/tests/appliance/guest/sitecustomize.py" "$root/etc/python3.13"
