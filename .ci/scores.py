@@ -20,7 +20,6 @@ BOUNDS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
     "cases": ({"cases": 15}, {}),
 }
 KNOWN_MISSES = (
-    "6-6 with three checkers borne off from a neat pile",
     "With own dice, the 3-2 that lies on the board",
     "A video that starts after the first play",
     "GNU Backgammon's own file",

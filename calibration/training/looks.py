@@ -268,6 +268,17 @@ def wild_view(rng: Rng, board: BoardLook) -> Viewpoint:
     return view.framing(board.corners, rng.uniform(0.65, 0.98))
 
 
+def deep_case(rng: Rng, look: TableLook) -> tuple[TableLook, Viewpoint]:
+    """The board with tall walls, often lacquered, and a view from the front at which they get in the way."""
+    lacquer = rng.uniform(0.15, 0.7) if rng.random() < 0.55 else 0.0
+    board = replace(
+        look.board, wall=rng.uniform(0.7, 1.7), lining=look.board.lining or look.board.frame, lacquer=lacquer
+    )
+    view = wild_view(rng, board)
+    view = replace(view, tilt=np.radians(rng.uniform(24, 48)), bearing=rng.normal(np.pi / 2, 0.2))
+    return replace(look, board=board), view.framing(board.outline, rng.uniform(0.75, 1.05))
+
+
 def wild_light(rng: Rng) -> Light:
     x, y = heading(rng.uniform(0, 2 * np.pi)) * rng.uniform(0, 30)
     warmth, exposure = rng.normal(0, 0.1), rng.uniform(0.55, 1.3)

@@ -116,10 +116,12 @@ def detector_loss(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
 
 
 def finder_loss(maps: Tensor, target: Tensor) -> dict[str, Tensor]:
+    # Only the surface and the depth show where the points begin behind a wall, or before their mirror image.
     losses = {
-        name.name.lower(): _cross_entropy(maps[:, name], target[:, name]) for name in (Finder.SURFACE, Finder.COVER)
+        name.name.lower(): weight * _cross_entropy(maps[:, name], target[:, name])
+        for name, weight in ((Finder.SURFACE, 3.0), (Finder.COVER, 1.5))
     }
-    for name, weight in ((Finder.COLUMNS, 1.5), (Finder.ROWS, 1.0), (Finder.DEPTH, 1.0)):
+    for name, weight in ((Finder.COLUMNS, 1.5), (Finder.ROWS, 1.0), (Finder.DEPTH, 4.0)):
         losses[name.name.lower()] = weight * functional.mse_loss(maps[:, name], target[:, name])
     return losses
 

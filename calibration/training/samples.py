@@ -127,11 +127,11 @@ def _checker_maps(centres: Array, piled: Array, diameter: float, cover: Array) -
 
 
 def finder_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
-    """Half are flattened, as for refining corners. The others lie as the camera saw them, turned any way."""
+    """Most are flattened, as for refining corners. The others lie as the camera saw them, turned any way."""
     flatten, side = board_to_picture(scene), FINDER_CROP
     native = np.sqrt(cv2.contourArea(scene.corners.astype(np.float32)) / np.prod(scene.size))
     centre = rng.normal(0, 2.2 if rng.random() < 0.75 else 6, 2)
-    if rng.random() < 0.5:
+    if rng.random() < 0.6:
         scale = FINDER_PIXELS_A_CELL * float(np.exp(rng.normal(0, 0.12)))
         to_picture = flatten @ _crop_to_plane(rng, centre, side, scale, rng.normal(0, 0.05), 0.12)
     else:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.training import clutter
-from calibration.training.looks import pick, wild_light, wild_look, wild_view
+from calibration.training.looks import deep_case, pick, wild_light, wild_look, wild_view
 from calibration.training.ornaments import fit_out
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.board.layout import BAR_PLACE
@@ -20,6 +20,8 @@ from pi_companion.simulator.drawing.renderer import Renderer, TableLook
 from pi_companion.storage.layouts import load_layout
 
 SHARD_SCENES = 250
+DEEP_EVERY_SHARDS = 4
+"""Such a shard holds only deep cases seen from the front, the commonest cause of failure on real boards."""
 MIN_SHARE_IN_VIEW = 0.05
 """A checker of which a wall leaves less gets no label, which would only teach the detector to guess."""
 LAYOUTS = ["classic"] * 28 + ["joompex"] * 6 + ["joompex-14x10", "joompex-12x12"]
@@ -56,10 +58,10 @@ class Scene:
         return np.asarray(cv2.imdecode(self.hidden_png, cv2.IMREAD_GRAYSCALE))
 
 
-def draw_scene(rng: Rng, *, dice: bool = True) -> Scene:
-    look = wild_look(rng, _layout(pick(rng, LAYOUTS)))
+def draw_scene(rng: Rng, *, dice: bool = True, deep: bool = False) -> Scene:
+    look = wild_look(rng, _layout("classic" if deep else pick(rng, LAYOUTS)))
+    look, view = deep_case(rng, look) if deep else (look, wild_view(rng, look.board))
     board = look.board
-    view = wild_view(rng, board)
     renderer = Renderer(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
     fit_out(renderer, rng)
     pieces = arrange(rng, look)
@@ -134,8 +136,9 @@ def draw_shard(folder: Path, number: int) -> None:
     if not file.exists():
         cv2.setNumThreads(1)
         rng = np.random.default_rng([2026, number])
+        deep = number % DEEP_EVERY_SHARDS == DEEP_EVERY_SHARDS - 1
         partial_file = file.with_suffix(".part")
-        partial_file.write_bytes(pickle.dumps([draw_scene(rng) for _ in range(SHARD_SCENES)]))
+        partial_file.write_bytes(pickle.dumps([draw_scene(rng, deep=deep) for _ in range(SHARD_SCENES)]))
         partial_file.rename(file)
 
 

@@ -14,7 +14,7 @@ from pi_companion.rules.position import OPENINGS
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import Geometry
 from pi_companion.vision.checkers import evidence
-from pi_companion.vision.checkers.detections import Detections, Scanner, flattener_for
+from pi_companion.vision.checkers.detections import Detections, Scanner
 from pi_companion.vision.checkers.ornaments import Ornaments
 from pi_companion.vision.locating import MIN_OPENING_CHECKERS, at_corners, choices, other_shape, round_opening
 from pi_companion.vision.photo import hidden_places
@@ -83,7 +83,7 @@ def _search(
     best = Calibration(None, Orientation(), boards[0], SetUpProblem(board_found=False))
     most_wanted = max(Orientation().counts(board).sum() for board in boards)
     for geometry, recognised in _geometries(scanner, picture, choices(layout), corners):
-        detections = scanner.scan(picture, flattener_for(geometry))
+        detections = scanner.scan_afresh(picture, geometry)
         attempts = [_compare(scanner, picture, detections, board) for board in boards]
         if match := next((attempt for attempt in attempts if attempt.problem is None), None):
             return match
@@ -132,6 +132,10 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
     wrong = nats > evidence.MAX_COST_NATS
     if min(detections.expected.sum(), 2 * CHECKERS) > wanted.sum() + MAX_SURPLUS_CHECKERS:
         wrong |= (seen != wanted).any(axis=1)
+    differs = (seen != wanted).any(axis=1)
+    if (seen.sum(axis=0) == wanted.sum(axis=0)).all() and nats[differs].sum() > evidence.MAX_COST_NATS:
+        # A checker that stands on the wrong point is evidence on two, and may be too little on either.
+        wrong |= differs
     if wanted[:BAR_PLACE].sum() == 2 * CHECKERS and (seen == wanted)[:BAR_PLACE].all():
         # With all thirty on their points, what lies on the bar is the dice, the cube or a spare.
         wrong[BAR_PLACE] = False

@@ -14,13 +14,15 @@ from pi_companion.value import Value
 from pi_companion.vision.board.geometry import Flattener
 from pi_companion.vision.checkers import evidence
 from pi_companion.vision.checkers.counting import best_guess, likeliest_counts, unexplained_shortfall
-from pi_companion.vision.checkers.detections import BLOCKS_A_CELL, Detections, Scanner, flattener_for
+from pi_companion.vision.checkers.detections import BLOCKS_A_CELL, Detections, Scanner
 from pi_companion.vision.locating import at_corners, choices
 from pi_companion.vision.networks import FINDER_PIXELS_A_CELL, STRIDE
 
 SURE_NATS = 1.9
 """The lead that the best board needs over the next. It is just under the cost of one more checker in a neat pile."""
 SURE_COVER_CHECKER_AREAS = 4.0
+ON_BAR_PILE_NATS = 1.95
+"""With no earlier picture, a neat pile on the bar is about as likely as one on a full row."""
 ARM_CELLS = 1.5
 
 
@@ -53,7 +55,7 @@ def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corner
         if corners is None:
             return PhotoReading(Status.NO_BOARD)
         geometry = at_corners(scanner, picture, corners, layouts)
-    detections = scanner.scan(picture, flattener_for(geometry))
+    detections = scanner.scan_afresh(picture, geometry)
     if not recognised and detections.expected.sum() < 3:
         return PhotoReading(Status.NO_BOARD)
 
@@ -65,7 +67,10 @@ def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corner
     if is_complete and hidden.any() and not _is_reached_into(scanner, picture, detections):
         hidden[:] = False
     counts = best_guess(costs, seen) if is_short and not hidden.any() else seen
-    doubtful = hidden | (leads < SURE_NATS) | (counts != seen).any(axis=1)
+    # No game has a single faint checker, so on a board with no plain one they are its pattern.
+    doubtful = hidden | ((leads < SURE_NATS) & seen.any()) | (counts != seen).any(axis=1)
+    # With more than 15 in plain view, leaving out the faintest is a guess too.
+    doubtful |= evidence.against(evidence.normalised(costs), seen) > SURE_NATS
     if not is_complete:
         doubtful |= detections.wall.blind & ~counts.any(axis=1)
     if hidden.any():
@@ -100,7 +105,7 @@ def hidden_places(scanner: Scanner, picture: Picture, detections: Detections) ->
 
 def _one_side_a_point(detections: Detections) -> Array:
     """Doubts for a legal position. A row lies in one light, so its side is one judgement and not one a checker."""
-    costs = evidence.costs(detections)
+    costs = evidence.costs(detections, on_bar=ON_BAR_PILE_NATS)
     totals = evidence.costs(replace(detections, light=np.ones_like(detections.light)))[:BAR_PLACE, :, 0]
     shares = detections.placing.shares[:, :BAR_PLACE]
     logits = np.log(detections.light + 1e-6) - np.log(1 - detections.light + 1e-6)

@@ -1,11 +1,13 @@
 import json
+from importlib import resources
 
 import numpy as np
 import pytest
 
 from calibration.training import samples, scenes
 from calibration.training.evaluate import evaluate
-from calibration.training.labelled import draw_examples, spoil_copies
+from calibration.training.hard_set import KINDS, draw_hard_set
+from calibration.training.labelled import draw_examples, load_labels, spoil_copies
 from pi_companion.vision.checkers.sides import PAIR_SIZE, SEATS
 from pi_companion.vision.networks import Detector, Finder, Network, sigmoid
 from pi_companion.vision.picture_files import load_picture
@@ -48,3 +50,23 @@ def test_training_resumes_and_exports_what_opencv_can_load(tmp_path, monkeypatch
     assert torch.load(tmp_path / f"{name}.pt")["average"]["n_averaged"] == 3
     question = np.ones((1, PAIR_SIZE, SEATS, SEATS) if name == "sides" else (1, 3, 96, 128), np.float32)
     assert Network(name, tmp_path).run(question).shape == Network(name).run(question).shape
+
+
+@pytest.mark.parametrize("name", ["detector", "finder"])
+def test_fine_tuning_starts_from_the_very_network_that_was_exported(name):
+    torch = pytest.importorskip("torch", reason="needs the training extra")
+    from calibration.training.shipped import load_exported
+    from calibration.training.train import RECIPES
+
+    pictures, model = np.random.default_rng(0).uniform(-1, 1, (4, 3, 96, 96)).astype(np.float32), RECIPES[name].build()
+    load_exported(model, resources.files("pi_companion.vision") / f"models/{name}.onnx", torch.from_numpy(pictures))
+    assert model.eval()(torch.from_numpy(pictures)).detach().numpy() == pytest.approx(
+        Network(name).run(pictures), abs=0.01
+    )
+
+
+def test_the_hard_set_has_every_kind_with_its_dice(tmp_path):
+    draw_hard_set(tmp_path / "hard", count=len(KINDS), seed=0)
+    labels = load_labels(tmp_path / "hard")
+    assert [label.file for label in labels] == [f"{number:03}-{kind}.jpg" for number, kind in enumerate(KINDS)]
+    assert all(len(label.dice) == 2 and label.opening == (max(label.bar) < 2) for label in labels)

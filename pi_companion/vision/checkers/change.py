@@ -86,7 +86,8 @@ def compare(
 def shows_the_same(before: Detections, found: DetectorOutput, stirred: Array) -> bool:
     """Whether no checker has been touched, and none has come. That is so of most pictures, and spares the rest."""
     checkers = np.zeros(stirred.shape, np.uint8)
-    _draw_discs([checkers] * int(before.solid.sum()), before, before.faces[before.solid], RIM_DIAMETERS)
+    faces = np.concatenate([before.faces[before.solid], before.ornaments.faces])
+    _draw_discs([checkers] * len(faces), before, faces, RIM_DIAMETERS)
     if (stirred & checkers.view(bool)).any() or (found.cover & ~before.cover).sum() > MAX_NEW_COVER_BLOCKS:
         return False
     now, then = (each.pixels[each.logits > FAINT_LOGIT] for each in (found, before.found))

@@ -13,6 +13,7 @@ from pi_companion.vision.board.finder import BoardFinder
 from pi_companion.vision.board.geometry import Flattener, Geometry, View
 from pi_companion.vision.checkers.appearance import describe
 from pi_companion.vision.checkers.detector import DetectorOutput, detect
+from pi_companion.vision.checkers.edges import fitted_to_rows, nats_for_mirror_images
 from pi_companion.vision.checkers.near_wall import NearWall, near_wall
 from pi_companion.vision.checkers.ornaments import Ornaments
 from pi_companion.vision.checkers.placing import Placing, bar_zones, columns_x, distance_to, place
@@ -22,7 +23,7 @@ from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, STRIDE, Network
 MARGIN_CELLS = 0.75
 DETECTOR_TRUST = 1.5
 """The detector learned on pictures far harder than most, which leaves its odds too modest."""
-RARE_PILE_NATS = 2.0
+RARE_PILE_NATS = 1.0
 """Most full rows in training have a pile on them, and most at a real table have none."""
 BLOCKS_A_CELL = DETECTOR_PIXELS_A_CELL / STRIDE
 # A resting hand is as still as the board, so it is known by its looks and never by its motion.
@@ -134,6 +135,14 @@ class Scanner:
     def scan(self, picture: Picture, flattener: Flattener, known: Exemplars | None = None) -> Detections:
         return self.examine(flattener.view(picture), known)
 
+    def scan_afresh(self, picture: Picture, geometry: Geometry) -> Detections:
+        """For a board that has only just been found. Its checkers may put the outline right."""
+        view = flattener_for(geometry).view(picture)
+        found = detect(self.detector, view.flat)
+        faces = view.flattener.to_board(found.pixels[(found.logits > 0) & ~found.piled])
+        better = fitted_to_rows(geometry, faces, found.diameter, picture)
+        return self.scan(picture, flattener_for(better)) if better else self.examine(view, None, found)
+
     def examine(
         self,
         view: View,
@@ -150,6 +159,7 @@ class Scanner:
         logits = found.logits * DETECTOR_TRUST - 15 * odd_size - RARE_PILE_NATS * found.piled
         ornaments = ornaments or Ornaments()
         logits -= ornaments.nats_against(faces, looks)
+        logits -= nats_for_mirror_images(geometry, faces, looks, (logits > 0) & ~found.piled, diameter)
         wall = near_wall(flat, flattener, faces, np.where(found.piled, -np.inf, logits), diameter)
         logits, looks, brightness = logits + wall.support, looks[wall.twins], brightness[wall.twins]
         weights = sigmoid(logits) * np.where((np.abs(faces) < geometry.half_size + 0.1).all(axis=1), 1, 0.1)

@@ -27,14 +27,19 @@ def full_rows(detections: Detections) -> Array:
     return full | (shares[detections.piled].sum(axis=0) > 0.6)
 
 
-def costs(detections: Detections, murky: Array | None = None, in_pile: Array | None = None) -> Array:
+def costs(
+    detections: Detections,
+    murky: Array | None = None,
+    in_pile: Array | None = None,
+    on_bar: float = MISSED_ON_BAR_PILE_NATS,
+) -> Array:
     """In a `murky` place, something odd may have kept a checker from the detector.
 
-    `in_pile` is what an unseen checker costs on each place that is full.
+    `in_pile` is what an unseen checker costs on each place that is full, and `on_bar` on another on the bar.
     """
     present = detections.expected > 0.5
     missed = np.full((BAR_PLACE + 1, 2), MISSED_NATS)
-    missed[BAR_PLACE, present[BAR_PLACE]] = MISSED_ON_BAR_PILE_NATS
+    missed[BAR_PLACE, present[BAR_PLACE]] = on_bar
     if murky is not None:
         missed[murky] = MISSED_IN_COST_NATS
     behind_wall = detections.wall.hidden_first

@@ -49,7 +49,7 @@ def near_wall(flat: Picture, flattener: Flattener, faces: Array, logits: Array, 
     geometry = flattener.geometry
     twins, support, hidden_first = np.arange(len(faces)), np.zeros(len(faces)), np.zeros(BAR_PLACE + 1)
     no_wall = NearWall(twins, support, np.zeros(BAR_PLACE + 1, bool), hidden_first)
-    end = _near_end(geometry)
+    end = near_end(geometry)
     depths = (geometry.height / 2 - end * faces[:, 1]) / diameter
     offsets = np.abs(faces[:, :1] - columns_x(geometry))
     columns, in_column = offsets.argmin(axis=1), (offsets.min(axis=1) < 0.45) & (depths > -0.2)
@@ -83,7 +83,7 @@ def near_wall(flat: Picture, flattener: Flattener, faces: Array, logits: Array, 
     return NearWall(twins, support, np.arange(BAR_PLACE + 1) // COLUMNS == first_place // COLUMNS, hidden_first)
 
 
-def _near_end(geometry: Geometry) -> int:
+def near_end(geometry: Geometry) -> int:
     """1 if the bottom edge is plainly nearer the camera, -1 if the top one is, or else 0. A grid has no walls."""
     top, bottom = np.linalg.norm(geometry.corners[::2] - geometry.corners[1::2], axis=1)
     if geometry.layout.is_grid or max(top / bottom, bottom / top) < MIN_NEARNESS:

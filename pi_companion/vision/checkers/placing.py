@@ -11,6 +11,8 @@ from pi_companion.vision.networks import sigmoid
 
 SLOP_CELLS = 0.16
 """The spread of a checker's centre about where it belongs."""
+PILED_SLOP_RATIO = 1.3
+"""A checker is laid on others less exactly than on its point."""
 IN_ROW_NATS = 1.0
 """A detection that continues a row is that much likelier to be real."""
 MAX_DETECTION_NATS = 9.0
@@ -80,7 +82,9 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
     standing = (logits > np.where(piled, 2, 0))[:, None] & in_column & (depths < FULL_ROW + 0.3)
     early = piled[:, None] * EARLY_PILE_NATS * np.clip(FULL_ROW - standing.sum(axis=0), 0, 1.5)
     to_bar_nats = BAND_NATS + _slop(to_bar) if layout.is_grid else BAR_NATS + _slop(to_bar * 0.8)
-    costs = np.column_stack([np.tile(_slop(offsets), 2) + along + early, to_bar_nats])
+    costs = np.column_stack(
+        [np.tile(_slop(offsets / np.where(piled, PILED_SLOP_RATIO, 1)[:, None]), 2) + along + early, to_bar_nats]
+    )
     gaps = np.append(holes < min(FULL_ROW, middle - 0.4), False)
 
     off_surface = (np.abs(spots) > geometry.half_size + 0.05).any(axis=1) & (costs.min(axis=1) > BAND_NATS + 0.5)

@@ -12,7 +12,7 @@ SURE_CHECKER_SHARE = 0.8
 CHECKER_FACE_DIAMETERS = 0.3
 """A die this near the middle of a checker is the inlay of its face."""
 ON_BAR_NATS = 5.0
-"""It takes this much to tell a die on the bar from the screws of a hinge."""
+"""It takes this much for one of them to tell dice on the bar from the screws of a hinge."""
 MAX_FELLOW_SIZE_RATIO = 1.4
 LEANING_SIDES = 1.1
 """A cocked die's top is within this of what it leans on."""
@@ -35,9 +35,10 @@ def dice_in_photo(reader: DiceReader, picture: Picture, detections: Detections) 
             found.append(replace(die, doubt=Doubt.UNCLEAR) if may_be_level else die)
 
     on_board = _in_pairs([die for die in found if die.on_board and not die.on_bar])
-    on_bar = [die for die in found if die.on_bar and die.nats > ON_BAR_NATS]
+    on_bar = [die for die in found if die.on_bar and die.clear]
+    are_on_bar = len(on_bar) > 1 and max(die.nats for die in on_bar) > ON_BAR_NATS
     beside = _in_pairs([die for die in found if not die.on_board])
-    groups = [on_board, on_bar if len(on_bar) > 1 else [], beside]
+    groups = [on_board, on_bar if are_on_bar else [], beside]
     chosen = next((group for group in groups if any(die.nats >= CLEAR_NATS for die in group)), on_board or beside)
     return tuple(sorted(chosen, key=lambda die: die.x))
 

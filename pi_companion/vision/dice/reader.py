@@ -207,7 +207,7 @@ class DiceReader:
         values, tip = faces[: Face.HIDDEN], view.tip(centre, seen_lean) if view else 0.0
         if faces[Face.HIDDEN] > 0.5 or min(*centre, *(picture.shape[1::-1] - centre)) < MIN_INSET_SIDES * side:
             doubt = Doubt.HIDDEN
-        elif tip > COCKED_RADIANS:
+        elif tip > COCKED_RADIANS and nats >= CLEAR_NATS:
             doubt = Doubt.COCKED
         elif values.max() < CLEAR_CHANCE or nats < CLEAR_NATS or tip > LEVEL_RADIANS:
             doubt = Doubt.UNCLEAR
