@@ -31,6 +31,8 @@ ADAM_RATE = 0.004
 FINE_TUNING_PACE = 0.35
 """The share of those rates for a network that has been trained before. It cools down from the start."""
 STATISTICS_BATCHES = 8
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+"""With it, a step takes a quarter less time. Emulated, it would take many times longer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,9 @@ def fit(
     started = time.monotonic()
     for step in range(done + 1, steps + 1):
         pictures, targets = (torch.from_numpy(np.stack(each)) for each in zip(*next(batches), strict=True))
-        losses = score(model(pictures.contiguous(memory_format=torch.channels_last)), targets)
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+            maps = model(pictures.contiguous(memory_format=torch.channels_last))
+        losses = score(maps.float(), targets)
         torch.stack(list(losses.values())).sum().backward()
         pace = peak * min(step / WARM_UP_STEPS, 1, 0.02 + (1 - step / steps) / cool_down)
         for optimiser, rate in ((muon, MUON_RATE), (adam, ADAM_RATE)):
