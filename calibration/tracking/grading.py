@@ -9,7 +9,7 @@ from typing import Any
 from calibration.tracking.matches import WatchedMatch
 from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
-from pi_companion.session.transcribe import stakes_of
+from pi_companion.session.transcribe import context_of
 from pi_companion.session.transcript_writer import TranscriptWriter
 from pi_companion.storage.transcripts import TranscribedCube, TranscribedTurn, Transcript, is_questionable
 from pi_companion.tracking.steps import is_closed_out
@@ -31,7 +31,7 @@ class Line:
 
 def transcribed(match: WatchedMatch, weights: Weights, terms: Terms | None = None) -> Transcript:
     terms = terms or Terms(length=match.truth["length"], own_dice=True)
-    tracker, writer = Tracker(stakes_of(terms), weights), TranscriptWriter(terms, weights, lambda since, until: ())
+    tracker, writer = Tracker(context_of(terms), weights), TranscriptWriter(terms, weights, lambda since, until: ())
     for observation in match.observations:
         tracker.observe(observation)
     writer.write(tracker.conclusion(), [])

@@ -11,7 +11,6 @@ FILTER_NORM = 2.0
 """About where training leaves a filter that is followed by batch normalisation. It sets what a learning rate means."""
 
 
-@torch.no_grad()
 def load_exported(model: nn.Module, file: Path, examples: Tensor) -> None:
     """Export folds each batch normalisation into its convolution. The statistics of `examples` part them again."""
     graph = onnx.load(file).graph
@@ -43,7 +42,8 @@ def load_exported(model: nn.Module, file: Path, examples: Tensor) -> None:
         for layer in model.modules()
         if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)
     ]
-    model.eval()(examples)
+    with torch.no_grad():
+        model.eval()(examples)
     model.train()
     for hook in hooks:
         hook.remove()

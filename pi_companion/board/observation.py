@@ -9,7 +9,7 @@ from pi_companion.rules.sides import Side
 from pi_companion.value import Value
 
 SAME_SPOT_CELLS = 0.25
-"""Two sightings of a die that are no further apart are of one die."""
+"""A die that is seen again within this distance is the same die."""
 
 
 class Touch(IntEnum):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 HOME_CORNERS = ("bottom-right", "bottom-left", "top-right", "top-left")
 
 
-class Turn(NamedTuple):
+class OnRoll(NamedTuple):
     """What a photograph cannot tell: who is on roll, and where their home board is. `roll` overrules its dice."""
 
     side: str
@@ -61,7 +61,7 @@ def read(
     from pi_companion.vision.board.geometry import checked_corners
     from pi_companion.vision.picture_files import load_picture
 
-    turn = Turn(on_roll, home, roll, hint) if on_roll and home and not dice_only else None
+    turn = OnRoll(on_roll, home, roll, hint) if on_roll and home and not dice_only else None
     if turn is None and (on_roll or home or roll or hint):
         raise InputError("For IDs and hints, give both --on-roll and --home, and leave out --dice-only.")
     if roll not in (None, "none") and not read_roll(roll):
@@ -98,7 +98,12 @@ def _read_dice(picture: "Picture", save: Path | None, as_json: bool) -> None:
 
 
 def _read_board(
-    picture: "Picture", layout: str | None, outline: "Array | None", turn: Turn | None, save: Path | None, as_json: bool
+    picture: "Picture",
+    layout: str | None,
+    outline: "Array | None",
+    turn: OnRoll | None,
+    save: Path | None,
+    as_json: bool,
 ) -> None:
     from rich.console import Console
 
@@ -154,7 +159,7 @@ def _read_board(
         )
 
 
-def _match_state(counts: "Array", dice: "Sequence[SeenDie]", turn: Turn) -> "MatchState":
+def _match_state(counts: "Array", dice: "Sequence[SeenDie]", turn: OnRoll) -> "MatchState":
     """A photograph shows no score, so it is money play with a centred cube."""
     from pi_companion.coach.match_state import MatchState
     from pi_companion.coach.photo_position import Corner, position_in

@@ -20,7 +20,7 @@ from pi_companion.session.transcript_writer import TranscriptWriter
 from pi_companion.session.video_playback import VideoPlayback
 from pi_companion.storage import transcripts
 from pi_companion.storage.transcripts import Transcript, Video
-from pi_companion.tracking.hypothesis import Stakes
+from pi_companion.tracking.hypothesis import MatchContext
 from pi_companion.tracking.tracker import Tracker
 from pi_companion.vision.checkers.detections import Scanner
 from pi_companion.vision.observer import Observer
@@ -65,7 +65,7 @@ class Transcription:
 
     def _transcribe(self, output: Path, looks: Path, folder: Path, on_progress: Callable[[float], None]) -> Transcript:
         terms, scanner, videos, offset = self._terms, Scanner(), [], 0.0
-        tracker, watcher = Tracker(stakes_of(terms)), Watcher(scanner, Observer(scanner))
+        tracker, watcher = Tracker(context_of(terms)), Watcher(scanner, Observer(scanner))
         for file in self._files:
             with closing(VideoPlayback(file)) as playback:
                 for _ in playback.play():
@@ -121,10 +121,10 @@ class Transcription:
         return names
 
 
-def stakes_of(terms: Terms) -> Stakes:
+def context_of(terms: Terms) -> MatchContext:
     """Nobody is asked whether a filmed money session allows beavers, so it does."""
     length = terms.length or 0
-    return Stakes(length, beavers=not length, jacoby=terms.jacoby, start=terms.situation, variant=terms.variant)
+    return MatchContext(length, beavers=not length, jacoby=terms.jacoby, start=terms.situation, variant=terms.variant)
 
 
 def _picture_name(seconds: float) -> str:

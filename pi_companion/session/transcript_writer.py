@@ -60,7 +60,7 @@ class TranscriptWriter:
         """Whether play ends with a result that leaves the match unfinished. A cube may have gone unseen."""
         last = self.games[-1]
         has_result = last.stop is None or last.resignation is not None
-        return has_result and max(conclusion.stakes.score) < (self.terms.length or 0)
+        return has_result and max(conclusion.context.score) < (self.terms.length or 0)
 
     def _add_game(self, told: list[tuple[steps.Step, bool]]) -> None:
         (set_up, _), (last, is_last_sure) = told[0], told[-1]

@@ -17,7 +17,7 @@ from pi_companion.simulator.table import SimulatedTable
 ASTRIDE_CELLS = 0.64
 
 
-class Deed(StrEnum):
+class DemoCommand(StrEnum):
     """Something that a person can do at the simulated table from the page."""
 
     SET_UP = "set up"
@@ -63,49 +63,49 @@ class Visitor:
                 self._leave(Position(shifted(own.mover, start, end), own.opponent), side)
                 self.scene += 1
 
-    def possible(self, status: Status) -> list[Deed]:
+    def possible(self, status: Status) -> list[DemoCommand]:
         in_turn = status.phase in (Phase.MOVING, Phase.ILLEGAL) and status.game.dice is not None
         moved = status.match.in_play and self.board != status.game.board
         needs = {
-            Deed.SET_UP: bool(status.boards_wanted) and self.board != status.boards_wanted[0],
-            Deed.PLAY: in_turn,
-            Deed.CHEAT: in_turn,
-            Deed.PUT_BACK: moved and not status.boards_wanted,
-            Deed.FUMBLE: in_turn and bool(self._landings(status)),
+            DemoCommand.SET_UP: bool(status.boards_wanted) and self.board != status.boards_wanted[0],
+            DemoCommand.PLAY: in_turn,
+            DemoCommand.CHEAT: in_turn,
+            DemoCommand.PUT_BACK: moved and not status.boards_wanted,
+            DemoCommand.FUMBLE: in_turn and bool(self._landings(status)),
         }
-        return [deed for deed in Deed if needs.get(deed, True)]
+        return [command for command in DemoCommand if needs.get(command, True)]
 
-    def do(self, deed: Deed, status: Status) -> None:
+    def do(self, command: DemoCommand, status: Status) -> None:
         with self._lock:
-            if deed in self.possible(status):
-                self._do(deed, status)
+            if command in self.possible(status):
+                self._do(command, status)
                 self.scene += 1
 
-    def _do(self, deed: Deed, status: Status) -> None:
+    def _do(self, command: DemoCommand, status: Status) -> None:
         table, game = self.table, status.game
-        match deed:
-            case Deed.SET_UP | Deed.PUT_BACK:
-                table.arrange(status.boards_wanted[0] if deed is Deed.SET_UP else game.board)
+        match command:
+            case DemoCommand.SET_UP | DemoCommand.PUT_BACK:
+                table.arrange(status.boards_wanted[0] if command is DemoCommand.SET_UP else game.board)
                 table.tidy()
-            case Deed.PLAY if game.dice:
+            case DemoCommand.PLAY if game.dice:
                 play = status.coaching.order or max(game.position.legal_plays(game.dice), key=play_score)
                 self._leave(play.result, game.player.other)
-            case Deed.CHEAT if game.dice:
+            case DemoCommand.CHEAT if game.dice:
                 faults = self._rng.sample(list(Fault), len(Fault))
                 boards = (break_rule(game.position, game.dice, fault, self._rng) for fault in faults)
                 if board := next(filter(None, boards), None):
                     self._leave(board, game.player.other)
-            case Deed.FUMBLE:
+            case DemoCommand.FUMBLE:
                 place = table.orientation.places()[game.player is Side.DARK][self._landings(status)[0] - 1]
                 table.push(place, ASTRIDE_CELLS if place % 6 < 3 else -ASTRIDE_CELLS)
-            case Deed.HAND:
+            case DemoCommand.HAND:
                 self.hand_rests = not self.hand_rests
                 table.rest_hand() if self.hand_rests else table.clear_view()
-            case Deed.NUDGE:
+            case DemoCommand.NUDGE:
                 table.nudge()
-            case Deed.LIGHT:
+            case DemoCommand.LIGHT:
                 table.change_light()
-            case Deed.NEW_BOARD:
+            case DemoCommand.NEW_BOARD:
                 self.table, self.hand_rests = SimulatedTable(self._layout, self._rng.randrange(10_000)), False
 
     def _leave(self, position: Position, on_roll: Side) -> None:

@@ -13,7 +13,7 @@ from pi_companion.match.game import CubeWord
 from pi_companion.rules.moves import HOME, pips
 from pi_companion.rules.sides import Side
 from pi_companion.tracking.endings import ended
-from pi_companion.tracking.hypothesis import Hypothesis, Stakes, State
+from pi_companion.tracking.hypothesis import Hypothesis, MatchContext, State
 from pi_companion.tracking.likelihood import Memory, may_be_piled, plain_costs, position_of
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.steps import CubeStep, Gap, SetUp
@@ -26,10 +26,10 @@ NEW_GAME_PIPS = 25
 MAX_PILED = 4
 
 
-def no_game(stakes: Stakes) -> Hypothesis:
+def no_game(context: MatchContext) -> Hypothesis:
     """The table before anything has been seen."""
     return Hypothesis(
-        State(stakes.opening, Side.LIGHT, Orientation(), is_opening=True, stopped=True), stakes, Memory.blank()
+        State(context.opening, Side.LIGHT, Orientation(), is_opening=True, stopped=True), context, Memory.blank()
     )
 
 
@@ -56,7 +56,7 @@ def unseen_set_ups(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
             yield _set_up(
                 stopped,
                 state,
-                look.weights.unseen_set_up if stopped.stakes.has_begun else look.weights.late_start,
+                look.weights.unseen_set_up if stopped.context.has_begun else look.weights.late_start,
                 look,
             )
 
@@ -72,7 +72,7 @@ def read_positions(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
         for orientation in ORIENTATIONS
         for board in _whole_boards(checkers, orientation, a_side)
     ]
-    if any(now == stopped.stakes.opening for _, _, now in readings):
+    if any(now == stopped.context.opening for _, _, now in readings):
         return
     fewest_pips = min((pips(now.mover) + pips(now.opponent) for _, _, now in readings), default=0)
     for orientation, board, now in readings:
@@ -94,14 +94,14 @@ def read_positions(stopped: Hypothesis, look: Look) -> Iterator[Hypothesis]:
 
 def _first_states(stopped: Hypothesis) -> Iterator[State]:
     """Nothing says beforehand which side moves first, or which way."""
-    start = stopped.stakes.start
+    start = stopped.context.start
     for orientation in ORIENTATIONS:
         for player in Side:
             if start:
                 owner = None if start.cube.owner is None else (player, player.other)[start.cube.owner]
                 yield State(start.position, player, orientation, cube=start.cube.value, cube_owner=owner)
             else:
-                yield State(stopped.stakes.opening, player, orientation, is_opening=True)
+                yield State(stopped.context.opening, player, orientation, is_opening=True)
 
 
 def _set_up(stopped: Hypothesis, state: State, cost: float, look: Look) -> Hypothesis:
@@ -118,20 +118,20 @@ def _set_up(stopped: Hypothesis, state: State, cost: float, look: Look) -> Hypot
 
 def _begun(stopped: Hypothesis, state: State, cost: float, look: Look, *, is_read: bool) -> Hypothesis:
     before = ended(stopped, look, state.next_sign)
-    stakes = before.stakes
-    if stakes.start:
-        light, dark = stakes.start.score[:: 1 if state.player is Side.LIGHT else -1]
-        stakes = replace(stakes, score=(light, dark), crawford=stakes.start.crawford, start=None)
-    elif stakes.has_begun and state.end_of(Side.LIGHT) != stopped.state.end_of(Side.LIGHT):
+    context = before.context
+    if context.start:
+        light, dark = context.start.score[:: 1 if state.player is Side.LIGHT else -1]
+        context = replace(context, score=(light, dark), crawford=context.start.crawford, start=None)
+    elif context.has_begun and state.end_of(Side.LIGHT) != stopped.state.end_of(Side.LIGHT):
         # The players keep their seats, so the score changes colour when the home boards change ends.
-        stakes = replace(stakes, score=(stakes.score[1], stakes.score[0]))
+        context = replace(context, score=(context.score[1], context.score[0]))
     position = None if state.is_opening else state.position
     step = SetUp(
-        state.orientation, state.player, position, is_read, state.cube, state.cube_owner, stakes.score,
+        state.orientation, state.player, position, is_read, state.cube, state.cube_owner, context.score,
         since=look.seconds, until=look.seconds,
     )  # fmt: skip
     game = before.then(state, cost, step)
-    game.stakes, game.memory = replace(stakes, has_begun=True), Memory.blank()
+    game.context, game.memory = replace(context, has_begun=True), Memory.blank()
     return game
 
 

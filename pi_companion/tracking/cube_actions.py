@@ -15,7 +15,7 @@ from pi_companion.tracking.steps import CubeStep, ImproperDouble
 
 def cube_actions(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
     state = hypothesis.state
-    if state.is_opening or not hypothesis.stakes.has_cube:
+    if state.is_opening or not hypothesis.context.has_cube:
         return
     for number, sign in look.pending(state):
         passed_over = look.cost_of_passing(state, number)
@@ -32,7 +32,7 @@ def cube_actions(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
 
 def may_double(hypothesis: Hypothesis) -> bool:
     """Whether the rules let the player on roll double."""
-    return hypothesis.stakes.has_cube and _fault(hypothesis, hypothesis.state.player) is None
+    return hypothesis.context.has_cube and _fault(hypothesis, hypothesis.state.player) is None
 
 
 def _using(hypothesis: Hypothesis) -> Hypothesis:
@@ -46,7 +46,7 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
         return
     cost = 0.0 if move.is_offer else weights.unseen_offer
     just_taken = isinstance(last, CubeStep) and last.word is CubeWord.TAKE
-    if move.is_offer and just_taken and hypothesis.stakes.beavers:
+    if move.is_offer and just_taken and hypothesis.context.beavers:
         yield _beavered(hypothesis, seconds)
         return
     # The cube goes to the taker's end, so the other player doubled. Only its owner would offer it.
@@ -81,7 +81,7 @@ def _answers(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
     state, seconds = hypothesis.state, move.seconds
     if move.cube.end == state.end_of(state.player.other):
         yield _taken(hypothesis, 0.0, seconds)
-    elif move.is_offer and hypothesis.stakes.beavers:
+    elif move.is_offer and hypothesis.context.beavers:
         # The taker may have turned the cube again where it lay, or somebody only shifted it. That stays in doubt.
         yield _beavered(_taken(hypothesis, -look.weights.shifted_cube * move.firmness, seconds), seconds)
 
@@ -99,11 +99,11 @@ def _taken(hypothesis: Hypothesis, cost: float, seconds: float, *, is_seen: bool
 
 
 def _fault(hypothesis: Hypothesis, doubler: Side) -> NoDouble | None:
-    state, stakes = hypothesis.state, hypothesis.stakes
-    if stakes.crawford:
+    state, context = hypothesis.state, hypothesis.context
+    if context.crawford:
         return NoDouble.CRAWFORD
     if doubler is not state.player or state.cube_owner is doubler.other:
         return NoDouble.OUT_OF_TURN
-    if max(stakes.score) < stakes.length <= stakes.score[doubler is Side.DARK] + state.cube:
+    if max(context.score) < context.length <= context.score[doubler is Side.DARK] + state.cube:
         return NoDouble.DEAD_CUBE
     return None

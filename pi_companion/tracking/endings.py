@@ -73,7 +73,7 @@ def _with_result(hypothesis: Hypothesis, seconds: float) -> Hypothesis:
 
     winner, clearness = state.player if chance > 0.5 else state.player.other, max(chance, 1 - chance)
     chances = level_chances(state.position, mover_wins=winner is state.player)
-    is_moot = _wins_match(hypothesis, winner, 1) or (hypothesis.stakes.jacoby and state.cube == 1)
+    is_moot = _wins_match(hypothesis, winner, 1) or (hypothesis.context.jacoby and state.cube == 1)
     # Where a single game settles it, the players shake hands on that unless more is certain.
     level = 1 if is_moot and 1 - chances[0] < DECIDED_CHANCE else 1 + chances.index(max(chances))
     if not state.stopped and not (clearness > DECIDED_CHANCE and _wins_match(hypothesis, winner, level)):
@@ -94,14 +94,14 @@ def _is_a_race_for(winner: Side, state: State) -> bool:
 
 
 def _scored(hypothesis: Hypothesis, winner: Side, level: int) -> Hypothesis:
-    stakes = hypothesis.stakes
-    points = Cube(hypothesis.state.cube).worth(level, jacoby=stakes.jacoby)
-    light, dark = stakes.score
+    context = hypothesis.context
+    points = Cube(hypothesis.state.cube).worth(level, jacoby=context.jacoby)
+    light, dark = context.score
     score = (light + points, dark) if winner is Side.LIGHT else (light, dark + points)
-    hypothesis.stakes = replace(stakes, score=score, crawford=is_crawford(stakes.length, score, stakes.score))
+    hypothesis.context = replace(context, score=score, crawford=is_crawford(context.length, score, context.score))
     return hypothesis
 
 
 def _wins_match(hypothesis: Hypothesis, winner: Side, level: int) -> bool:
-    stakes = hypothesis.stakes
-    return 0 < stakes.length <= stakes.score[winner is Side.DARK] + level * hypothesis.state.cube
+    context = hypothesis.context
+    return 0 < context.length <= context.score[winner is Side.DARK] + level * hypothesis.state.cube

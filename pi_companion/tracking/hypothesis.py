@@ -20,8 +20,8 @@ MAX_MARGIN_NATS = 12.0
 """A rival that is further behind is not noted."""
 
 
-class Stakes(Value):
-    """What is played, and what the rules of the cube depend on. The score is light's, then dark's."""
+class MatchContext(Value):
+    """The terms and the score, on which the rules of the cube depend. The score is light's, then dark's."""
 
     length: int = 0
     has_cube: bool = True
@@ -80,10 +80,10 @@ class History:
 
 @dataclass(slots=True, eq=False)
 class Hypothesis:
-    """Its cost is in nats, and means something only beside those of the others."""
+    """One account of the match so far. Its cost is in nats, and means something only beside those of the others."""
 
     state: State
-    stakes: Stakes
+    context: MatchContext
     memory: Memory
     cost: float = 0.0
     history: History | None = None

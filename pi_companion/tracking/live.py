@@ -13,7 +13,7 @@ from pi_companion.rules.moves import Dice
 from pi_companion.rules.position import OPENINGS
 from pi_companion.rules.sides import Side
 from pi_companion.tracking import beginnings
-from pi_companion.tracking.hypothesis import Hypothesis, Stakes, State
+from pi_companion.tracking.hypothesis import Hypothesis, MatchContext, State
 from pi_companion.tracking.likelihood import Memory, plain_costs
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.signs import Throw
@@ -29,7 +29,7 @@ class LiveTracker:
     """
 
     def __init__(self) -> None:
-        self.tracker = Tracker(Stakes())
+        self.tracker = Tracker(MatchContext())
         self.record = self.tracker.best
         self.orientation: Orientation | None = None
         """None while the camera does not know the board."""
@@ -39,7 +39,7 @@ class LiveTracker:
         """The steps that the record holds since the tracker last started, each with the game's length before it."""
         self.throw: Throw | None = None
         """The throw that the record's present roll came from."""
-        self._place: object = None
+        self._turn_key: object = None
         self._has_view = False
 
     def set_up(self, orientation: Orientation, board: Position, observation: Observation | None) -> None:
@@ -48,16 +48,18 @@ class LiveTracker:
         self.glance(observation)
         state = State(board, Side.LIGHT, orientation, self.tracker.signs.count, is_opening=board in OPENINGS)
         memory = Memory.blank().showing(state.board, observation.checkers) if observation else Memory.blank()
-        self.throw = self._place = None
-        self._start(Hypothesis(state, self.record.stakes, memory))
+        self.throw = self._turn_key = None
+        self._start(Hypothesis(state, self.record.context, memory))
 
     def expect(self, step: SetUp) -> None:
         """The tracker has seen a game begin."""
         signs, best = self.tracker.signs, self.tracker.best
         numbers = [each.throw for each in best.steps(len(self.written)) if isinstance(each, PlayStep)]
         first = min([best.state.next_sign, signs.count, *(number for number in numbers if number is not None)])
-        state = State(step.position or best.stakes.opening, step.player, step.orientation, first, step.position is None)
-        self.record, self.throw = Hypothesis(state, best.stakes, best.memory.restated(state.board)), None
+        state = State(
+            step.position or best.context.opening, step.player, step.orientation, first, step.position is None
+        )
+        self.record, self.throw = Hypothesis(state, best.context, best.memory.restated(state.board)), None
 
     def turn_to(self, orientation: Orientation | None) -> None:
         self.earlier_orientation, self.orientation = self.orientation, orientation
@@ -83,7 +85,7 @@ class LiveTracker:
 
     def keep_up(self, match: Match) -> None:
         """Start again from the record, if anything but the tracker's own steps has changed it."""
-        if self._place != _place(match):
+        if self._turn_key != _turn_key(match):
             state = self._state(match, self.record.state.next_sign)
             memory = self.record.memory
             if not np.array_equal(state.board, self.record.state.board):
@@ -150,14 +152,16 @@ class LiveTracker:
         in_time = firm[:1] + [
             each for each in clear if misfit(each) <= misfit(firm[0]) + self.tracker.weights.order_slack
         ]
-        return next((throw for throw in throws if throw.stated), None) or [None, *throws, *in_time][-1]
+        if stated := [throw for throw in throws if throw.stated]:
+            return stated[0]
+        return (in_time or throws)[-1] if throws else None
 
     def note_written(self, step: Step, game_length: int) -> None:
         self.written.append((step, game_length))
 
     def caught_up(self, match: Match) -> None:
         """The record now holds the steps that were noted, and nothing else has changed it."""
-        self._place = _place(match)
+        self._turn_key = _turn_key(match)
         if not match.in_play:
             return
         throws = [step.throw for step, _ in self.written if isinstance(step, PlayStep) and step.throw is not None]
@@ -167,7 +171,7 @@ class LiveTracker:
         )
         if state != self.record.state:
             memory = level[0].memory if level else self.record.memory.restated(state.board)
-            self.record = Hypothesis(state, _stakes(match), memory)
+            self.record = Hypothesis(state, _context(match), memory)
         if self.throw not in self.unused_throws():
             self.throw = None
 
@@ -175,10 +179,10 @@ class LiveTracker:
         """Earlier games can no longer be revised, and the record's score is the one that counts."""
         kept = [each for each in self.tracker.hypotheses if self.agrees(each)]
         for each in kept:
-            each.stakes = _stakes(match)
+            each.context = _context(match)
         self.tracker.hypotheses = kept or self.tracker.hypotheses
         self.tracker.forget_steps(len(self.written))
-        self.written, self._place = [], _place(match)
+        self.written, self._turn_key = [], _turn_key(match)
 
     def agrees(self, hypothesis: Hypothesis) -> bool:
         """Whether a hypothesis tells all that has been written."""
@@ -186,11 +190,10 @@ class LiveTracker:
 
     def agreed_length(self, steps: list[Step]) -> int:
         """How many of these steps, from the first on, are as written."""
-        pairs = zip(steps, self.written, strict=False)
-        differing = (
-            n for n, (step, (old, _)) in enumerate(pairs) if step is not old and substance(step) != substance(old)
-        )
-        return next(differing, min(len(steps), len(self.written)))
+        for number, (step, (written, _)) in enumerate(zip(steps, self.written, strict=False)):
+            if step is not written and substance(step) != substance(written):
+                return number
+        return min(len(steps), len(self.written))
 
     @property
     def _view(self) -> Look | None:
@@ -202,19 +205,25 @@ class LiveTracker:
 
     def _state(self, match: Match, next_sign: int) -> State:
         if not match.games or match.closed:
-            return replace(beginnings.no_game(_stakes(match)).state, next_sign=next_sign)
+            return replace(beginnings.no_game(_context(match)).state, next_sign=next_sign)
         game = match.games[-1]
         owner = next((side for side in Side if game.seat(side).number == game.cube.owner), None)
         return State(
-            game.position, game.player, self.orientation or Orientation(), next_sign,
-            game.is_opening, game.cube.value, owner, game.doubled,
-        )  # fmt: skip
+            game.position,
+            game.player,
+            self.orientation or Orientation(),
+            next_sign,
+            is_opening=game.is_opening,
+            cube=game.cube.value,
+            cube_owner=owner,
+            doubled=game.doubled,
+        )
 
     def _restart(self, match: Match, state: State, memory: Memory) -> None:
-        self._place = _place(match)
-        self._start(Hypothesis(state, _stakes(match), memory))
+        self._turn_key = _turn_key(match)
+        self._start(Hypothesis(state, _context(match), memory))
         if not match.in_play:
-            waiting = beginnings.no_game(self.record.stakes)
+            waiting = beginnings.no_game(self.record.context)
             self.tracker.hypotheses = [waiting.then(replace(waiting.state, next_sign=state.next_sign), 0.0)]
 
     def _start(self, record: Hypothesis) -> None:
@@ -225,22 +234,22 @@ class LiveTracker:
         self.tracker.hypotheses = [record.then(replace(state, player=player), 0.0) for player in players]
 
 
-def _place(match: Match) -> object:
-    """Equal for as long as the same turn is being played."""
+def _turn_key(match: Match) -> object:
+    """A value that stays the same for as long as one turn is being played."""
     if match.closed or not match.games:
         return match.terms.start, match.terms.variant
     game = match.games[-1]
-    return len(match.games), len(game.history), game.board, game.is_opening or game.player, game.result, _stakes(match)
+    return len(match.games), len(game.history), game.board, game.is_opening or game.player, game.result, _context(match)
 
 
-def _stakes(match: Match) -> Stakes:
+def _context(match: Match) -> MatchContext:
     terms = match.terms
-    stakes = Stakes(terms.length or 0, terms.has_cube, terms.beavers, terms.jacoby, variant=terms.variant)
+    context = MatchContext(terms.length or 0, terms.has_cube, terms.beavers, terms.jacoby, variant=terms.variant)
     if match.closed or not match.games:
-        return replace(stakes, start=None if match.closed else match.start)
+        return replace(context, start=None if match.closed else match.start)
     game = match.games[-1]
     return replace(
-        stakes,
+        context,
         score=(game.score[game.light.number], game.score[game.light.other.number]),
         crawford=game.crawford,
         has_begun=match.in_play,

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pi_companion.board.observation import Observation, Touch
 from pi_companion.tracking import beginnings, endings, plays
 from pi_companion.tracking.cube_actions import cube_actions
-from pi_companion.tracking.hypothesis import History, Hypothesis, Stakes, State
+from pi_companion.tracking.hypothesis import History, Hypothesis, MatchContext, State
 from pi_companion.tracking.likelihood import boards_of, plain_costs
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.signs import Signs, Throw
@@ -26,9 +26,9 @@ MAX_PENDING_SIGNS = 40
 class Tracker:
     """It is pure: the same observations always give the same hypotheses."""
 
-    def __init__(self, stakes: Stakes, weights: Weights | None = None) -> None:
+    def __init__(self, context: MatchContext, weights: Weights | None = None) -> None:
         self.weights, self.signs = weights or Weights(), Signs()
-        self.hypotheses = [beginnings.no_game(stakes)]
+        self.hypotheses = [beginnings.no_game(context)]
         """The best first."""
         self.look: Look | None = None
 

@@ -104,6 +104,7 @@ class Weights(Value, kw_only=True):
     sure: float = 2.5
     """The lead that a turn needs over every other account of it."""
     accuse: float = 4.0
+    """The lead that an illegal board needs over every legal one before a player is accused."""
     written_play: float = 1.0
     """The lead at which a watched play is written. Later pictures may still revise it."""
     plainly_other: float = 5.0

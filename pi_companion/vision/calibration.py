@@ -155,7 +155,7 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
 
 
 def _best_orientation(detections: Detections, board: Position) -> tuple[Orientation, Array, Array]:
-    """The orientation, the doubt of its count on each place, and the counts that were seen."""
+    """The orientation, the cost of its count on each place, and the counts that were seen."""
     costs = evidence.costs(detections) if board in OPENINGS else evidence.with_any_piles(detections)
 
     def nats(orientation: Orientation) -> Array:

@@ -104,7 +104,7 @@ def hidden_places(scanner: Scanner, picture: Picture, detections: Detections) ->
 
 
 def _one_side_a_point(detections: Detections) -> Array:
-    """Doubts for a legal position. A row lies in one light, so its side is one judgement and not one a checker."""
+    """The costs of counts with one side a point. A row lies in one light, so its side is judged once for all."""
     costs = evidence.costs(detections, on_bar=ON_BAR_PILE_NATS)
     totals = evidence.costs(replace(detections, light=np.ones_like(detections.light)))[:BAR_PLACE, :, 0]
     shares = detections.placing.shares[:, :BAR_PLACE]

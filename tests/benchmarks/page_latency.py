@@ -17,7 +17,7 @@ import click
 from pi_companion.messages import events
 from pi_companion.messages.announcements import LegalPlay
 from pi_companion.messages.status import Phase
-from pi_companion.simulator.visitor import Deed
+from pi_companion.simulator.visitor import DemoCommand
 from tests.web.serving import Served
 
 REQUEST = b"GET /api/feed HTTP/1.0\r\nHost: localhost\r\n\r\n"
@@ -63,7 +63,7 @@ def main(clients, turns):
         arrivals.recv()
         while len(delays) < turns and session.status.phase is Phase.MOVING:
             before = session.status.game.position.id
-            served.visitor.do(Deed.PLAY, session.status)
+            served.visitor.do(DemoCommand.PLAY, session.status)
             served.do(events.Done())
             if session.status.phase is Phase.QUESTION:
                 served.do(events.Answer(True))

@@ -8,7 +8,7 @@ from pi_companion.rules import Fault, Position
 from pi_companion.rules.moves import ALL_ROLLS
 from pi_companion.rules.sides import Side
 from pi_companion.tracking import verdicts
-from pi_companion.tracking.hypothesis import Hypothesis, Stakes, State
+from pi_companion.tracking.hypothesis import Hypothesis, MatchContext, State
 from pi_companion.tracking.likelihood import Memory
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.signs import Signs
@@ -22,7 +22,7 @@ ANYTHING = dict.fromkeys(range(16), 0.0)
 
 
 def judge(start, rolls, mover, observation):
-    hypothesis = Hypothesis(State(start, mover, Orientation()), Stakes(), Memory.blank())
+    hypothesis = Hypothesis(State(start, mover, Orientation()), MatchContext(), Memory.blank())
     return verdicts.judge(hypothesis, tuple(rolls), Look(observation, Signs(), Weights()))
 
 
@@ -120,4 +120,4 @@ def test_the_shadow_of_a_hand_that_has_gone_does_not_weaken_what_an_untouched_po
     for each in (shaded, clear):
         memory = memory.after_look(each.checkers, Weights())
     look = Look(clear, Signs(), Weights())
-    assert verdicts.judge(Hypothesis(state, Stakes(), memory), ((3, 1),), look).kind is kind
+    assert verdicts.judge(Hypothesis(state, MatchContext(), memory), ((3, 1),), look).kind is kind

@@ -22,7 +22,7 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice.moves((13, 7), (6, 5))
     novice.press("Done")
     novice.reads("it is not the answer")
-    novice.deed("Put them back")
+    novice.demo_command("Put them back")
     novice.press("Hint")
     expect(novice.page.locator(".sheet .choices button")).to_have_text(["What can move?", "Best play"])
     novice.press("Best play")
@@ -34,7 +34,7 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice.sees("you move that number four times")
     novice.press("Try it on the board")
     expect(novice.page.locator(".badge.light")).to_have_text("\N{MINUS SIGN}2")
-    novice.deed("Set up the board")
+    novice.demo_command("Set up the board")
     novice.waits_for("moving")
 
     novice.open("Coach")
@@ -52,7 +52,7 @@ def test_a_lesson_a_game_against_the_pi_and_a_review(program, visit, tmp_path):
     novice.reads("take it back?")
     novice.press("Play on")
     novice.reads("Please move for the Pi")
-    novice.deed("Move for me")
+    novice.demo_command("Move for me")
     novice.press("Done")
     novice.waits_for("before_roll")
 

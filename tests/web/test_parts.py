@@ -10,7 +10,7 @@ from starlette.routing import Route
 from pi_companion.messages import events
 from pi_companion.messages.status import Phase
 from pi_companion.simulator.table import SimulatedTable
-from pi_companion.simulator.visitor import Deed
+from pi_companion.simulator.visitor import DemoCommand
 from pi_companion.storage import settings
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.match_files.mat_check import check_file
@@ -32,7 +32,7 @@ def test_a_tap_on_what_has_since_gone_does_nothing(served):
     served.begin()
     table = served.state()["parts"]["table"]
     (done,) = table["actions"]
-    served.visitor.do(Deed.PLAY, served.session.status)
+    served.visitor.do(DemoCommand.PLAY, served.session.status)
     assert served.post("event", event=done["event"], step=table["step"]).status_code == 200
     roll = served.state()["parts"]["table"]["actions"][0]
     assert roll["label"] == "Roll"
@@ -117,8 +117,8 @@ def test_corners_dragged_on_a_grid_keep_the_grid_and_forgetting_them_keeps_no_la
 
 def test_history_has_each_turn_its_disputed_picture_and_the_match_file(served, tmp_path):
     served.begin(length=3, names=("Ann", "Bob"))
-    for deed in (Deed.CHEAT, Deed.PLAY):
-        served.visitor.do(deed, served.session.status)
+    for command in (DemoCommand.CHEAT, DemoCommand.PLAY):
+        served.visitor.do(command, served.session.status)
         served.do(events.Done())
     (listed,) = served.client.get("/api/matches").json()["matches"]
     _start, turn, _end = served.client.get(f"/api/matches/{listed['number']}").json()["games"][0]

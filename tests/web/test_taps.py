@@ -40,7 +40,7 @@ def player(program, visit):
     player = visit(program("demo", "--seed", 2, "--port", 0).address, phone=True)
     player.press("Start the game")
     player.sees("Light to play 5 and 4")
-    player.deed("Move for me")
+    player.demo_command("Move for me")
     return player
 
 

@@ -39,7 +39,7 @@ def test_a_phone_speaks_with_its_own_voice_or_else_plays_the_referees(program, v
     phone.open("Kieli ja puhe")
     page.get_by_label("Kieli", exact=False).first.select_option("hu")
     phone.open("Asztal")
-    phone.deed("Szegj szabályt")
+    phone.demo_command("Szegj szabályt")
     with page.expect_response("**/api/voice/*.wav") as sound:
         phone.press("Kész")
     phone.waits_for("illegal")
@@ -53,7 +53,7 @@ def test_a_lifted_checker_drops_at_the_turns_end_and_a_grid_fits_a_television(pr
     player = visit(demo.address)
     page = player.page
     player.press("Start the game")
-    player.deed("Move for me")
+    player.demo_command("Move for me")
     page.mouse.click(*player.middle(6))
     expect(page.locator(".lifted")).to_have_count(1)
     player.press("Done")

@@ -9,7 +9,7 @@ from pi_companion.match.terms import Terms
 from pi_companion.messages import events, notices
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
-from pi_companion.simulator.visitor import Deed
+from pi_companion.simulator.visitor import DemoCommand
 from pi_companion.storage.journal import journal_file
 from pi_companion.storage.journal_writer import JournalWriter
 from tests.referee.watched_table import WatchedTable
@@ -78,7 +78,7 @@ def test_names_are_corrected_within_the_match_and_may_not_be_equal(served):
 
 def test_aiming_in_mid_game_asks_only_for_the_board_and_the_next_game_has_a_fresh_cube(served):
     served.begin(length=0)
-    served.visitor.do(Deed.PLAY, served.session.status)
+    served.visitor.do(DemoCommand.PLAY, served.session.status)
     served.do(events.Done())
     assert served.client.get("/api/view").json()["message"] == "The camera sees the whole board."
 
@@ -87,7 +87,7 @@ def test_aiming_in_mid_game_asks_only_for_the_board_and_the_next_game_has_a_fres
     served.post("event", event={"event": "resign", "player": "dark", "level": 1})
     served.post("event", event=next(a["event"] for a in part(served, "table")["actions"] if a["label"] == "Accept"))
     assert part(served, "scoreboard")["cube"] == {"value": 2, "owner": "light"}
-    served.visitor.do(Deed.SET_UP, served.session.status)
+    served.visitor.do(DemoCommand.SET_UP, served.session.status)
     look_for_the_set_up(served)
     assert part(served, "scoreboard")["cube"] == {"value": 1, "owner": None}
 

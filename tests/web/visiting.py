@@ -51,9 +51,9 @@ class Visit:
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).first.click()
 
-    def deed(self, label):
+    def demo_command(self, label):
         """Presses a button that acts on the simulated table, and waits until it has acted."""
-        with self.page.expect_response("**/demo/deed"):
+        with self.page.expect_response("**/demo/command"):
             self.press(label)
 
     def open(self, tab):

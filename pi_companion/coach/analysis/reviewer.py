@@ -15,7 +15,7 @@ from pi_companion.coach.evaluator import Evaluator
 from pi_companion.coach.gnubg import FULL_PLIES
 from pi_companion.coach.pupils.drills import skill_of
 from pi_companion.coach.pupils.exercises import Exercise
-from pi_companion.coach.pupils.progress_store import ProgressStore, Result
+from pi_companion.coach.pupils.progress_store import MatchRating, ProgressStore
 from pi_companion.coach.pupils.schema import GUEST
 from pi_companion.match.terms import Level
 from pi_companion.messages.advice import Engine, Option
@@ -67,7 +67,7 @@ class Reviewer:
         self._fingerprint_earlier_results()
         if restore:
             self.progress.restore_result(pupil, header.key, header.fingerprint)
-        result = Result(
+        result = MatchRating(
             header.key,
             header.began,
             performance.decisions,

@@ -22,7 +22,7 @@ EXERCISE_COLUMNS = "position, answer, played, loss, skill, streak, misses, due"
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class MatchRating:
     """One pupil's part in one match. The rating is over `decisions`, and the error rate over `choices`."""
 
     match: str
@@ -113,13 +113,13 @@ class ProgressStore:
 
     # Matches
 
-    def results(self, pupil: str) -> list[Result]:
+    def results(self, pupil: str) -> list[MatchRating]:
         """The matches that count for a pupil, oldest first."""
         query = f"SELECT {RESULT_COLUMNS} FROM results WHERE pupil = ? AND NOT removed ORDER BY began, rowid"
         with self._database.transaction() as sql:
-            return [Result(*row) for row in sql.execute(query, (pupil,))]
+            return [MatchRating(*row) for row in sql.execute(query, (pupil,))]
 
-    def add_match(self, pupil: str, result: Result, mistakes: Iterable[Exercise], *, is_rated: bool) -> None:
+    def add_match(self, pupil: str, result: MatchRating, mistakes: Iterable[Exercise], *, is_rated: bool) -> None:
         """Each match counts once, by its fullest review, and never again once it has been removed."""
         same = "pupil = ? AND (match = ? OR fingerprint = ?)"
         match = (pupil, result.match, result.fingerprint)

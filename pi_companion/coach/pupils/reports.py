@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from pi_companion.coach.analysis.review import Performance
-from pi_companion.coach.pupils.progress_store import ProgressStore, Result
+from pi_companion.coach.pupils.progress_store import MatchRating, ProgressStore
 
 
 def progress_fields(progress: ProgressStore) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def pupil_fields(progress: ProgressStore, pupil: str) -> dict[str, Any]:
     }
 
 
-def _match_fields(result: Result) -> dict[str, Any]:
+def _match_fields(result: MatchRating) -> dict[str, Any]:
     performance = Performance(result.decisions, result.lost, result.choices)
     return {
         "match": result.match,

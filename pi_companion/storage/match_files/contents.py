@@ -23,7 +23,7 @@ class MatError(InputError):
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class WrittenEntry:
     """One entry of a game as it is written: a roll and its play, a cube action, a result or a set position."""
 
     line: int
@@ -53,7 +53,7 @@ class MatGame:
     line: int
     names: tuple[str, str] | None = None
     score: tuple[int, int] = (0, 0)
-    actions: list[Action] = field(default_factory=list)
+    actions: list[WrittenEntry] = field(default_factory=list)
     last_move: int = 0
     warnings: list[str] = field(default_factory=list)
     crawford: bool | None = None

@@ -18,7 +18,7 @@ from pi_companion.rules.scoring import MAX_LENGTH, Cube, is_crawford
 from pi_companion.rules.sides import Side
 from pi_companion.rules.situation import XG_BOARD, from_xg_board
 from pi_companion.storage.match_files import snowie
-from pi_companion.storage.match_files.contents import Action, MatError, MatFile, MatGame, Note
+from pi_companion.storage.match_files.contents import MatError, MatFile, MatGame, Note, WrittenEntry
 
 SIDES = (Side.LIGHT, Side.DARK)
 """A file names no colours, so its left column plays light."""
@@ -131,10 +131,10 @@ class GameCheck:
         if self.game.player is not side:
             self.game = replace(self.game, player=side, position=self.game.position.turned)
 
-    def _warn(self, action: Action, text: str) -> None:
+    def _warn(self, action: WrittenEntry, text: str) -> None:
         self.warnings.append(f"line {action.line}: {text}")
 
-    def _act(self, action: Action, after: Action | None) -> None:
+    def _act(self, action: WrittenEntry, after: WrittenEntry | None) -> None:
         player = action.player
         if self.last_player is None and after and after.line > action.line and after.player == 0:
             player = 1  # An opening play alone on its line is the right column's, however it is spaced.
@@ -155,7 +155,7 @@ class GameCheck:
         self.last_kind = action.kind
         self.redouble_is_open = is_redouble
 
-    def _double(self, action: Action, side: Side) -> None:
+    def _double(self, action: WrittenEntry, side: Side) -> None:
         self._give_turn_to(side)
         reason = why_not_double(Match(self.terms, (self.game,)), side)
         if reason in FORBIDDEN_DOUBLES:
@@ -163,7 +163,7 @@ class GameCheck:
         self._record(facts.Doubled())
         self._compare_cube(action, self.game.cube.value * 2)
 
-    def _redouble(self, action: Action, side: Side) -> None:
+    def _redouble(self, action: WrittenEntry, side: Side) -> None:
         """Programs call each redouble a beaver, a raccoon or a double, so its column tells which it is."""
         last = self.game.entries[-1] if self.game.entries else None
         if not isinstance(last, CubeAction):
@@ -174,12 +174,12 @@ class GameCheck:
         self._record(facts.Raccooned() if side is self.game.player else facts.Beavered())
         self._compare_cube(action, self.game.cube.value)
 
-    def _compare_cube(self, action: Action, value: int) -> None:
+    def _compare_cube(self, action: WrittenEntry, value: int) -> None:
         written = re.search(r">\s*(\d{1,6})", action.text)
         if written and int(written[1]) != value:
             self._warn(action, f"the file turns the cube to {written[1]}, but it goes to {value}")
 
-    def _answer(self, action: Action, side: Side) -> None:
+    def _answer(self, action: WrittenEntry, side: Side) -> None:
         if self.game.doubled:
             self._give_turn_to(side.other)
             self._record(facts.Taken() if action.kind == "take" else facts.Passed())
@@ -190,7 +190,7 @@ class GameCheck:
             self._record(facts.Undone())
             self._resign(side, 1)
 
-    def _roll(self, action: Action, player: int, *, is_last: bool) -> None:
+    def _roll(self, action: WrittenEntry, player: int, *, is_last: bool) -> None:
         if self.game.doubled:
             self._record(facts.Taken())
         elif player == self.last_player and self.last_kind == "roll" and "illegal" not in action.text.lower():
@@ -204,7 +204,7 @@ class GameCheck:
             raise MatError(action.line, "this play is unknown, so the game cannot be followed. Fill it in.")
         self._play(action, player, dice, text)
 
-    def _play(self, action: Action, player: int, dice: Dice, text: str) -> None:
+    def _play(self, action: WrittenEntry, player: int, dice: Dice, text: str) -> None:
         self.turn += 1
         side = SIDES[player]
         self._give_turn_to(side)
@@ -224,7 +224,7 @@ class GameCheck:
         fault = violation.fault if violation else note.fault
         self.game = self.game.after_play(side, result, rolls, fault, doubtful=note.doubtful)
 
-    def _result_of(self, action: Action, position: Position, dice: Dice, text: str) -> tuple[Position, bool]:
+    def _result_of(self, action: WrittenEntry, position: Position, dice: Dice, text: str) -> tuple[Position, bool]:
         """What a play leaves, and whether there were checkers for all of its moves."""
         if action.board:
             return action.board, True
@@ -246,7 +246,7 @@ class GameCheck:
                 play.result for play in position.legal_plays(dice) if play.result.opponent == written.opponent
             ), True
 
-    def _without_missing_checkers(self, action: Action, position: Position, steps: list[Move]) -> Position:
+    def _without_missing_checkers(self, action: WrittenEntry, position: Position, steps: list[Move]) -> Position:
         if self.turn <= OPENING_TURNS:
             self.early_plays_from_empty_points += 1
         if self.early_plays_from_empty_points > 1:
@@ -258,7 +258,7 @@ class GameCheck:
                 position = position.play(f"{step.start}/{step.end}").result.turned
         return position.turned
 
-    def _set_position(self, action: Action) -> None:
+    def _set_position(self, action: WrittenEntry) -> None:
         found = re.fullmatch(rf"({XG_BOARD})/(-?\d\d?)", action.text)
         try:
             if not found:
@@ -272,14 +272,14 @@ class GameCheck:
             raise MatError(action.line, str(error)) from None
         self.last_player = None
 
-    def _set_board(self, action: Action) -> None:
+    def _set_board(self, action: WrittenEntry) -> None:
         assert action.board
         if self.game.result or action.board.points_lost or action.board.turned.points_lost:
             raise MatError(action.line, "a position is set in a game that is over. Save the match again.")
         self._record(facts.Edited(Side.LIGHT, action.board.id))
         self.last_player = None
 
-    def _set_cube(self, action: Action) -> None:
+    def _set_cube(self, action: WrittenEntry) -> None:
         cube = self.game.cube
         if action.kind == "cube value":
             cube = Cube(int(action.text), cube.owner)
@@ -287,7 +287,7 @@ class GameCheck:
             cube = Cube(cube.value, None if action.player is None else self.game.seat(SIDES[action.player]).number)
         self.game = replace(self.game, cube=cube)
 
-    def _result(self, action: Action) -> None:
+    def _result(self, action: WrittenEntry) -> None:
         written = re.search(r"\d{1,6}", action.text)
         if action.kind == "win" and not written:
             raise MatError(action.line, "'Wins' has no points after it. Is the file cut off?")
@@ -301,7 +301,7 @@ class GameCheck:
             elif not (0 < needed <= min(points, self._points()) or self._gives_the_match(points)):
                 self._warn(action, f"the file gives {points} points, but the game was worth {self._points()}")
 
-    def _resignation(self, action: Action, points: int) -> None:
+    def _resignation(self, action: WrittenEntry, points: int) -> None:
         winner, cube = self._scorer(), self.game.cube.value
         if winner is None:
             column = self._column(action)
@@ -330,11 +330,11 @@ class GameCheck:
         gains = [after > before for before, after in zip(self.written.score, following.score, strict=True)]
         return gains.index(True) if sum(gains) == 1 else None
 
-    def _column(self, action: Action) -> int:
+    def _column(self, action: WrittenEntry) -> int:
         if action.player is None:
             raise MatError(action.line, "tabs hide which column this result is in. Indent it with spaces.")
         return action.player
 
 
-def _no_double(action: Action) -> MatError:
+def _no_double(action: WrittenEntry) -> MatError:
     return MatError(action.line, f"{action.text!r:.30} answers no double. Is a line missing?")

@@ -3,7 +3,7 @@
 import re
 
 from pi_companion.match.terms import without_controls
-from pi_companion.storage.match_files.contents import Action, MatError, MatFile, MatGame, read_note, variant_named
+from pi_companion.storage.match_files.contents import MatError, MatFile, MatGame, WrittenEntry, read_note, variant_named
 
 MAX_LINE_CHARACTERS = 1000
 MAX_ACTIONS_A_GAME = 1000
@@ -104,7 +104,7 @@ def _read_row(game: MatGame, number: int, row: str) -> None:
 
 def _read_comment(mat: MatFile, number: int, comment: str) -> None:
     if (position := SET_POSITION.match(comment)) and mat.games:
-        mat.games[-1].actions.append(Action(number, "position", None, position[1]))
+        mat.games[-1].actions.append(WrittenEntry(number, "position", None, position[1]))
     elif note := NOTE.fullmatch(comment):
         mat.notes[int(note[1]), int(note[2])] = read_note(note[3])
     elif corrected := SCORE_CORRECTED.match(comment):
@@ -123,7 +123,7 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
             mat.variant = variant_named(value, number)
 
 
-def _actions(number: int, line: str) -> list[Action]:
+def _actions(number: int, line: str) -> list[WrittenEntry]:
     numbered = NUMBER.match(line)
     start = numbered.end() if numbered else 0
     entries = list(ENTRY.finditer(line, start))
@@ -140,7 +140,7 @@ def _actions(number: int, line: str) -> list[Action]:
         # Tabs before a lone entry do not tell its column.
         is_unclear = not is_right and len(entries) == 1 and "\t" in before
         player = None if is_unclear else int(is_right)
-        actions.append(Action(number, entry.lastgroup or "", player, " ".join(text.split())))
+        actions.append(WrittenEntry(number, entry.lastgroup or "", player, " ".join(text.split())))
     return actions
 
 

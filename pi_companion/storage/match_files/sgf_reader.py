@@ -7,7 +7,7 @@ from pi_companion.match.terms import without_controls
 from pi_companion.rules import BAR, Position, notation
 from pi_companion.rules.moves import Counts
 from pi_companion.rules.scoring import MAX_CUBE
-from pi_companion.storage.match_files.contents import Action, MatError, MatFile, MatGame, read_note, variant_named
+from pi_companion.storage.match_files.contents import MatError, MatFile, MatGame, WrittenEntry, read_note, variant_named
 from pi_companion.storage.match_files.sgf_syntax import COLOURS, LETTERS, Node, main_lines
 
 BACKGAMMON = "6"
@@ -27,7 +27,7 @@ def parse_sgf(text: str) -> MatFile:
         match.games.append(game)
         game.actions += _actions(nodes, match.variant.checkers)
         if result := RESULT.match(root.value("RE")):
-            game.actions.append(Action(root.line, "win", COLOURS.index(result[1]), f"Wins {result[2]}"))
+            game.actions.append(WrittenEntry(root.line, "win", COLOURS.index(result[1]), f"Wins {result[2]}"))
         _read_notes(match, nodes)
     return match
 
@@ -55,7 +55,7 @@ def _match_figure(root: Node, name: str) -> int:
     return int(text)
 
 
-def _actions(nodes: list[Node], checkers: int) -> Iterator[Action]:
+def _actions(nodes: list[Node], checkers: int) -> Iterator[WrittenEntry]:
     on_roll: int | None = None
     unplayed: tuple[int | None, str] | None = None
     for node in nodes:
@@ -66,9 +66,9 @@ def _actions(nodes: list[Node], checkers: int) -> Iterator[Action]:
             if unplayed and unplayed[0] not in (None, on_roll):
                 # GNU Backgammon stores an illegal play as a roll, and then the position with the opponent on roll.
                 mover, dice = unplayed
-                yield Action(node.line, "roll", mover, f"{dice}: Illegal play", board if mover else board.turned)
+                yield WrittenEntry(node.line, "roll", mover, f"{dice}: Illegal play", board if mover else board.turned)
             else:
-                yield Action(node.line, "board", None, "", board)
+                yield WrittenEntry(node.line, "board", None, "", board)
             unplayed = None
         yield from _cube_settings(node)
         if re.fullmatch(r"[1-6]{2}", node.value("DI")):
@@ -79,16 +79,16 @@ def _actions(nodes: list[Node], checkers: int) -> Iterator[Action]:
                 on_roll, unplayed = 1 - player, None
 
 
-def _move(node: Node, player: int) -> Action:
+def _move(node: Node, player: int) -> WrittenEntry:
     text = "".join(node.value(COLOURS[player]).split()).lower()
     if text in CUBE_WORDS:
-        return Action(node.line, text, player, text)
+        return WrittenEntry(node.line, text, player, text)
     play = PLAY.fullmatch(text)
     if not play:
         raise MatError(node.line, f"{text!r:.30} is not a play or a cube action. Save the match again.")
     points = [notation.point_name(LETTERS[player].index(letter)) for letter in play[2]]
     moves = (f"{start}/{end}" for start, end in zip(points[::2], points[1::2], strict=True))
-    return Action(node.line, "roll", player, f"{play[1]}: {' '.join(moves)}")
+    return WrittenEntry(node.line, "roll", player, f"{play[1]}: {' '.join(moves)}")
 
 
 def _board(node: Node, checkers: int) -> Position:
@@ -107,13 +107,13 @@ def _board(node: Node, checkers: int) -> Position:
     return board
 
 
-def _cube_settings(node: Node) -> Iterator[Action]:
+def _cube_settings(node: Node) -> Iterator[WrittenEntry]:
     if value := node.value("CV"):
         if value not in (str(2**turns) for turns in range(MAX_CUBE.bit_length())):
             raise MatError(node.line, f"{value!r:.20} is not a value of the cube. Save the match again.")
-        yield Action(node.line, "cube value", None, value)
+        yield WrittenEntry(node.line, "cube value", None, value)
     if owner := node.value("CP").upper():
-        yield Action(node.line, "cube owner", COLOURS.index(owner) if owner in COLOURS else None, "")
+        yield WrittenEntry(node.line, "cube owner", COLOURS.index(owner) if owner in COLOURS else None, "")
 
 
 def _read_notes(match: MatFile, nodes: list[Node]) -> None:

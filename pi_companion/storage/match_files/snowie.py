@@ -2,12 +2,12 @@
 
 from pi_companion.rules import BAR, Position, Variant
 from pi_companion.rules.moves import CHECKERS, facing
-from pi_companion.storage.match_files.contents import Action, MatError, MatGame
+from pi_companion.storage.match_files.contents import MatError, MatGame, WrittenEntry
 
 BOARD_FIELDS = slice(12, 38)
 
 
-def read_position(action: Action, text: str, checkers: int) -> Position:
+def read_position(action: WrittenEntry, text: str, checkers: int) -> Position:
     """The position that an illegal play left, as the opponent sees it."""
     try:
         counts = [int(field) for field in text.partition("(")[2].split(";")[BOARD_FIELDS]]

@@ -70,7 +70,7 @@ def _with_one_more(before: Array, real: Array, is_light: Array) -> Array:
 
 
 def with_any_piles(detections: Detections) -> Array:
-    """Doubts for a board whose past is not known, so that a full row may hide a pile of any height."""
+    """The costs for a board whose past is not known, so that a full row may hide a pile of any height."""
     table, full = costs(detections), full_rows(detections)
     table[full] = np.where(
         detections.expected[full, :1, None] > 1, *(np.minimum.accumulate(table[full], axis) for axis in (1, 2))
@@ -83,7 +83,7 @@ def normalised(nats: Array) -> Array:
 
 
 def against(table: Array, counts: Array) -> Array:
-    """The doubt of given counts on each place."""
+    """The cost of given counts on each place."""
     return table[np.arange(len(table)), counts[:, 0], counts[:, 1]]
 
 

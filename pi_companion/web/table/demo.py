@@ -13,7 +13,7 @@ from pi_companion.messages.status import Status
 from pi_companion.pictures import to_jpeg
 from pi_companion.rules import BAR, OFF
 from pi_companion.rules.sides import Side
-from pi_companion.simulator.visitor import Deed, Visitor
+from pi_companion.simulator.visitor import DemoCommand, Visitor
 from pi_companion.value import Json, Value
 from pi_companion.web import drawing
 from pi_companion.web.part import Host, Part, jpeg, posted
@@ -25,8 +25,8 @@ class _Move(Value):
     end: Annotated[int, Meta(ge=OFF, le=BAR)]
 
 
-class _Deed(Value):
-    deed: Deed
+class _CommandForm(Value):
+    command: DemoCommand
 
 
 class Demo(Part):
@@ -41,7 +41,7 @@ class Demo(Part):
     def routes(self) -> list[Route]:
         return [
             posted("/demo/move", _Move, lambda move: self._visitor.move(move.side, move.start, move.end)),
-            posted("/demo/deed", _Deed, self._do),
+            posted("/demo/command", _CommandForm, self._do),
             Route("/demo/camera.jpg", self._photograph),
         ]
 
@@ -54,13 +54,13 @@ class Demo(Part):
             "checkers": drawing.checkers(visitor.board),
             "scene": visitor.scene,
             "hand": visitor.hand_rests,
-            "deeds": visitor.possible(self._status),
+            "commands": visitor.possible(self._status),
         }
 
-    def _do(self, form: _Deed) -> None:
+    def _do(self, form: _CommandForm) -> None:
         status = self._status
-        self._visitor.do(form.deed, status)
-        if form.deed is Deed.NEW_BOARD:
+        self._visitor.do(form.command, status)
+        if form.command is DemoCommand.NEW_BOARD:
             self._host.post(events.NewMatch(status.next_terms))
 
     def _photograph(self, request: Request) -> Response:

@@ -18,7 +18,7 @@ let watching = null;
 /** The picture on show. The next is asked for once it has come, so a quick player does not queue them up. */
 const camera = { scene: null, loading: false };
 
-const act = (deed) => post("demo/deed", { deed });
+const act = (command) => post("demo/command", { command });
 
 function move(side, start, end) {
   const own = page.state.parts.demo.checkers[side];
@@ -30,7 +30,7 @@ function move(side, start, end) {
 /** Takes one step for whichever side is to act, through the same buttons as a visitor. */
 function playOn() {
   const { table, demo } = page.state.parts;
-  const can = (deed) => demo.deeds.includes(deed);
+  const can = (command) => demo.commands.includes(command);
   const willMove = can("play") && watching.movedAt !== table.step;
   if (can("set up")) {
     act("set up");
@@ -61,8 +61,8 @@ function cameraImage(scene) {
 }
 
 function cameraSheet({ demo, set_up }) {
-  const trick = (deed, label, attrs) =>
-    button(label, () => act(deed), { disabled: !demo.deeds.includes(deed), ...attrs });
+  const trick = (command, label, attrs) =>
+    button(label, () => act(command), { disabled: !demo.commands.includes(command), ...attrs });
   const swapBoard = () => mayLeaveMatch(set_up) && act("new board");
   const watch = () => {
     closeSheet();
@@ -99,8 +99,8 @@ function welcome(demo) {
 
 function actions({ demo, table }, isAsRecorded) {
   if (watching) return [{ label: _("Stop watching"), onclick: toggleWatching }];
-  const action = (deed, label, primary) => demo.deeds.includes(deed) && { label, onclick: () => act(deed), primary };
-  const mayPlay = isAsRecorded || !demo.deeds.includes("put back");
+  const action = (command, label, primary) => demo.commands.includes(command) && { label, onclick: () => act(command), primary };
+  const mayPlay = isAsRecorded || !demo.commands.includes("put back");
   return [
     action("set up", _("Set up the board"), true),
     demo.hand && table.phase === "obstructed" && action("hand", _("Take the hand away"), true),
@@ -133,7 +133,7 @@ function howToMove({ table, scoreboard }) {
 
 export function atTable(parts) {
   const { demo, table, scoreboard, set_up } = parts;
-  const isStarting = table.phase === "seating" || (table.phase === "setting_up" && !demo.deeds.includes("set up"));
+  const isStarting = table.phase === "seating" || (table.phase === "setting_up" && !demo.commands.includes("set up"));
   if (table.isFirstGame && !set_up.hasNames && isStarting && !watching) return welcome(demo);
   const isToMove = (table.phase === "moving" && table.mayChoose && liesAs(demo, scoreboard)) || isBeingCorrected(parts);
   const hasRoom = table.instruction || (table.inLesson && !table.lines.length);
