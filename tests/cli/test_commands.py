@@ -79,7 +79,7 @@ def test_calibrate_saves_a_named_board_and_a_picture(command, table, home):
         ("calibrate --photo wall.png", "No board"),
         ("replay absent.jsonl", "No such file"),
         ("run --camera usb:77", "No USB camera"),
-        ("run --camera webcam", "Give pi, usb"),
+        ("run --camera webcam", "Give phone, pi, usb"),
         ("run --board attic", "calibrate first"),
         ("run --settings notes.jpg", "not valid TOML"),
         ("run --length 7 --jacoby", "for money play"),
