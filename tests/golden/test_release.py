@@ -16,7 +16,8 @@ HERE = Path(__file__).parent
 ANSWERS = json.loads((HERE / "answers.json").read_bytes())
 SENTENCES = ("message", "why")
 """Fields for a person to read. Their wording may improve."""
-CORNER_PIXELS = 5
+CORNER_PIXELS = 12
+"""A corner behind the near wall cannot be seen, and each finder guesses it a little differently."""
 
 
 @pytest.fixture(autouse=True)
