@@ -2,7 +2,9 @@ import random
 import sqlite3
 import subprocess
 import sys
+import uuid
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -111,7 +113,10 @@ def test_a_journal_that_is_deleted_in_play_gets_the_whole_match_again_with_no_fa
 
 
 @pytest.mark.parametrize("damage", ["its first byte", "its page size", "its last page", "the middle of its last page"])
-def test_a_file_that_is_cut_off_or_has_a_damaged_header_keeps_its_readable_matches(home, facts, damage):
+def test_a_file_that_is_cut_off_or_has_a_damaged_header_keeps_its_readable_matches(home, facts, damage, monkeypatch):
+    # Rows lie in the order of their match's random key. With rising keys, the last page holds only the second match.
+    keys = (uuid.UUID(int=number) for number in count(1))
+    monkeypatch.setattr(uuid, "uuid4", lambda: next(keys))
     store(facts[:30])
     store(facts)
     sound = journal_file().read_bytes()
