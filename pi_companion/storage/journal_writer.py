@@ -183,7 +183,7 @@ class JournalWriter:
                 self._journal.write(self._waiting)
             else:
                 self._journal = self._opened()
-                self._journal.write(self._whole_match + self._waiting if self._failing else self._waiting)
+                self._journal.write(self._waiting + self._whole_match if self._failing else self._waiting)
         except JournalError as error:
             self._fail(error)
             return

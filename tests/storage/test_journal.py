@@ -67,6 +67,21 @@ def test_a_full_disk_is_reported_once_and_nothing_is_lost(table):
     assert resumed() == table.facts
 
 
+def test_matches_that_waited_for_a_full_disk_are_numbered_as_they_were_played(table):
+    matches = [tuple(table.facts[:count]) for count in (20, 30, 40)]
+    with closing(JournalWriter(journal_file())) as journal_writer:
+        journal_writer.resume()
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+        try:
+            for facts in matches:
+                journal_writer.write(facts)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    with closing(Journal(journal_file())) as journal:
+        assert [journal.match(number).facts for number in (1, 2, 3)] == matches
+
+
 @pytest.mark.parametrize("start", [0, 4096], ids=["header", "tables"])
 def test_a_damaged_journal_is_kept_and_a_new_one_begins(home, table, start):
     store(table.facts)
