@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from pi_companion.match.cube import NoDouble
 from pi_companion.match.game import CubeWord
 from pi_companion.rules.sides import Side
+from pi_companion.tracking.concessions import win_chance
 from pi_companion.tracking.hypothesis import Hypothesis
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.signs import CubeMove, Throw
@@ -24,6 +25,8 @@ def cube_actions(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
             if state.doubled and sign.is_firm:
                 yield _taken(before, look.weights.unseen_take, sign.seconds, is_seen=False)
                 return
+            if sign.may_be_cube and not state.doubled:
+                yield from _doubles_with_a_die(_using(before), sign, look)
         elif state.doubled:
             yield from _answers(_using(before), sign, look)
         else:
@@ -44,7 +47,8 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
     player, seconds = state.player, move.seconds
     if not move.is_offer and move.cube.end in (0, state.cube_owner and state.end_of(state.cube_owner)):
         return
-    cost = 0.0 if move.is_offer else weights.unseen_offer
+    is_undated = move.was_away and not move.is_offer
+    cost = 0.0 if move.is_offer else weights.unseen_offer + weights.undated_double * is_undated
     just_taken = isinstance(last, CubeStep) and last.word is CubeWord.TAKE
     if move.is_offer and just_taken and hypothesis.context.beavers:
         yield _beavered(hypothesis, seconds)
@@ -68,13 +72,21 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
                 state, cost + weights.improper_double, ImproperDouble(doubler, fault, since=seconds, until=seconds)
             )
         return
-    double = CubeStep(player, CubeWord.DOUBLE, since=seconds, until=seconds)
+    double = CubeStep(player, CubeWord.DOUBLE, sure=not is_undated, since=seconds, until=seconds)
     doubled = hypothesis.then(replace(state, doubled=True), cost, double)
     yield doubled if move.is_offer else _taken(doubled, 0.0, seconds)
     ends = [sign.cube.end for _, sign in look.pending(state) if isinstance(sign, CubeMove) and not sign.is_offer]
     if move.is_offer and state.cube_owner is None and ends[:1] == [state.end_of(player)]:
         improper = ImproperDouble(player.other, NoDouble.OUT_OF_TURN, since=seconds, until=seconds)
         yield hypothesis.then(state, weights.improper_double, improper)
+
+
+def _doubles_with_a_die(hypothesis: Hypothesis, die: Throw, look: Look) -> Iterator[Hypothesis]:
+    """It may as well be half of a roll, so only a player who is ahead is taken to have doubled."""
+    state = hypothesis.state
+    if may_double(hypothesis) and win_chance(state.position) > 0.5:
+        double = CubeStep(state.player, CubeWord.DOUBLE, since=die.seconds, until=die.seconds)
+        yield hypothesis.then(replace(state, doubled=True), look.weights.lone_die_offer, double)
 
 
 def _answers(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hypothesis]:

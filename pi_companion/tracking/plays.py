@@ -191,8 +191,9 @@ def closed_out_turn(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
     if is_closed_out(state.position) and not state.doubled and not is_closed_out(state.position.turned):
         seconds = hypothesis.last_step.until if hypothesis.last_step else look.seconds
         step = PlayStep(
-            state.player, state.position, state.position.turned, ALL_ROLLS, None, since=seconds, until=seconds
-        )
+            state.player, state.position, state.position.turned, ALL_ROLLS, None,
+            roll_read=False, since=seconds, until=seconds,
+        )  # fmt: skip
         yield hypothesis.then(replace(state, position=step.result, player=state.player.other), 0.0, step)
 
 

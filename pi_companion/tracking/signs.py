@@ -18,10 +18,10 @@ SAME_TRAY_CELLS = 5.0
 REMEMBERED_DICE = 12
 REMEMBERED_THROWS = 8
 MIN_FACE_CHANCE = 0.3
-MIN_CUBE_CHANCE = 0.5
+MIN_CUBE_CHANCE, SURE_CUBE_CHANCE = 0.5, 0.8
 CUBE_MOVED_CELLS = 1.0
 AWAY_THROWS = 2
-"""A cube that was not seen on the playing surface during so many throws had left it."""
+"""A cube that was not seen during so many throws may have moved at any of them."""
 SETTLED_CUBE_SECONDS = 1.0
 """A cube that lies in one place for less may have been on its way, or something else."""
 
@@ -66,6 +66,14 @@ class Throw:
     """The board when they were first missed."""
     pushed_to: "Throw | None" = None
     """Dice with the same faces that appeared as these went."""
+    is_cube_elsewhere: bool = False
+    """The cube was in view as these came, or the table has one that does not look like a die."""
+
+    @property
+    def may_be_cube(self) -> bool:
+        """Whether it is a lone die on the board, which may stand in for the cube although it looks like the others."""
+        is_lone = len(self.dice) == 1 and self.dice[0].best.on_board and self.dice[0].best.clear
+        return is_lone and not (self.stated or self.is_cube_elsewhere)
 
     @property
     def is_picked_up(self) -> bool:
@@ -131,6 +139,8 @@ class CubeMove:
     """It lay there at least until this time."""
     origin: int = 0
     """The end that it lay at before."""
+    was_away: bool = False
+    """It had been out of sight for some turns."""
 
     @property
     def is_offer(self) -> bool:
@@ -211,14 +221,13 @@ class Signs:
         if cube is None or cube.chance < MIN_CUBE_CHANCE:
             return
         # A cube that is put away between games may be offered on the very spot where it was last seen.
-        is_back = last and last.is_offer and sum(each.seconds > last.until for each in self.throws) >= AWAY_THROWS
-        if last and last.is_where(cube) and not is_back:
+        was_away = sum(last is None or each.seconds > last.until for each in self.throws) >= AWAY_THROWS
+        if last and last.is_where(cube) and not (last.is_offer and was_away):
             last.until = observation.seconds
             last.cube = max(last.cube, cube, key=lambda each: each.chance)
             return
-        self.cube = CubeMove(
-            observation.seconds, observation.checkers, cube, observation.seconds, last.cube.end if last else 0
-        )
+        seconds = observation.seconds
+        self.cube = CubeMove(seconds, observation.checkers, cube, seconds, last.cube.end if last else 0, was_away)
         self.add(self.cube)
 
     def _follow_dice(self, dice: tuple[Die, ...], observation: Observation) -> None:
@@ -269,7 +278,10 @@ class Signs:
             last.dice.append(die)
             last.stray &= self._is_stray(die)
         else:
-            self.add(Throw(observation.seconds, observation.checkers, [die], self._is_stray(die)))
+            throw, cube = Throw(observation.seconds, observation.checkers, [die], self._is_stray(die)), self.cube
+            if cube and cube.cube.chance > SURE_CUBE_CHANCE:
+                throw.is_cube_elsewhere = not cube.cube.pipped or cube.until == observation.seconds
+            self.add(throw)
 
     def _throw(self, dice: list[LyingDie], missing: list[LyingDie], observation: Observation) -> None:
         for likelier in (

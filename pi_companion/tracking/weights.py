@@ -76,6 +76,10 @@ class Weights(Value, kw_only=True):
     cube_move_ignored: float = 7.0
     """The cube went to a place where it does not belong, and nothing had happened."""
     unseen_offer: float = 1.5
+    undated_double: float = 2.5
+    """Extra, if the cube had been out of sight for some turns, at any of which the double may have come."""
+    lone_die_offer: float = 1.7
+    """A lone die on the board was the cube."""
     unseen_take: float = 1.5
     shifted_cube: float = 0.8
     """The most that a cube's second place on the playing surface says for a beaver."""

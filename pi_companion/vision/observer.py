@@ -22,6 +22,8 @@ from pi_companion.vision.motion import Outline
 
 MIN_CUBE_CHANCE = 0.5
 MAX_LOOKS_WITHOUT_CUBE = 12
+MAX_HIDDEN_BY_FINGERS = 4
+"""A hand that rests on the edge may hide so many places for a whole game, and the cube is still looked for."""
 
 
 class Reads(Enum):
@@ -89,7 +91,7 @@ class Observer:
             self._unread, earlier_dice = None, self._dice.lying
         before, changes = self._dice.lying, read_dice()
         is_explained = self._dice.lying != before or (checkers.touch == Touch.TOUCHED).any() or not changes.boxes
-        is_clear = not checkers.hidden.any()
+        is_clear = checkers.hidden.sum() <= MAX_HIDDEN_BY_FINGERS
         if reads is Reads.EVERYTHING and self._cube_may_have_moved(changes, is_explained, is_clear=is_clear):
             self._cube, self._cube_read_at = self._cube_reader.read(picture, reader.latest.geometry), self._last_id
         cube = self._cube if reads is Reads.EVERYTHING else None

@@ -164,6 +164,7 @@ def test_nobody_need_throw_against_a_closed_board():
         (DARK, "13/7", False),
         (LIGHT, "", False),
     ]
+    assert [len(turn.rolls) for turn in table.game.turns] == [21, 1, 21]
 
 
 def test_two_turns_with_no_clear_view_between_them():

@@ -3,13 +3,16 @@
 import shutil
 from dataclasses import replace
 from functools import cache
+from math import inf
 from pathlib import Path
 
 import msgspec
+import pytest
 
 from calibration.tracking import fitting
 from calibration.tracking.grading import grade, transcribed, written_lines
 from calibration.tracking.matches import WatchedMatch
+from pi_companion.board.cube import CubePlace
 from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
 from pi_companion.rules.situation import Situation
@@ -19,7 +22,7 @@ from pi_companion.storage.transcripts import DoubtKind
 from pi_companion.tracking import weights
 from pi_companion.tracking.weights import Weights
 from tests.end_to_end.short_videos import EAGER_DOUBLERS, PLAIN
-from tests.tracking.observations import observations_of
+from tests.tracking.observations import die, observations_of
 
 USUAL = Customs(dice_out_of_view=0, illegal_unnoticed=0)
 
@@ -82,6 +85,40 @@ def test_a_pass_whose_cube_was_never_seen_leaves_the_result_in_doubt():
     blind = replace(match, observations=[msgspec.structs.replace(each, cube=None) for each in match.observations])
     assert match.truth["games"][0]["ending"] == "passed"
     assert next(line for line in written_lines(transcribed(blind, Weights())) if line.kind == "results").flagged
+
+
+def with_a_die_for_the_cube(match, *, seen_from):
+    """On the board it passes for any die. Beside it, it is made out only from this time on."""
+
+    def as_seen(each):
+        if each.cube and each.cube.place is CubePlace.SURFACE:
+            return msgspec.structs.replace(each, cube=None, dice=(*each.dice, die(2, each.cube.x)))
+        cube = each.cube and each.seconds > seen_from and msgspec.structs.replace(each.cube, pipped=True)
+        return msgspec.structs.replace(each, cube=cube or None)
+
+    return replace(match, observations=[as_seen(each) for each in match.observations])
+
+
+def cube_lines(transcript):
+    return [line for line in written_lines(transcript) if line.kind == "cube_actions"]
+
+
+def test_a_lone_die_after_which_the_checkers_are_swept_up_is_a_double_that_was_passed():
+    match = scripted(2, 5, 45)
+    transcript = transcribed(with_a_die_for_the_cube(match, seen_from=inf), Weights())
+    assert [line.text for line in cube_lines(transcript)][:2] == ["double", "pass"]
+    assert transcript.match.points(0) == match.truth["games"][0]["points"]
+
+
+@pytest.mark.parametrize("offer_shows", [True, False])
+def test_a_cube_that_is_first_seen_some_turns_after_its_take_is_dated_by_its_offer_or_in_doubt(offer_shows):
+    match = scripted(5, 5, 20)
+    double = next(entry["seconds"] for entry in match.truth["games"][0]["entries"] if entry["kind"] == "double")
+    late = with_a_die_for_the_cube(match, seen_from=double + 40)
+    if not offer_shows:
+        late = only(late, lambda seconds: not double - 1 < seconds < double + 6)
+    written = cube_lines(transcribed(late, Weights()))[0]
+    assert (written.text, written.flagged, written.seconds < double + 5) == ("double", not offer_shows, offer_shows)
 
 
 def test_a_video_that_ends_on_a_long_lead_with_contact_leaves_the_match_in_doubt():

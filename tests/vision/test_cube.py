@@ -4,11 +4,15 @@ import numpy as np
 import pytest
 
 from pi_companion.board.cube import CubePlace
+from pi_companion.board.hint import BoardHint
 from pi_companion.simulator.customs import Customs
 from pi_companion.simulator.drawing.objects import Die, Finish
 from pi_companion.simulator.video import Conditions, CubeForm, MatchVideo
 from pi_companion.storage.layouts import load_layout
+from pi_companion.vision.checkers.detections import Scanner
 from pi_companion.vision.cube.reader import CubeReader
+from pi_companion.vision.observer import Observer
+from pi_companion.vision.watcher import Watcher
 from tests.vision.cube_films import tally
 from tests.vision.thrown_dice import table_with, view_of
 
@@ -48,6 +52,18 @@ def test_the_cube_is_followed_from_the_middle_onto_the_board_and_to_each_end(cub
     assert (offered.x, offered.y) == pytest.approx((-3, 0.3), abs=0.3)
     assert [table.look(at(cube, table.beside, y)).end for y in (-4, 4)] == [-1, 1]
     assert table.look(*throw(1)) is None
+
+
+def test_a_cube_that_was_put_away_is_seen_on_offer_while_fingers_hide_a_point():
+    table, scanner = table_with(()), Scanner()
+    watcher = Watcher(scanner, Observer(scanner))
+    assert watcher.look(table.photograph(), 0.0, (), BoardHint()).cube is None
+    table.lying = [at(NUMBERED, -3, 0.3)]
+    picture, geometry = view_of(table)
+    fingers = geometry.to_picture(geometry.half_size - np.array([(0, 0), (1, 0), (1, 2), (0, 2)]))
+    seen = watcher.look(picture, 1.0, [tuple(map(tuple, fingers / picture.shape[1::-1]))], BoardHint())
+    assert seen.checkers.hidden.any()
+    assert seen.cube.place is CubePlace.SURFACE
 
 
 def test_a_cube_on_the_bar_is_not_on_offer():
