@@ -36,8 +36,12 @@ class SetUpProblem(Value):
 
     @property
     def may_be_misread(self) -> bool:
-        """Whether the picture is so like the wanted position that the players may say that it is right."""
-        return not self.covered and 0 < len(self.misplaced) <= MAX_MISREAD_PLACES
+        """Whether the picture is so like the wanted position that the players may say that it is right.
+
+        A misreading loses checkers or makes them up. If all are there, some stand on the wrong points.
+        """
+        surplus = [sum(each.seen[side] - each.wanted[side] for each in self.misplaced) for side in (0, 1)]
+        return not self.covered and any(surplus) and len(self.misplaced) <= MAX_MISREAD_PLACES
 
 
 class BoardFound(Value):

@@ -9,7 +9,7 @@ from pi_companion.board.hint import BoardHint
 from pi_companion.board.observation import Observation
 from pi_companion.board.orientation import Orientation
 from pi_companion.hardware.cameras import Camera, CameraError
-from pi_companion.language.set_up import BLACK_PICTURE, SAY_IT_IS_RIGHT
+from pi_companion.language.set_up import BLACK_PICTURE, SAY_IT_IS_RIGHT, TAKEN_ON_TRUST
 from pi_companion.messages import events, notices
 from pi_companion.messages.events import Event
 from pi_companion.messages.notices import Notice
@@ -70,7 +70,7 @@ class Looks:
             if not (vouched or self._misread.issuperset(problem.misplaced)):
                 return VisionResult(notice=problem, advice=(*advice, notices.CameraAdvice(SAY_IT_IS_RIGHT)))
             self._misread.update(problem.misplaced)
-            found = overruled(self._scanner, found)
+            found, advice = overruled(self._scanner, found), (*advice, notices.CameraAdvice(TAKEN_ON_TRUST))
         assert found.detections
         self._observer.learn_board(found.detections)
         observation = self._observer.observe(taken.picture, 0.0)

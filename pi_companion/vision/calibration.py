@@ -136,6 +136,8 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
     if (seen.sum(axis=0) == wanted.sum(axis=0)).all() and nats[differs].sum() > evidence.MAX_COST_NATS:
         # A checker that stands on the wrong point is evidence on two, and may be too little on either.
         wrong |= differs
+    odd = detections.of_other_side(wanted)
+    wrong, seen = wrong | (odd > 0), seen + (odd * ~differs)[:, None] * np.where(wanted > 0, -1, 1)
     if wanted[:BAR_PLACE].sum() == 2 * CHECKERS and (seen == wanted)[:BAR_PLACE].all():
         # With all thirty on their points, what lies on the bar is the dice, the cube or a spare.
         wrong[BAR_PLACE] = False

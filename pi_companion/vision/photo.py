@@ -71,6 +71,7 @@ def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corner
     doubtful = hidden | ((leads < SURE_NATS) & seen.any()) | (counts != seen).any(axis=1)
     # With more than 15 in plain view, leaving out the faintest is a guess too.
     doubtful |= evidence.against(evidence.normalised(costs), seen) > SURE_NATS
+    doubtful |= detections.of_other_side(counts) > 0
     if not is_complete:
         doubtful |= detections.wall.blind & ~counts.any(axis=1)
     if hidden.any():

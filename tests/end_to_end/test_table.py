@@ -11,7 +11,7 @@ from pi_companion.board.observation import Difference
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.hardware.signals import Rhythm
-from pi_companion.language.set_up import SAY_IT_IS_RIGHT
+from pi_companion.language.set_up import SAY_IT_IS_RIGHT, TAKEN_ON_TRUST
 from pi_companion.language.wording import sentence
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages import announcements as say
@@ -293,6 +293,7 @@ def test_the_players_word_for_a_refused_set_up_starts_a_game_that_the_camera_fol
     assert table.session.status.phase is Phase.SETTING_UP
     assert notices.CameraAdvice(SAY_IT_IS_RIGHT) in table.heard
     table.press(Seat.A, Gesture.MAIN_HOLD)
+    assert notices.CameraAdvice(TAKEN_ON_TRUST) in table.heard
     table.press(Seat.A)
     table.move("8/5 6/5")
     assert str(table.verdict().play) == "8/5 6/5"

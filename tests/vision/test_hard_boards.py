@@ -79,6 +79,25 @@ def test_a_cup_is_harmless_only_if_all_thirty_are_in_view_and_an_arm_never(scann
     assert statuses == [Status.OK, Status.OBSTRUCTED, Status.OBSTRUCTED]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_checker_of_the_wrong_colour_in_a_row_is_never_sure_and_starts_no_game(scanner, seed):
+    table = table_of(seed, 10)
+    pieces = list(table.pieces)
+    for side in (0, 1):
+        # The nearest to the middle of the board ends a row of five.
+        index = min((n for n, each in enumerate(table.pieces) if each.side == side), key=lambda n: abs(pieces[n].y))
+        pieces[index] = replace(pieces[index], side=1 - side)
+    picture = photograph(table, pieces)
+    assert read_photo(scanner, picture, None, None).status is Status.UNSURE
+    assert len(calibrate(scanner, picture, None, None).problem.misplaced) == 2
+
+
+def test_nobody_can_vouch_for_a_set_up_whose_checkers_are_all_seen_on_other_points(scanner):
+    table = table_of(2, 10)
+    table.arrange(Position.opening().play("8/7(3)").result)
+    assert not calibrate(scanner, table.photograph(), None, None).problem.may_be_misread
+
+
 def test_a_faint_checker_that_would_make_up_the_fifteen_is_only_guessed():
     costs = np.array([8.0 * (abs(LIGHT - count) + DARK) for count in [4, 4, 3, 3] + [0] * 21])[np.roll(range(25), 4)]
     costs[20] = 8.0 * (LIGHT + abs(DARK - 15))

@@ -25,6 +25,8 @@ DETECTOR_TRUST = 1.5
 """The detector learned on pictures far harder than most, which leaves its odds too modest."""
 RARE_PILE_NATS = 1.0
 """Most full rows in training have a pile on them, and most at a real table have none."""
+OTHER_SIDE_CHANCE = 0.7
+"""A checker's neighbours in its row speak for their own side, so it seldom gets plainer than this."""
 BLOCKS_A_CELL = DETECTOR_PIXELS_A_CELL / STRIDE
 # A resting hand is as still as the board, so it is known by its looks and never by its motion.
 MAX_HIDDEN_CHECKER_AREAS = 0.4
@@ -87,6 +89,12 @@ class Detections:
         """For each detection, 1 or -1 if these true counts make it clearly light's or dark's, or else 0."""
         shares = self.placing.shares @ (np.sign(counts[:, 0]) - np.sign(counts[:, 1]))
         return np.sign(shares) * (np.abs(shares) > 0.8)
+
+    def of_other_side(self, counts: Array) -> Array:
+        """For each place, how many of its checkers look like the other side's, although these counts have none."""
+        labels = self.labels(counts)
+        is_odd = (labels * (0.5 - self.light) > OTHER_SIDE_CHANCE - 0.5) & ~self.piled
+        return np.bincount(self.placing.shares[is_odd].argmax(axis=1), minlength=BAR_PLACE + 1)
 
     def exemplars(self, labels: Array) -> Exemplars | None:
         return Exemplars.among(self.looks, self.faces, labels)
