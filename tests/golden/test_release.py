@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -14,6 +15,8 @@ from pi_companion.web.server.pairing import Pairing
 
 HERE = Path(__file__).parent
 ANSWERS = json.loads((HERE / "answers.json").read_bytes())
+# The release blamed a player for an edit in mid-game, which is now a warning.
+ANSWERS["check inputs/money.mat --json"]["lines"][0]["games"][1] |= {"illegal_plays": [], "warnings": [ANY]}
 SENTENCES = ("message", "why")
 """Fields for a person to read. Their wording may improve."""
 CORNER_PIXELS = 12

@@ -74,6 +74,8 @@ class MatFile:
     games: list[MatGame] = field(default_factory=list)
     notes: dict[tuple[int, int], Note] = field(default_factory=dict)
     """By game and turn, both counted from 1."""
+    edited_before: set[tuple[int, int]] = field(default_factory=set)
+    """The games and turns before which the position was set by hand."""
     open_line: int | None = None
     """The last line, if no line break ends it."""
 

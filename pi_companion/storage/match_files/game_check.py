@@ -213,11 +213,15 @@ class GameCheck:
         violation = find_violation(position, dice, result)
         if not possible:
             violation = Violation(Fault.WRONG_DISTANCE, (), corrections(result.turned, position))
-        if violation:
+        note = self.mat.notes.get((self.index + 1, self.turn), Note())
+        if self.last_player is not None and (self.index + 1, self.turn) in self.mat.edited_before:
+            # The file holds only what the edit and the play left between them.
+            self._warn(action, "the position was set by hand before this play, so it cannot be checked")
+            note = Note(note.inferred_rolls, doubtful=True)
+        elif violation:
             if text.lower().startswith("illegal"):
                 text = notation.write(Move(*step) for step in transfers(position.mover, result.opponent))
             self.illegal_plays.append(IllegalTurn(action.line, self.turn, player, dice, text, violation))
-        note = self.mat.notes.get((self.index + 1, self.turn), Note())
         if not note.inferred_rolls:
             self._record(facts.Rolled(side, dice))
         rolls = (dice, *note.inferred_rolls[1:])

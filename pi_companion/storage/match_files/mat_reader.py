@@ -23,6 +23,7 @@ TURN = re.compile(rf"(?<!\S)[1-6]-?[1-6](?:\s?:\s*|\s+)(?:{MOVE.pattern}(?!/\d{{
 """A roll and the start of its play, however the line begins. A date is none."""
 NOTE = re.compile(r"In game (\d{1,6}), turn (\d{1,6}): (.*)")
 """What `write_mat` says of a turn that the columns cannot."""
+EDITED = re.compile(r"In game (\d{1,6}), before turn (\d{1,6}): the position was set by hand")
 SCORE_CORRECTED = re.compile(r"(In|After) game (\d{1,6})\b.*: the director corrected the score")
 TAG = re.compile(
     r'\[?\s*(variation|game type|jacob[iy](?: rule)?|crawford|cubelimit)\s*[":]\s*([^"\]]*)', re.IGNORECASE
@@ -107,6 +108,8 @@ def _read_comment(mat: MatFile, number: int, comment: str) -> None:
         mat.games[-1].actions.append(WrittenEntry(number, "position", None, position[1]))
     elif note := NOTE.fullmatch(comment):
         mat.notes[int(note[1]), int(note[2])] = read_note(note[3])
+    elif edited := EDITED.fullmatch(comment):
+        mat.edited_before.add((int(edited[1]), int(edited[2])))
     elif corrected := SCORE_CORRECTED.match(comment):
         game = int(corrected[2])
         mat.corrected_games.add(game + 1 if corrected[1] == "After" else game)

@@ -1,7 +1,8 @@
 """Writes a match as a .mat file that GNU Backgammon imports without a warning."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from pi_companion.language.club import correction_notes
 from pi_companion.language.phrases import counted
@@ -69,7 +70,7 @@ def write_mat(match: Match, began: str | None = None) -> str:
 def notes(game: Game) -> Iterator[str]:
     """What the columns cannot say."""
     turn = 0
-    for entry in game.entries:
+    for entry in _last_edits_only(game.entries):
         if isinstance(entry, Turn):
             turn += 1
             if found := marks(entry):
@@ -99,6 +100,12 @@ def cube_words(action: CubeAction, following: Entry | None) -> Iterator[tuple[Si
         yield action.player.other, CubeWord.TAKE
 
 
+def _last_edits_only(entries: Sequence[Entry]) -> list[Entry]:
+    """Of several edits in a row, the last says it all."""
+    pairs = zip_longest(entries, entries[1:])
+    return [entry for entry, following in pairs if not (isinstance(entry, Edit) and isinstance(following, Edit))]
+
+
 def _game_lines(game: Game) -> list[str]:
     lines: list[str] = []
     number, left_is_open = 0, False
@@ -117,7 +124,7 @@ def _game_lines(game: Game) -> list[str]:
 
 def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
     """Each entry's column and text. A line of its own has no column."""
-    entries = [entry for entry in game.entries if not isinstance(entry, Rewind)]
+    entries = _last_edits_only([entry for entry in game.entries if not isinstance(entry, Rewind)])
     if game.result and not entries:
         # GNU Backgammon ignores the result of a game that nothing has begun.
         yield None, f"; Set Pos={xg_board(game.position)}/0"
