@@ -140,6 +140,8 @@ def _what(doubt: "Doubt", transcript: "Transcript", game: "Game") -> str:
             return f"before turn {doubt.turn}: turns were not seen, and play goes on from {position}"
         case transcripts.TranscribedImproperDouble(player, fault):
             return f"before turn {doubt.turn}: {names[game.seat(player).number]} may not double [{fault}]"
+    if doubt.scene.odd_score:
+        return "ends at a score that does not fit the match's length: was a double missed?"
     if doubt.kind is transcripts.DoubtKind.UNREAD:
         return "could not be followed here"
     if game.result is None:

@@ -125,7 +125,7 @@ class TranscriptWriter:
         if game.stop:
             self.games[-1] = replace(game, stop=self._scene(since, until, in_doubt=True))
         else:
-            self.unread.append(self._scene(since, until, in_doubt=True))
+            self.unread.append(replace(self._scene(since, until, in_doubt=True), odd_score=True))
 
     def _scene(self, since: float, until: float, *, in_doubt: bool) -> Scene:
         pictures = self._keep_pictures(since, until) if in_doubt else ()

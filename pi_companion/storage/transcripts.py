@@ -56,6 +56,8 @@ class Scene(Value, omit_defaults=True):
     """The video ended before the turn did."""
     span: tuple[float, float] | None = None
     """From the first picture of it, such as the throw, to the last."""
+    odd_score: bool = False
+    """The score here ends the match although play goes on, or does not although play ends."""
 
     @property
     def since(self) -> float:

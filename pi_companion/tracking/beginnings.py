@@ -12,6 +12,7 @@ from pi_companion.board.orientation import ORIENTATIONS, Orientation
 from pi_companion.match.game import CubeWord
 from pi_companion.rules.moves import HOME, pips
 from pi_companion.rules.sides import Side
+from pi_companion.tracking.cube_actions import may_double
 from pi_companion.tracking.endings import ended
 from pi_companion.tracking.hypothesis import Hypothesis, MatchContext, State
 from pi_companion.tracking.likelihood import Memory, may_be_piled, plain_costs, position_of
@@ -113,7 +114,9 @@ def _set_up(stopped: Hypothesis, state: State, cost: float, look: Look) -> Hypot
             break
         first = number
     cost += look.cost_of_passing(old, first)
-    return _begun(stopped, replace(state, next_sign=first), cost, look, is_read=False)
+    # A Position ID says nothing of the cube.
+    seen = _with_cube(state, look) if stopped.context.start and state.cube_owner is None else state
+    return _begun(stopped, replace(seen, next_sign=first), cost, look, is_read=seen != state)
 
 
 def _begun(stopped: Hypothesis, state: State, cost: float, look: Look, *, is_read: bool) -> Hypothesis:
@@ -141,6 +144,15 @@ def _resumed(stopped: Hypothesis, state: State, cost: float, look: Look) -> Hypo
     if old.doubled:
         take = CubeStep(old.player.other, CubeWord.TAKE, since=since, until=since)
         return stopped.then(replace(state, cube=2 * old.cube, cube_owner=take.player), cost, take, gap)
+    if owner := _with_cube(state, look).cube_owner:
+        doubling = replace(old, player=owner.other)
+        if may_double(stopped.then(doubling, 0.0)):
+            # The cube changed ends in the turns that were missed.
+            skip = Gap(doubling.player, old.position.turned, since=since, until=look.seconds)
+            turned = [] if old.player is doubling.player else [skip]
+            double = CubeStep(doubling.player, CubeWord.DOUBLE, sure=False, since=since, until=look.seconds)
+            take = CubeStep(owner, CubeWord.TAKE, since=since, until=look.seconds)
+            return stopped.then(replace(state, cube=2 * old.cube, cube_owner=owner), cost, *turned, double, take, gap)
     return stopped.then(replace(state, cube=old.cube, cube_owner=old.cube_owner), cost, gap)
 
 

@@ -140,7 +140,7 @@ class CubeMove:
     origin: int = 0
     """The end that it lay at before."""
     was_away: bool = False
-    """It had been out of sight for some turns."""
+    """It had never been seen, or not for some turns."""
 
     @property
     def is_offer(self) -> bool:
@@ -221,7 +221,7 @@ class Signs:
         if cube is None or cube.chance < MIN_CUBE_CHANCE:
             return
         # A cube that is put away between games may be offered on the very spot where it was last seen.
-        was_away = sum(last is None or each.seconds > last.until for each in self.throws) >= AWAY_THROWS
+        was_away = last is None or sum(each.seconds > last.until for each in self.throws) >= AWAY_THROWS
         if last and last.is_where(cube) and not (last.is_offer and was_away):
             last.until = observation.seconds
             last.cube = max(last.cube, cube, key=lambda each: each.chance)

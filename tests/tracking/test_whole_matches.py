@@ -15,9 +15,12 @@ from calibration.tracking.matches import WatchedMatch
 from pi_companion.board.cube import CubePlace
 from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
+from pi_companion.rules.scoring import Cube
 from pi_companion.rules.situation import Situation
 from pi_companion.simulator.customs import Customs, random_customs
 from pi_companion.simulator.match_script import MatchScript
+from pi_companion.storage.match_files.mat_check import check_match
+from pi_companion.storage.match_files.mat_reader import parse_mat
 from pi_companion.storage.transcripts import DoubtKind
 from pi_companion.tracking import weights
 from pi_companion.tracking.weights import Weights
@@ -80,6 +83,37 @@ def test_turns_between_two_files_are_a_gap_that_is_in_doubt():
     assert kinds_of_doubt(transcript) == [DoubtKind.POSITION, DoubtKind.RESULT]
 
 
+@pytest.mark.parametrize("last_before", [6, 7])
+def test_a_cube_that_changed_ends_in_a_gap_is_a_doubtful_double_by_the_right_player(last_before):
+    match = scripted(5, 5, 20)
+    entries = match.truth["games"][0]["entries"]
+    assert [entry["kind"] for entry in entries[9:11]] == ["double", "take"]
+    gap = only(match, lambda seconds: not entries[last_before]["seconds"] + 2 < seconds < entries[15]["seconds"])
+    transcript = transcribed(gap, Weights())
+    assert [(line.text, line.flagged) for line in cube_lines(transcript)] == [("double", True), ("take", False)]
+    assert transcript.match.games[0].cube == Cube(2, entries[10]["player"])
+
+
+def test_a_start_that_leaves_out_an_owned_cube_takes_it_from_the_picture_and_is_in_doubt():
+    match = scripted(5, 5, 20)
+    entries = match.truth["games"][0]["entries"]
+    start = Situation(Position.from_id(entries[12]["position"]), length=5)
+    terms = Terms(length=5, own_dice=True, start=start.xgid)
+    transcript = transcribed(only(match, lambda seconds: seconds > entries[12]["seconds"]), Weights(), terms)
+    assert (cube_lines(transcript), transcript.match.games[0].cube) == ([], Cube(2, entries[10]["player"]))
+    assert kinds_of_doubt(transcript)[0] is DoubtKind.POSITION
+    assert transcript.mat.count(b"Set Pos") == transcript.mat.count(b"set by hand") == 1
+
+
+def test_a_gap_is_no_illegal_play_in_the_match_file():
+    match = scripted(3, 5, 14, PLAIN)
+    plays = match.truth["games"][0]["entries"]
+    gap = only(match, lambda seconds: not plays[3]["seconds"] + 2 < seconds < plays[8]["seconds"])
+    (report,) = check_match(parse_mat(transcribed(gap, Weights()).mat.decode()))
+    assert (report.illegal_plays, len(report.warnings)) == ([], 1)
+    assert report.game.position.id == plays[-1]["position"]
+
+
 def test_a_pass_whose_cube_was_never_seen_leaves_the_result_in_doubt():
     match = scripted(2, 5, 45)
     blind = replace(match, observations=[msgspec.structs.replace(each, cube=None) for each in match.observations])
@@ -130,6 +164,7 @@ def test_a_last_result_that_leaves_the_match_unfinished_is_in_doubt():
     passed = match.truth["games"][0]["entries"][-1]["seconds"]
     transcript = transcribed(only(match, lambda seconds: seconds < passed + 10), Weights())
     assert (transcript.match.points(0), kinds_of_doubt(transcript)) == (2, [DoubtKind.UNREAD])
+    assert transcript.doubts[0].scene.odd_score
 
 
 def test_a_cube_that_is_turned_again_where_it_lies_is_a_doubtful_beaver():

@@ -210,6 +210,8 @@ def _text(item: Item) -> str:
             return joined(improper_double(player, fault, phrasing), _("The double is left out."))
     if item.kind is Kind.TURN:
         return wording.sentence(say.LegalPlay(after.turns[-1].player, after.turns[-1].play), phrasing)
+    if item.scene.odd_score:
+        return _("The score does not fit the length of the match. Was a double missed?")
     if item.kind is Kind.UNREAD:
         return _("The video could not be followed until {time}.", time=clock_time(item.scene.until))
     if (result := after.result) is None:

@@ -180,7 +180,8 @@ export function itemCard(place, send, [previous, next]) {
   if (key !== draft.key) startDraft(key, place);
   const { inserting } = draft;
   const editor = editorOf(place, (change, values) => send(change, inserting ? { ...values, insert: true } : values));
-  const label = inserting ? _("Insert") : editor.isChanged ? _("Save") : _("This is right");
+  const insertLabel = inserting === "result" ? _("End the game here") : _("Insert");
+  const label = inserting ? insertLabel : editor.isChanged ? _("Save") : _("This is right");
   const canSave = editor.save && !editor.isIncomplete && (inserting || editor.isChanged || shown.isOpen);
   const cancel = button(
     _("Cancel"),
