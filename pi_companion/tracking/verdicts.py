@@ -71,7 +71,8 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
     if best in plays:
         shown = _shows_bearing_off(hypothesis, best, look)
         if shown is False:
-            return verdict(Kind.UNSURE, ranked)
+            off = state.position.mover[OFF] + (look.checkers.beside or 0) - (hypothesis.memory.beside or 0)
+            return verdict(Kind.UNSURE, [best, *sorted(others, key=lambda each: each.opponent[OFF] != off)])
         return replace(verdict(Kind.LEGAL, [best]), doubtful=shown is None)
     if blameless:
         return Verdict(Kind.UNCHANGED)

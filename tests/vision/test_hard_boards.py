@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pi_companion.board.layout import BAR_PLACE
-from pi_companion.rules import Position
+from pi_companion.rules import OFF, Position
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.materials import Material
@@ -160,3 +160,5 @@ def test_a_bear_off_from_a_neat_pile_is_counted_beside_the_board_or_else_marked(
     live.glance(observer.observe(photograph(table, below + piled[taken:] + beside), 1.0))
     verdict = live.judge(Side.LIGHT, ((6, 6),))
     assert (verdict.kind, verdict.doubtful) == (kind, doubtful)
+    if kind is Kind.UNSURE:
+        assert [each.result.opponent[OFF] for each in verdict.candidates[:2]] == [4, 3]
