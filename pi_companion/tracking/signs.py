@@ -218,7 +218,7 @@ class Signs:
 
     def _follow_cube(self, observation: Observation) -> None:
         cube, last = observation.cube, self.cube
-        if cube is None or cube.chance < MIN_CUBE_CHANCE:
+        if cube is None or cube.chance < MIN_CUBE_CHANCE or self._is_thrown_die(cube):
             return
         # A cube that is put away between games may be offered on the very spot where it was last seen.
         was_away = last is None or sum(each.seconds > last.until for each in self.throws) >= AWAY_THROWS
@@ -229,6 +229,13 @@ class Signs:
         seconds = observation.seconds
         self.cube = CubeMove(seconds, observation.checkers, cube, seconds, last.cube.end if last else 0, was_away)
         self.add(self.cube)
+
+    def _is_thrown_die(self, cube: SeenCube) -> bool:
+        """In poor light, one die of a roll that still lies there may suddenly pass for the cube."""
+        roll = self.throws[-1] if self.throws else None
+        if roll is None or not roll.is_firm or roll.is_gone:
+            return False
+        return any(dist((die.best.x, die.best.y), (cube.x, cube.y)) < cube.size / 2 for die in roll.dice)
 
     def _follow_dice(self, dice: tuple[Die, ...], observation: Observation) -> None:
         known = {die: self._recognised(die) for die in dice}

@@ -12,7 +12,7 @@ import pytest
 from calibration.tracking import fitting
 from calibration.tracking.grading import grade, transcribed, written_lines
 from calibration.tracking.matches import WatchedMatch
-from pi_companion.board.cube import CubePlace
+from pi_companion.board.cube import CubePlace, SeenCube
 from pi_companion.match.terms import Terms
 from pi_companion.rules import Position
 from pi_companion.rules.scoring import Cube
@@ -153,6 +153,20 @@ def test_a_cube_that_is_first_seen_some_turns_after_its_take_is_dated_by_its_off
         late = only(late, lambda seconds: not double - 1 < seconds < double + 6)
     written = cube_lines(transcribed(late, Weights()))[0]
     assert (written.text, written.flagged, written.seconds < double + 5) == ("double", not offer_shows, offer_shows)
+
+
+def test_a_die_of_the_roll_that_passes_for_the_cube_is_no_double():
+    match = scripted(3, 5, 14, PLAIN)
+    observations, rolled = [], ()
+    for each in match.observations:
+        if each.dice == rolled != () and each.seconds > match.truth["games"][0]["entries"][5]["seconds"]:
+            mistaken = SeenCube(rolled[0].x, rolled[0].y, 0.5, CubePlace.SURFACE, 0.0)
+            observations.append(msgspec.structs.replace(each, dice=rolled[1:], cube=mistaken))
+        else:
+            observations.append(msgspec.structs.replace(each, cube=None))
+        rolled = each.dice
+    assert any(each.cube for each in observations)
+    assert cube_lines(transcribed(replace(match, observations=observations), Weights())) == []
 
 
 def test_a_video_that_ends_on_a_long_lead_with_contact_leaves_the_match_in_doubt():
