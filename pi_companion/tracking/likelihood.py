@@ -83,6 +83,13 @@ class Memory:
         lasting = np.where(checkers.touch == Touch.SHADED, before, unchanged)
         return replace(self, unchanged=unchanged, unchanged_before_shade=lasting)
 
+    def after_press(self, checkers: Checkers, weights: Weights) -> "Memory":
+        """A pile that is handled again between two presses of one turn may have been put back as it was."""
+        now, alone = self.after_look(checkers, weights), Memory.blank().after_look(checkers, weights)
+        again = checkers.full & (self.unchanged < 0) & (alone.unchanged < 0)
+        unchanged, lasting = (np.where(again, 0, each) for each in (now.unchanged, now.unchanged_before_shade))
+        return replace(now, unchanged=unchanged, unchanged_before_shade=lasting)
+
     def showing(self, board: Array, checkers: Checkers) -> "Memory":
         """After a turn whose result these checkers show."""
         seen = ~checkers.hidden

@@ -69,13 +69,15 @@ class LiveTracker:
         self._has_view = observation is not None
         if observation:
             self.tracker.remember(observation)
-            self._remember(observation)
+            memory = self.record.memory.after_press(observation.checkers, self.tracker.weights)
+            self.record = replace_fields(self.record, memory=memory)
 
     def watch(self, observation: Observation) -> None:
         """Take in a look at a table where nobody says when a turn is over."""
         self._has_view = True
         self.tracker.observe(observation)
-        self._remember(observation)
+        memory = self.record.memory.after_look(observation.checkers, self.tracker.weights)
+        self.record = replace_fields(self.record, memory=memory)
 
     def judge(self, player: Side, rolls: tuple[Dice, ...]) -> Verdict:
         """The verdict of the latest look on the record's present turn."""
@@ -198,10 +200,6 @@ class LiveTracker:
     @property
     def _view(self) -> Look | None:
         return self.tracker.look if self._has_view and self.orientation else None
-
-    def _remember(self, observation: Observation) -> None:
-        memory = self.record.memory.after_look(observation.checkers, self.tracker.weights)
-        self.record = replace_fields(self.record, memory=memory)
 
     def _state(self, match: Match, next_sign: int) -> State:
         if not match.games or match.closed:

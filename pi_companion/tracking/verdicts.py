@@ -37,7 +37,7 @@ class Verdict(Value):
     candidates: tuple[Candidate, ...] = ()
     """The likeliest boards, best first. For `legal` and `illegal` the first is the finding."""
     doubtful: bool = False
-    """The play is `legal`, but nothing shows how many checkers it bore off from a pile."""
+    """The play is `legal`, but nothing shows how many checkers it bore off, because a pile hides some."""
 
 
 def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdict:
@@ -81,11 +81,18 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
     nearest = [result for result in ranked if result in plays]
     # What the board and the record already disagreed on is no fault of this play.
     differs = (_board(state, best) != _board(state, nearest[0])).any(axis=1)
-    return verdict(Kind.UNSURE if (differs & hypothesis.memory.disputed).any() else Kind.ILLEGAL, [best, *nearest])
+    is_disputed = (differs & hypothesis.memory.disputed).any() or _may_be_overlooked(hypothesis, best, look)
+    return verdict(Kind.UNSURE if is_disputed else Kind.ILLEGAL, [best, *nearest])
 
 
 def _board(state: State, result: Position) -> Array:
     return np.asarray(boards_of([result], state.player.other, state.orientation)[0])
+
+
+def _unseen_arrivals(state: State, result: Position, look: Look) -> Array:
+    """The places on which a result puts more of the mover's checkers than there were, and than are seen."""
+    side = int(state.player is Side.DARK)
+    return np.asarray(_board(state, result)[:, side] > np.maximum(state.board, look.checkers.counts)[:, side])
 
 
 def _shows_bearing_off(hypothesis: Hypothesis, result: Position, look: Look) -> bool | None:
@@ -95,14 +102,26 @@ def _shows_bearing_off(hypothesis: Hypothesis, result: Position, look: Look) -> 
     board = _board(state, result)
     has_changed = board[:, side] != state.board[:, side]
     hides_some = np.maximum(memory.unseen, board - checkers.counts)[:, side] > 0
-    if not borne_off or not (checkers.full & has_changed & hides_some).any():
-        return True
-    if checkers.beside is None or memory.beside is None:
-        return None
-    arrived = checkers.beside - memory.beside
+    arrived = None if checkers.beside is None or memory.beside is None else checkers.beside - memory.beside
     # Checkers that are put out of sight, or on edge, are never counted.
-    all_were_counted = 0 < memory.beside == state.position.mover[OFF] + state.position.opponent[OFF]
-    return arrived == borne_off if arrived > 0 or all_were_counted else None
+    all_were_counted = 0 < (memory.beside or 0) == state.position.mover[OFF] + state.position.opponent[OFF]
+    if borne_off and (checkers.full & has_changed & hides_some).any():
+        return arrived == borne_off if arrived is not None and (arrived > 0 or all_were_counted) else None
+    if (checkers.full & _unseen_arrivals(state, result, look)).any():
+        # A checker that should have gone onto a pile may have been taken off instead.
+        if arrived is not None and arrived > borne_off:
+            return False
+        is_bearing_off = result.opponent[OFF] > 0
+        return None if is_bearing_off and not (arrived == borne_off and all_were_counted) else True
+    return True
+
+
+def _may_be_overlooked(hypothesis: Hypothesis, result: Position, look: Look) -> bool:
+    """Whether a result takes a checker out of sight, of a side that the camera has been missing in plain view."""
+    state, memory = hypothesis.state, hypothesis.memory
+    were_missed = memory.unseen[~memory.full, int(state.player is Side.DARK)] > 0
+    has_vanished = result.opponent[OFF] > state.position.mover[OFF]
+    return bool(were_missed.any() and (has_vanished or _unseen_arrivals(state, result, look).any()))
 
 
 def _is_all_in_view(state: State, result: Position, look: Look) -> bool:

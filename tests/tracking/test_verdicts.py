@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from pi_companion.board.observation import Touch
 from pi_companion.board.orientation import Orientation
@@ -121,3 +122,45 @@ def test_the_shadow_of_a_hand_that_has_gone_does_not_weaken_what_an_untouched_po
         memory = memory.after_look(each.checkers, Weights())
     look = Look(clear, Signs(), Weights())
     assert verdicts.judge(Hypothesis(state, MatchContext(), memory), ((3, 1),), look).kind is kind
+
+
+PILED = position({6: 1, 3: 6, 2: 2, 1: 4, 23: 2}, {7: 1, 6: 2, 5: 4, 4: 3, 3: 5})
+
+
+def with_pile(result, point, *, beside=None, before=None):
+    """The row on this point is full, shows five, and was just handled."""
+    seen = observation_of(result, own={point: {count: 0.3 * (count - 5) for count in range(5, 16)}}, before=before)
+    place = Orientation().place(point)
+    seen.checkers.full[place], seen.checkers.handled[place] = True, 4.0
+    return replace(seen, checkers=replace(seen.checkers, beside=beside))
+
+
+def verdict_after(start, dice, first, *looks):
+    state = State(start, Side.LIGHT, Orientation())
+    memory = Memory.blank().showing(state.board, first.checkers)
+    for each in looks:
+        memory = memory.after_press(each.checkers, Weights())
+    return verdicts.judge(Hypothesis(state, MatchContext(), memory), (dice,), Look(looks[-1], Signs(), Weights()))
+
+
+def test_a_checker_that_was_put_on_a_pile_and_taken_off_again_leaves_it_as_it_was():
+    plays = (PILED.turned, PILED.play("6/3").result, PILED.play("6/2").result)
+    verdict = verdict_after(PILED, (4, 3), *(with_pile(each, 3) for each in plays))
+    assert (verdict.kind, str(verdict.candidates[0].play)) == (Kind.LEGAL, "6/2")
+
+
+@pytest.mark.parametrize(
+    ("beside", "kind", "doubtful"),
+    [((2, 2), Kind.LEGAL, False), ((2, 3), Kind.UNSURE, False), ((0, 0), Kind.LEGAL, True)],
+)
+def test_a_play_onto_a_pile_in_the_bear_off_is_sure_only_if_no_checker_left_the_board(beside, kind, doubtful):
+    start = position({4: 3, 2: 4, 1: 6}, {6: 5, 5: 5, 4: 5})
+    before = with_pile(start.turned, 1, beside=beside[0])
+    verdict = verdict_after(start, (3, 1), before, with_pile(start.play("4/1 2/1").result, 1, beside=beside[1]))
+    assert (verdict.kind, verdict.doubtful) == (kind, doubtful)
+
+
+def test_a_side_that_the_camera_keeps_missing_is_not_accused_of_a_checker_that_cannot_be_seen():
+    start = position({12: 1, 10: 1, 6: 5, 1: 8}, {6: 5, 5: 5, 4: 5})
+    first, gone = (with_pile(start.play(each).result, 1) for each in ("10/off", "12/off 10/off"))
+    assert verdict_after(start, (4, 1), first, gone).kind is Kind.UNSURE

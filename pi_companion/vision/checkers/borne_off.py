@@ -8,7 +8,7 @@ from pi_companion.board.observation import Checkers
 from pi_companion.rules.moves import HOME
 from pi_companion.vision.board.geometry import Flattener
 from pi_companion.vision.checkers.detections import Detections
-from pi_companion.vision.checkers.detector import detect
+from pi_companion.vision.checkers.detector import DetectorOutput, detect, detect_again
 from pi_companion.vision.checkers.pixels import changed_blocks
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, Network
 
@@ -33,18 +33,31 @@ class BorneOffCounter:
 
     def __init__(self, detector: Network) -> None:
         self._detector = detector
-        self._counted: dict[int, tuple[Picture, int]] = {}
+        self._wide: Flattener | None = None
+        self._strips: dict[int, tuple[Picture, DetectorOutput]] = {}
+        """By its left edge, each strip as it was last searched, and what was found."""
 
     def count(self, picture: Picture, detections: Detections) -> int:
         geometry = detections.geometry
-        wide = Flattener(geometry, DETECTOR_PIXELS_A_CELL, (STRIP_PIXELS / DETECTOR_PIXELS_A_CELL - 0.75, 1.0))
-        flat = wide.flatten(picture)
+        if self._wide is None or self._wide.geometry is not geometry:
+            margin = STRIP_PIXELS / DETECTOR_PIXELS_A_CELL - 0.75, 1.0
+            self._wide = Flattener(geometry, DETECTOR_PIXELS_A_CELL, margin)
+        flat, total = self._wide.flatten(picture), 0
         for left in (0, flat.shape[1] - STRIP_PIXELS):
-            strip, (earlier, _) = flat[:, left : left + STRIP_PIXELS], self._counted.get(bool(left), (None, 0))
-            if earlier is None or earlier.shape != strip.shape or changed_blocks(earlier, strip)[0].any():
-                found = detect(self._detector, strip)
-                across = np.abs(wide.to_board(found.pixels + np.array([left, 0]))[:, 0])
-                is_alike = found.piled | (np.abs(np.log(found.diameters / detections.diameter)) < MAX_LOG_SIZE_RATIO)
-                is_off = (found.logits > MIN_LOGIT) & is_alike & (across > geometry.half_size[0] + MIN_OUTSIDE_CELLS)
-                self._counted[bool(left)] = strip, int(is_off.sum())
-        return sum(count for _, count in self._counted.values())
+            found = self._search(flat[:, left : left + STRIP_PIXELS], left)
+            across = np.abs(self._wide.to_board(found.pixels + np.array([left, 0]))[:, 0])
+            is_alike = found.piled | (np.abs(np.log(found.diameters / detections.diameter)) < MAX_LOG_SIZE_RATIO)
+            is_off = (found.logits > MIN_LOGIT) & is_alike & (across > geometry.half_size[0] + MIN_OUTSIDE_CELLS)
+            total += int(is_off.sum())
+        return total
+
+    def _search(self, strip: Picture, left: int) -> DetectorOutput:
+        earlier, found = self._strips.get(left, (None, None))
+        if earlier is None or found is None or earlier.shape != strip.shape:
+            found = detect(self._detector, strip)
+        elif (changed := changed_blocks(earlier, strip)[0]).any():
+            found = detect_again(self._detector, strip, found, changed)
+        else:
+            return found
+        self._strips[left] = strip, found
+        return found

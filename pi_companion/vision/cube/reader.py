@@ -29,6 +29,7 @@ FAMILIAR_NATS = 2.0
 """Of two that look like the cube, the one that came later is believed, because only the cube is moved."""
 THROWN_NATS = 2.0
 """The evidence against a block that has the colour and size of the thrown dice."""
+EDGE_CELLS = 0.7
 CERTAIN_CHANCE = 0.97
 MARKED_PICTURES, REMEMBERED_PICTURES = 5, 20
 """Once a cube with numerals or a logo was certain in so many pictures, no die is taken to stand in for it."""
@@ -84,7 +85,10 @@ class CubeReader:
         """For each block, the chance that it is the cube."""
         dice = [block for block in blocks if block.marked < MAYBE_PIPPED_LOGIT and block.logit > DIE_LOGIT]
         on_surface = [die for die in dice if _place(die, geometry) is CubePlace.SURFACE]
+        # A die at the edge of what is searched may have its fellow beyond it.
+        reach = geometry.half_size[0] + MARGIN_CELLS[0] - EDGE_CELLS
         stand_ins = self._stand_ins.chances(on_surface, [die for die in dice if die not in on_surface])
+        stand_ins = {die: chance for die, chance in stand_ins.items() if abs(die.x) < reach}
         if len(self._marked_sizes) >= MARKED_PICTURES:
             stand_ins = {}
         chances = {}
