@@ -93,9 +93,10 @@ class Running(ExitStack):
         return (sum(size.rss - size.shared for size in sizes) + max(size.shared for size in sizes)) / 2**20
 
     def own_processes(self):
+        """A child that has not yet become gnubg or the voice has its parent's command line, and its very memory."""
         found = [self._process]
         for child in self._process.children():
             with suppress(psutil.Error):
-                if child.cmdline()[:1] == [sys.executable]:
+                if (line := child.cmdline())[:1] == [sys.executable] and line != self._process.cmdline():
                     found.append(child)
         return found
