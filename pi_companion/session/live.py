@@ -58,7 +58,6 @@ from pi_companion.web.device.fault_report import FaultReports
 from pi_companion.web.device.sender import Sender
 from pi_companion.web.part import Part
 from pi_companion.web.server.addresses import listen, listen_anywhere, listen_securely
-from pi_companion.web.server.certificate import CERTIFICATE_FILE, own_certificate
 from pi_companion.web.server.proof import CodeWatcher
 from pi_companion.web.server.server import Page, SecureListener
 from pi_companion.web.transcribed import Transcribed
@@ -187,6 +186,9 @@ def _add_page(
         parts.append(Sender(session, camera, is_phone=is_phone(settings.camera)))
     secure = None
     if is_phone(settings.camera):
+        # Cryptography takes memory that is not needed with any other camera.
+        from pi_companion.web.server.certificate import CERTIFICATE_FILE, own_certificate
+
         certificate = own_certificate(home() / CERTIFICATE_FILE)
         secure = SecureListener(listen_securely(settings.page, listener.getsockname()[1]), certificate)
     # The server closes the socket that it is given, and this one has to outlast it.

@@ -7,7 +7,7 @@ from math import inf
 
 from pi_companion.board.hint import BoardHint
 from pi_companion.hardware.cameras import Camera, CameraError
-from pi_companion.hardware.cameras.video_file import VideoFile
+from pi_companion.hardware.cameras.interface import FiniteCamera
 from pi_companion.messages import events, notices
 from pi_companion.messages.status import Phase, Status
 from pi_companion.rules import Position
@@ -120,9 +120,8 @@ class LookScheduler:
         if (moving := motion.look_due(preview, now)) is not None:
             self._watched_at, self._is_concluded = now, False
             return self._looks.watch(hint, now, moving)
-        is_last = (
-            isinstance(self._camera, VideoFile) and self._camera.has_ended and now > self._watched_at + LAST_SECONDS
-        )
+        has_ended = isinstance(self._camera, FiniteCamera) and self._camera.has_ended
+        is_last = has_ended and now > self._watched_at + LAST_SECONDS
         if not self._is_concluded and (is_last or motion.idle_seconds(now) > LEFT_ALONE_SECONDS):
             self._is_concluded = True
             return self._looks.watch(hint, now, is_idle=True, is_last=is_last)

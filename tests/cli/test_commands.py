@@ -35,6 +35,11 @@ def test_checking_a_match_file_does_not_load_opencv():
     assert "cv2" not in loaded
 
 
+def test_a_live_table_loads_ffmpeg_and_cryptography_only_when_it_needs_them():
+    script = "import sys, pi_companion.session.live; sys.exit('av' in sys.modules or 'cryptography' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
 def test_numpy_is_not_loaded_before_main_has_set_its_threads():
     script = "import sys, pi_companion.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -1,6 +1,6 @@
 """What every camera offers."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from pi_companion.arrays import Picture
 from pi_companion.errors import InputError
@@ -24,6 +24,13 @@ class Camera(Protocol):
         """The same view at a preview's size, and cheap enough to take several times a second."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class FiniteCamera(Camera, Protocol):
+    """A camera whose pictures come to an end, as those of a video file do."""
+
+    has_ended: bool
 
 
 class Sensor(Protocol):

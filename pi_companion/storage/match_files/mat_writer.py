@@ -124,7 +124,7 @@ def _game_lines(game: Game) -> list[str]:
 
 def _cells(game: Game) -> Iterator[tuple[int | None, str]]:
     """Each entry's column and text. A line of its own has no column."""
-    entries = _last_edits_only([entry for entry in game.entries if not isinstance(entry, Rewind)])
+    entries = [entry for entry in _last_edits_only(game.entries) if not isinstance(entry, Rewind)]
     if game.result and not entries:
         # GNU Backgammon ignores the result of a game that nothing has begun.
         yield None, f"; Set Pos={xg_board(game.position)}/0"

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import cv2
 
-from pi_companion.hardware.cameras.video_reader import VideoReader
 from pi_companion.pictures import FRAME_SIDE_PIXELS
 from pi_companion.storage import transcripts
 from pi_companion.storage.transcripts import Scene, Transcript
@@ -50,6 +49,9 @@ def _files(number: int, transcript: Transcript, since: float, until: float) -> I
 
 def _frames(file: Path, length: float, since: float, until: float) -> Iterator[tuple[float, bytes]]:
     """For each step of time, the frame that was on show then."""
+    # FFmpeg takes memory that a table with no videos does not need.
+    from pi_companion.hardware.cameras.video_reader import VideoReader
+
     with closing(VideoReader(file)) as reader:
         can_seek = abs(reader.length - length) <= LENGTH_TOLERANCE_SECONDS
         frames = reader.frames(since if can_seek else 0.0, threaded=False)
