@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+from functools import partial
 from unittest.mock import Mock
 
 import httpx
@@ -23,8 +24,10 @@ from tests.appliance.shipped import SYSTEMD, program
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
-def test_with_no_camera_it_gets_ready_feeds_the_watchdog_and_stops_cleanly(tmp_path, monkeypatch, stop):
+def test_with_no_camera_it_gets_ready_feeds_the_watchdog_and_stops_cleanly(tmp_path, monkeypatch, request, stop):
     monkeypatch.chdir(tmp_path)
+    # If the tests run under nohup, the referee would rightly ignore a hang-up.
+    request.addfinalizer(partial(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL)))
     command = [sys.executable, "-m", "pi_companion", "run", "--appliance", "--camera", "usb:77", "--port", "0"]
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind("notify")
