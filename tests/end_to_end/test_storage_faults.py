@@ -90,11 +90,11 @@ def test_the_menu_begins_a_new_match_though_the_last_cannot_be_read(unfinished):
     change("DELETE FROM facts WHERE step = 30")
     with Run() as run:
         run.heard("A row is missing")
-        for gesture in ("side hold, both", "main hold"):
+        for gesture, phase in (("side hold, both", "menu"), ("main hold", "setting_up")):
             run.tell(event="press", seat="a", gesture=gesture)
-        run.heard("ew match")
-        run.in_phase("setting_up")
-        run.play(3)
+            run.in_phase(phase)
+        run.heard("Menu: start a new match?")
+        assert run.play(3)["table"]["phase"] == "question"
     assert numbers() == [2, 1]
 
 
