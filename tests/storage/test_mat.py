@@ -204,7 +204,8 @@ def test_an_exported_match_checks_as_it_was_played(checked, matches):
                 for at, entry in enumerate(game.entries)
                 if isinstance(entry, Edit)
             }
-            assert flagged - {1} == condoned - after_edits - {1}
+            assert flagged - after_edits == condoned - after_edits
+            assert flagged & after_edits <= {1}
             assert all("set by hand" in warning for warning in report.warnings)
             assert len(report.warnings) <= len(after_edits)
 
