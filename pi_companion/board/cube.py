@@ -6,6 +6,8 @@ from pi_companion.value import Value
 
 CENTRED_SHARE = 0.3
 """A cube that is no further than this toward either end lies midway between the players."""
+MIN_CUBE_CHANCE, SURE_CUBE_CHANCE = 0.5, 0.8
+"""From these chances on, a thing is taken for the cube, and is not doubted."""
 
 
 class CubePlace(StrEnum):

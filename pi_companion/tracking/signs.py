@@ -9,7 +9,7 @@ from itertools import combinations
 from math import dist, log
 from typing import TypeAlias
 
-from pi_companion.board.cube import CubePlace, SeenCube
+from pi_companion.board.cube import MIN_CUBE_CHANCE, SURE_CUBE_CHANCE, CubePlace, SeenCube
 from pi_companion.board.observation import SAME_SPOT_CELLS, Checkers, Die, Observation
 from pi_companion.rules.moves import ALL_ROLLS, Dice
 from pi_companion.tracking.weights import Weights
@@ -18,7 +18,6 @@ SAME_TRAY_CELLS = 5.0
 REMEMBERED_DICE = 12
 REMEMBERED_THROWS = 8
 MIN_FACE_CHANCE = 0.3
-MIN_CUBE_CHANCE, SURE_CUBE_CHANCE = 0.5, 0.8
 CUBE_MOVED_CELLS = 1.0
 AWAY_THROWS = 2
 """A cube that was not seen during so many throws may have moved at any of them."""

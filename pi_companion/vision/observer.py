@@ -10,17 +10,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.board.cube import SeenCube
+from pi_companion.board.cube import MIN_CUBE_CHANCE, SURE_CUBE_CHANCE, SeenCube
 from pi_companion.board.observation import Die, Observation, Touch
 from pi_companion.vision.changes import ChangeFinder, Changes
 from pi_companion.vision.checkers.borne_off import BorneOffCounter, may_leave_a_pile
 from pi_companion.vision.checkers.detections import Detections, Scanner
 from pi_companion.vision.checkers.reader import CheckerReader
-from pi_companion.vision.cube.reader import SURE_CHANCE, CubeReader
+from pi_companion.vision.cube.reader import CubeReader
 from pi_companion.vision.dice.lying import LyingDice
 from pi_companion.vision.motion import Outline
 
-MIN_CUBE_CHANCE = 0.5
 MAX_LOOKS_WITHOUT_CUBE = 12
 MAX_HIDDEN_BY_FINGERS = 4
 """A hand that rests on the edge may hide so many places for a whole game, and the cube is still looked for."""
@@ -116,7 +115,7 @@ class Observer:
             return is_clear
         is_stale = self._last_id - self._cube_read_at >= MAX_LOOKS_WITHOUT_CUBE
         return (
-            cube.chance < SURE_CHANCE
+            cube.chance < SURE_CUBE_CHANCE
             or changes.may_include(cube.x, cube.y)
             or (is_clear and (is_stale or not is_explained))
         )

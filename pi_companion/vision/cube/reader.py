@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.board.cube import CubePlace, SeenCube
+from pi_companion.board.cube import SURE_CUBE_CHANCE, CubePlace, SeenCube
 from pi_companion.vision.board.geometry import Flattener, Geometry
 from pi_companion.vision.cube.network import MARGIN_CELLS, PIXELS_A_CELL, Block, BlockSpotter
 from pi_companion.vision.cube.stand_in import StandInFinder
@@ -14,7 +14,6 @@ from pi_companion.vision.networks import STRIDE, sigmoid
 
 MIN_CHANCE = 0.35
 ELSEWHERE_CHANCE = 0.6
-SURE_CHANCE = 0.8
 DIE_LOGIT, MAX_LOGIT = 0.0, 7.0
 PRIOR_NATS = 0.7
 """A table holds one cube at most, among far more other things than a training picture."""
@@ -70,7 +69,7 @@ class CubeReader:
             return None
         if best.marked > 0 and chances[best] > CERTAIN_CHANCE:
             self._marked_sizes.append(best.size)
-        if chances[best] > SURE_CHANCE:
+        if chances[best] > SURE_CUBE_CHANCE:
             row, column = steps[best]
             near[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4] = 0
             self._fixtures += FIXTURE_RATE * (near - self._fixtures)
