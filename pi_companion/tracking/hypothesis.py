@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+import numpy as np
+
 from pi_companion.arrays import Array
+from pi_companion.board.observation import Checkers
 from pi_companion.board.orientation import Orientation
 from pi_companion.rules import Position, Variant
 from pi_companion.rules.moves import ALL_ROLLS
@@ -58,6 +61,15 @@ class State(Value):
     @property
     def board(self) -> Array:
         return _board(self.position, self.player, self.orientation)
+
+    def board_after(self, result: Position) -> Array:
+        """The board that a play with this result leaves."""
+        return _board(result, self.player.other, self.orientation)
+
+    def unseen_arrivals(self, result: Position, checkers: Checkers) -> Array:
+        """The places on which a result puts more of the mover's checkers than there were, and than are seen."""
+        side = int(self.player is Side.DARK)
+        return np.asarray(self.board_after(result)[:, side] > np.maximum(self.board, checkers.counts)[:, side])
 
     def end_of(self, side: Side) -> int:
         """A player's end is the row of their home board: -1 for the top, and 1 for the bottom."""

@@ -3,16 +3,14 @@
 from enum import StrEnum
 from math import inf
 
-import numpy as np
 from msgspec.structs import replace
 
-from pi_companion.arrays import Array
 from pi_companion.match.candidates import Candidate, candidate
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import HOME, Dice, die_orders, shifted
 from pi_companion.rules.sides import Side
+from pi_companion.tracking.bearing_off import BearingOff
 from pi_companion.tracking.hypothesis import Hypothesis, State
-from pi_companion.tracking.likelihood import boards_of
 from pi_companion.tracking.look import Look
 from pi_companion.tracking.plays import illegal_results, outcomes
 from pi_companion.value import Value
@@ -51,7 +49,7 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
     prices = illegal_results(state, rolls, likelihood, weights) | (
         {} if unmoved in plays else {unmoved: weights.no_move}
     )
-    unexplained = plays | {each: float(likelihood.costs(_board(state, each))) for each in prices}
+    unexplained = plays | {each: float(likelihood.costs(state.board_after(each))) for each in prices}
     costs = {result: cost + prices.get(result, 0.0) for result, cost in unexplained.items()}
 
     best, *others = ranked = sorted(costs, key=costs.__getitem__)
@@ -69,51 +67,19 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
     if not is_clear:
         return verdict(Kind.UNSURE, ranked)
     if best in plays:
-        shown = _shows_bearing_off(hypothesis, best, look)
-        if shown is False:
-            off = state.position.mover[OFF] + (look.checkers.beside or 0) - (hypothesis.memory.beside or 0)
-            return verdict(Kind.UNSURE, [best, *sorted(others, key=lambda each: each.opponent[OFF] != off)])
-        return replace(verdict(Kind.LEGAL, [best]), doubtful=shown is None)
+        bearing_off = BearingOff(hypothesis, best, look)
+        if rivals_off := bearing_off.rivals(others):
+            return verdict(Kind.UNSURE, [best, *rivals_off])
+        return replace(verdict(Kind.LEGAL, [best]), doubtful=bearing_off.is_hidden_by_pile)
     if blameless:
         return Verdict(Kind.UNCHANGED)
     if piled := _put_on_piles(state, best, look):
         return verdict(Kind.UNSURE, [*piled[: MAX_CANDIDATES - 1], best])
     nearest = [result for result in ranked if result in plays]
     # What the board and the record already disagreed on is no fault of this play.
-    differs = (_board(state, best) != _board(state, nearest[0])).any(axis=1)
+    differs = (state.board_after(best) != state.board_after(nearest[0])).any(axis=1)
     is_disputed = (differs & hypothesis.memory.disputed).any() or _may_be_overlooked(hypothesis, best, look)
     return verdict(Kind.UNSURE if is_disputed else Kind.ILLEGAL, [best, *nearest])
-
-
-def _board(state: State, result: Position) -> Array:
-    return np.asarray(boards_of([result], state.player.other, state.orientation)[0])
-
-
-def _unseen_arrivals(state: State, result: Position, look: Look) -> Array:
-    """The places on which a result puts more of the mover's checkers than there were, and than are seen."""
-    side = int(state.player is Side.DARK)
-    return np.asarray(_board(state, result)[:, side] > np.maximum(state.board, look.checkers.counts)[:, side])
-
-
-def _shows_bearing_off(hypothesis: Hypothesis, result: Position, look: Look) -> bool | None:
-    """Whether the picture bears out how many checkers this legal play takes off. None if a pile leaves it open."""
-    state, memory, checkers = hypothesis.state, hypothesis.memory, look.checkers
-    borne_off, side = result.opponent[OFF] - state.position.mover[OFF], int(state.player is Side.DARK)
-    board = _board(state, result)
-    has_changed = board[:, side] != state.board[:, side]
-    hides_some = np.maximum(memory.unseen, board - checkers.counts)[:, side] > 0
-    arrived = None if checkers.beside is None or memory.beside is None else checkers.beside - memory.beside
-    # Checkers that are put out of sight, or on edge, are never counted.
-    all_were_counted = 0 < (memory.beside or 0) == state.position.mover[OFF] + state.position.opponent[OFF]
-    if borne_off and (checkers.full & has_changed & hides_some).any():
-        return arrived == borne_off if arrived is not None and (arrived > 0 or all_were_counted) else None
-    if (checkers.full & _unseen_arrivals(state, result, look)).any():
-        # A checker that should have gone onto a pile may have been taken off instead.
-        if arrived is not None and arrived > borne_off:
-            return False
-        is_bearing_off = result.opponent[OFF] > 0
-        return None if is_bearing_off and not (arrived == borne_off and all_were_counted) else True
-    return True
 
 
 def _may_be_overlooked(hypothesis: Hypothesis, result: Position, look: Look) -> bool:
@@ -121,12 +87,12 @@ def _may_be_overlooked(hypothesis: Hypothesis, result: Position, look: Look) -> 
     state, memory = hypothesis.state, hypothesis.memory
     were_missed = memory.unseen[~memory.full, int(state.player is Side.DARK)] > 0
     has_vanished = result.opponent[OFF] > state.position.mover[OFF]
-    return bool(were_missed.any() and (has_vanished or _unseen_arrivals(state, result, look).any()))
+    return bool(were_missed.any() and (has_vanished or state.unseen_arrivals(result, look.checkers).any()))
 
 
 def _is_all_in_view(state: State, result: Position, look: Look) -> bool:
     """A cup does no harm where every checker in play is accounted for outside it."""
-    is_covered = _board(state, result)[look.checkers.hidden].any()
+    is_covered = state.board_after(result)[look.checkers.hidden].any()
     return not is_covered and result.opponent[OFF] == state.position.mover[OFF]
 
 

@@ -127,9 +127,9 @@ def test_the_shadow_of_a_hand_that_has_gone_does_not_weaken_what_an_untouched_po
 PILED = position({6: 1, 3: 6, 2: 2, 1: 4, 23: 2}, {7: 1, 6: 2, 5: 4, 4: 3, 3: 5})
 
 
-def with_pile(result, point, *, beside=None, before=None):
+def with_pile(result, point, *, beside=None):
     """The row on this point is full, shows five, and was just handled."""
-    seen = observation_of(result, own={point: {count: 0.3 * (count - 5) for count in range(5, 16)}}, before=before)
+    seen = observation_of(result, own={point: {count: 0.3 * (count - 5) for count in range(5, 16)}})
     place = Orientation().place(point)
     seen.checkers.full[place], seen.checkers.handled[place] = True, 4.0
     return replace(seen, checkers=replace(seen.checkers, beside=beside))
@@ -158,6 +158,37 @@ def test_a_play_onto_a_pile_in_the_bear_off_is_sure_only_if_no_checker_left_the_
     before = with_pile(start.turned, 1, beside=beside[0])
     verdict = verdict_after(start, (3, 1), before, with_pile(start.play("4/1 2/1").result, 1, beside=beside[1]))
     assert (verdict.kind, verdict.doubtful) == (kind, doubtful)
+
+
+@pytest.mark.parametrize(
+    ("dice", "play", "beside", "kind", "doubtful"),
+    [
+        ((5, 1), "7/2 3/2", (None, None), Kind.LEGAL, True),
+        ((5, 1), "7/2 3/2", (0, 1), Kind.UNSURE, False),
+        ((6, 5), "8/2 7/2", (None, None), Kind.LEGAL, False),
+    ],
+)
+def test_a_second_checker_that_leaves_a_home_point_for_a_pile_may_have_been_taken_off(
+    dice, play, beside, kind, doubtful
+):
+    start = position({9: 2, 8: 1, 7: 2, 3: 4, 2: 4, 1: 2}, {6: 5, 5: 5, 4: 5})
+    before = observation_of(start.turned)
+    before = replace(before, checkers=replace(before.checkers, beside=beside[0]))
+    verdict = verdict_after(start, dice, before, with_pile(start.play(play).result, 2, beside=beside[1]))
+    assert (verdict.kind, verdict.doubtful, verdict.candidates[0].play) == (kind, doubtful, start.play(play))
+
+
+@pytest.mark.parametrize(("nats", "kind"), [(3.0, Kind.UNSURE), (7.5, Kind.LEGAL)])
+def test_a_checker_is_not_taken_as_borne_off_when_something_as_large_has_come_to_an_empty_point(nats, kind):
+    start = position({6: 4, 5: 1, 3: 2, 2: 2, 1: 3}, {1: 1})
+    seen = observation_of(start.play("6/1 3/off").result, own={8: {1: nats}})
+    seen.checkers.touch[Orientation().place(8)] = Touch.TOUCHED
+    verdict = verdict_after(start, (5, 3), observation_of(start.turned), seen)
+    assert verdict.kind is kind
+    if kind is Kind.UNSURE:
+        assert [each.result for each in verdict.candidates] == [
+            start.play(each).result for each in ("6/1 3/off", "6/1 3/8")
+        ]
 
 
 def test_a_side_that_the_camera_keeps_missing_is_not_accused_of_a_checker_that_cannot_be_seen():

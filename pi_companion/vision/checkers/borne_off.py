@@ -3,7 +3,7 @@
 import numpy as np
 
 from pi_companion.arrays import Picture
-from pi_companion.board.layout import BAR_PLACE
+from pi_companion.board.layout import BAR_PLACE, FULL_ROW
 from pi_companion.board.observation import Checkers
 from pi_companion.rules.moves import HOME
 from pi_companion.vision.board.geometry import Flattener
@@ -22,10 +22,11 @@ MAX_STRAGGLERS = 3
 
 
 def may_leave_a_pile(checkers: Checkers) -> bool:
-    """Whether a side that is about to bear off has a row that may hide checkers. Nothing else needs the count."""
+    """Whether a side that is about to bear off has a row that hides checkers, or soon may. Nothing else needs it."""
     in_fullest_quarter = checkers.counts[:BAR_PLACE].reshape(-1, HOME, 2).sum(axis=1).max(axis=0)
     is_near_home = checkers.counts.sum(axis=0) - in_fullest_quarter <= MAX_STRAGGLERS
-    return bool((is_near_home & checkers.counts[checkers.full].any(axis=0)).any())
+    is_long = checkers.full | (checkers.counts.sum(axis=1) >= FULL_ROW - 1)
+    return bool((is_near_home & checkers.counts[is_long].any(axis=0)).any())
 
 
 class BorneOffCounter:
