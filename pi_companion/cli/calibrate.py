@@ -1,6 +1,7 @@
 """`pi-companion calibrate` finds a board and saves it under a name."""
 
 import json
+import shlex
 from pathlib import Path
 
 import click
@@ -10,6 +11,8 @@ from pi_companion.errors import InputError
 from pi_companion.storage.layouts import load_layout
 from pi_companion.storage.saved_boards import SavedBoard, board_file, save_board
 from pi_companion.storage.settings import load_settings
+
+EMPTY = "No checker is seen. To check that yours can be read, set up the opening position and calibrate again."
 
 
 @click.command()
@@ -63,15 +66,17 @@ def calibrate(
     geometry = found.detections.geometry
     shares = (geometry.corners / picture.shape[1::-1]).round(5).tolist()
     advice = [each.value for each in advise(picture, found.detections)]
-    is_clear = not (advice or (found.problem and found.problem.covered))
-    is_good = is_clear and (found.problem is None or not found.detections.expected.round().any())
+    is_covered = bool(found.problem and found.problem.covered)
+    is_clear = not (advice or is_covered)
+    is_empty = not (found.detections.expected.round().any() or is_covered)
+    is_good = is_clear and (found.problem is None or is_empty)
     saves = is_good or force or not file.exists()
     if saves:
         save_board(name, SavedBoard(version=1, layout=geometry.layout, corners=shares))
     sketch_file = file.with_suffix(".jpg" if saves else ".refused.jpg")
-    wrong = [each.place for each in found.problem.misplaced] if found.problem else []
+    wrong = [each.place for each in found.problem.misplaced] if found.problem and not is_empty else []
     save_picture(sketch(picture, found.detections, found.detections.expected.round().astype(int), wrong), sketch_file)
-    message = wording.sentence(found.problem or BoardFound(found.orientation, ()))
+    message = EMPTY if is_empty else wording.sentence(found.problem or BoardFound(found.orientation, ()))
     if as_json:
         answer = {"status": "wrong_setup" if found.problem else "ok", "message": message, "advice": advice}
         paths = {"saved": saves, "board": str(file), "picture": str(sketch_file)}
@@ -83,8 +88,7 @@ def calibrate(
     lines += [message, f"What the camera sees is drawn in {sketch_file}"]
     if not saves:
         lines.append(f"The saved board {name!r} is left as it was. Mend that and calibrate again, or add --force.")
-    elif is_clear:
-        lines.append(f"To play on it: pi-companion run --board {name!r}")
     else:
-        lines.append("Mend that, and calibrate again.")
+        lines.append(f"The board is saved. To play on it: pi-companion run --board {shlex.quote(name)}")
+        lines += ["If you move the camera, calibrate again."] if advice else []
     click.echo("\n".join(lines))

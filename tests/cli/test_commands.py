@@ -70,6 +70,14 @@ def test_calibrate_saves_a_named_board_and_a_picture(command, table, home):
     assert load_picture(home / "boards/Mökki.jpg").shape[0] >= 720
 
 
+def test_calibrate_lists_no_points_of_an_empty_board_and_says_how_to_play_on_it(command, table):
+    save_picture(table.renderer.photograph([], [], [], np.random.default_rng(0))[0], Path("empty.jpg"))
+    printed = command("calibrate", "my attic", "--photo", "empty.jpg").stdout
+    assert "No checker is seen" in printed
+    assert "needs" not in printed
+    assert "pi-companion run --board 'my attic'" in printed
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
