@@ -49,6 +49,15 @@ def may_be_piled(checkers: Checkers, board: Array) -> Array:
     return np.asarray(checkers.full & (board >= checkers.counts).all(axis=1) & (board * checkers.counts).any(axis=1))
 
 
+def _unchanged_by(checkers: Checkers, weights: Weights) -> Array:
+    """The most that one look lets anyone believe that no checker came or went. A hidden place sets no limit."""
+    same = weights.same_checkers_changed
+    by_touch = np.array([weights.untouched_changed, same, 0, -weights.tidied, same])
+    tidy_chance = np.exp(-weights.pile_tidied)
+    in_pile = np.log(1 - tidy_chance + tidy_chance * np.exp(checkers.handled)) - checkers.handled
+    return np.select([checkers.hidden, checkers.full], [np.inf, in_pile], by_touch[checkers.touch])
+
+
 @dataclass(frozen=True, slots=True)
 class Memory:
     """What a hypothesis took each place to hold at the end of the last turn at which it was in view."""
@@ -74,19 +83,15 @@ class Memory:
         return cls(nothing, nowhere, nothing, nowhere, unchanged, unchanged, nowhere)
 
     def after_look(self, checkers: Checkers, weights: Weights) -> "Memory":
-        same = weights.same_checkers_changed
-        by_touch = np.array([weights.untouched_changed, same, 0, -weights.tidied, same])
-        tidy_chance = np.exp(-weights.pile_tidied)
-        in_pile = np.log(1 - tidy_chance + tidy_chance * np.exp(checkers.handled)) - checkers.handled
-        before, by_look = self.unchanged_before_shade, np.where(checkers.full, in_pile, by_touch[checkers.touch])
-        unchanged = np.where(checkers.hidden, before, np.minimum(before, by_look))
+        before = self.unchanged_before_shade
+        unchanged = np.minimum(before, _unchanged_by(checkers, weights))
         lasting = np.where(checkers.touch == Touch.SHADED, before, unchanged)
         return replace(self, unchanged=unchanged, unchanged_before_shade=lasting)
 
     def after_press(self, checkers: Checkers, weights: Weights) -> "Memory":
         """A pile that is handled again between two presses of one turn may have been put back as it was."""
-        now, alone = self.after_look(checkers, weights), Memory.blank().after_look(checkers, weights)
-        again = checkers.full & (self.unchanged < 0) & (alone.unchanged < 0)
+        now = self.after_look(checkers, weights)
+        again = checkers.full & (self.unchanged < 0) & (_unchanged_by(checkers, weights) < 0)
         unchanged, lasting = (np.where(again, 0, each) for each in (now.unchanged, now.unchanged_before_shade))
         return replace(now, unchanged=unchanged, unchanged_before_shade=lasting)
 
