@@ -73,15 +73,16 @@ def _chequer(canvas: Canvas, board: BoardLook, rng: Rng) -> None:
 
 def scattered_dice(rng: Rng, board: BoardLook, checker_colours: list[Colour]) -> list[Die]:
     dice = []
-    size, left_on_bar = rng.uniform(0.3, 0.66), rng.random() < 0.2
+    size, left_on_bar, has_numerals = rng.uniform(0.3, 0.72), rng.random() < 0.25, rng.random() < 0.15
     for _ in range(pick(rng, [0, 2, 2, 2, 4, 6])):
         colour = pick(rng, [pale(rng), any_colour(rng), *checker_colours])
         x, y = rng.uniform(-board.width / 2, board.width / 2), rng.normal(0, 1.7)
         ink = deep(rng) if sum(colour) > 380 else pale(rng)
         die = Die(x, y, int(rng.integers(1, 7)), rng.uniform(0, 6), size, colour, ink, rounding=rng.uniform(0, 0.5))
+        die = replace(die, is_cube=has_numerals, finish=Finish(lettering=int(rng.integers(40))))
         dice.append(replace(die, x=rng.normal(0, 0.12), floor=board.wall) if left_on_bar else die)
     if rng.random() < 0.5:
-        colour, on_bar = pick(rng, [pale(rng), any_colour(rng)]), rng.random() < 0.6
+        colour, on_bar = pick(rng, [pale(rng), pale(rng), any_colour(rng), *checker_colours]), rng.random() < 0.6
         x, y = 0 if on_bar else rng.uniform(-8, 8), rng.normal(0, 2)
         angle = np.pi / 4 + rng.normal(0, 0.1) if rng.random() < 0.6 else rng.uniform(0, 6)
         value, size = int(rng.integers(1, 7)), rng.uniform(0.55, 1.0)

@@ -79,7 +79,7 @@ def any_material(rng: Rng, colour: Colour | None = None, busy: float = 0.1) -> M
 def wild_look(rng: Rng, layout: Layout) -> TableLook:
     board = _grid(rng, layout) if layout.is_grid else _classic(rng, layout)
     checkers = _checkers(rng, board)
-    if not layout.is_grid and rng.random() < 0.16:
+    if not layout.is_grid and rng.random() < 0.2:
         board, checkers = _all_of_wood(rng, board, checkers)
     return TableLook(board, checkers, any_material(rng, busy=0.3), int(rng.integers(2**31)))
 
@@ -131,18 +131,22 @@ def _all_of_wood(
 ) -> tuple[BoardLook, tuple[CheckerLook, CheckerLook]]:
     """A pale wood and a dark one serve for points and checkers alike, and no two checkers are quite of one shade."""
 
-    def wood(value: float) -> Material:
-        colour = _hsv(0.035 + 0.075 * value + rng.normal(0, 0.008), rng.uniform(0.5, 0.95) - 0.35 * value, value)
-        return Material(colour, "wood", rng.uniform(0.03, 0.18))
+    def wood(value: float, varnish: float = 1.0) -> Material:
+        saturation = (rng.uniform(0.5, 1.0) - 0.3 * value) * varnish
+        colour = _hsv(0.035 + 0.075 * value + rng.normal(0, 0.008), saturation, value)
+        return Material(colour, "wood", rng.uniform(0.03, 0.26 if value < 0.75 else 0.15))
 
     light, dark = rng.uniform(0.75, 0.98), rng.uniform(0.2, 0.55)
     frame = wood(rng.uniform(dark, light))
     board = replace(
         board, surface=wood(rng.uniform(dark, light)), frame=frame, lining=frame, points=(wood(light), wood(dark))
     )
+    # Checkers are often left bare, which makes the dark ones paler and greyer than their points.
+    varnish = rng.uniform(0.55, 1.0)
+    values = light * rng.uniform(0.88, 1.02), min(dark * rng.uniform(0.88, 1.1) / varnish, light * 0.72)
     first, second = (
-        replace(checker, material=wood(value * rng.uniform(0.88, 1.02)), variety=rng.uniform(0.02, 0.12), opacity=1.0)
-        for checker, value in zip(checkers, (light, dark), strict=True)
+        replace(checker, material=wood(value, varnish), variety=rng.uniform(0.02, most), opacity=1.0)
+        for checker, value, most in zip(checkers, values, (0.1, 0.18), strict=True)
     )
     return board, (first, second) if rng.random() < 0.3 else (replace(first, inlays=()), replace(second, inlays=()))
 

@@ -12,8 +12,8 @@ from pi_companion.simulator.drawing.materials import noise
 from pi_companion.simulator.drawing.objects import Die, Finish
 
 CUBE_SHARE = 0.06
-BLURS_PIXELS = [(0.5, 2.0), (1.5, 3.2), (2.5, 4.6)]
-"""Ranges, for a die of 30 pixels. At the last the pips run together, and only their pattern is left."""
+BLURS_PIXELS = [(0.5, 2.0), (1.5, 3.2), (2.5, 4.2), (3.0, 4.8)]
+"""Ranges, for a die of 30 pixels. At the last two the pips run together, and only their pattern is left."""
 
 
 def _dyed(rng: Rng) -> Colour:
@@ -72,7 +72,7 @@ def photographed(picture: Picture, scale: float, rng: Rng) -> Array:
     levels *= uneven[..., None] * rng.normal(1, 0.06, 3).astype(np.float32)
     if rng.random() < 0.2:
         levels += (255 - levels) * np.clip(noise(rng, shape, 70) * 0.3 + rng.uniform(0, 0.3), 0, 0.75)[..., None]
-    if rng.random() < 0.42:
+    if rng.random() < 0.5:
         levels = cv2.GaussianBlur(levels, (0, 0), rng.uniform(*pick(rng, BLURS_PIXELS)) * scale)
     if rng.random() < 0.08:
         streak, reach = np.zeros((9, 9), np.float32), heading(rng.uniform(0, np.pi)) * rng.uniform(1, 4) * scale
