@@ -39,7 +39,7 @@ def commands() -> None:
 @commands.command()
 @click.option("--work", type=FOLDER, default="build/training", show_default=True, help="For pictures and checkpoints.")
 @click.option("--output", type=FOLDER, default="pi_companion/vision/models", show_default=True)
-@click.option("--scenes", type=click.IntRange(1), default=12_000, show_default=True, help="Boards to draw, and throws.")
+@click.option("--scenes", type=click.IntRange(1), default=10_000, show_default=True, help="Boards to draw, and throws.")
 @click.option("--effort", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the number of steps.")
 @click.option("--only", type=click.Choice(PARTS), help="Build just this network, or those for these things.")
 @click.option(

@@ -30,9 +30,12 @@ class Muon(torch.optim.Optimizer):
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
+    """A filter bank is far wider than tall, so the steps are taken on its small Gram matrix."""
     linear, cubic, quintic = NEWTON_SCHULZ
     matrix = matrix / (matrix.norm() + 1e-7)
+    gram, product = matrix @ matrix.T, torch.eye(len(matrix))
     for _ in range(4):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear)
-    return matrix
+        factor = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        factor.diagonal().add_(linear)
+        gram, product = factor @ gram @ factor, factor @ product
+    return product @ matrix

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
+from math import ceil
 from pathlib import Path
 
 import cv2
@@ -31,8 +32,16 @@ ADAM_RATE = 0.004
 FINE_TUNING_PACE = 0.35
 """The share of those rates for a network that has been trained before. It cools down from the start."""
 STATISTICS_BATCHES = 8
+USES_A_SAMPLE = 3
+"""Cutting a batch costs about half as much as learning from it, and networks this small cannot memorise one."""
+SHUFFLED_BATCHES = 200
+MIN_COMPILED_STEPS = 9_000
+"""Compiling takes most of a minute and a C++ compiler, and saves a sixth of each step."""
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """With it, a step takes a quarter less time. Emulated, it would take many times longer."""
+
+Sample = tuple[Array, Array]
+"""A network's input, and its target."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +49,14 @@ class Recipe:
     """All that is needed to train and export one network."""
 
     build: Callable[[], nn.Module]
-    sample: Callable[[Scene, Rng], list[tuple[Array, Array]]]
+    sample: Callable[[Scene, Rng], list[Sample]]
     loss: Callable[[Tensor, Tensor], dict[str, Tensor]]
     scenes_a_step: int
     steps: int
 
 
 RECIPES = {
-    "detector": Recipe(models.detector, samples.detector_samples, models.detector_loss, 7, 40_000),
+    "detector": Recipe(models.detector, samples.detector_samples, models.detector_loss, 7, 36_000),
     "finder": Recipe(models.finder, samples.finder_samples, models.finder_loss, 8, 12_000),
     "sides": Recipe(models.SameSide, side_samples.sides_samples, models.sides_loss, 12, 9_000),
 }
@@ -62,7 +71,7 @@ def train(name: str, work: Path, output: Path, steps: int, start: Path | None = 
 def fit(
     name: str,
     build: Callable[[], nn.Module],
-    draw: Callable[[Rng], Iterator[list[tuple[Array, Array]]]],
+    draw: Callable[[Rng], Iterator[list[Sample]]],
     score: Callable[[Tensor, Tensor], dict[str, Tensor]],
     work: Path,
     output: Path,
@@ -95,13 +104,15 @@ def fit(
         for key, part in parts.items():
             part.load_state_dict(saved[key])
 
-    batches = draw(np.random.default_rng(done))
+    rng = np.random.default_rng(done)
+    batches = _reused(draw(rng), min(SHUFFLED_BATCHES, ceil(steps / USES_A_SAMPLE)), rng)
+    forward = torch.compile(model, disable=steps - done < MIN_COMPILED_STEPS)
     totals: dict[str, float] = defaultdict(float)
     started = time.monotonic()
     for step in range(done + 1, steps + 1):
         pictures, targets = (torch.from_numpy(np.stack(each)) for each in zip(*next(batches), strict=True))
         with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-            maps = model(pictures.contiguous(memory_format=torch.channels_last))
+            maps = forward(pictures.contiguous(memory_format=torch.channels_last))
         losses = score(maps.float(), targets)
         torch.stack(list(losses.values())).sum().backward()
         pace = peak * min(step / WARM_UP_STEPS, 1, 0.02 + (1 - step / steps) / cool_down)
@@ -122,7 +133,18 @@ def fit(
     export(average.module, output / f"{name}.onnx")
 
 
-def _batches(recipe: Recipe, scenes: list[Scene], rng: Rng) -> Iterator[list[tuple[Array, Array]]]:
+def _reused(batches: Iterator[list[Sample]], shuffled: int, rng: Rng) -> Iterator[list[Sample]]:
+    """Each sample several times, in other company, and in batches that are all as large as the first."""
+    first = next(batches)
+    batches = chain([first], batches)
+    while True:
+        pool = list(chain.from_iterable(islice(batches, shuffled)))
+        for _ in range(USES_A_SAMPLE):
+            for chosen in np.resize(rng.permutation(len(pool)), (shuffled, len(first))):
+                yield [pool[index] for index in chosen]
+
+
+def _batches(recipe: Recipe, scenes: list[Scene], rng: Rng) -> Iterator[list[Sample]]:
     while True:
         chosen = rng.integers(len(scenes), size=recipe.scenes_a_step)
         yield [sample for index in chosen for sample in recipe.sample(scenes[index], rng)]

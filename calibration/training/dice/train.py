@@ -11,8 +11,8 @@ from calibration.training.dice.models import FaceReader, face_loss, spotter, spo
 from calibration.training.dice.throws import load
 from calibration.training.train import fit
 
-SPOTTER_STEPS = 12_000
-FACE_STEPS = 20_000
+SPOTTER_STEPS = 15_000
+FACE_STEPS = 30_000
 
 
 def train_dice(work: Path, output: Path, effort: float, start: Path | None = None) -> None:
