@@ -16,11 +16,12 @@ from calibration.training.dice import throws
 from calibration.training.evaluate import evaluate
 from calibration.training.hard_set import draw_hard_set
 from calibration.training.labelled import SPOILERS, draw_examples, spoil_copies
-from calibration.training.scenes import SHARD_SCENES, draw_shard
+from calibration.training.scenes import SHARD_SCENES, Stress, draw_shard
 from pi_companion.errors import InputError
 from pi_companion.storage.reports import in_folder, load_report
 
 PARTS = ["checkers", "detector", "finder", "sides", "dice", "cube"]
+FURTHER_SCENE_SHARES = {Stress.PATTERNS: 0.125, Stress.PILES: 0.1}
 FOLDER = click.Path(file_okay=False, path_type=Path)
 WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -55,20 +56,24 @@ def build(
     """Draw pictures and train the networks. Run it again to resume."""
     from calibration.training.cube.train import train_cube
     from calibration.training.dice.train import train_dice
+    from calibration.training.rounds import train_detector
     from calibration.training.train import RECIPES, train
 
     if start and only == "cube":
         raise click.UsageError("The cube's networks are always trained from random weights. Leave out --fine-tune.")
-    for folder in (work / "scenes", work / "dice", work / "cube", output):
+    for folder in (*(each.folder(work) for each in Stress), work / "dice", work / "cube", output):
         folder.mkdir(parents=True, exist_ok=True)
     os.environ.update(WORKER_ENVIRONMENT)
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         runs = []
         if names := [name for name in RECIPES if only in (None, "checkers", name)]:
             list(pool.map(partial(draw_shard, work / "scenes"), range(-(-scenes // SHARD_SCENES))))
-            runs += [
-                pool.submit(train, name, work, output, ceil(RECIPES[name].steps * effort), start) for name in names
-            ]
+            for stress, share in FURTHER_SCENE_SHARES.items() if "detector" in names else ():
+                shards = range(ceil(scenes * share / SHARD_SCENES))
+                list(pool.map(partial(draw_shard, stress.folder(work), stress=stress), shards))
+            for name in names:
+                job = train_detector if name == "detector" else partial(train, name)
+                runs.append(pool.submit(job, work, output, ceil(RECIPES[name].steps * effort), start))
         if only in (None, "dice"):
             shards = range(-(-scenes // throws.SHARD_THROWS))
             for draw in (throws.draw_boards, throws.draw_throws, throws.draw_blanks):

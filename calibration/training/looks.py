@@ -283,6 +283,23 @@ def deep_case(rng: Rng, look: TableLook) -> tuple[TableLook, Viewpoint]:
     return replace(look, board=board), view.framing(board.outline, rng.uniform(0.75, 1.05))
 
 
+def patterned(rng: Rng, look: TableLook) -> TableLook:
+    """The board with fine, bold patterns on its points, as cloth, print or marquetry gives, and often on its frame."""
+
+    def pattern(colour: Colour) -> Material:
+        grains: list[Grain] = ["paisley", "paisley", "paisley", "mosaic", "mosaic", "mottle", "weave"]
+        colour = pick(rng, [colour, deep(rng), any_colour(rng)])
+        return Material(colour, pick(rng, grains), rng.uniform(0.1, 0.6), unlike(rng, colour, 70))
+
+    board = look.board
+    points = pattern(board.points[0].colour), pattern(board.points[1].colour)
+    board = replace(board, points=points, point_edge=deep(rng) if rng.random() < 0.5 else board.point_edge)
+    if rng.random() < 0.4:
+        frame = pattern(board.frame.colour)
+        board = replace(board, frame=frame, lining=board.lining and pick(rng, [frame, board.lining]))
+    return replace(look, board=board)
+
+
 def wild_light(rng: Rng) -> Light:
     x, y = heading(rng.uniform(0, 2 * np.pi)) * rng.uniform(0, 30)
     warmth, exposure = rng.normal(0, 0.1), rng.uniform(0.55, 1.3)

@@ -1,5 +1,6 @@
 """Cuts training samples from drawn scenes, with the maps that each network should answer."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import cv2
@@ -77,19 +78,27 @@ def _cover_map(hidden: Array, to_picture: Array, side: int) -> Array:
 
 
 def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
+    spots = transform(scene.centres, np.linalg.inv(board_to_picture(scene)))
+    return detector_crops(scene, (_worth_a_crop(scene, spots, rng) for _ in range(2)), rng)
+
+
+def _worth_a_crop(scene: Scene, checkers: Array, rng: Rng) -> Array:
+    anywhere = rng.uniform(-0.5, 0.5, 2) * scene.size
+    if len(checkers) and rng.random() < 0.68:
+        return np.asarray(checkers[rng.integers(len(checkers))] * 0.9 + rng.normal(0, 0.7, 2))
+    # Hit checkers stand alone in the middle, among the dice, the cube and the hinges.
+    return rng.normal(0, 1, 2) if rng.random() < 0.4 else anywhere
+
+
+def detector_crops(scene: Scene, middles: Iterable[Array], rng: Rng) -> list[tuple[Array, Array]]:
+    """`middles` are on the board, in cells."""
     picture, hidden, flatten = scene.picture, scene.hidden, board_to_picture(scene)
     spots = transform(scene.centres, np.linalg.inv(flatten))
     # A pile that cannot be seen would only teach the network to guess.
     offsets = np.linalg.norm(spots[:, None] - spots[~scene.piled], axis=2).min(axis=1, initial=np.inf)
     visible = ~scene.piled | (offsets > MIN_PILE_OFFSET_DIAMETERS * scene.diameter)
     samples = []
-    for _ in range(2):
-        centre = rng.uniform(-0.5, 0.5, 2) * scene.size
-        if len(spots) and rng.random() < 0.68:
-            centre = spots[rng.integers(len(spots))] * 0.9 + rng.normal(0, 0.7, 2)
-        elif rng.random() < 0.4:
-            # Hit checkers stand alone in the middle, among the dice, the cube and the hinges.
-            centre = rng.normal(0, 1, 2)
+    for centre in middles:
         scale = DETECTOR_PIXELS_A_CELL * float(np.exp(rng.normal(0, 0.08)))
         to_picture = flatten @ _crop_to_plane(rng, centre, DETECTOR_CROP, scale, rng.normal(0, 0.04), 0.1)
         crop = spoil(_warp(picture, to_picture, DETECTOR_CROP), rng, scale)

@@ -2,7 +2,9 @@
 
 import pickle
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cache, partial
+from math import dist
 from pathlib import Path
 from typing import Literal
 
@@ -10,11 +12,12 @@ import cv2
 import numpy as np
 
 from calibration.training import clutter
-from calibration.training.looks import deep_case, pick, wild_light, wild_look, wild_view
+from calibration.training.looks import deep_case, patterned, pick, wild_light, wild_look, wild_view
 from calibration.training.ornaments import fit_out
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.board.layout import BAR_PLACE
 from pi_companion.simulator.arrangement import OFF_PLACE, Arrangement, Stacking
+from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.renderer import Renderer, TableLook
 from pi_companion.storage.layouts import load_layout
@@ -27,7 +30,20 @@ MIN_SHARE_IN_VIEW = 0.05
 LAYOUTS = ["classic"] * 28 + ["joompex"] * 6 + ["joompex-14x10", "joompex-12x12"]
 OPENING = {0: (0, 5), 4: (1, 3), 6: (1, 5), 11: (0, 2), 12: (1, 5), 16: (0, 3), 18: (0, 5), 23: (1, 2)}
 
+LOOSE_PILE_SHARE = 0.12
+
 _layout = cache(load_layout)
+
+
+class Stress(IntEnum):
+    """What a scene has far more of than most. Each of the detector's rounds of training has its own."""
+
+    NONE = 0
+    PATTERNS = 1
+    PILES = 2
+
+    def folder(self, work: Path) -> Path:
+        return work / ("scenes" if self is Stress.NONE else self.name.lower())
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +74,16 @@ class Scene:
         return np.asarray(cv2.imdecode(self.hidden_png, cv2.IMREAD_GRAYSCALE))
 
 
-def draw_scene(rng: Rng, *, dice: bool = True, deep: bool = False) -> Scene:
-    look = wild_look(rng, _layout("classic" if deep else pick(rng, LAYOUTS)))
+def draw_scene(rng: Rng, *, dice: bool = True, deep: bool = False, stress: Stress = Stress.NONE) -> Scene:
+    layouts = ["classic", "joompex"] if stress is Stress.PILES else LAYOUTS
+    look = wild_look(rng, _layout("classic" if deep or stress is Stress.PATTERNS else pick(rng, layouts)))
+    look = patterned(rng, look) if stress is Stress.PATTERNS else look
     look, view = deep_case(rng, look) if deep else (look, wild_view(rng, look.board))
     board = look.board
     renderer = Renderer(look, view, wild_light(rng), partial(clutter.decorate, board=board, rng=rng))
     fit_out(renderer, rng)
     pieces = arrange(rng, look)
+    pieces += _loosely_on(pieces, look, rng) if stress is Stress.PILES else []
     spots = np.array([(piece.x, piece.y) for piece in pieces]).reshape(-1, 2)
     thrown = [
         die
@@ -131,14 +150,26 @@ def pile_on(base: Piece, height: int, look: TableLook, rng: Rng) -> list[Piece]:
     ]
 
 
-def draw_shard(folder: Path, number: int) -> None:
+def _loosely_on(pieces: list[Piece], look: TableLook, rng: Rng) -> list[Piece]:
+    """Further checkers, each put down askew on one that has none on it."""
+    checker, tops = look.checkers[0], [(each.x, each.y) for each in pieces if each.piled]
+    bare = [each for each in pieces if all(dist((each.x, each.y), top) > checker.diameter for top in tops)]
+    bases = [each for each in bare if rng.random() < LOOSE_PILE_SHARE]
+    slips = [heading(rng.uniform(0, 2 * np.pi)) * rng.uniform(0.08, 0.35) * checker.diameter for _ in bases]
+    return [
+        replace(base, x=base.x + x, y=base.y + y, floor=base.floor + checker.thickness, piled=True)
+        for base, (x, y) in zip(bases, slips, strict=True)
+    ]
+
+
+def draw_shard(folder: Path, number: int, stress: Stress = Stress.NONE) -> None:
     file = folder / f"{number:04}.pickle"
     if not file.exists():
         cv2.setNumThreads(1)
-        rng = np.random.default_rng([2026, number])
+        rng = np.random.default_rng([2026 + stress, number])
         deep = number % DEEP_EVERY_SHARDS == DEEP_EVERY_SHARDS - 1
         partial_file = file.with_suffix(".part")
-        partial_file.write_bytes(pickle.dumps([draw_scene(rng, deep=deep) for _ in range(SHARD_SCENES)]))
+        partial_file.write_bytes(pickle.dumps([draw_scene(rng, deep=deep, stress=stress) for _ in range(SHARD_SCENES)]))
         partial_file.rename(file)
 
 

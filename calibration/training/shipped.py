@@ -1,4 +1,4 @@
-"""Loads a network's weights back from its ONNX file, so that training can go on from them."""
+"""Works on the weights in a network's ONNX file: loads them for more training, and averages them."""
 
 from pathlib import Path
 
@@ -9,6 +9,15 @@ from torch import Tensor, nn
 
 FILTER_NORM = 2.0
 """About where training leaves a filter that is followed by batch normalisation. It sets what a learning rate means."""
+
+
+def average_into(file: Path, other: Path) -> None:
+    """Both must stem from one training, or their filters would not correspond."""
+    model = onnx.load(file)
+    for own, theirs in zip(model.graph.initializer, onnx.load(other).graph.initializer, strict=True):
+        mean = (numpy_helper.to_array(own) + numpy_helper.to_array(theirs)) / 2
+        own.CopyFrom(numpy_helper.from_array(mean, own.name))
+    onnx.save(model, file)
 
 
 def load_exported(model: nn.Module, file: Path, examples: Tensor) -> None:

@@ -63,9 +63,8 @@ RECIPES = {
 
 
 def train(name: str, work: Path, output: Path, steps: int, start: Path | None = None) -> None:
-    recipe = RECIPES[name]
-    batches = partial(_batches, recipe, load_scenes(work / "scenes"))
-    fit(name, recipe.build, batches, recipe.loss, work, output, steps, start)
+    recipe, scenes = RECIPES[name], load_scenes(work / "scenes")
+    fit(name, recipe.build, partial(_batches, recipe, scenes), recipe.loss, work, output, steps, start)
 
 
 def fit(

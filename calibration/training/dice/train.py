@@ -12,7 +12,7 @@ from calibration.training.dice.throws import load
 from calibration.training.train import fit
 
 SPOTTER_STEPS = 15_000
-FACE_STEPS = 30_000
+FACE_STEPS = 24_000
 
 
 def train_dice(work: Path, output: Path, effort: float, start: Path | None = None) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import Colour, shaded
 
-Grain: TypeAlias = Literal["felt", "wood", "marble", "mottle", "weave", "mosaic"]
+Grain: TypeAlias = Literal["felt", "wood", "marble", "mottle", "weave", "mosaic", "paisley"]
 
 
 def noise(rng: Rng, shape: tuple[int, ...], cell_height: float, cell_width: float | None = None) -> Array:
@@ -51,6 +51,9 @@ def _pattern(grain: Grain, rng: Rng, shape: tuple[int, int], scale: float) -> Ar
     if grain == "marble":
         size = scale * rng.uniform(0.4, 1.6)
         return 1.5 * np.sin(noise(rng, shape, size) * rng.uniform(1, 4) + 0.5 * noise(rng, shape, size / 4))
+    if grain == "paisley":
+        swirls = np.sin(noise(rng, shape, scale * rng.uniform(0.12, 0.5)) * rng.uniform(1.5, 5))
+        return 2.6 * np.tanh(3 * (swirls + rng.uniform(-0.6, 0.6)))
     if grain == "wood":
         if rng.random() < 0.5:
             return _wood(rng, shape, scale)
