@@ -16,7 +16,14 @@ from pi_companion.vision.board.geometry import Geometry
 from pi_companion.vision.checkers import evidence
 from pi_companion.vision.checkers.detections import Detections, Scanner
 from pi_companion.vision.checkers.ornaments import Ornaments
-from pi_companion.vision.locating import MIN_OPENING_CHECKERS, at_corners, choices, other_shape, round_opening
+from pi_companion.vision.locating import (
+    MIN_OPENING_CHECKERS,
+    at_corners,
+    choices,
+    find_board,
+    other_shape,
+    round_opening,
+)
 from pi_companion.vision.photo import hidden_places
 
 OPENING = Position.opening()
@@ -108,7 +115,7 @@ def _geometries(
         if refined := scanner.finder.refine(picture, corners, layouts, hasty=True):
             yield refined, True
         yield at_corners(scanner, picture, corners, layouts), False
-    if found := scanner.finder.find(picture, layouts):
+    if found := find_board(scanner, picture, layouts):
         yield found, True
     for guess in round_opening(scanner, picture, layouts):
         yield guess, False

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.board.layout import Layout
+from pi_companion.board.layout import COLUMNS, FULL_ROW, Layout
 from pi_companion.storage.layouts import load_layout
 from pi_companion.vision.board.finder import four_corners, upright
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry, homography, transform
@@ -35,7 +35,7 @@ def other_shape(scanner: Scanner, picture: Picture, layout: Layout, fitted: Geom
     agreement = finder.agreement(picture, fitted) if fitted else 0.0
     if agreement >= CERTAIN_AGREEMENT:
         return None
-    found = [finder.find(picture, shapes), finder.refine(picture, fitted.corners, shapes) if fitted else None]
+    found = [find_board(scanner, picture, shapes), finder.refine(picture, fitted.corners, shapes) if fitted else None]
     misfits = {geometry: 1 - finder.agreement(picture, geometry) for geometry in found if geometry}
     shown = min(misfits, key=misfits.__getitem__, default=None)
     if shown is None or _shape(shown.layout) == _shape(layout):
@@ -83,3 +83,24 @@ def round_opening(scanner: Scanner, picture: Picture, layouts: Sequence[Layout])
             corners = transform(UNIT_CORNERS * (1.085, 1.095), homography(UNIT_CORNERS, np.roll(centres, turn, axis=0)))
             for layout in layouts:
                 yield upright(at_corners(scanner, picture, corners, [layout]))
+
+
+def find_board(scanner: Scanner, picture: Picture, layouts: list[Layout]) -> Geometry | None:
+    """The finder's answer. A square grid looks the same after a quarter turn, so its checkers say which way it lies."""
+    found = scanner.finder.find(picture, layouts)
+    if found is None or found.layout.rows != COLUMNS:
+        return found
+    detections = scanner.scan(picture, flattener_for(found))
+    faces = detections.faces[(detections.found.logits > 0) & ~detections.piled]
+    cells = np.floor(faces[(np.abs(faces) < found.half_size).all(axis=1)] + found.half_size).astype(int)
+    taken = np.zeros((COLUMNS, COLUMNS), bool)
+    taken[cells[:, 1].clip(max=COLUMNS - 1), cells[:, 0].clip(max=COLUMNS - 1)] = True
+    if _in_rows(taken.T) <= _in_rows(taken):
+        return found
+    turned = scanner.finder.refine(picture, np.roll(found.corners, 1, axis=0), [found.layout])
+    return upright(turned) if turned else found
+
+
+def _in_rows(taken: Array) -> int:
+    """How many of the taken cells lie in an unbroken row from the top or the bottom edge."""
+    return int(sum(np.cumprod(each[:FULL_ROW], axis=0).sum() for each in (taken, taken[::-1])))

@@ -15,11 +15,15 @@ from pi_companion.vision.board.geometry import Flattener
 from pi_companion.vision.checkers import evidence
 from pi_companion.vision.checkers.counting import best_guess, likeliest_counts, unexplained_shortfall
 from pi_companion.vision.checkers.detections import BLOCKS_A_CELL, Detections, Scanner
-from pi_companion.vision.locating import at_corners, choices
+from pi_companion.vision.locating import at_corners, choices, find_board
 from pi_companion.vision.networks import FINDER_PIXELS_A_CELL, STRIDE
 
 SURE_NATS = 1.9
 """The lead that the best board needs over the next. It is just under the cost of one more checker in a neat pile."""
+THICK_SIDE_NATS = 2.0
+"""The most of a pile's evidence that is passed over, if the pile would be a side's sixteenth checker."""
+NOWHERE_TO_HIDE_NATS = 4.0
+"""With this lead on every place there is no faint checker, gap in a row, pile on the bar or wall to hide one."""
 SURE_COVER_CHECKER_AREAS = 4.0
 ON_BAR_PILE_NATS = 1.95
 """With no earlier picture, a neat pile on the bar is about as likely as one on a full row."""
@@ -48,8 +52,9 @@ class PhotoReading(Value):
 
 def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corners: Array | None) -> PhotoReading:
     layouts = choices(layout)
-    finder = scanner.finder
-    geometry = finder.find(picture, layouts) if corners is None else finder.refine(picture, corners, layouts)
+    geometry = (
+        find_board(scanner, picture, layouts) if corners is None else scanner.finder.refine(picture, corners, layouts)
+    )
     recognised = geometry is not None
     if geometry is None:
         if corners is None:
@@ -61,17 +66,23 @@ def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corner
 
     # The status goes by what is seen. That a side should have 15 only improves a guess.
     costs = _one_side_a_point(detections)
-    seen, leads = likeliest_counts(costs, evidence.full_rows(detections))
-    is_short, is_complete = unexplained_shortfall(seen).any(), (seen.sum(axis=0) == CHECKERS).all()
+    full_rows = evidence.full_rows(detections)
+    seen, leads = likeliest_counts(costs, full_rows)
+    has_lost_pairs = np.ptp(seen.sum(axis=0)) == 0 and leads.min() > NOWHERE_TO_HIDE_NATS and not full_rows.any()
+    is_short = unexplained_shortfall(seen).any() and not has_lost_pairs
+    is_complete = (seen.sum(axis=0) == CHECKERS).all()
     hidden = hidden_places(scanner, picture, detections)
     if is_complete and hidden.any() and not _is_reached_into(scanner, picture, detections):
         hidden[:] = False
     counts = best_guess(costs, seen) if is_short and not hidden.any() else seen
     # No game has a single faint checker, so on a board with no plain one they are its pattern.
     doubtful = hidden | ((leads < SURE_NATS) & seen.any()) | (counts != seen).any(axis=1)
-    # With more than 15 in plain view, leaving out the faintest is a guess too.
-    doubtful |= evidence.against(evidence.normalised(costs), seen) > SURE_NATS
+    # With more than 15 in view, leaving out the faintest is a guess too, unless it may be a thick checker's side.
+    on_top = detections.placing.shares[detections.piled].clip(max=1 - np.exp(-THICK_SIDE_NATS)).max(axis=0, initial=0)
+    doubtful |= evidence.against(evidence.normalised(costs), seen) > SURE_NATS - np.log(1 - on_top)
     doubtful |= detections.of_other_side(counts) > 0
+    # A side that is bearing off may have taken a checker off, or have it in a pile.
+    doubtful |= full_rows & (seen[:, seen.sum(axis=0) < CHECKERS] > 0).any(axis=1)
     if not is_complete:
         doubtful |= detections.wall.blind & ~counts.any(axis=1)
     if hidden.any():
@@ -89,7 +100,9 @@ def _is_reached_into(scanner: Scanner, picture: Picture, detections: Detections)
     wide = Flattener(geometry, FINDER_PIXELS_A_CELL, (ARM_CELLS + 0.5, ARM_CELLS + 0.5))
     beyond = (np.abs(wide.lattice(STRIDE)) - geometry.half_size).max(axis=2)
     outside = (beyond > ARM_CELLS) | cv2.dilate((~wide.in_view(picture)).astype(np.uint8), np.ones((3, 3))).view(bool)
-    _, blobs = cv2.connectedComponents((scanner.finder.cover(picture, wide) > 0.3).astype(np.uint8))
+    # A cuff can part the hand from the sleeve.
+    cover = (scanner.finder.cover(picture, wide) > 0.3).astype(np.uint8)
+    _, blobs = cv2.connectedComponents(cv2.morphologyEx(cover, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
     return bool(set(blobs[outside]) & set(blobs[beyond < 0]) - {0}) or bool((outside & (beyond < -0.5)).any())
 
 

@@ -10,7 +10,7 @@ from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import layout_files, load_layout
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
-from pi_companion.vision.checkers.counting import likeliest_counts
+from pi_companion.vision.checkers.counting import best_guess, likeliest_counts
 from pi_companion.vision.locating import at_corners, round_opening
 from pi_companion.vision.photo import Status, read_photo
 from tests.rules.positions import position
@@ -87,6 +87,15 @@ def test_no_side_gets_more_than_15():
     costs[3, 0, 1] = 2.0
     counts, _ = likeliest_counts(costs, np.zeros(25, bool))
     assert counts[:4].tolist() == [[5, 0], [5, 0], [5, 0], [0, 1]]
+
+
+def test_late_in_a_bear_off_rows_in_the_other_home_are_guessed_to_be_the_other_sides():
+    light, dark = np.indices((16, 16))
+    seen = np.zeros((25, 2), int)
+    seen[[8, 10, 22, 23], 0], seen[[9, 11], 1] = (3, 1, 4, 2), 1
+    costs = np.array([7.5 * (abs(light - each[0]) + abs(dark - each[1])) for each in seen])
+    costs[8, 0, 3] = costs[10, 0, 1] = 4.5
+    assert best_guess(costs, seen)[8:12].tolist() == [[0, 3], [0, 1], [0, 1], [0, 1]]
 
 
 @pytest.mark.parametrize("name", ["classic", "joompex"])
@@ -178,3 +187,11 @@ def test_a_side_that_is_one_short_far_from_home_is_in_doubt(scanner):
     table = SimulatedTable(CLASSIC, seed=8)
     table.arrange(position({24: 2, 13: 4, 8: 4, 6: 4}, {6: 4, 5: 4}))
     assert read_photo(scanner, table.photograph(), None, None).status is Status.UNSURE
+
+
+@pytest.mark.parametrize(("six_point", "status"), [(3, Status.OK), (5, Status.UNSURE)])
+def test_a_set_that_has_lost_a_pair_is_sure_only_if_no_row_may_hide_them(scanner, six_point, status):
+    table, side = SimulatedTable(CLASSIC, seed=8), {24: 2, 13: 4, 8: 3, 6: six_point, 5: 5 - six_point}
+    table.arrange(position(side, side))
+    seen = read_photo(scanner, table.photograph(), None, None)
+    assert (seen.status, seen.counts.sum(axis=0).tolist()) == (status, [14, 14])

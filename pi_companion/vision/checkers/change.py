@@ -17,7 +17,7 @@ from pi_companion.vision.networks import STRIDE, sigmoid
 
 MAX_UNTOUCHED_BLOCKS = 1
 SETTLED_NATS = 12.0
-UNSEEN_IN_PILE_NATS = {0.0: 2.4, 3.0: 1.0}
+UNSEEN_IN_PILE_NATS = {0.0: 2.4, 3.0: 0.7}
 """Against a checker joining a pile unseen, by the evidence that it was handled. With none, it takes a question."""
 NO_TRACE_NATS = 3.0
 """Against a new checker that not only went undetected, but changed no pixels."""
@@ -54,7 +54,9 @@ def compare(
     overlooked = _overlooked(detections, regions, foreign) & ~cluttered
     murky = cluttered | overlooked
     handling = handled(before, detections)
-    in_pile = np.interp(handling, list(UNSEEN_IN_PILE_NATS), list(UNSEEN_IN_PILE_NATS.values()))
+    # A row that has plainly grown was handled, even if a change of light keeps its pixels from showing it.
+    has_grown = now.sum(axis=1) - then.sum(axis=1) > MIN_MOVED_CHECKERS
+    in_pile = np.interp(np.where(has_grown, np.inf, handling), *np.transpose(list(UNSEEN_IN_PILE_NATS.items())))
     weighed = _astride(_settled(detections, before, changed))
     within_reach = (weighed.placing.shares > WITHIN_REACH_SHARE) & detections.solid[:, None]
     costs = evidence.costs(weighed, murky, in_pile)

@@ -12,8 +12,10 @@ from pi_companion.vision.checkers.evidence import against
 QUARTER_PLACES = 6
 UNEXPLAINED_NATS = 6.0
 """Against a side that lacks checkers which it cannot have borne off. It outweighs an unseen pile on the bar."""
+EACH_FURTHER_NATS = 2.0
+"""For each that it lacks after the first. Among many that are missing, the few far from home are likelier misread."""
 BOTH_SHORT_NATS = 1.9
-"""The same if both sides lack some, as in a set that has lost a pair. It is less than any unseen checker costs."""
+"""Instead, if both sides lack some, as in a set that has lost a pair. It is less than any unseen checker costs."""
 BEARING_OFF_NATS = 1.0
 MIN_LACKING_IN_SMALL_SET = 3
 MAX_DIFFERENCE_IN_SMALL_SET = 2
@@ -66,10 +68,11 @@ def best_guess(costs: Array, seen: Array) -> Array:
     """The board that best explains why the `seen` one lacks checkers: some are out of sight, or strays are misread."""
     short, guesses = unexplained_shortfall(seen), []
     homes = np.arange(BAR_PLACE + 1)[:, None] // QUARTER_PLACES == _by_quarter(seen).argmax(axis=0)
+    lacking = CHECKERS - seen.sum(axis=0)
+    away_nats = BOTH_SHORT_NATS if short.all() else UNEXPLAINED_NATS + EACH_FURTHER_NATS * (lacking - 1)
     for at_home in product(*([False, True] if is_short else [False] for is_short in short)):
         table = costs.copy()
         table[~homes[:, 0] & at_home[0], 1:, :] = table[~homes[:, 1] & at_home[1], :, 1:] = np.inf
-        away_nats = BOTH_SHORT_NATS if short.all() else UNEXPLAINED_NATS
         shortfall_nats = np.where(short, np.where(at_home, BEARING_OFF_NATS, away_nats), 0)
         counts, _ = likeliest_counts(table + _TIE_BREAK, np.zeros(BAR_PLACE + 1, bool), shortfall_nats)
         nats = against(costs, counts).sum() + shortfall_nats @ (counts.sum(axis=0) < CHECKERS)

@@ -25,6 +25,8 @@ DETECTOR_TRUST = 1.5
 """The detector learned on pictures far harder than most, which leaves its odds too modest."""
 RARE_PILE_NATS = 1.0
 """Most full rows in training have a pile on them, and most at a real table have none."""
+KINSHIP_LOGITS, KINSHIP_NATS = (2.0, 6.0), 2.0
+"""For a detection that looks just like the checkers of one side. A faint one gains next to nothing by it."""
 OTHER_SIDE_CHANCE = 0.7
 """A checker's neighbours in its row speak for their own side, so it seldom gets plainer than this."""
 BLOCKS_A_CELL = DETECTOR_PIXELS_A_CELL / STRIDE
@@ -173,6 +175,7 @@ class Scanner:
         weights = sigmoid(logits) * np.where((np.abs(faces) < geometry.half_size + 0.1).all(axis=1), 1, 0.1)
         light, belonging = tell_apart(self._sides, looks, faces, weights, brightness, known or Exemplars())
         # A die, a hinge or a fingertip that passes for a checker seldom looks like either side.
-        logits += np.clip(belonging, -4, 0) * weights**2
+        kinship = np.interp(belonging, KINSHIP_LOGITS, (0, KINSHIP_NATS)) * ~found.piled
+        logits += (np.clip(belonging, -4, 0) + kinship) * weights**2
         placing = place(geometry, faces, logits, found.piled, light, diameter)
         return Detections(view, found, faces, looks, brightness, sigmoid(light), placing, wall, ornaments)

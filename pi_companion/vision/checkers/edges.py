@@ -22,7 +22,7 @@ OPENING_ROWS = [2, 3, 5, 5]
 MIRRORED_NATS = 4.5
 """It is too little to lose a plain checker that only lies in the shade of the wall."""
 MIRRORED_DIAMETERS = (-0.1, 0.45)
-"""A mirror image is no further in from the edge than the first of these, or the second if over thirty are seen."""
+"""A mirror image is no further in from the edge than the first of these, or the second with over thirty on points."""
 MIN_FADING_LOG_RATIO = 0.12
 """Between the colours of a checker and of its mirror image."""
 
@@ -55,7 +55,8 @@ def nats_for_mirror_images(geometry: Geometry, faces: Array, looks: Array, real:
     is_next = (np.abs(faces[:, :1] - faces[:, 0]) < 0.3) & (np.abs(depths - depths[:, None] - 1) < 0.3) & real
     fading = np.linalg.norm(looks[:, None, :3] - looks[:, :3], axis=2)
     is_faded = (is_next & (fading > MIN_FADING_LOG_RATIO)).any(axis=1)
-    return MIRRORED_NATS * (is_faded & (depths < MIRRORED_DIAMETERS[int(real.sum() > 2 * CHECKERS)]))
+    on_points = real & (np.abs(faces[:, :1] - columns_x(geometry)).min(axis=1) < 0.5)
+    return MIRRORED_NATS * (is_faded & (depths < MIRRORED_DIAMETERS[int(on_points.sum() > 2 * CHECKERS)]))
 
 
 def _is_opening_less_near_firsts(geometry: Geometry, faces: Array, near: int) -> bool:

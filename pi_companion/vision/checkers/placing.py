@@ -24,6 +24,8 @@ STRAY_NATS = 6.0
 OTHER_SIDE_NATS = 2.0
 EARLY_PILE_NATS = 3.0
 """Against a pile on a row that still has room."""
+HOLE_NATS = 1.5
+"""Against a checker belonging anywhere else, if a row goes on from it and would otherwise have a hole."""
 GAP_PITCHES = 1.7
 """Neighbours this far apart have room for an unseen checker between them."""
 
@@ -66,7 +68,7 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
     offsets = np.abs(spots[:, :1] - xs)
     on_bar = faces - lean * (1 if layout.is_grid else 1.7)
     to_bar = distance_to(bar_zones(geometry), *on_bar.T)
-    in_row = (logits > -1) & (offsets.min(axis=1) < 0.45) & ((to_bar > 0.05) | (not layout.is_grid))
+    in_row = (logits > -1) & (offsets.min(axis=1) <= 0.5) & ((to_bar > 0.05) | (not layout.is_grid))
     columns = offsets.argmin(axis=1)
     pitch = geometry.height / layout.rows if layout.rows else _pitch(spots, columns, sure & in_row, diameter)
 
@@ -75,6 +77,7 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
     middle = geometry.height / 2 / pitch
     in_column = columns[:, None] == np.arange(BAR_PLACE) % COLUMNS
     row, holes = _row_costs(depths, in_row[:, None] & in_column, light)
+    row += _leaving_a_hole(depths, (in_row & sure)[:, None] & in_column & (depths < middle))
     if layout.is_grid:
         along = _slop(np.maximum(depths - FULL_ROW + 0.5, 0.5 - layout.overhang - depths)) + row.clip(max=3.5) * 0.6
     else:
@@ -124,6 +127,15 @@ def _pitch(spots: Array, columns: Array, used: Array, diameter: float) -> float:
     steps = np.diff(spots[used, 1][order])[np.diff(columns[used][order]) == 0]
     steps = steps[(steps > 0.7 * diameter) & (steps < 1.45 * diameter)]
     return float(np.median([diameter, *steps]))
+
+
+def _leaving_a_hole(depths: Array, members: Array) -> Array:
+    """Against each detection standing on each point, when its own row needs it."""
+    is_fellow = members @ members.T & ~np.eye(len(members), dtype=bool)
+    own_depths = (depths * members).sum(axis=1)
+    steps = own_depths - own_depths[:, None]
+    is_followed, is_doubled = ((is_fellow & (np.abs(steps - pitches) < 0.45)).any(axis=1) for pitches in (1, 0))
+    return HOLE_NATS * ((is_followed & ~is_doubled)[:, None] & ~members)
 
 
 def _row_costs(depths: Array, members: Array, light: Array) -> tuple[Array, Array]:

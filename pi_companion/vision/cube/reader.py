@@ -67,7 +67,7 @@ class CubeReader:
         self._familiar += (near - self._familiar) / self._pictures
         if best is None:
             return None
-        if best.marked > 0 and chances[best] > CERTAIN_CHANCE:
+        if best.marked >= MAYBE_PIPPED_LOGIT and chances[best] > CERTAIN_CHANCE:
             self._marked_sizes.append(best.size)
         if chances[best] > SURE_CUBE_CHANCE:
             row, column = steps[best]

@@ -6,13 +6,18 @@ from msgspec.structs import replace
 from pi_companion.arrays import Array, Picture
 from pi_companion.board.layout import BAR_PLACE
 from pi_companion.vision.checkers.detections import Detections
-from pi_companion.vision.dice.reader import CLEAR_NATS, DIE_NATS, DiceReader, Doubt, SeenDie
+from pi_companion.vision.dice.reader import CLEAR_CHANCE, CLEAR_NATS, DIE_NATS, DiceReader, Doubt, SeenDie
 
 SURE_CHECKER_SHARE = 0.8
 CHECKER_FACE_DIAMETERS = 0.3
 """A die this near the middle of a checker is the inlay of its face."""
 ON_BAR_NATS = 5.0
 """It takes this much for one of them to tell dice on the bar from the screws of a hinge."""
+SIDE_FACE_NATS = 2.0
+"""Against a faint die within a side's length of a plain one, whose side face it may be."""
+MIN_COCKED_PIXELS = 15
+"""A smaller die's lean is too rough to say more than that it is unclear."""
+FAINT_PAIR_NATS = -1.5
 MAX_FELLOW_SIZE_RATIO = 1.4
 LEANING_SIDES = 1.1
 """A cocked die's top is within this of what it leans on."""
@@ -31,8 +36,8 @@ def dice_in_photo(reader: DiceReader, picture: Picture, detections: Detections) 
         gap = min(to_checker - detections.diameter / 2, _to_wall(spot, detections))
         stands_free = gap > LEANING_SIDES * die.size / geometry.pixels_a_cell
         if to_checker > CHECKER_FACE_DIAMETERS * detections.diameter:
-            may_be_level = die.doubt is Doubt.COCKED and stands_free and none_is_level
-            found.append(replace(die, doubt=Doubt.UNCLEAR) if may_be_level else die)
+            may_be_level = (stands_free and none_is_level) or die.size < MIN_COCKED_PIXELS
+            found.append(replace(die, doubt=Doubt.UNCLEAR) if die.doubt is Doubt.COCKED and may_be_level else die)
 
     on_board = _in_pairs([die for die in found if die.on_board and not die.on_bar])
     on_bar = [die for die in found if die.on_bar and die.clear]
@@ -44,12 +49,21 @@ def dice_in_photo(reader: DiceReader, picture: Picture, detections: Detections) 
 
 
 def _in_pairs(found: list[SeenDie]) -> list[SeenDie]:
-    """Dice come in pairs, so a faint one counts only as the fellow of a plainer one."""
+    """Dice come in pairs, so a faint one counts only as the fellow of another."""
     ranked = sorted(found, key=lambda die: -die.nats)
     dice = [die for die in ranked if die.nats >= CLEAR_NATS] or [die for die in ranked[:1] if die.nats >= DIE_NATS]
+    if not dice and len(ranked) > 1 and _are_faint_pair(*ranked[:2]):
+        return ranked[:2]
     if len(dice) % 2:
-        dice += [die for die in ranked[len(dice) :] if _is_as_large(die, dice[-1])][:1]
+        fellows = [die for die in ranked[len(dice) :] if _is_as_large(die, dice[-1])]
+        dice += sorted(fellows, key=lambda die: SIDE_FACE_NATS * (die.distance(dice[-1]) < 1) - die.nats)[:1]
     return dice
+
+
+def _are_faint_pair(first: SeenDie, second: SeenDie) -> bool:
+    """Blur leaves little sign that a thing is a die, but clutter seldom shows two plain faces of one size."""
+    have_plain_faces = min(max(first.chances), max(second.chances)) > CLEAR_CHANCE
+    return have_plain_faces and second.nats > FAINT_PAIR_NATS and _is_as_large(first, second)
 
 
 def _is_as_large(die: SeenDie, other: SeenDie) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 
 from pi_companion.arrays import Array, Picture
 from pi_companion.rules.moves import Dice
@@ -48,6 +49,8 @@ MIN_INSET_SIDES = 0.35
 SAME_SPOT_SIDES = 0.3
 MIN_GAP_SIDES = 0.75
 MAX_SIZE_RATIO = 2.5
+HINT_OF_HIDDEN, CUT_SIZE_RATIO = 0.01, 1.12
+"""What shows of a half-hidden six can pass for a smaller die with a three. Its fellow's size gives it away."""
 SIZE_NATS = 1.0
 """For being e times as large. A pip with a glint can pass for a one, and must lose to the die that it is on."""
 STAYS_SIDES = 0.25
@@ -126,15 +129,18 @@ def roll_of(dice: Sequence[SeenDie], before: Sequence[SeenDie] = ()) -> Dice | N
 class _Find(Value):
     die: SeenDie
     merit: float
+    hidden_chance: float
 
 
 def _sifted(found: list[_Find]) -> tuple[SeenDie, ...]:
     """The best of those that overlap, and none whose size is far from that of the best of all."""
     dice: list[SeenDie] = []
-    for die in (each.die for each in sorted(found, key=lambda each: -each.merit)):
+    for find in sorted(found, key=lambda each: -each.merit):
+        die = find.die
         alike = not dice or 1 / MAX_SIZE_RATIO < die.size / dice[0].size < MAX_SIZE_RATIO
         if alike and all(die.distance(other) > MIN_GAP_SIDES for other in dice):
-            dice.append(die)
+            is_cut = find.hidden_chance > HINT_OF_HIDDEN and bool(dice) and dice[0].size > CUT_SIZE_RATIO * die.size
+            dice.append(replace(die, doubt=die.doubt or Doubt.UNCLEAR) if is_cut else die)
     return tuple(sorted(dice, key=lambda die: die.x))
 
 
@@ -216,7 +222,7 @@ class DiceReader:
         x, y = centre.tolist()
         on_board, on_bar = (view.on_board(centre), view.on_bar(centre)) if view else (False, False)
         die = SeenDie(x, y, side, tuple((values / values.sum()).tolist()), doubt, on_board, on_bar, float(nats))
-        return _Find(die, min(nats, SURE_NATS) + SIZE_NATS * np.log(side) + np.log(faces.max()))
+        return _Find(die, min(nats, SURE_NATS) + SIZE_NATS * np.log(side) + np.log(faces.max()), faces[Face.HIDDEN])
 
     def _ask(
         self, picture: Picture, centre: Array, side: float, upright: float, views: Sequence[tuple[float, bool, float]]
