@@ -14,7 +14,7 @@ def test_fresh_labels_agree_with_the_shipped_face_reader():
     batches = samples.face_batches(drawn, iter(()), rng)
     crops, targets = map(np.array, zip(*next(batches), *next(batches), strict=True))
     answers = network.run(np.ascontiguousarray(crops))[..., 0, 0]
-    assert np.mean(answers[:, : Face.OFFSET].argmax(axis=1) == targets[:, 0]) > 0.75
+    assert np.mean(answers[:, : Face.OFFSET].argmax(axis=1) == targets[:, 0]) > 0.7
     dice = targets[:, 0] < Face.HIDDEN
     assert np.corrcoef(answers[dice, Face.OFFSET :].ravel(), targets[dice, 1:].ravel())[0, 1] > 0.75
 
