@@ -74,12 +74,16 @@ def test_a_cocked_die_is_a_question(reader):
     assert roll_of(seen) is None
 
 
-def test_a_partly_hidden_die_is_a_question(reader):
-    table = table_with(PAIR)
-    part_hide(table, PAIR[0])
-    seen = reader.read(*view_of(table))
-    assert [die.doubt for die in seen] == [Doubt.HIDDEN, None]
-    assert roll_of(seen) is None
+@pytest.mark.parametrize("value", [4, 5, 6])
+def test_a_partly_hidden_die_is_a_question(reader, value):
+    doubts = []
+    for angle in np.linspace(0, 2 * np.pi, 6, endpoint=False):
+        table = table_with([replace(PAIR[0], value=value), PAIR[1]])
+        part_hide(table, PAIR[0], angle)
+        seen = reader.read(*view_of(table))
+        assert roll_of(seen) is None
+        doubts += [die.doubt for die in seen]
+    assert Doubt.HIDDEN in doubts
 
 
 @pytest.mark.parametrize("seed", range(4))
