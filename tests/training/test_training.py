@@ -52,6 +52,21 @@ def test_training_resumes_and_exports_what_opencv_can_load(tmp_path, monkeypatch
     assert Network(name, tmp_path).run(question).shape == Network(name).run(question).shape
 
 
+def test_each_further_round_of_the_detector_goes_on_from_the_one_before(tmp_path, monkeypatch):
+    pytest.importorskip("torch", reason="needs the training extra")
+    from calibration.training.rounds import train_detector
+
+    monkeypatch.setattr(scenes, "SHARD_SCENES", 2)
+    for stress in scenes.Stress:
+        stress.folder(tmp_path).mkdir()
+        scenes.draw_shard(stress.folder(tmp_path), 0, stress)
+    train_detector(tmp_path, tmp_path, 3, resources.files("pi_companion.vision") / "models")
+    picture = np.random.default_rng(0).uniform(-1, 1, (1, 3, 96, 96)).astype(np.float32)
+    folders = (scenes.Stress.PATTERNS.folder(tmp_path), scenes.Stress.PILES.folder(tmp_path), tmp_path)
+    answers = np.array([Network("detector", folder).run(picture) for folder in folders])
+    assert all(0 < change < 1 for change in np.abs(np.diff(answers, axis=0)).mean(axis=(1, 2, 3, 4)))
+
+
 @pytest.mark.parametrize("name", ["detector", "finder"])
 def test_fine_tuning_starts_from_the_very_network_that_was_exported(name):
     torch = pytest.importorskip("torch", reason="needs the training extra")

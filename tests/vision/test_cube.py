@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from pi_companion.board.cube import CubePlace
 from pi_companion.board.hint import BoardHint
@@ -10,6 +11,7 @@ from pi_companion.simulator.drawing.objects import Die, Finish
 from pi_companion.simulator.video import Conditions, CubeForm, MatchVideo
 from pi_companion.storage.layouts import load_layout
 from pi_companion.vision.checkers.detections import Scanner
+from pi_companion.vision.cube.network import BlockSpotter
 from pi_companion.vision.cube.reader import CubeReader
 from pi_companion.vision.observer import Observer
 from pi_companion.vision.watcher import Watcher
@@ -84,6 +86,20 @@ def test_a_die_unlike_those_thrown_stands_in_for_the_cube():
     cube = table.look(at(STAND_IN, -3.5, 0.2), *throw(1))
     assert (cube.place, cube.pipped) == (CubePlace.SURFACE, True)
     assert table.look(at(STAND_IN, table.beside, -3)).end == -1
+
+
+def test_a_stand_in_whose_one_looks_a_little_like_a_numeral_is_still_known_by_its_other_faces(monkeypatch):
+    table, spot = Table("joompex"), BlockSpotter.spot
+
+    def with_a_doubtful_face(*arguments):
+        blocks, near = spot(*arguments)
+        return [structs.replace(block, marked=0.9) for block in blocks], near
+
+    assert [table.look(*throw(number)) for number in range(2)] == [None, None]
+    with monkeypatch.context() as patch:
+        patch.setattr(BlockSpotter, "spot", with_a_doubtful_face)
+        assert all(table.look(at(STAND_IN, table.beside, -3)) for _ in range(6))
+    assert table.look(at(replace(STAND_IN, value=4), table.beside, 3)).end == 1
 
 
 def test_a_lone_die_of_a_new_colour_is_no_double_while_the_cube_lies_in_the_middle():

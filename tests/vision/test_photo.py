@@ -8,9 +8,11 @@ from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import layout_files, load_layout
+from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.checkers.counting import best_guess, likeliest_counts
+from pi_companion.vision.checkers.placing import place
 from pi_companion.vision.locating import at_corners, round_opening
 from pi_companion.vision.photo import Status, read_photo
 from tests.rules.positions import position
@@ -195,3 +197,21 @@ def test_a_set_that_has_lost_a_pair_is_sure_only_if_no_row_may_hide_them(scanner
     table.arrange(position(side, side))
     seen = read_photo(scanner, table.photograph(), None, None)
     assert (seen.status, seen.counts.sum(axis=0).tolist()) == (status, [14, 14])
+
+
+@pytest.mark.parametrize(("row", "status"), [(4, Status.OK), (5, Status.UNSURE)])
+def test_a_full_row_of_a_side_that_is_bearing_off_may_hide_a_checker(scanner, row, status):
+    table = SimulatedTable(CLASSIC, seed=8)
+    table.arrange(position({6: row, 5: 3, 2: 2}, {6: 4, 5: 4}))
+    assert read_photo(scanner, table.photograph(), None, None).status is status
+
+
+@pytest.mark.parametrize(("behind", "is_settled"), [(2, True), (0, False)])
+def test_a_checker_astride_two_points_belongs_to_the_row_that_goes_on_from_it(behind, is_settled):
+    geometry = Geometry(CLASSIC, UNIT_CORNERS * (6.5, 5.5), 1.0, 11.0)
+    faces = np.array(
+        [(-2 + 0.46 * (step == 0), 5 - step) for step in range(1 + behind)] + [(x, -5) for x in (-6, -2, 2, 6)]
+    )
+    sure = np.full(len(faces), 8.0)
+    shares = place(geometry, faces, sure, np.zeros(len(faces), bool), sure, 0.95).shares
+    assert (shares[0, 16] > 0.9) == is_settled
