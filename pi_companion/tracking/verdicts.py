@@ -79,6 +79,7 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
     # What the board and the record already disagreed on is no fault of this play.
     differs = (state.board_after(best) != state.board_after(nearest[0])).any(axis=1)
     is_disputed = (differs & hypothesis.memory.disputed).any() or _may_be_overlooked(hypothesis, best, look)
+    is_disputed |= _lacks_only_one_that_stayed(state, best, nearest[0])
     return verdict(Kind.UNSURE if is_disputed else Kind.ILLEGAL, [best, *nearest])
 
 
@@ -88,6 +89,13 @@ def _may_be_overlooked(hypothesis: Hypothesis, result: Position, look: Look) -> 
     were_missed = memory.unseen[~memory.full, int(state.player is Side.DARK)] > 0
     has_vanished = result.opponent[OFF] > state.position.mover[OFF]
     return bool(were_missed.any() and (has_vanished or state.unseen_arrivals(result, look.checkers).any()))
+
+
+def _lacks_only_one_that_stayed(state: State, result: Position, legal: Position) -> bool:
+    """Whether the only fault is a checker gone that the legal play leaves alone. Tidied, it may be missed."""
+    board = state.board_after(legal)
+    lacking = board - state.board_after(result)
+    return bool(lacking.min() == 0 and lacking.sum() == 1 and (board == state.board)[lacking > 0].all())
 
 
 def _is_all_in_view(state: State, result: Position, look: Look) -> bool:

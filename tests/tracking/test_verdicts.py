@@ -81,6 +81,12 @@ def test_one_missed_checker_is_never_an_accusation(whose):
     assert judge(OPENING, [(3, 1)], Side.LIGHT, observation_of(result, **missed)).kind is Kind.UNSURE
 
 
+def test_a_checker_that_is_missed_after_its_row_was_tidied_is_never_an_accusation():
+    seen = observation_of(OPENING.play("8/5 6/5").result, own={24: {1: 0, 2: 7.5}})
+    seen.checkers.touch[Orientation().place(24)] = Touch.TOUCHED
+    assert verdict_after(OPENING, (3, 1), observation_of(OPENING.turned), seen).kind is Kind.UNSURE
+
+
 def test_a_missing_checker_is_sought_in_a_pile_before_it_is_taken_as_borne_off():
     verdict = verdict_on(OPENING, (5, 2), "13/6", own={6: {5: 0, 6: 2, 7: 4}})
     assert (verdict.kind, str(verdict.candidates[0].play)) == (Kind.LEGAL, "13/6")
