@@ -89,6 +89,9 @@ def calibrate(
     if not saves:
         lines.append(f"The saved board {name!r} is left as it was. Mend that and calibrate again, or add --force.")
     else:
-        lines.append(f"The board is saved. To play on it: pi-companion run --board {shlex.quote(name)}")
+        first = "put the checkers right, and run" if found.problem and not is_empty else "run"
+        lines.append(
+            f"Where the board lies is saved. To play on it, {first}: pi-companion run --board {shlex.quote(name)}"
+        )
         lines += ["If you move the camera, calibrate again."] if advice else []
     click.echo("\n".join(lines))

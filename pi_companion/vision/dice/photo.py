@@ -40,7 +40,7 @@ def dice_in_photo(reader: DiceReader, picture: Picture, detections: Detections) 
             found.append(replace(die, doubt=Doubt.UNCLEAR) if die.doubt is Doubt.COCKED and may_be_level else die)
 
     on_board = _in_pairs([die for die in found if die.on_board and not die.on_bar])
-    on_bar = [die for die in found if die.on_bar and die.clear]
+    on_bar = _in_pairs([die for die in found if die.on_bar and (die.clear or DIE_NATS <= die.nats < CLEAR_NATS)])
     are_on_bar = len(on_bar) > 1 and max(die.nats for die in on_bar) > ON_BAR_NATS
     beside = _in_pairs([die for die in found if not die.on_board])
     groups = [on_board, on_bar if are_on_bar else [], beside]
