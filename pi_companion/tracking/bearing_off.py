@@ -27,6 +27,9 @@ class BearingOff:
         self._gains: Array = (board - state.board)[:, self._side]
         hides_some = np.maximum(memory.unseen, board - checkers.counts)[:, self._side] > 0
         self._leaves_pile = self._claimed > 0 and bool((checkers.full & (self._gains != 0) & hides_some).any())
+        self._has_pile = bool((checkers.full & hides_some).any())
+        self._fills_row = self._claimed > 0 and bool((checkers.full & (self._gains > 0)).any())
+        """A checker that seems borne off may have gone onto that row too."""
         self._joined_piles: Array = checkers.full & state.unseen_arrivals(result, checkers)
 
     def rivals(self, others: list[Position]) -> list[Position]:
@@ -34,17 +37,17 @@ class BearingOff:
         arrived = self._arrived
         if arrived is not None and arrived != self._claimed:
             is_counted = self._leaves_pile and (arrived > 0 or self._all_were_counted)
-            if is_counted or (self._joined_piles.any() and arrived > self._claimed):
+            if is_counted or (self._has_pile and arrived > self._claimed):
                 return sorted(others, key=lambda each: each.opponent[OFF] != self._before[OFF] + arrived)
         return self._on_overlooked_points() if self._claimed and arrived != self._claimed else []
 
     @property
     def is_hidden_by_pile(self) -> bool:
         """Whether nothing shows how many were taken off."""
-        if self._leaves_pile:
-            return self._arrived != self._claimed
+        if (self._leaves_pile or self._fills_row) and self._arrived != self._claimed:
+            return True
         is_counted = self._arrived == self._claimed and self._all_were_counted
-        return not is_counted and self._may_have_missed_pile()
+        return not (is_counted or self._leaves_pile) and self._may_have_missed_pile()
 
     def _may_have_missed_pile(self) -> bool:
         """Whether a checker that should have gone onto a pile may have been taken off instead."""

@@ -197,6 +197,23 @@ def test_a_checker_is_not_taken_as_borne_off_when_something_as_large_has_come_to
         ]
 
 
+@pytest.mark.parametrize(("beside", "doubtful"), [((6, 6), True), ((6, 7), False)])
+def test_a_checker_that_seems_borne_off_may_lie_on_the_row_that_the_play_fills(beside, doubtful):
+    start = position({3: 1, 2: 2, 1: 4}, {3: 2})
+    before = observation_of(start.turned)
+    before = replace(before, checkers=replace(before.checkers, beside=beside[0]))
+    verdict = verdict_after(start, (5, 2), before, with_pile(start.play("3/1 2/off").result, 1, beside=beside[1]))
+    assert (verdict.kind, verdict.doubtful) == (Kind.LEGAL, doubtful)
+
+
+def test_more_checkers_beside_the_board_than_a_play_bears_off_may_have_left_a_pile_unseen():
+    start = position({4: 1, 3: 2, 2: 4, 1: 7}, {2: 1, 1: 1})
+    before, after = with_pile(start.turned, 1, beside=7), with_pile(start.play("4/off").result, 1, beside=9)
+    for each in (before, after):
+        each.checkers.counts[Orientation().place(1), 0], each.checkers.handled[:] = 5, -6.0
+    assert verdict_after(start, (6, 1), before, after).kind is Kind.UNSURE
+
+
 def test_a_side_that_the_camera_keeps_missing_is_not_accused_of_a_checker_that_cannot_be_seen():
     start = position({12: 1, 10: 1, 6: 5, 1: 8}, {6: 5, 5: 5, 4: 5})
     first, gone = (with_pile(start.play(each).result, 1) for each in ("10/off", "12/off 10/off"))

@@ -76,7 +76,9 @@ def compare(
     )
 
     full = evidence.full_rows(detections)
-    traceless = touched & ~full & (blocks_in(areas, foreign) <= MAX_TRACE_BLOCKS)
+    # A checker that hits changes only the pixels that the blot had.
+    has_lost_blot = (np.round(then.sum(axis=1)) == 1) & (now.sum(axis=1) < 0.5)
+    traceless = touched & ~full & ~has_lost_blot & (blocks_in(areas, foreign) <= MAX_TRACE_BLOCKS)
     reaching = within_reach.T.astype(int) @ np.column_stack([detections.light > 0.5, detections.light <= 0.5])
     most = np.maximum(np.round(np.maximum(now, then)), reaching)[..., None]
     light, dark = evidence.COUNTS[:, None], evidence.COUNTS
