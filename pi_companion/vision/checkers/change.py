@@ -78,6 +78,7 @@ def compare(
     full = evidence.full_rows(detections)
     # A checker that hits changes only the pixels that the blot had.
     has_lost_blot = (np.round(then.sum(axis=1)) == 1) & (now.sum(axis=1) < 0.5)
+    has_lost_blot[BAR_PLACE] = False
     traceless = touched & ~full & ~has_lost_blot & (blocks_in(areas, foreign) <= MAX_TRACE_BLOCKS)
     reaching = within_reach.T.astype(int) @ np.column_stack([detections.light > 0.5, detections.light <= 0.5])
     most = np.maximum(np.round(np.maximum(now, then)), reaching)[..., None]
