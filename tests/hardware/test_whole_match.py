@@ -152,6 +152,6 @@ def test_a_game_begins_and_goes_on_by_hand_until_the_camera_comes(table):
 def test_a_hold_offers_no_plays_while_a_hand_is_all_that_is_wrong(table):
     seat = table.begin()
     table.move(seat)
-    table.checkers.rest_hand(5)
+    table.checkers.rest_hand(6)
     table.press(seat)
     assert "cannot be seen" in table.press(seat, Gesture.MAIN_HOLD)
