@@ -9,7 +9,7 @@ from pathlib import Path
 HARMLESS = {"false_alarms": 0, "wrong_records": 0, "illegal_missed": 0, "errors": 0}
 GAMES = {"legal_right": 222, "illegal_caught": 34, "fault_named": 34, "results_right": 4}
 PHOTOS = {"points": 1, "whole": 1, "sure": 1, "hands_noticed": 1, "dice": 1}
-HARD_PHOTOS = PHOTOS | {"points": 0.9938, "whole": 0.9, "sure": 0.7, "openings_accepted": 1}
+HARD_PHOTOS = PHOTOS | {"sure": 0.85, "openings_accepted": 1}
 # For each command, slowest first: the lowest figures, then the highest.
 BOUNDS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
     "films --only family": (
