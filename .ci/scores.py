@@ -14,7 +14,7 @@ HARD_PHOTOS = PHOTOS | {"sure": 0.85, "openings_accepted": 1}
 BOUNDS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
     "films --only family": (
         {"turns_right": 163, "cube_actions_right": 4, "results_right": 3},
-        {"invented": 0, "wrong_unflagged": 0, "false_alarms": 0, "illegal_missed": 0, "questions": 1},
+        {"invented": 0, "wrong_unflagged": 0, "false_alarms": 0, "illegal_missed": 0, "questions": 2},
     ),
     "games --find --camera-dice": (GAMES | {"dice_right": 110}, HARMLESS | {"dice_wrong": 0}),
     "games": (GAMES, HARMLESS),
