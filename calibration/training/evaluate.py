@@ -13,7 +13,8 @@ from pi_companion.board.layout import BAR_PLACE
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.checkers.detections import Scanner
 from pi_companion.vision.dice.photo import dice_in_photo
-from pi_companion.vision.dice.reader import DiceReader, roll_of
+from pi_companion.vision.dice.reader import DiceReader
+from pi_companion.vision.dice.seen import roll_of
 from pi_companion.vision.photo import PhotoReading, Status, read_photo
 from pi_companion.vision.picture_files import load_picture, save_picture
 from pi_companion.vision.sketch import sketch

@@ -17,7 +17,7 @@ from pi_companion.storage.layouts import load_layout
 if TYPE_CHECKING:
     from pi_companion.arrays import Array, Picture
     from pi_companion.coach.match_state import MatchState
-    from pi_companion.vision.dice.reader import SeenDie
+    from pi_companion.vision.dice.seen import SeenDie
 
 HOME_CORNERS = ("bottom-right", "bottom-left", "top-right", "top-left")
 
@@ -164,7 +164,7 @@ def _match_state(counts: "Array", dice: "Sequence[SeenDie]", turn: OnRoll) -> "M
     from pi_companion.coach.match_state import MatchState
     from pi_companion.coach.photo_position import Corner, position_in
     from pi_companion.rules.sides import Side
-    from pi_companion.vision.dice.reader import roll_of
+    from pi_companion.vision.dice.seen import roll_of
 
     side = Side(turn.side)
     position = position_in(counts, Corner(turn.home).orientation(side))

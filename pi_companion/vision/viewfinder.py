@@ -19,7 +19,8 @@ from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.checkers.detections import Scanner
 from pi_companion.vision.dice.photo import dice_in_photo
-from pi_companion.vision.dice.reader import DiceReader, roll_of
+from pi_companion.vision.dice.reader import DiceReader
+from pi_companion.vision.dice.seen import roll_of
 from pi_companion.vision.locating import choices
 from pi_companion.vision.photo import PhotoReading, read_photo
 from pi_companion.vision.sketch import sketch

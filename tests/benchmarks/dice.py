@@ -13,7 +13,8 @@ import numpy as np
 
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.dice_box import DiceBox
-from pi_companion.vision.dice.reader import DiceReader, roll_of
+from pi_companion.vision.dice.reader import DiceReader
+from pi_companion.vision.dice.seen import roll_of
 from tests.vision.thrown_dice import part_hide, table_with, view_of
 
 KINDS = ("flat", "flat", "flat", "cocked", "hidden")
@@ -34,7 +35,7 @@ def main(tables):
             if kind == "hidden":
                 part_hide(table, first, rng.uniform(0, 2 * np.pi))
             view, started = view_of(table), time.process_time()
-            roll = roll_of(reader.read(*view), before)
+            roll = roll_of([die for die in reader.read(*view) if all(die.distance(old) > 0.25 for old in before)])
             seconds.append(time.process_time() - started)
             tallies[kind]["asked" if roll is None else "right" if roll == values else "wrong"] += 1
     print(json.dumps(tallies | {"median_ms": round(np.median(seconds) * 1000)}))

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_companion.simulator.drawing.objects import Die
-from pi_companion.vision.dice.reader import DiceReader, Doubt, SeenDie, roll_of
+from pi_companion.vision.dice.reader import DiceReader
+from pi_companion.vision.dice.seen import Doubt, SeenDie, roll_of
 from pi_companion.vision.dice.view import BoardView
 from tests.vision.thrown_dice import part_hide, table_with, view_of
 
@@ -59,7 +60,7 @@ def test_a_region_gives_only_its_own_dice(reader):
     picture, geometry = view_of(table_with(PAIR))
     five, _ = reader.read(picture, geometry)
     (again,) = reader.read(picture, geometry, (five.x - 20, five.y - 20, five.x + 20, five.y + 20))
-    assert again.stays(five)
+    assert (again.value, again.distance(five) < 0.25) == (5, True)
     assert reader.read(picture, geometry, (5000, 5000, 5100, 5100)) == ()
 
 
@@ -99,15 +100,6 @@ def test_the_corners_tell_how_a_level_face_leans(seed):
 
 def seen_die(x, value, cost=None, *, on_board=True):
     return SeenDie(x, 50, 20, tuple(np.eye(6)[value - 1]), cost, on_board)
-
-
-def test_dice_that_stay_put_are_not_the_roll():
-    stand_in, old = seen_die(0, 1), [seen_die(100, 6), seen_die(130, 4)]
-    before = [stand_in, *old]
-    assert roll_of(before, before) is None
-    assert roll_of([*before, seen_die(300, 3), seen_die(340, 5)], before) == (5, 3)
-    assert roll_of([stand_in, seen_die(300, 6), seen_die(340, 4)], before) == (6, 4)
-    assert roll_of([stand_in, seen_die(300, 6)], before) is None
 
 
 def test_spare_dice_beside_the_board_count_only_if_none_is_on_it():

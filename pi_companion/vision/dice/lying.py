@@ -10,7 +10,8 @@ from pi_companion.board.observation import SAME_SPOT_CELLS, Die
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.changes import MARGIN_CELLS, Changes, is_in
 from pi_companion.vision.checkers.detections import Detections
-from pi_companion.vision.dice.reader import DiceReader, Doubt, Region, SeenDie
+from pi_companion.vision.dice.reader import DiceReader, Region
+from pi_companion.vision.dice.seen import Doubt, SeenDie
 
 MAX_READINGS = 4
 """An unclear die is read in this many pictures, although nothing has changed."""

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from pi_companion.arrays import Array, Picture
 from pi_companion.board.layout import BAR_PLACE
 from pi_companion.vision.checkers.detections import Detections
-from pi_companion.vision.dice.reader import CLEAR_CHANCE, CLEAR_NATS, DIE_NATS, DiceReader, Doubt, SeenDie
+from pi_companion.vision.dice.reader import DiceReader
+from pi_companion.vision.dice.seen import CLEAR_CHANCE, CLEAR_NATS, DIE_NATS, Doubt, SeenDie
 
 SURE_CHECKER_SHARE = 0.8
 CHECKER_FACE_DIAMETERS = 0.3

@@ -1,7 +1,6 @@
 """Finds the dice in one picture, and reads their top faces."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
 
 import cv2
@@ -9,9 +8,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_companion.arrays import Array, Picture
-from pi_companion.rules.moves import Dice
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import Geometry
+from pi_companion.vision.dice.focus import sharpened
 from pi_companion.vision.dice.networks import (
     CROP_PIXELS,
     CROPPED_SIDE_PIXELS,
@@ -22,6 +21,7 @@ from pi_companion.vision.dice.networks import (
     spot,
     turn,
 )
+from pi_companion.vision.dice.seen import CLEAR_CHANCE, CLEAR_NATS, DIE_NATS, SURE_NATS, Doubt, SeenDie
 from pi_companion.vision.dice.view import BoardView
 from pi_companion.vision.networks import Network
 
@@ -38,11 +38,8 @@ MAX_SPOTS = 48
 SPOT_WEIGHT = 2.0
 ONE_NATS = 1.5
 """Training shows the face reader far more stray dots than a table has, which makes it shy of ones."""
-DIE_NATS, CLEAR_NATS, SURE_NATS = 1.0, 2.5, 7.0
-"""Evidence that a thing is a die: enough to report it, enough to go by it, and as much as is believed."""
 FAINT_NATS, FAINT_SPOT_SCORE = -4.0, 0.05
 SMALL_DICE_ZOOM = 1.5
-CLEAR_CHANCE = 0.9
 LEVEL_RADIANS, COCKED_RADIANS = 0.25, 0.35
 """A die that seems tipped by something between these is unclear."""
 MIN_INSET_SIDES = 0.35
@@ -53,7 +50,6 @@ HINT_OF_HIDDEN, CUT_SIZE_RATIO = 0.01, 1.12
 """What shows of a half-hidden six can pass for a smaller die with a three. Its fellow's size gives it away."""
 SIZE_NATS = 1.0
 """For being e times as large. A pip with a glint can pass for a one, and must lose to the die that it is on."""
-STAYS_SIDES = 0.25
 VIEWS = [
     (0.0, False, 1.0),
     (0.0, True, 1.0),
@@ -65,65 +61,6 @@ VIEWS = [
 """Each die is read turned, mirrored and scaled in these ways, and is clear only if they agree."""
 LOOKS = ((VIEWS[:1], 3.0), (VIEWS[1:2], 1.5), (VIEWS, 0.0))
 """Two glances centre the crop, and cheaply drop what falls short of the evidence needed by so many nats."""
-
-
-class Doubt(StrEnum):
-    """Why a die was not read."""
-
-    COCKED = "cocked"
-    HIDDEN = "hidden"
-    UNCLEAR = "unclear"
-
-
-class SeenDie(Value):
-    """The middle of its top face and the length of its side, in pixels."""
-
-    x: float
-    y: float
-    size: float
-    chances: tuple[float, ...]
-    """Of showing 1 to 6."""
-    doubt: Doubt | None = None
-    on_board: bool = False
-    """On the playing surface, and not in a tray or beside the board."""
-    on_bar: bool = False
-    nats: float = SURE_NATS
-    """The evidence that it is a die at all."""
-
-    @property
-    def value(self) -> int:
-        return 1 + int(np.argmax(self.chances))
-
-    @property
-    def clear(self) -> bool:
-        return self.doubt is None
-
-    @property
-    def legible(self) -> bool:
-        """Whether its value is worth giving, if only as a guess."""
-        return self.doubt in (None, Doubt.UNCLEAR)
-
-    def distance(self, other: "SeenDie") -> float:
-        """In sides of the larger."""
-        return float(np.hypot(self.x - other.x, self.y - other.y)) / max(self.size, other.size)
-
-    def stays(self, other: "SeenDie") -> bool:
-        """Whether this is the other die, not thrown since. A doubtful face cannot show that it was."""
-        return self.distance(other) < STAYS_SIDES and (self.value == other.value or not (self.clear and other.clear))
-
-
-def thrown(dice: Sequence[SeenDie], before: Sequence[SeenDie] = ()) -> tuple[SeenDie, ...]:
-    """The dice that did not lie there before. If some are on the board, those beside it are spares."""
-    new = tuple(die for die in dice if not any(map(die.stays, before)))
-    return tuple(die for die in new if die.on_board) or new
-
-
-def roll_of(dice: Sequence[SeenDie], before: Sequence[SeenDie] = ()) -> Dice | None:
-    """None unless exactly two dice were thrown, and both are clear."""
-    match thrown(dice, before):
-        case (first, second) if first.clear and second.clear:
-            return max(first.value, second.value), min(first.value, second.value)
-    return None
 
 
 class _Find(Value):
@@ -140,7 +77,11 @@ def _sifted(found: list[_Find]) -> tuple[SeenDie, ...]:
         alike = not dice or 1 / MAX_SIZE_RATIO < die.size / dice[0].size < MAX_SIZE_RATIO
         if alike and all(die.distance(other) > MIN_GAP_SIDES for other in dice):
             is_cut = find.hidden_chance > HINT_OF_HIDDEN and bool(dice) and dice[0].size > CUT_SIZE_RATIO * die.size
-            dice.append(replace(die, doubt=die.doubt or Doubt.UNCLEAR) if is_cut else die)
+            is_disputed = any(
+                each.die.clear and each.die.value != die.value and die.distance(each.die) < SAME_SPOT_SIDES
+                for each in found
+            )
+            dice.append(replace(die, doubt=die.doubt or Doubt.UNCLEAR) if is_cut or is_disputed else die)
     return tuple(sorted(dice, key=lambda die: die.x))
 
 
@@ -162,9 +103,18 @@ class DiceReader:
 
         A `thorough` search is slower. It also looks for very small dice, and gives faint ones and those on the bar.
         """
-        left, top, right, bottom = region or (0, 0, *picture.shape[1::-1])
-        spots = self._spots(picture, geometry, (left, top, right, bottom), thorough)
-        inside = ((spots[:, :2] >= (left, top)) & (spots[:, :2] <= (right, bottom))).all(axis=1)
+        region = region or (0, 0, picture.shape[1], picture.shape[0])
+        found = self._search(picture, geometry, region, thorough)
+        may_be_blurred = thorough or not all(each.die.clear for each in found)
+        # Sharpening brings back pips, and can also make some up, so it is only a second opinion.
+        if geometry and may_be_blurred and (sharper := sharpened(picture, geometry)) is not None:
+            found += self._search(sharper, geometry, region, thorough)
+        # No throw counts on the bar, and the screws of its hinges look like pips.
+        return _sifted([each for each in found if thorough or not each.die.on_bar])
+
+    def _search(self, picture: Picture, geometry: Geometry | None, region: Region, thorough: bool) -> list[_Find]:
+        spots = self._spots(picture, geometry, region, thorough)
+        inside = ((spots[:, :2] >= region[:2]) & (spots[:, :2] <= region[2:])).all(axis=1)
         spots = spots[inside & (spots[:, 3] > (FAINT_SPOT_SCORE if thorough else MIN_SPOT_SCORE))]
         view = BoardView(geometry, picture) if geometry and len(spots) else None
         least = FAINT_NATS if thorough else DIE_NATS
@@ -176,8 +126,7 @@ class DiceReader:
             )
             if not known and (find := self._examine(picture, view, np.array([x, y]), side, score, least)):
                 found.append(find)
-        # No throw counts on the bar, and the screws of its hinges look like pips.
-        return _sifted([each for each in found if thorough or not each.die.on_bar])
+        return found
 
     def _spots(self, picture: Picture, geometry: Geometry | None, region: Region, thorough: bool) -> Array:
         if geometry:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Picture
-from pi_companion.vision.dice.reader import SeenDie
+from pi_companion.vision.dice.seen import SeenDie
 from pi_companion.vision.sketch import AMBER, GREEN, label
 
 

@@ -1,0 +1,61 @@
+"""Measures how far out of focus a board is, and undoes some of that. Pips are the first thing that blur takes."""
+
+import cv2
+import numpy as np
+
+from pi_companion.arrays import Array, Picture
+from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
+
+MEASURED_CELLS = 3.5
+"""How far from the middle of the board its edges and its noise are measured."""
+MEASURED_PIXELS_A_CELL = 48
+SOFTENING_PIXELS = 2.0
+SOBEL_PIXELS = 0.6
+"""The blur that taking a gradient adds."""
+MIN_EDGE_PIXELS = 40
+SHARP_CELLS, SHARP_PIXELS = 0.03, 0.9
+"""A blur under either is left alone."""
+MAX_BLUR_CELLS = 0.1
+UNDONE_SHARE = 0.85
+NOISE_SHARES = (0.003, 0.01, 0.03, 0.1)
+"""For Wiener filters, from the strongest to the mildest."""
+BARE_SHARE, MAX_GRAIN = 0.3, 0.009
+"""So much of a board is of one colour, where all that a filter changes is noise. The grain is a share of the light."""
+
+
+def sharpened(picture: Picture, geometry: Geometry) -> Picture | None:
+    """None if the board is sharp, or if it is too blurred or noisy to help."""
+    corners = geometry.to_picture(UNIT_CORNERS * MEASURED_CELLS).clip(0, picture.shape[1::-1]).astype(int)
+    (left, top), (right, bottom), cell = corners.min(axis=0), corners.max(axis=0), geometry.pixels_a_cell
+    middle, zoom = picture[top:bottom, left:right], min(1, MEASURED_PIXELS_A_CELL / cell)
+    if min(middle.shape[:2]) * zoom < MIN_EDGE_PIXELS:
+        return None
+    blur = blur_pixels(cv2.resize(middle, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)) / zoom
+    if not max(SHARP_CELLS * cell, SHARP_PIXELS) < blur < MAX_BLUR_CELLS * cell:
+        return None
+    grey = cv2.cvtColor(middle, cv2.COLOR_BGR2GRAY)
+    for noise_share in NOISE_SHARES:
+        kernel = wiener_kernel(blur, noise_share)
+        if np.quantile(np.abs(cv2.filter2D(grey, cv2.CV_32F, kernel) - grey), BARE_SHARE) < MAX_GRAIN * grey.mean():
+            return cv2.filter2D(picture, -1, kernel)
+    return None
+
+
+def blur_pixels(picture: Picture) -> float:
+    """The blur's standard deviation. The sharper an edge is, the more of its slope a further blur takes away."""
+    across, down = cv2.spatialGradient(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    soft_across, soft_down = (cv2.GaussianBlur(each, (0, 0), SOFTENING_PIXELS) for each in (across, down))
+    soft_slopes = cv2.magnitude(soft_across.astype(np.float32), soft_down.astype(np.float32))
+    strong = float(np.quantile(soft_slopes[::3, ::3], 0.97))
+    edges = cv2.Canny(soft_across, soft_down, strong / 2, strong, L2gradient=True) > 0
+    if edges.sum() < MIN_EDGE_PIXELS:
+        return 0.0
+    ratio = np.median(np.hypot(across[edges], down[edges]) / soft_slopes[edges])
+    return float(np.sqrt(max(SOFTENING_PIXELS**2 / max(ratio**2 - 1, 0.01) - SOBEL_PIXELS**2, 0)))
+
+
+def wiener_kernel(blur: float, noise_share: float) -> Array:
+    frequencies = np.fft.fftfreq(2 * round(5 * blur) + 1)
+    kept = np.exp(-2 * (np.pi * UNDONE_SHARE * blur) ** 2 * (frequencies[:, None] ** 2 + frequencies**2))
+    kernel = np.fft.fftshift(np.fft.ifft2(kept / (kept**2 + noise_share)).real)
+    return np.asarray(kernel / kernel.sum(), np.float32)
