@@ -17,6 +17,7 @@ MAX_SPOKEN_PLACES = 2
 BLACK_PICTURE = N_("The camera's picture is black. Put a light on, and uncover the lens.")
 SAY_IT_IS_RIGHT = N_("If the checkers are set up right, hold a main button, and the camera will learn this board.")
 TAKEN_ON_TRUST = N_("The camera sees this set-up differently, and goes by your word that it is right.")
+TOO_UNLIKE_TO_TRUST = N_("The camera cannot go by your word here: it sees checkers on the wrong points, or too few.")
 HOMES = {
     Orientation(True, True): N_("Light's home is at the bottom right of the picture."),
     Orientation(True, False): N_("Light's home is at the top right of the picture."),

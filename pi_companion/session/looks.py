@@ -9,7 +9,7 @@ from pi_companion.board.hint import BoardHint
 from pi_companion.board.observation import Observation
 from pi_companion.board.orientation import Orientation
 from pi_companion.hardware.cameras import Camera, CameraError
-from pi_companion.language.set_up import BLACK_PICTURE, SAY_IT_IS_RIGHT, TAKEN_ON_TRUST
+from pi_companion.language.set_up import BLACK_PICTURE, SAY_IT_IS_RIGHT, TAKEN_ON_TRUST, TOO_UNLIKE_TO_TRUST
 from pi_companion.messages import events, notices
 from pi_companion.messages.events import Event
 from pi_companion.messages.notices import Notice
@@ -66,7 +66,9 @@ class Looks:
         advice = _advice(taken.picture, found.detections, hint)
         if problem := found.problem:
             if not problem.may_be_misread:
-                return VisionResult(notice=problem, advice=advice)
+                is_refused = vouched and problem.board_found and not problem.covered
+                reason = [notices.CameraAdvice(TOO_UNLIKE_TO_TRUST)] if is_refused else []
+                return VisionResult(notice=problem, advice=(*advice, *reason))
             if not (vouched or self._misread.issuperset(problem.misplaced)):
                 return VisionResult(notice=problem, advice=(*advice, notices.CameraAdvice(SAY_IT_IS_RIGHT)))
             self._misread.update(problem.misplaced)
