@@ -69,11 +69,13 @@ def overruled(scanner: Scanner, refused: Calibration) -> Calibration:
 
 
 def _accepted(scanner: Scanner, detections: Detections, orientation: Orientation, board: Position) -> Calibration:
-    """Whatever was detected beyond the position's checkers belongs to the board."""
-    counts, on_surface = orientation.counts(board), detections.placing.shares * ~detections.piled[:, None]
+    """Looks again as it will in play. Whatever is detected beyond the position's checkers belongs to the board."""
+    counts = orientation.counts(board)
+    exemplars = detections.exemplars(detections.labels(counts))
+    detections = scanner.examine(detections.view, exemplars)
+    on_surface = detections.placing.shares * ~detections.piled[:, None]
     ornaments = Ornaments.beyond(counts, detections.faces, detections.looks, on_surface)
     if len(ornaments.faces):
-        exemplars = detections.exemplars(detections.labels(counts))
         detections = scanner.examine(detections.view, exemplars, detections.found, ornaments)
     return Calibration(detections, orientation, board, None)
 
@@ -90,7 +92,7 @@ def _search(
     best = Calibration(None, Orientation(), boards[0], SetUpProblem(board_found=False))
     most_wanted = max(Orientation().counts(board).sum() for board in boards)
     for geometry, recognised in _geometries(scanner, picture, choices(layout), corners):
-        detections = scanner.scan_afresh(picture, geometry)
+        detections = scanner.scan_afresh(picture, geometry, thorough=recognised)
         attempts = [_compare(scanner, picture, detections, board) for board in boards]
         if match := next((attempt for attempt in attempts if attempt.problem is None), None):
             return match

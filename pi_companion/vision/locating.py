@@ -72,7 +72,7 @@ def round_opening(scanner: Scanner, picture: Picture, layouts: Sequence[Layout])
         if min(picture.shape[:2]) * zoom < 64:
             continue
         found = detect(scanner.detector, cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
-        spots = found.pixels[(found.logits > 0) & ~found.piled] / zoom
+        spots = found.plain_pixels / zoom
         if len(spots) < MIN_OPENING_CHECKERS:
             continue
         neighbours = np.sort(np.linalg.norm(spots[:, None] - spots, axis=2), axis=1)[:, 1]
@@ -90,11 +90,11 @@ def find_board(scanner: Scanner, picture: Picture, layouts: list[Layout]) -> Geo
     found = scanner.finder.find(picture, layouts)
     if found is None or found.layout.rows != COLUMNS:
         return found
-    detections = scanner.scan(picture, flattener_for(found))
-    faces = detections.faces[(detections.found.logits > 0) & ~detections.piled]
+    flattener = flattener_for(found)
+    faces = flattener.to_board(detect(scanner.detector, flattener.flatten(picture)).plain_pixels)
     cells = np.floor(faces[(np.abs(faces) < found.half_size).all(axis=1)] + found.half_size).astype(int)
     taken = np.zeros((COLUMNS, COLUMNS), bool)
-    taken[cells[:, 1].clip(max=COLUMNS - 1), cells[:, 0].clip(max=COLUMNS - 1)] = True
+    taken[cells[:, 1], cells[:, 0]] = True
     if _in_rows(taken.T) <= _in_rows(taken):
         return found
     turned = scanner.finder.refine(picture, np.roll(found.corners, 1, axis=0), [found.layout])

@@ -15,6 +15,8 @@ STRIDE = 4
 """Pixels to one step of a network's output."""
 DETECTOR_PIXELS_A_CELL = 28
 FINDER_PIXELS_A_CELL = 14
+MIRRORS = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
+"""The signs of x and y."""
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -101,6 +103,10 @@ class Network:
             return maps[:, (y - top) // STRIDE :, (x - left) // STRIDE :][:, : core // STRIDE, : core // STRIDE]
 
         return np.block([[tile(y, x) for x in range(0, width, core)] for y in range(0, height, core)])
+
+    def mirrored_maps(self, picture: Picture, tiling: Tiling) -> Array:
+        """The output for each of the four `MIRRORS`, mirrored back. Their mistakes differ, so their mean has fewer."""
+        return np.array([self.maps(picture[::y, ::x].copy(), tiling)[:, ::y, ::x] for x, y in MIRRORS])
 
     def _padded_maps(self, picture: Picture, white: float, step: int) -> Array:
         height, width = picture.shape[:2]

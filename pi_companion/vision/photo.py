@@ -68,8 +68,7 @@ def read_photo(scanner: Scanner, picture: Picture, layout: Layout | None, corner
     costs = _one_side_a_point(detections)
     full_rows = evidence.full_rows(detections)
     seen, leads = likeliest_counts(costs, full_rows)
-    has_lost_pairs = np.ptp(seen.sum(axis=0)) == 0 and leads.min() > NOWHERE_TO_HIDE_NATS and not full_rows.any()
-    is_short = unexplained_shortfall(seen).any() and not has_lost_pairs
+    is_short = unexplained_shortfall(seen, is_plain=leads.min() > NOWHERE_TO_HIDE_NATS and not full_rows.any()).any()
     is_complete = (seen.sum(axis=0) == CHECKERS).all()
     hidden = hidden_places(scanner, picture, detections)
     if is_complete and hidden.any() and not _is_reached_into(scanner, picture, detections):
@@ -103,7 +102,7 @@ def _is_reached_into(scanner: Scanner, picture: Picture, detections: Detections)
     # A cuff can part the hand from the sleeve.
     cover = (scanner.finder.cover(picture, wide) > 0.3).astype(np.uint8)
     _, blobs = cv2.connectedComponents(cv2.morphologyEx(cover, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
-    return bool(set(blobs[outside]) & set(blobs[beyond < 0]) - {0}) or bool((outside & (beyond < -0.5)).any())
+    return bool(set(blobs[outside]) & set(blobs[beyond < 0]) - {0})
 
 
 def hidden_places(scanner: Scanner, picture: Picture, detections: Detections) -> Array:

@@ -21,7 +21,7 @@ def sketch(
 ) -> Picture:
     """Light's checkers get a ring and dark's a cross. Each place gets its count, with a `?` if it is in doubt.
 
-    The drawing is no longer than `side`.
+    A checker that is faint, or looks like the other side's, is marked in amber. The drawing is no longer than `side`.
     """
     geometry = detections.geometry
     zoom = min(max(1.0, MIN_PIXELS_A_CELL / geometry.pixels_a_cell), side / max(picture.shape[:2]))
@@ -43,12 +43,15 @@ def sketch(
         cv2.circle(canvas, pixels(spot).tolist(), pen, MAGENTA, cv2.FILLED)
     angles = np.linspace(0, 2 * np.pi, 24)
     ring = np.column_stack([np.cos(angles), np.sin(angles)]) * detections.diameter * 0.28
-    for face, share, light in zip(
-        detections.faces, detections.placing.shares.sum(axis=1), detections.light, strict=True
+    cross = [UNIT_CORNERS[::2] * 0.17, UNIT_CORNERS[1::2] * 0.17]
+    for face, shares, looks_light in zip(
+        detections.faces, detections.placing.shares, detections.light > 0.5, strict=True
     ):
-        if share > 0.15:
-            for stroke in [ring] if light > 0.5 else [UNIT_CORNERS[::2] * 0.17, UNIT_CORNERS[1::2] * 0.17]:
-                line(face + stroke, WHITE if share > 0.85 else AMBER)
+        has_light, has_dark = counts[shares.argmax()] > 0
+        is_light = looks_light if has_light == has_dark else has_light
+        if shares.sum() > 0.15:
+            for stroke in [ring] if is_light else cross:
+                line(face + stroke, WHITE if shares.sum() > 0.85 and is_light == looks_light else AMBER)
 
     xs, end = columns_x(geometry), geometry.height / 2 + 0.35
     for place, (light_count, dark_count) in enumerate(counts.tolist()):

@@ -8,12 +8,15 @@ from pi_companion.simulator.drawing.materials import Material
 from pi_companion.simulator.drawing.renderer import Renderer
 from pi_companion.simulator.table import SimulatedTable
 from pi_companion.storage.layouts import layout_files, load_layout
+from pi_companion.vision.board.fitting import Fitter, ideal_maps
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.calibration import calibrate
 from pi_companion.vision.camera_advice import Advice, advise
 from pi_companion.vision.checkers.counting import best_guess, likeliest_counts
+from pi_companion.vision.checkers.detector import detect, detect_thoroughly
 from pi_companion.vision.checkers.placing import place
 from pi_companion.vision.locating import at_corners, round_opening
+from pi_companion.vision.networks import Finder
 from pi_companion.vision.photo import Status, read_photo
 from tests.rules.positions import position
 
@@ -59,6 +62,29 @@ def test_an_empty_board_is_found(scanner):
     table.arrange(position({}, {}))
     seen = read_photo(scanner, table.photograph(), None, None)
     assert (seen.status, seen.counts.sum()) == (Status.OK, 0)
+
+
+@pytest.mark.parametrize("margins", [(0.7, 0.7), (0.2, 0.6), (0.9, 0.4)])
+def test_room_between_the_outer_points_and_the_walls_does_not_shift_the_columns(margins):
+    """The finder carries the surface, and its stripes, on to the walls."""
+    points = np.stack(np.meshgrid(np.arange(-9, 9, 0.27), np.arange(-8, 8, 0.4)), axis=-1).reshape(-1, 2)
+    maps = np.where(points[:, 0] < 0, *(ideal_maps(points, 13 + 2 * each, 11, is_grid=False) for each in margins))
+    near_bar = np.abs(points[:, 0]) < 3
+    maps[:, near_bar] = ideal_maps(points[near_bar], 13, 11, is_grid=False)
+    maps[Finder.COLUMNS] = -np.cos(2 * np.pi * (6.5 - np.abs(points[:, 0]))) * maps[Finder.SURFACE]
+    corners = UNIT_CORNERS * (6.5, 5.5)
+    walls = corners + np.outer([-margins[0], margins[1], margins[1], -margins[0]], (1, 0))
+    fit = Fitter(points, maps).fit(Geometry(CLASSIC, walls, 1.0, 11.0), rough=True)
+    assert np.abs(fit.geometry.corners - corners).max() < 0.3
+
+
+def test_a_thorough_search_finds_each_checker_where_a_plain_one_does_and_the_same_in_a_mirror(scanner):
+    flat = read_photo(scanner, SimulatedTable(CLASSIC, 3).photograph(), None, None).detections.flat
+    plain, thorough = (search(scanner.detector, flat).plain_pixels for search in (detect, detect_thoroughly))
+    mirrored = detect_thoroughly(scanner.detector, flat[::-1, ::-1]).plain_pixels
+    assert len(thorough) == len(plain) == 30
+    assert np.linalg.norm(thorough[:, None] - plain, axis=2).min(axis=1).max() < 1.5
+    assert thorough == pytest.approx(np.array(flat.shape[1::-1]) - 1 - mirrored, abs=0.01)
 
 
 def test_sloppy_corners_are_put_right_and_keep_their_order(scanner):
@@ -174,7 +200,7 @@ def test_advice_names_what_is_wrong_with_the_picture(scanner, advice):
     )
     picture = table.photograph()
     spoil = {
-        Advice.CUT_OFF: lambda: picture[:, int(true_corners(table)[:, 0].min()) + 15 :],
+        Advice.CUT_OFF: lambda: picture[:, int(true_corners(table)[:, 0].min()) + 22 :],
         Advice.TOO_SMALL: lambda: cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
         Advice.TOO_DARK: lambda: picture // 5,
         Advice.BLURRED: lambda: cv2.GaussianBlur(picture, (0, 0), 3.5),
@@ -183,6 +209,28 @@ def test_advice_names_what_is_wrong_with_the_picture(scanner, advice):
     chosen = load_layout("joompex") if advice is Advice.OTHER_LAYOUT else CLASSIC
     given = advise(picture, read_photo(scanner, picture, CLASSIC, None).detections, chosen)
     assert advice in given if advice else given == []
+
+
+def test_a_checker_that_was_hit_late_in_a_bear_off_is_not_guessed_away(scanner):
+    table = SimulatedTable(CLASSIC, 3)
+    table.arrange(position({22: 1, 3: 2, 2: 3}, {6: 3, 5: 3, 4: 3, 2: 3, 1: 3}))
+    seen = read_photo(scanner, table.photograph(), None, None)
+    assert seen.counts.tolist() == table.orientation.counts(table.board).tolist()
+
+
+@pytest.mark.parametrize(("outwards", "belongs"), [(0.5, True), (1.0, False)])
+def test_a_row_that_is_pushed_against_a_side_wall_belongs_to_the_outer_point(outwards, belongs):
+    geometry = Geometry(CLASSIC, UNIT_CORNERS * 100, 1.0, 11.0)
+    faces = np.array([(x, depth - 5) for x in (-6, -2, 1, 3, 6 + outwards) for depth in (0, 0.9)])
+    shares = place(geometry, faces, np.full(10, 6.0), np.zeros(10, bool), np.full(10, 9.0), 0.9).shares
+    assert shares[-2:, 11] == pytest.approx(float(belongs), abs=0.02)
+
+
+def test_a_board_that_the_picture_cuts_close_is_sure_if_all_thirty_show(scanner):
+    table = SimulatedTable(CLASSIC, 3)
+    redraw(table, tilt=0.0, roll=0.0)
+    picture = table.photograph()[round(true_corners(table)[:, 1].min()) + 22 :]
+    assert read_photo(scanner, picture, None, None).status is Status.OK
 
 
 def test_a_side_that_is_one_short_far_from_home_is_in_doubt(scanner):

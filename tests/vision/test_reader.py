@@ -22,6 +22,7 @@ from tests.rules.positions import position
 
 FULL_ROWS = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 5, 5: 5, 4: 5})
 ONE_PILE = position({13: 2, 9: 3, 6: 5, 5: 5}, {6: 6, 5: 5, 4: 4})
+BLOT = position({24: 2, 13: 5, 8: 3, 6: 5}, {24: 1, 22: 1, 13: 5, 8: 3, 6: 5})
 
 
 class Game:
@@ -63,10 +64,11 @@ def test_moving_an_opposing_checker_from_pile_to_pile_is_not_recorded_as_legal(s
 
 
 @pytest.mark.parametrize(("name", "seed"), [("classic", 1), ("classic", 3), ("joompex", 1), ("joompex", 2)])
-def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(scanner, monkeypatch, name, seed):
-    game, after = Game(scanner, name, seed, Position.opening()), Position.opening().play("13/3").result.turned
+@pytest.mark.parametrize(("before", "play"), [(Position.opening(), "13/3"), (BLOT, "13/3*")], ids=["alone", "hitting"])
+def test_a_lone_checker_that_the_detector_misses_brings_no_accusation(scanner, monkeypatch, name, seed, before, play):
+    game, after = Game(scanner, name, seed, before), before.play(play).result.turned
     game.table.arrange(after)
-    detections, peaks = scanner.scan(game.table.photograph(), game.before.flattener), detector._peaks
+    detections, peaks = scanner.examine(game.before.flattener.view(game.table.photograph())), detector._peaks
     lone = detections.found.pixels[detections.placing.shares[:, game.table.orientation.place(3)].argmax()]
 
     def blinded(maps, layer):

@@ -1,6 +1,7 @@
 """Fits a board's corners, bar and bend to the finder's maps."""
 
 from dataclasses import replace
+from itertools import product
 from operator import attrgetter
 
 import numpy as np
@@ -12,6 +13,10 @@ from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 from pi_companion.vision.networks import Finder
 
 GOOD_AGREEMENT = 0.88
+MIN_LIKENESS = 0.15
+"""With less agreement than this, what is fitted is no board, or lies a quarter turn off."""
+SIDE_MARGINS_CELLS = (0.0, 0.35, 0.7)
+"""Many boards leave room between their outer points and the walls, which the finder takes for playing surface."""
 EDGE_CELLS = 0.3
 MAX_BAR_CELLS = 3.0
 OUTLIER_ERROR = 0.6
@@ -61,7 +66,14 @@ class Fitter:
             return self._polished(as_given.geometry)
         shaped = self._descend(start, SHAPE_WEIGHTS, edge=0.7, bends=False)
         barred = max(self._with_best_bar(shaped), as_given, key=_AGREEMENT)
-        return max(map(self._polished, [shaped, barred.geometry]), key=_AGREEMENT)
+        best = max(map(self._polished, [shaped, barred.geometry]), key=_AGREEMENT)
+        if not MIN_LIKENESS < best.agreement < GOOD_AGREEMENT:
+            return best
+        narrowed = max(
+            (self._with_best_bar(_inset(shaped, *margins)) for margins in product(SIDE_MARGINS_CELLS, repeat=2)),
+            key=_AGREEMENT,
+        )
+        return max(best, self._polished(narrowed.geometry), key=_AGREEMENT)
 
     def agreement(self, geometry: Geometry) -> float:
         ideal, seen = (maps[[Finder.COLUMNS, Finder.ROWS]] for maps in (self._ideal(geometry, EDGE_CELLS), self._maps))
@@ -108,6 +120,12 @@ class Fitter:
             if np.abs(step).max() < 0.012:
                 break
         return replace(geometry(values), bar_width=start.layout.bar_width or geometry(values).bar_width)
+
+
+def _inset(geometry: Geometry, left: float, right: float) -> Geometry:
+    corners = UNIT_CORNERS * geometry.half_size
+    corners[:, 0] += (left, -right, -right, left)
+    return replace(geometry, corners=geometry.to_picture(corners))
 
 
 def square(geometry: Geometry) -> Geometry:

@@ -53,13 +53,15 @@ def likeliest_counts(costs: Array, full_rows: Array, shortfall_nats: Array | Non
     return best, leads
 
 
-def unexplained_shortfall(counts: Array) -> Array:
+def unexplained_shortfall(counts: Array, *, is_plain: bool = False) -> Array:
     """For each side, whether it lacks checkers, and is too spread out to have borne them off.
 
-    Where both sides lack several, and about as many, the set is taken to be a small one.
+    Where both sides lack several, and about as many, the set is taken to be a small one. On a board that `is_plain`,
+    with nowhere to hide a checker, it may also have lost a pair or two.
     """
     lacking = CHECKERS - counts.sum(axis=0)
-    if lacking.min() >= MIN_LACKING_IN_SMALL_SET and np.ptp(lacking) <= MAX_DIFFERENCE_IN_SMALL_SET:
+    is_small = lacking.min() >= MIN_LACKING_IN_SMALL_SET and np.ptp(lacking) <= MAX_DIFFERENCE_IN_SMALL_SET
+    if is_small or (is_plain and np.ptp(lacking) == 0):
         return np.zeros(2, bool)
     return np.asarray((lacking > 0) & (counts.sum(axis=0) > _by_quarter(counts).max(axis=0)))
 
@@ -68,8 +70,9 @@ def best_guess(costs: Array, seen: Array) -> Array:
     """The board that best explains why the `seen` one lacks checkers: some are out of sight, or strays are misread."""
     short, guesses = unexplained_shortfall(seen), []
     homes = np.arange(BAR_PLACE + 1)[:, None] // QUARTER_PLACES == _by_quarter(seen).argmax(axis=0)
-    lacking = CHECKERS - seen.sum(axis=0)
-    away_nats = BOTH_SHORT_NATS if short.all() else UNEXPLAINED_NATS + EACH_FURTHER_NATS * (lacking - 1)
+    # One checker far from home may have been hit while its side was bearing off.
+    further = (CHECKERS - 1 - seen.sum(axis=0)) * ((seen * ~homes).sum(axis=0) > 1)
+    away_nats = BOTH_SHORT_NATS if short.all() else UNEXPLAINED_NATS + EACH_FURTHER_NATS * further
     for at_home in product(*([False, True] if is_short else [False] for is_short in short)):
         table = costs.copy()
         table[~homes[:, 0] & at_home[0], 1:, :] = table[~homes[:, 1] & at_home[1], :, 1:] = np.inf

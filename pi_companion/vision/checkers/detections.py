@@ -12,7 +12,7 @@ from pi_companion.board.layout import BAR_PLACE, COLUMNS, FULL_ROW
 from pi_companion.vision.board.finder import BoardFinder
 from pi_companion.vision.board.geometry import Flattener, Geometry, View
 from pi_companion.vision.checkers.appearance import describe
-from pi_companion.vision.checkers.detector import DetectorOutput, detect
+from pi_companion.vision.checkers.detector import DetectorOutput, detect, detect_thoroughly
 from pi_companion.vision.checkers.edges import fitted_to_rows, nats_for_mirror_images
 from pi_companion.vision.checkers.near_wall import NearWall, near_wall
 from pi_companion.vision.checkers.ornaments import Ornaments
@@ -142,16 +142,15 @@ class Scanner:
         self.detector = Network("detector", models)
         self._sides = Network("sides", models)
 
-    def scan(self, picture: Picture, flattener: Flattener, known: Exemplars | None = None) -> Detections:
-        return self.examine(flattener.view(picture), known)
-
-    def scan_afresh(self, picture: Picture, geometry: Geometry) -> Detections:
+    def scan_afresh(self, picture: Picture, geometry: Geometry, *, thorough: bool = True) -> Detections:
         """For a board that has only just been found. Its checkers may put the outline right."""
-        view = flattener_for(geometry).view(picture)
-        found = detect(self.detector, view.flat)
-        faces = view.flattener.to_board(found.pixels[(found.logits > 0) & ~found.piled])
-        better = fitted_to_rows(geometry, faces, found.diameter, picture)
-        return self.scan(picture, flattener_for(better)) if better else self.examine(view, None, found)
+        view, search = flattener_for(geometry).view(picture), detect_thoroughly if thorough else detect
+        found = search(self.detector, view.flat)
+        faces = view.flattener.to_board(found.plain_pixels)
+        if better := fitted_to_rows(geometry, faces, found.diameter, picture):
+            view = flattener_for(better).view(picture)
+            found = search(self.detector, view.flat)
+        return self.examine(view, None, found)
 
     def examine(
         self,

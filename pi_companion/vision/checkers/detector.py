@@ -9,6 +9,7 @@ import numpy as np
 from pi_companion.arrays import Array, Picture
 from pi_companion.vision.networks import (
     DETECTOR_PIXELS_A_CELL,
+    MIRRORS,
     STRIDE,
     Detector,
     Network,
@@ -54,6 +55,11 @@ class DetectorOutput:
         """Which blocks of the picture seem hidden by a hand or the like."""
         return self.maps[Detector.COVER] > 0
 
+    @property
+    def plain_pixels(self) -> Array:
+        """Where a checker likelier than not lies on the surface."""
+        return self.pixels[(self.logits > 0) & ~self.piled]
+
     @cached_property
     def diameter(self) -> float:
         sure = self.diameters[(self.logits > 1) & ~self.piled]
@@ -62,6 +68,14 @@ class DetectorOutput:
 
 def detect(network: Network, flat: Picture) -> DetectorOutput:
     return _detections(network.maps(flat, TILING))
+
+
+def detect_thoroughly(network: Network, flat: Picture) -> DetectorOutput:
+    """For a picture that must be read by itself. It costs four times as much."""
+    maps = network.mirrored_maps(flat, TILING)
+    for layer in MIN_LOGITS:
+        maps[:, layer + 1 : layer + 3] *= MIRRORS[:, :, None, None]
+    return _detections(maps.mean(axis=0))
 
 
 def detect_again(network: Network, flat: Picture, earlier: DetectorOutput, changed: Array) -> DetectorOutput:

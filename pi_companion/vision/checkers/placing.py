@@ -13,6 +13,8 @@ SLOP_CELLS = 0.16
 """The spread of a checker's centre about where it belongs."""
 PILED_SLOP_RATIO = 1.3
 """A checker is laid on others less exactly than on its point."""
+AGAINST_WALL_CELLS = (0.0, 0.55, 0.9), (0.0, 0.25, 0.0)
+"""By how far outside an outer point a checker lies, how much of that is excused. Some boards have room there."""
 IN_ROW_NATS = 1.0
 """A detection that continues a row is that much likelier to be real."""
 MAX_DETECTION_NATS = 9.0
@@ -66,6 +68,9 @@ def place(geometry: Geometry, faces: Array, logits: Array, piled: Array, light: 
     lean = _parallax(geometry, faces, sure)
     spots = faces - lean * (1 + piled[:, None])
     offsets = np.abs(spots[:, :1] - xs)
+    if not layout.is_grid:
+        outwards = np.abs(spots[:, :1]) - xs[-1]
+        offsets -= np.interp(outwards, *AGAINST_WALL_CELLS) * (offsets == offsets.min(axis=1, keepdims=True))
     on_bar = faces - lean * (1 if layout.is_grid else 1.7)
     to_bar = distance_to(bar_zones(geometry), *on_bar.T)
     in_row = (logits > -1) & (offsets.min(axis=1) <= 0.5) & ((to_bar > 0.05) | (not layout.is_grid))
