@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from calibration.training import samples
@@ -13,7 +12,7 @@ from pi_companion.arrays import Array, Rng
 from pi_companion.vision.board.geometry import transform
 from pi_companion.vision.checkers.detections import MARGIN_CELLS
 from pi_companion.vision.checkers.detector import detect
-from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, Network
+from pi_companion.vision.networks import Network
 
 FALSE_LOGIT, FOUND_LOGIT = -1.5, 1.0
 SAME_CHECKER_DIAMETERS = 0.5
@@ -35,12 +34,9 @@ class Mistakes:
 def find_mistakes(detector: Network, scenes: list[Scene]) -> Mistakes:
     mistakes = Mistakes([], [])
     for scene in scenes:
-        size = ((np.array(scene.size) + 2 * MARGIN_CELLS) * DETECTOR_PIXELS_A_CELL).astype(int)
-        to_board = np.diag([1 / DETECTOR_PIXELS_A_CELL, 1 / DETECTOR_PIXELS_A_CELL, 1])
-        to_board[:2, 2] = -size / 2 / DETECTOR_PIXELS_A_CELL
-        to_picture, flags = samples.board_to_picture(scene), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        found = detect(detector, cv2.warpPerspective(scene.picture, to_picture @ to_board, size.tolist(), flags=flags))
-        seen, true = transform(found.pixels, to_board), transform(scene.centres, np.linalg.inv(to_picture))
+        flat, to_board = scene.flattened(MARGIN_CELLS)
+        found = detect(detector, flat)
+        seen, true = transform(found.pixels, to_board), scene.spots
         are_one = np.linalg.norm(seen[:, None] - true, axis=2) < SAME_CHECKER_DIAMETERS * scene.diameter
         is_false = (found.logits > FALSE_LOGIT) & ~found.piled & ~are_one.any(axis=1)
         is_missed = ~are_one[found.logits > FOUND_LOGIT].any(axis=0) & ~scene.piled

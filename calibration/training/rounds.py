@@ -14,7 +14,6 @@ from calibration.training.scenes import Scene, Stress, load_scenes
 from calibration.training.shipped import average_into
 from calibration.training.train import RECIPES, Sample, fit, train
 from pi_companion.arrays import Rng
-from pi_companion.vision.board.geometry import transform
 from pi_companion.vision.networks import Network
 
 STEP_SHARES = {Stress.PATTERNS: 1 / 3, Stress.PILES: 1 / 15}
@@ -49,7 +48,7 @@ def on_piles(usual: list[Scene], piled: list[Scene], rng: Rng) -> Iterator[list[
     while True:
         batch = [sample for _ in range(USUAL_SCENES) for sample in samples.detector_samples(pick(rng, usual), rng)]
         for scene in (pick(rng, piled) for _ in range(PILED_SCENES)):
-            spots = transform(scene.centres, np.linalg.inv(samples.board_to_picture(scene)))
+            spots = scene.spots
             innermost = min(spots, key=lambda spot: float(np.abs(spot).min()), default=np.zeros(2))
             middles = [pick(rng, list(spots[scene.piled]) or [innermost]), innermost]
             batch += samples.detector_crops(scene, middles + rng.uniform(-1.4, 1.4, (2, 2)), rng)

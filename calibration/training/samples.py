@@ -10,11 +10,11 @@ from calibration.training.clutter import litter
 from calibration.training.looks import any_material, pick
 from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
-from pi_companion.simulator.drawing.canvas import Canvas, heading, rectangle
+from pi_companion.simulator.drawing.canvas import Canvas, heading
 from pi_companion.simulator.drawing.materials import noise
 from pi_companion.simulator.drawing.renderer import MAP_STEP_PIXELS
 from pi_companion.vision.board.fitting import ideal_maps
-from pi_companion.vision.board.geometry import homography, transform
+from pi_companion.vision.board.geometry import transform
 from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL, FINDER_PIXELS_A_CELL, STRIDE, Detector, as_input
 
 DETECTOR_CROP = 128
@@ -47,12 +47,6 @@ def spoil(picture: Picture, rng: Rng, cell: float) -> Picture:
     return np.clip(values * 255, 0, 255).astype(np.uint8)
 
 
-def board_to_picture(scene: Scene) -> Array:
-    width, height = scene.size
-    board = rectangle(-width / 2, -height / 2, width / 2, height / 2)
-    return homography(board, scene.corners)
-
-
 def _crop_to_plane(rng: Rng, centre: Array, side: int, scale: float, angle: float, stretch: float) -> Array:
     """From a crop's pixels to a plane of which it shows `scale` pixels a unit, mirrored at random."""
     linear = np.array([heading(angle), heading(angle + np.pi / 2)]) @ np.diag(rng.choice((-1, 1), 2)) / scale
@@ -78,12 +72,11 @@ def _cover_map(hidden: Array, to_picture: Array, side: int) -> Array:
 
 
 def detector_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
-    spots = transform(scene.centres, np.linalg.inv(board_to_picture(scene)))
-    return detector_crops(scene, (_worth_a_crop(scene, spots, rng) for _ in range(2)), rng)
+    return detector_crops(scene, (_worth_a_crop(scene, rng) for _ in range(2)), rng)
 
 
-def _worth_a_crop(scene: Scene, checkers: Array, rng: Rng) -> Array:
-    anywhere = rng.uniform(-0.5, 0.5, 2) * scene.size
+def _worth_a_crop(scene: Scene, rng: Rng) -> Array:
+    checkers, anywhere = scene.spots, rng.uniform(-0.5, 0.5, 2) * scene.size
     if len(checkers) and rng.random() < 0.68:
         return np.asarray(checkers[rng.integers(len(checkers))] * 0.9 + rng.normal(0, 0.7, 2))
     # Hit checkers stand alone in the middle, among the dice, the cube and the hinges.
@@ -92,8 +85,7 @@ def _worth_a_crop(scene: Scene, checkers: Array, rng: Rng) -> Array:
 
 def detector_crops(scene: Scene, middles: Iterable[Array], rng: Rng) -> list[tuple[Array, Array]]:
     """`middles` are on the board, in cells."""
-    picture, hidden, flatten = scene.picture, scene.hidden, board_to_picture(scene)
-    spots = transform(scene.centres, np.linalg.inv(flatten))
+    picture, hidden, flatten, spots = scene.picture, scene.hidden, scene.to_picture, scene.spots
     # A pile that cannot be seen would only teach the network to guess.
     offsets = np.linalg.norm(spots[:, None] - spots[~scene.piled], axis=2).min(axis=1, initial=np.inf)
     visible = ~scene.piled | (offsets > MIN_PILE_OFFSET_DIAMETERS * scene.diameter)
@@ -137,7 +129,7 @@ def _checker_maps(centres: Array, piled: Array, diameter: float, cover: Array) -
 
 def finder_samples(scene: Scene, rng: Rng) -> list[tuple[Array, Array]]:
     """Most are flattened, as for refining corners. The others lie as the camera saw them, turned any way."""
-    flatten, side = board_to_picture(scene), FINDER_CROP
+    flatten, side = scene.to_picture, FINDER_CROP
     native = np.sqrt(cv2.contourArea(scene.corners.astype(np.float32)) / np.prod(scene.size))
     centre = rng.normal(0, 2.2 if rng.random() < 0.75 else 6, 2)
     if rng.random() < 0.6:

@@ -21,6 +21,8 @@ from pi_companion.simulator.drawing.canvas import heading
 from pi_companion.simulator.drawing.checkers import Piece
 from pi_companion.simulator.drawing.renderer import Renderer, TableLook
 from pi_companion.storage.layouts import load_layout
+from pi_companion.vision.board.geometry import UNIT_CORNERS, homography, transform
+from pi_companion.vision.networks import DETECTOR_PIXELS_A_CELL
 
 SHARD_SCENES = 250
 DEEP_EVERY_SHARDS = 4
@@ -72,6 +74,24 @@ class Scene:
     def hidden(self) -> Array:
         """The mask of hands and the like, at half size."""
         return np.asarray(cv2.imdecode(self.hidden_png, cv2.IMREAD_GRAYSCALE))
+
+    @property
+    def to_picture(self) -> Array:
+        """The matrix from cells, counted from the middle of the board, to pixels."""
+        return homography(UNIT_CORNERS * self.size / 2, self.corners)
+
+    @property
+    def spots(self) -> Array:
+        """The middle of each checker's face, in cells."""
+        return transform(self.centres, np.linalg.inv(self.to_picture))
+
+    def flattened(self, margin: float) -> tuple[Picture, Array]:
+        """As the detector sees it, with a margin in cells, and the matrix from those pixels to cells."""
+        size = ((np.array(self.size) + 2 * margin) * DETECTOR_PIXELS_A_CELL).astype(int)
+        to_board = np.diag([1 / DETECTOR_PIXELS_A_CELL, 1 / DETECTOR_PIXELS_A_CELL, 1])
+        to_board[:2, 2] = -size / 2 / DETECTOR_PIXELS_A_CELL
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(self.picture, self.to_picture @ to_board, size.tolist(), flags=flags), to_board
 
 
 def draw_scene(rng: Rng, *, dice: bool = True, deep: bool = False, stress: Stress = Stress.NONE) -> Scene:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.training.samples import board_to_picture
 from calibration.training.scenes import Scene
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.simulator.drawing.canvas import heading
@@ -71,13 +70,9 @@ def _recoloured(looks: Array, rng: Rng) -> Array:
 
 
 def _describe(scene: Scene, rng: Rng) -> _Described:
-    half_size = np.array(scene.size) / 2
-    size = ((half_size + 0.8) * 2 * DETECTOR_PIXELS_A_CELL).astype(int)
-    to_plane = np.diag([1 / DETECTOR_PIXELS_A_CELL, 1 / DETECTOR_PIXELS_A_CELL, 1])
-    to_plane[:2, 2] = -size / 2 / DETECTOR_PIXELS_A_CELL
-    to_picture = board_to_picture(scene) @ to_plane
-    flat = cv2.warpPerspective(scene.picture, to_picture, size.tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    centres, hidden = transform(scene.centres, np.linalg.inv(to_picture)), scene.hidden
+    flat, to_plane = scene.flattened(0.8)
+    half_size, size = np.array(scene.size) / 2, np.array(flat.shape[1::-1])
+    centres, hidden = transform(scene.spots, np.linalg.inv(to_plane)), scene.hidden
     x, y = np.clip(scene.centres / 2, 0, np.array(hidden.shape[::-1]) - 1).astype(int).T
     reach = 0.7 * scene.diameter * DETECTOR_PIXELS_A_CELL
     overlaps = np.linalg.norm(centres[:, None] - centres, axis=2) < reach
