@@ -108,7 +108,7 @@ def score(folder: Path, models: Path | None, find: bool, sheet: Path) -> None:
 @click.argument("kinds", type=click.Choice(list(SPOILERS)), nargs=-1, required=True)
 @click.option("--seed", type=click.IntRange(0), default=0)
 def spoil(source: Path, target: Path, kinds: tuple[str, ...], seed: int) -> None:
-    """Copy labelled pictures to a new folder, with glare, shade or blur added."""
+    """Copy labelled pictures to a new folder, with glare, shade or a kind of blur added."""
     spoil_copies(source, target, list(kinds), seed)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Meta, structs
 
 from calibration.training import clutter
+from calibration.training.blurs import Blur, blur_kernel
 from calibration.training.looks import pick, wild_light, wild_look, wild_view
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.board.layout import BAR_PLACE, COLUMNS
@@ -91,7 +92,15 @@ def _shade(picture: Picture, corners: Array, rng: Rng) -> Array:
 
 
 def _blur(picture: Picture, corners: Array, rng: Rng) -> Array:
-    return cv2.GaussianBlur(picture, (0, 0), _about(picture, corners, rng)[2] * rng.uniform(0.003, 0.005))
+    return cv2.GaussianBlur(picture, (0, 0), _blur_pixels(picture, corners, rng))
+
+
+def _lens_blur(kind: Blur, picture: Picture, corners: Array, rng: Rng) -> Array:
+    return cv2.filter2D(picture, -1, blur_kernel(kind, _blur_pixels(picture, corners, rng), rng.uniform(0, np.pi)))
+
+
+def _blur_pixels(picture: Picture, corners: Array, rng: Rng) -> float:
+    return _about(picture, corners, rng)[2] * rng.uniform(0.003, 0.005)
 
 
 def _about(picture: Picture, corners: Array, rng: Rng) -> tuple[Array, Array, float]:
@@ -101,7 +110,13 @@ def _about(picture: Picture, corners: Array, rng: Rng) -> tuple[Array, Array, fl
     return x - middle[0], y - middle[1], float(np.sqrt(cv2.contourArea(corners.astype(np.float32))))
 
 
-SPOILERS: dict[str, Callable[[Picture, Array, Rng], Array]] = {"glare": _glare, "shade": _shade, "blur": _blur}
+SPOILERS: dict[str, Callable[[Picture, Array, Rng], Array]] = {
+    "glare": _glare,
+    "shade": _shade,
+    "blur": _blur,
+    "defocus": partial(_lens_blur, Blur.OUT_OF_FOCUS),
+    "shake": partial(_lens_blur, Blur.SHAKEN),
+}
 
 
 def spoil_copies(source: Path, target: Path, kinds: list[str], seed: int) -> None:

@@ -6,9 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from calibration.training.blurs import Blur, blur_kernel
 from pi_companion.simulator.drawing.objects import Die
+from pi_companion.vision.dice.focus import blur_cells, sharpened
+from pi_companion.vision.dice.photo import _in_pairs
 from pi_companion.vision.dice.reader import DiceReader
-from pi_companion.vision.dice.seen import Doubt, SeenDie, roll_of
+from pi_companion.vision.dice.seen import CLEAR_NATS, Doubt, SeenDie, roll_of
 from pi_companion.vision.dice.view import BoardView
 from tests.vision.thrown_dice import part_hide, table_with, view_of
 
@@ -69,6 +72,43 @@ def test_a_tiny_picture_has_no_dice(reader, shape):
     assert reader.read(np.zeros((*shape, 3), np.uint8)) == ()
 
 
+@pytest.mark.parametrize("pixels", [1.5, 2.2, 3.0])
+@pytest.mark.parametrize("layout", ["classic", "joompex"])
+def test_the_boards_edges_tell_how_blurred_it_is(layout, pixels):
+    picture, geometry = view_of(table_with((), layout))
+    together = np.hypot(pixels / geometry.pixels_a_cell, blur_cells(picture, geometry))
+    assert blur_cells(cv2.GaussianBlur(picture, (0, 0), pixels), geometry) == pytest.approx(together, rel=0.15)
+
+
+def test_only_a_blurred_picture_with_little_noise_is_sharpened():
+    picture, geometry = view_of(table_with(PAIR))
+    blurred = cv2.GaussianBlur(picture, (0, 0), 0.05 * geometry.pixels_a_cell)
+    grain = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 60, picture.shape[:2]), (0, 0), 2.5)
+    assert cv2.norm(sharpened(blurred, geometry, 0.05), picture) < 0.85 * cv2.norm(blurred, picture)
+    assert sharpened(picture, geometry, blur_cells(picture, geometry)) is None
+    assert sharpened((blurred + grain[..., None]).clip(0, 255).astype(np.uint8), geometry, 0.05) is None
+    assert blur_cells(np.zeros_like(picture), geometry) == 0
+
+
+@pytest.mark.parametrize("kind", Blur)
+def test_blurred_dice_are_often_read_and_otherwise_a_question(reader, kind):
+    rolls = [(1, 1), (3, 2), (5, 4), (6, 3), (6, 5), (4, 2)]
+    answers = []
+    for seed, roll in enumerate(rolls):
+        picture, geometry = view_of(table_with([replace(die, value=n) for die, n in zip(PAIR, roll, strict=True)]))
+        blurred = cv2.filter2D(picture, -1, blur_kernel(kind, 0.045 * geometry.pixels_a_cell, seed))
+        answers.append(roll_of(reader.read(blurred, geometry)))
+    assert all(answer in (roll, None) for answer, roll in zip(answers, rolls, strict=True))
+    assert answers.count(None) <= len(rolls) / 2
+
+
+def test_a_die_whose_sharpened_copy_shows_another_face_is_a_question(reader, monkeypatch):
+    other, _ = view_of(table_with([replace(PAIR[0], value=4), PAIR[1]]))
+    monkeypatch.setattr("pi_companion.vision.dice.reader.sharpened", lambda *_: other)
+    seen = reader.read(*view_of(table_with(PAIR)), thorough=True)
+    assert [die.doubt for die in seen if die.nats > CLEAR_NATS] == [Doubt.UNCLEAR, None]
+
+
 def test_a_cocked_die_is_a_question(reader):
     seen = reader.read(*view_of(table_with([replace(PAIR[0], tip=0.65), PAIR[1]])))
     assert [die.doubt for die in seen] == [Doubt.COCKED, None]
@@ -100,6 +140,21 @@ def test_the_corners_tell_how_a_level_face_leans(seed):
 
 def seen_die(x, value, cost=None, *, on_board=True):
     return SeenDie(x, 50, 20, tuple(np.eye(6)[value - 1]), cost, on_board)
+
+
+@pytest.mark.parametrize(
+    ("found", "taken"),
+    [
+        ([(0, 3, 0.99, 0.5), (90, 5, 0.98, -1.5), (180, 2, 0.3, -0.5)], [3, 5]),
+        ([(0, 3, 0.4, 0.5), (90, 5, 0.3, -0.5)], []),
+        ([(0, 3, 0.99, 0.5)], []),
+        ([(0, 3, 0.99, 6.0), (17, 6, 0.9, 1.0), (90, 5, 0.9, 0.0)], [3, 5]),
+    ],
+    ids=["faint pair", "muddled faces", "faint and alone", "side face"],
+)
+def test_a_faint_die_counts_only_as_a_fellow_and_by_how_plain_its_face_is(found, taken):
+    dice = [SeenDie(x, 50, 20, tuple(np.eye(6)[value - 1] * chance), nats=nats) for x, value, chance, nats in found]
+    assert values(_in_pairs(dice)) == taken
 
 
 def test_spare_dice_beside_the_board_count_only_if_none_is_on_it():

@@ -23,27 +23,14 @@ BARE_SHARE, MAX_GRAIN = 0.3, 0.009
 """So much of a board is of one colour, where all that a filter changes is noise. The grain is a share of the light."""
 
 
-def sharpened(picture: Picture, geometry: Geometry) -> Picture | None:
-    """None if the board is sharp, or if it is too blurred or noisy to help."""
-    corners = geometry.to_picture(UNIT_CORNERS * MEASURED_CELLS).clip(0, picture.shape[1::-1]).astype(int)
-    (left, top), (right, bottom), cell = corners.min(axis=0), corners.max(axis=0), geometry.pixels_a_cell
-    middle, zoom = picture[top:bottom, left:right], min(1, MEASURED_PIXELS_A_CELL / cell)
-    if min(middle.shape[:2]) * zoom < MIN_EDGE_PIXELS:
-        return None
-    blur = blur_pixels(cv2.resize(middle, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)) / zoom
-    if not max(SHARP_CELLS * cell, SHARP_PIXELS) < blur < MAX_BLUR_CELLS * cell:
-        return None
-    grey = cv2.cvtColor(middle, cv2.COLOR_BGR2GRAY)
-    for noise_share in NOISE_SHARES:
-        kernel = wiener_kernel(blur, noise_share)
-        if np.quantile(np.abs(cv2.filter2D(grey, cv2.CV_32F, kernel) - grey), BARE_SHARE) < MAX_GRAIN * grey.mean():
-            return cv2.filter2D(picture, -1, kernel)
-    return None
-
-
-def blur_pixels(picture: Picture) -> float:
+def blur_cells(picture: Picture, geometry: Geometry) -> float:
     """The blur's standard deviation. The sharper an edge is, the more of its slope a further blur takes away."""
-    across, down = cv2.spatialGradient(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    middle, cell = _middle(picture, geometry), min(geometry.pixels_a_cell, MEASURED_PIXELS_A_CELL)
+    zoom = cell / geometry.pixels_a_cell
+    if min(middle.shape[:2]) * zoom < MIN_EDGE_PIXELS:
+        return 0.0
+    grey = cv2.resize(cv2.cvtColor(middle, cv2.COLOR_BGR2GRAY), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    across, down = cv2.spatialGradient(grey)
     soft_across, soft_down = (cv2.GaussianBlur(each, (0, 0), SOFTENING_PIXELS) for each in (across, down))
     soft_slopes = cv2.magnitude(soft_across.astype(np.float32), soft_down.astype(np.float32))
     strong = float(np.quantile(soft_slopes[::3, ::3], 0.97))
@@ -51,10 +38,29 @@ def blur_pixels(picture: Picture) -> float:
     if edges.sum() < MIN_EDGE_PIXELS:
         return 0.0
     ratio = np.median(np.hypot(across[edges], down[edges]) / soft_slopes[edges])
-    return float(np.sqrt(max(SOFTENING_PIXELS**2 / max(ratio**2 - 1, 0.01) - SOBEL_PIXELS**2, 0)))
+    return float(np.sqrt(max(SOFTENING_PIXELS**2 / max(ratio**2 - 1, 0.01) - SOBEL_PIXELS**2, 0))) / cell
 
 
-def wiener_kernel(blur: float, noise_share: float) -> Array:
+def sharpened(picture: Picture, geometry: Geometry, blur: float) -> Picture | None:
+    """`blur` is in cells. None if the board is sharp, or if it is too blurred or noisy to help."""
+    pixels = blur * geometry.pixels_a_cell
+    if not SHARP_CELLS < blur < MAX_BLUR_CELLS or pixels < SHARP_PIXELS:
+        return None
+    grey = cv2.cvtColor(_middle(picture, geometry), cv2.COLOR_BGR2GRAY)
+    for noise_share in NOISE_SHARES:
+        kernel = _wiener_kernel(pixels, noise_share)
+        if np.quantile(np.abs(cv2.filter2D(grey, cv2.CV_32F, kernel) - grey), BARE_SHARE) < MAX_GRAIN * grey.mean():
+            return cv2.filter2D(picture, -1, kernel)
+    return None
+
+
+def _middle(picture: Picture, geometry: Geometry) -> Picture:
+    corners = geometry.to_picture(UNIT_CORNERS * MEASURED_CELLS).clip(0).astype(int)
+    (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+    return picture[top:bottom, left:right]
+
+
+def _wiener_kernel(blur: float, noise_share: float) -> Array:
     frequencies = np.fft.fftfreq(2 * round(5 * blur) + 1)
     kept = np.exp(-2 * (np.pi * UNDONE_SHARE * blur) ** 2 * (frequencies[:, None] ** 2 + frequencies**2))
     kernel = np.fft.fftshift(np.fft.ifft2(kept / (kept**2 + noise_share)).real)

@@ -7,7 +7,7 @@ from pi_companion.arrays import Array, Picture
 from pi_companion.board.layout import BAR_PLACE
 from pi_companion.vision.checkers.detections import Detections
 from pi_companion.vision.dice.reader import DiceReader
-from pi_companion.vision.dice.seen import CLEAR_CHANCE, CLEAR_NATS, DIE_NATS, Doubt, SeenDie
+from pi_companion.vision.dice.seen import CLEAR_NATS, DIE_NATS, Doubt, SeenDie
 
 SURE_CHECKER_SHARE = 0.8
 CHECKER_FACE_DIAMETERS = 0.3
@@ -18,7 +18,9 @@ SIDE_FACE_NATS = 2.0
 """Against a faint die within a side's length of a plain one, whose side face it may be."""
 MIN_COCKED_PIXELS = 15
 """A smaller die's lean is too rough to say more than that it is unclear."""
-FAINT_PAIR_NATS = -1.5
+FACE_WEIGHT = 2.0
+FAINT_PAIR_NATS = -2.0
+"""For the two together."""
 MAX_FELLOW_SIZE_RATIO = 1.4
 LEANING_SIDES = 1.1
 """A cocked die's top is within this of what it leans on."""
@@ -51,20 +53,22 @@ def dice_in_photo(reader: DiceReader, picture: Picture, detections: Detections) 
 
 def _in_pairs(found: list[SeenDie]) -> list[SeenDie]:
     """Dice come in pairs, so a faint one counts only as the fellow of another."""
-    ranked = sorted(found, key=lambda die: -die.nats)
-    dice = [die for die in ranked if die.nats >= CLEAR_NATS] or [die for die in ranked[:1] if die.nats >= DIE_NATS]
-    if not dice and len(ranked) > 1 and _are_faint_pair(*ranked[:2]):
-        return ranked[:2]
+    dice = sorted((die for die in found if die.nats >= CLEAR_NATS), key=lambda die: -die.nats)
+    faint = sorted((die for die in found if die.nats < CLEAR_NATS), key=lambda die: -_nats_with_face(die))
+    if not dice and faint:
+        dice, faint = faint[:1], faint[1:]
     if len(dice) % 2:
-        fellows = [die for die in ranked[len(dice) :] if _is_as_large(die, dice[-1])]
-        dice += sorted(fellows, key=lambda die: SIDE_FACE_NATS * (die.distance(dice[-1]) < 1) - die.nats)[:1]
-    return dice
+        fellows = [die for die in faint if _is_as_large(die, dice[-1])]
+        dice += sorted(fellows, key=lambda die: SIDE_FACE_NATS * (die.distance(dice[-1]) < 1) - _nats_with_face(die))[
+            :1
+        ]
+    is_faint_pair = len(dice) == 2 and sum(map(_nats_with_face, dice)) > FAINT_PAIR_NATS
+    return dice if is_faint_pair or any(die.nats >= DIE_NATS for die in dice) else []
 
 
-def _are_faint_pair(first: SeenDie, second: SeenDie) -> bool:
-    """Blur leaves little sign that a thing is a die, but clutter seldom shows two plain faces of one size."""
-    have_plain_faces = min(max(first.chances), max(second.chances)) > CLEAR_CHANCE
-    return have_plain_faces and second.nats > FAINT_PAIR_NATS and _is_as_large(first, second)
+def _nats_with_face(die: SeenDie) -> float:
+    """Blur leaves little sign that a thing is a die, but clutter seldom shows a plain face."""
+    return die.nats + FACE_WEIGHT * float(np.log(max(die.chances)))
 
 
 def _is_as_large(die: SeenDie, other: SeenDie) -> bool:
