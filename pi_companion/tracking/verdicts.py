@@ -5,6 +5,7 @@ from math import inf
 
 from msgspec.structs import replace
 
+from pi_companion.arrays import Array
 from pi_companion.match.candidates import Candidate, candidate
 from pi_companion.rules import BAR, OFF, Position
 from pi_companion.rules.moves import HOME, Dice, die_orders, shifted
@@ -35,7 +36,7 @@ class Verdict(Value):
     candidates: tuple[Candidate, ...] = ()
     """The likeliest boards, best first. For `legal` and `illegal` the first is the finding."""
     doubtful: bool = False
-    """The play is `legal`, but nothing shows how many checkers it bore off, because a pile hides some."""
+    """The play is `legal`, but rests on a checker that is not seen: in a pile, or in a row that was misread before."""
 
 
 def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdict:
@@ -70,7 +71,9 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
         bearing_off = BearingOff(hypothesis, best, look)
         if rivals_off := bearing_off.rivals(others):
             return verdict(Kind.UNSURE, [best, *rivals_off])
-        return replace(verdict(Kind.LEGAL, [best]), doubtful=bearing_off.is_hidden_by_pile)
+        # A row that hid a checker, and shows no more than it held, may only have brought that one into view.
+        has_unseen_arrival = (state.unseen_arrivals(best, look.checkers) & _were_missed(hypothesis)).any()
+        return replace(verdict(Kind.LEGAL, [best]), doubtful=bearing_off.is_hidden_by_pile or bool(has_unseen_arrival))
     if blameless:
         return Verdict(Kind.UNCHANGED)
     if piled := _put_on_piles(state, best, look):
@@ -83,10 +86,15 @@ def judge(hypothesis: Hypothesis, rolls: tuple[Dice, ...], look: Look) -> Verdic
     return verdict(Kind.UNSURE if is_disputed else Kind.ILLEGAL, [best, *nearest])
 
 
+def _were_missed(hypothesis: Hypothesis) -> Array:
+    """The places at which one of the mover's checkers went undetected in plain view."""
+    memory = hypothesis.memory
+    return ~memory.full & (memory.unseen[:, int(hypothesis.state.player is Side.DARK)] > 0)
+
+
 def _may_be_overlooked(hypothesis: Hypothesis, result: Position, look: Look) -> bool:
     """Whether a result takes a checker out of sight, of a side that the camera has been missing in plain view."""
-    state, memory = hypothesis.state, hypothesis.memory
-    were_missed = memory.unseen[~memory.full, int(state.player is Side.DARK)] > 0
+    state, were_missed = hypothesis.state, _were_missed(hypothesis)
     has_vanished = result.opponent[OFF] > state.position.mover[OFF]
     return bool(were_missed.any() and (has_vanished or state.unseen_arrivals(result, look.checkers).any()))
 

@@ -214,6 +214,15 @@ def test_more_checkers_beside_the_board_than_a_play_bears_off_may_have_left_a_pi
     assert verdict_after(start, (6, 1), before, after).kind is Kind.UNSURE
 
 
+@pytest.mark.parametrize(("shown", "doubtful"), [(2, True), (3, False)])
+def test_a_missed_checker_that_comes_into_view_is_not_surely_one_that_arrived(shown, doubtful):
+    start = position({4: 1, 3: 4, 2: 4, 1: 2}, {6: 5, 5: 5, 4: 5})
+    before = observation_of(start.turned, own={1: {1: 0, 2: 7.5}})
+    after = observation_of(start.play("3/off 2/1").result, own={1: {3: 7.5, shown: 0}}, before=before)
+    verdict = verdict_after(start, (3, 1), before, after)
+    assert (verdict.kind, verdict.doubtful) == (Kind.LEGAL, doubtful)
+
+
 def test_a_side_that_the_camera_keeps_missing_is_not_accused_of_a_checker_that_cannot_be_seen():
     start = position({12: 1, 10: 1, 6: 5, 1: 8}, {6: 5, 5: 5, 4: 5})
     first, gone = (with_pile(start.play(each).result, 1) for each in ("10/off", "12/off 10/off"))
