@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Meta, structs
 
 from calibration.training import clutter
-from calibration.training.blurs import Blur, blur_kernel
+from calibration.training.blurs import BlurKind, blur_kernel
 from calibration.training.looks import pick, wild_light, wild_look, wild_view
 from pi_companion.arrays import Array, Picture, Rng
 from pi_companion.board.layout import BAR_PLACE, COLUMNS
@@ -95,7 +95,7 @@ def _blur(picture: Picture, corners: Array, rng: Rng) -> Array:
     return cv2.GaussianBlur(picture, (0, 0), _blur_pixels(picture, corners, rng))
 
 
-def _lens_blur(kind: Blur, picture: Picture, corners: Array, rng: Rng) -> Array:
+def _lens_blur(kind: BlurKind, picture: Picture, corners: Array, rng: Rng) -> Array:
     return cv2.filter2D(picture, -1, blur_kernel(kind, _blur_pixels(picture, corners, rng), rng.uniform(0, np.pi)))
 
 
@@ -114,8 +114,8 @@ SPOILERS: dict[str, Callable[[Picture, Array, Rng], Array]] = {
     "glare": _glare,
     "shade": _shade,
     "blur": _blur,
-    "defocus": partial(_lens_blur, Blur.OUT_OF_FOCUS),
-    "shake": partial(_lens_blur, Blur.SHAKEN),
+    "defocus": partial(_lens_blur, BlurKind.OUT_OF_FOCUS),
+    "shake": partial(_lens_blur, BlurKind.SHAKEN),
 }
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from calibration.training.blurs import Blur, blur_kernel
+from calibration.training.blurs import BlurKind, blur_kernel
 from pi_companion.simulator.drawing.objects import Die
-from pi_companion.vision.dice.focus import blur_cells, sharpened
+from pi_companion.vision.dice.focus import blur_of, sharpened
 from pi_companion.vision.dice.photo import _in_pairs
 from pi_companion.vision.dice.reader import DiceReader
 from pi_companion.vision.dice.seen import CLEAR_NATS, Doubt, SeenDie, roll_of
@@ -76,8 +76,8 @@ def test_a_tiny_picture_has_no_dice(reader, shape):
 @pytest.mark.parametrize("layout", ["classic", "joompex"])
 def test_the_boards_edges_tell_how_blurred_it_is(layout, pixels):
     picture, geometry = view_of(table_with((), layout))
-    together = np.hypot(pixels / geometry.pixels_a_cell, blur_cells(picture, geometry))
-    assert blur_cells(cv2.GaussianBlur(picture, (0, 0), pixels), geometry) == pytest.approx(together, rel=0.15)
+    together = np.hypot(pixels / geometry.pixels_a_cell, blur_of(picture, geometry).cells)
+    assert blur_of(cv2.GaussianBlur(picture, (0, 0), pixels), geometry).cells == pytest.approx(together, rel=0.15)
 
 
 def test_only_a_blurred_picture_with_little_noise_is_sharpened():
@@ -85,12 +85,12 @@ def test_only_a_blurred_picture_with_little_noise_is_sharpened():
     blurred = cv2.GaussianBlur(picture, (0, 0), 0.05 * geometry.pixels_a_cell)
     grain = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 60, picture.shape[:2]), (0, 0), 2.5)
     assert cv2.norm(sharpened(blurred, geometry, 0.05), picture) < 0.85 * cv2.norm(blurred, picture)
-    assert sharpened(picture, geometry, blur_cells(picture, geometry)) is None
+    assert sharpened(picture, geometry, blur_of(picture, geometry).cells) is None
     assert sharpened((blurred + grain[..., None]).clip(0, 255).astype(np.uint8), geometry, 0.05) is None
-    assert blur_cells(np.zeros_like(picture), geometry) == 0
+    assert blur_of(np.zeros_like(picture), geometry).cells == 0
 
 
-@pytest.mark.parametrize("kind", Blur)
+@pytest.mark.parametrize("kind", [BlurKind.SOFT, BlurKind.OUT_OF_FOCUS])
 def test_blurred_dice_are_often_read_and_otherwise_a_question(reader, kind):
     rolls = [(1, 1), (3, 2), (5, 4), (6, 3), (6, 5), (4, 2)]
     answers = []
@@ -100,6 +100,15 @@ def test_blurred_dice_are_often_read_and_otherwise_a_question(reader, kind):
         answers.append(roll_of(reader.read(blurred, geometry)))
     assert all(answer in (roll, None) for answer, roll in zip(answers, rolls, strict=True))
     assert answers.count(None) <= len(rolls) / 2
+
+
+@pytest.mark.parametrize("angle", np.arange(6) * np.pi / 6)
+def test_a_shaken_picture_gives_no_wrong_roll(reader, angle):
+    picture, geometry = view_of(table_with([replace(die, value=4) for die in PAIR]))
+    shaken = cv2.filter2D(picture, -1, blur_kernel(BlurKind.SHAKEN, 0.065 * geometry.pixels_a_cell, angle))
+    assert blur_of(shaken, geometry).is_shaken
+    assert not blur_of(picture, geometry).is_shaken
+    assert not any(die.clear for die in reader.read(shaken, geometry))
 
 
 def test_a_die_whose_sharpened_copy_shows_another_face_is_a_question(reader, monkeypatch):

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from pi_companion.arrays import Array, Picture
+from pi_companion.value import Value
 from pi_companion.vision.board.geometry import UNIT_CORNERS, Geometry
 
 MEASURED_CELLS = 3.5
@@ -13,6 +14,9 @@ SOFTENING_PIXELS = 2.0
 SOBEL_PIXELS = 0.6
 """The blur that taking a gradient adds."""
 MIN_EDGE_PIXELS = 40
+DIRECTIONS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 8], np.float32)
+SHAKEN_CELLS, SHAKEN_RATIO = 0.045, 1.4
+"""The least blur along a shake, and how many times that across it."""
 SHARP_CELLS, SHARP_PIXELS = 0.03, 0.9
 """A blur under either is left alone."""
 MAX_BLUR_CELLS = 0.1
@@ -23,12 +27,21 @@ BARE_SHARE, MAX_GRAIN = 0.3, 0.009
 """So much of a board is of one colour, where all that a filter changes is noise. The grain is a share of the light."""
 
 
-def blur_cells(picture: Picture, geometry: Geometry) -> float:
-    """The blur's standard deviation. The sharper an edge is, the more of its slope a further blur takes away."""
+class Blur(Value):
+    """How blurred a board is."""
+
+    cells: float = 0.0
+    """The standard deviation."""
+    is_shaken: bool = False
+    """Whether it is smeared one way, which draws the pips of a four into the rows of a six."""
+
+
+def blur_of(picture: Picture, geometry: Geometry) -> Blur:
+    """The sharper an edge is, the more of its slope a further blur takes away."""
     middle, cell = _middle(picture, geometry), min(geometry.pixels_a_cell, MEASURED_PIXELS_A_CELL)
     zoom = cell / geometry.pixels_a_cell
     if min(middle.shape[:2]) * zoom < MIN_EDGE_PIXELS:
-        return 0.0
+        return Blur()
     grey = cv2.resize(cv2.cvtColor(middle, cv2.COLOR_BGR2GRAY), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     across, down = cv2.spatialGradient(grey)
     soft_across, soft_down = (cv2.GaussianBlur(each, (0, 0), SOFTENING_PIXELS) for each in (across, down))
@@ -36,9 +49,20 @@ def blur_cells(picture: Picture, geometry: Geometry) -> float:
     strong = float(np.quantile(soft_slopes[::3, ::3], 0.97))
     edges = cv2.Canny(soft_across, soft_down, strong / 2, strong, L2gradient=True) > 0
     if edges.sum() < MIN_EDGE_PIXELS:
-        return 0.0
-    ratio = np.median(np.hypot(across[edges], down[edges]) / soft_slopes[edges])
-    return float(np.sqrt(max(SOFTENING_PIXELS**2 / max(ratio**2 - 1, 0.01) - SOBEL_PIXELS**2, 0))) / cell
+        return Blur()
+    usual = _blur_pixels(np.median(np.hypot(across[edges], down[edges]) / soft_slopes[edges])) / cell
+    each_way = _blur_pixels(_steepest(across, down) / (_steepest(soft_across, soft_down) + 1e-3)) / cell
+    return Blur(float(usual), bool(each_way.max() > max(SHAKEN_CELLS, SHAKEN_RATIO * each_way.min())))
+
+
+def _steepest(across: Array, down: Array) -> Array:
+    """About the steepest slope in each of the `DIRECTIONS`."""
+    slopes = DIRECTIONS @ np.array([across[::2, ::2].ravel(), down[::2, ::2].ravel()], np.float32)
+    return np.asarray(np.quantile(np.abs(slopes), 0.997, axis=1))
+
+
+def _blur_pixels(slope_ratios: Array | np.floating) -> Array:
+    return np.sqrt(np.maximum(SOFTENING_PIXELS**2 / np.maximum(slope_ratios**2 - 1, 0.01) - SOBEL_PIXELS**2, 0))
 
 
 def sharpened(picture: Picture, geometry: Geometry, blur: float) -> Picture | None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pi_companion.arrays import Array, Picture
 from pi_companion.value import Value
 from pi_companion.vision.board.geometry import Geometry
-from pi_companion.vision.dice.focus import blur_cells, sharpened
+from pi_companion.vision.dice.focus import Blur, blur_of, sharpened
 from pi_companion.vision.dice.networks import (
     CROP_PIXELS,
     CROPPED_SIDE_PIXELS,
@@ -41,7 +41,7 @@ ONE_NATS = 1.5
 FAINT_NATS, FAINT_SPOT_SCORE = -4.0, 0.05
 SMALL_DICE_ZOOM = 1.5
 MISLEADING_BLUR_CELLS, CLEAR_IN_BLUR_CHANCE = 0.04, 0.99
-"""A shake or a poor focus runs pips together into those of another face, so there a face must be surer to be clear."""
+"""A poor focus runs pips together into those of another face, so there a face must be surer to be clear."""
 LEVEL_RADIANS, COCKED_RADIANS = 0.25, 0.35
 """A die that seems tipped by something between these is unclear."""
 MIN_INSET_SIDES = 0.35
@@ -87,8 +87,9 @@ def _sifted(found: list[_Find]) -> tuple[SeenDie, ...]:
     return tuple(sorted(dice, key=lambda die: die.x))
 
 
-def _in_blur(die: SeenDie) -> SeenDie:
-    return replace(die, doubt=Doubt.UNCLEAR) if die.clear and max(die.chances) < CLEAR_IN_BLUR_CHANCE else die
+def _in_blur(die: SeenDie, blur: Blur) -> SeenDie:
+    may_mislead = blur.cells > MISLEADING_BLUR_CELLS and max(die.chances) < CLEAR_IN_BLUR_CHANCE
+    return replace(die, doubt=Doubt.UNCLEAR) if die.clear and (may_mislead or blur.is_shaken) else die
 
 
 class DiceReader:
@@ -111,14 +112,14 @@ class DiceReader:
         """
         region = region or (0, 0, picture.shape[1], picture.shape[0])
         found = self._search(picture, geometry, region, thorough)
-        may_be_blurred = thorough or any(_in_blur(each.die).doubt for each in found)
-        blur = blur_cells(picture, geometry) if geometry and may_be_blurred else 0.0
+        blur = blur_of(picture, geometry) if geometry and (found or thorough) else Blur()
+        wants_second_look = thorough or any(_in_blur(each.die, blur).doubt for each in found)
         # Sharpening brings back pips, and can also make some up, so it is only a second opinion.
-        if geometry and (sharper := sharpened(picture, geometry, blur)) is not None:
+        if geometry and wants_second_look and (sharper := sharpened(picture, geometry, blur.cells)) is not None:
             found += self._search(sharper, geometry, region, thorough)
         # No throw counts on the bar, and the screws of its hinges look like pips.
         dice = _sifted([each for each in found if thorough or not each.die.on_bar])
-        return tuple(map(_in_blur, dice)) if blur > MISLEADING_BLUR_CELLS else dice
+        return tuple(_in_blur(die, blur) for die in dice)
 
     def _search(self, picture: Picture, geometry: Geometry | None, region: Region, thorough: bool) -> list[_Find]:
         spots = self._spots(picture, geometry, region, thorough)
