@@ -23,7 +23,7 @@ from pi_companion.messages import events, requests
 from pi_companion.messages.announcements import Announcement
 from pi_companion.messages.coaching import Consult
 from pi_companion.messages.events import Event, Statement
-from pi_companion.messages.notices import CameraAdvice, Notice
+from pi_companion.messages.notices import CameraAdvice, Notice, SetUpProblem
 from pi_companion.messages.output import Message, Output
 from pi_companion.messages.requests import Request
 from pi_companion.messages.status import Action, Phase, Status
@@ -278,7 +278,8 @@ class Session(ExitStack):
         if self._trigger is Trigger.AUTOMATIC:
             news = self._camera_news.unheard(result, self.status)
         else:
-            news = [result.notice] if result.notice else []
+            advice = result.advice if isinstance(result.notice, SetUpProblem) else ()
+            news = [result.notice, *advice] if result.notice else []
         for notice in news:
             self._show([self.coach.guided(notice, self.status)])
         if result.event:

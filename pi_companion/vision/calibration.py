@@ -141,8 +141,8 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
     wrong = nats > evidence.MAX_COST_NATS
     if min(detections.expected.sum(), 2 * CHECKERS) > wanted.sum() + MAX_SURPLUS_CHECKERS:
         wrong |= (seen != wanted).any(axis=1)
-    differs = (seen != wanted).any(axis=1)
-    if (seen.sum(axis=0) == wanted.sum(axis=0)).all() and nats[differs].sum() > evidence.MAX_COST_NATS:
+    differs, is_complete = (seen != wanted).any(axis=1), (seen.sum(axis=0) == wanted.sum(axis=0)).all()
+    if is_complete and nats[differs].sum() > evidence.MAX_COST_NATS:
         # A checker that stands on the wrong point is evidence on two, and may be too little on either.
         wrong |= differs
     odd = detections.of_other_side(wanted)
@@ -157,9 +157,9 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
     )
     if not misplaced:
         return _accepted(scanner, detections, orientation, board)
-    # A cup that stands clear of the places in dispute is not what is wrong.
+    # A cup that hides no checker, or stands clear of the places in dispute, is not what is wrong.
     hidden = hidden_places(scanner, picture, detections)
-    covered = bool((hidden & wrong).any() or (hidden.any() and seen.sum() < wanted.sum()))
+    covered = bool(((hidden & wrong).any() and not is_complete) or (hidden.any() and seen.sum() < wanted.sum()))
     layout = detections.geometry.layout
     problem = SetUpProblem(True, covered, misplaced, board in OPENINGS, orientation=orientation, layout=layout)
     return Calibration(detections, orientation, board, problem)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pi_companion.language.set_up import TOO_UNLIKE_TO_TRUST
 from pi_companion.rules import Position
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.table import SimulatedTable
@@ -105,6 +106,16 @@ def test_calibrate_lists_no_points_of_an_empty_board_and_says_how_to_play_on_it(
 )
 def test_bad_input_gets_one_line(command, table, arguments, cause):
     assert cause in command.refusal(*arguments.split())
+
+
+def test_replay_says_why_the_players_word_is_not_taken_for_a_set_up(command, table, tmp_path):
+    table.arrange(OPENING.play("8/7(3)").result)
+    save_picture(table.photograph(), tmp_path / "wrong.jpg")
+    lines = [json.dumps({"event": "calibrate", "image": "wrong.jpg", "vouched": each}) for each in (False, True)]
+    (tmp_path / "set-up.jsonl").write_text("\n".join(lines))
+    plain, vouched = map(json.loads, command("replay", tmp_path / "set-up.jsonl").stdout.splitlines())
+    assert plain["status"] == vouched["status"] == "wrong_setup"
+    assert vouched["message"] == f"{plain['message']} {TOO_UNLIKE_TO_TRUST}"
 
 
 def test_replay_answers_every_event(command, table, tmp_path):

@@ -11,7 +11,7 @@ from pi_companion.board.observation import Difference
 from pi_companion.hardware.cameras import CameraError
 from pi_companion.hardware.panel import Panel, mock_pins
 from pi_companion.hardware.signals import Rhythm
-from pi_companion.language.set_up import SAY_IT_IS_RIGHT, TAKEN_ON_TRUST, TOO_UNLIKE_TO_TRUST
+from pi_companion.language.set_up import SAY_IT_IS_RIGHT, TAKEN_ON_TRUST
 from pi_companion.language.wording import sentence
 from pi_companion.match.terms import Seat, Terms
 from pi_companion.messages import announcements as say
@@ -283,18 +283,6 @@ def test_the_cube_has_its_own_light(table):
     assert table.panel.rhythms["cube"] is Rhythm.FAST
     table.press(Seat.A, Gesture.MAIN_HOLD)
     assert (table.panel.rhythms["cube"], table.session.status.game.cube.value) == (Rhythm.STEADY, 2)
-
-
-@pytest.mark.parametrize("table", ["classic"], indirect=True)
-def test_the_players_are_told_why_their_word_is_not_taken_for_checkers_on_the_wrong_points(table):
-    table.board.arrange(Position.opening().play("8/7(3)").result)
-    table.session.start(Terms(length=7))
-    table.wait()
-    assert notices.CameraAdvice(TOO_UNLIKE_TO_TRUST) not in table.heard
-    table.session.set_up(vouched=True)
-    table.wait()
-    assert notices.CameraAdvice(TOO_UNLIKE_TO_TRUST) in table.heard
-    assert table.session.status.phase is Phase.SETTING_UP
 
 
 @pytest.mark.parametrize("table", ["classic"], indirect=True)

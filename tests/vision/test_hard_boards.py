@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pi_companion.board.layout import BAR_PLACE
+from pi_companion.board.layout import BAR_PLACE, COLUMNS, column_x
 from pi_companion.rules import OFF, Position
 from pi_companion.rules.sides import Side
 from pi_companion.simulator.drawing.checkers import Piece
@@ -77,6 +77,20 @@ def test_a_cup_is_harmless_only_if_all_thirty_are_in_view_and_an_arm_never(scann
         table.put_down(Cover(kind, *at, np.sign(at[1]) * np.pi / 2, 1.9, skin, Material((60, 50, 50))))
         statuses.append(read_photo(scanner, table.photograph(), None, None).status)
     assert statuses == [Status.OK, Status.OBSTRUCTED, Status.OBSTRUCTED]
+
+
+def test_a_wrong_set_up_is_not_blamed_on_a_cup_that_hides_no_checker(scanner):
+    table = table_of(2, 10)
+    table.arrange(Position.opening().play("8/3(3)").result.turned)
+    place = table.orientation.place(8)
+    x, y = column_x(place % COLUMNS, table.renderer.look.board.bar_width), 3.0 if place >= COLUMNS else -3.0
+    table.put_down(
+        Cover(
+            "cup", x, y, np.sign(y) * np.pi / 2, 1.5, Material((130, 160, 215), "mottle", 0.03), Material((60, 50, 50))
+        )
+    )
+    problem = calibrate(scanner, table.photograph(), None, None).problem
+    assert (problem.covered, len(problem.misplaced)) == (False, 2)
 
 
 @pytest.mark.parametrize("seed", range(3))
