@@ -84,11 +84,7 @@ def test_a_wrong_set_up_is_not_blamed_on_a_cup_that_hides_no_checker(scanner):
     table.arrange(Position.opening().play("8/3(3)").result.turned)
     place = table.orientation.place(8)
     x, y = column_x(place % COLUMNS, table.renderer.look.board.bar_width), 3.0 if place >= COLUMNS else -3.0
-    table.put_down(
-        Cover(
-            "cup", x, y, np.sign(y) * np.pi / 2, 1.5, Material((130, 160, 215), "mottle", 0.03), Material((60, 50, 50))
-        )
-    )
+    table.put_down(Cover("cup", x, y, np.sign(y) * np.pi / 2, 1.9, Material((40, 40, 160))))
     problem = calibrate(scanner, table.photograph(), None, None).problem
     assert (problem.covered, len(problem.misplaced)) == (False, 2)
 
