@@ -13,6 +13,8 @@ from pi_companion.tracking.look import Look
 from pi_companion.tracking.signs import CubeMove, Throw
 from pi_companion.tracking.steps import CubeStep, ImproperDouble
 
+FAINT_OFFER_CHANCE = 0.65
+
 
 def cube_actions(hypothesis: Hypothesis, look: Look) -> Iterator[Hypothesis]:
     state = hypothesis.state
@@ -72,7 +74,9 @@ def _doubles(hypothesis: Hypothesis, move: CubeMove, look: Look) -> Iterator[Hyp
                 state, cost + weights.improper_double, ImproperDouble(doubler, fault, since=seconds, until=seconds)
             )
         return
-    double = CubeStep(player, CubeWord.DOUBLE, sure=not is_undated, since=seconds, until=seconds)
+    # A thrown die can pass for the cube for a moment, and the next throw then looks like a take.
+    is_faint = move.is_offer and move.cube.chance < FAINT_OFFER_CHANCE
+    double = CubeStep(player, CubeWord.DOUBLE, sure=not (is_undated or is_faint), since=seconds, until=seconds)
     doubled = hypothesis.then(replace(state, doubled=True), cost, double)
     yield doubled if move.is_offer else _taken(doubled, 0.0, seconds)
     ends = [sign.cube.end for _, sign in look.pending(state) if isinstance(sign, CubeMove) and not sign.is_offer]

@@ -77,7 +77,7 @@ class CubeStep(Timed):
     is_seen: bool = True
     """A take is not seen if only the next throw shows it."""
     sure: bool = True
-    """There is no doubt of whose it was, or of the turn at which it came."""
+    """There is no doubt that it came, of whose it was, or of the turn at which it came."""
 
 
 class ImproperDouble(Timed):

@@ -169,6 +169,19 @@ def test_a_die_of_the_roll_that_passes_for_the_cube_is_no_double():
     assert cube_lines(transcribed(replace(match, observations=observations), Weights())) == []
 
 
+@pytest.mark.parametrize(("chance", "in_doubt"), [(0.6, True), (0.95, False)])
+def test_a_double_whose_cube_was_only_faintly_seen_is_in_doubt(chance, in_doubt):
+    match = scripted(2, 5, 45)
+    seen = [
+        msgspec.structs.replace(each, cube=msgspec.structs.replace(each.cube, chance=chance))
+        if each.cube and each.cube.place is CubePlace.SURFACE
+        else each
+        for each in match.observations
+    ]
+    lines = written_lines(transcribed(replace(match, observations=seen), Weights()))
+    assert {line.flagged for line in lines if line.text == "double"} == {in_doubt}
+
+
 def test_a_video_that_ends_on_a_long_lead_with_contact_leaves_the_match_in_doubt():
     assert kinds_of_doubt(transcribed(scripted(3, 1, 14, PLAIN), Weights())) == [DoubtKind.RESULT]
 
