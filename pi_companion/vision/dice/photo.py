@@ -59,9 +59,8 @@ def _in_pairs(found: list[SeenDie]) -> list[SeenDie]:
         dice, faint = faint[:1], faint[1:]
     if len(dice) % 2:
         fellows = [die for die in faint if _is_as_large(die, dice[-1])]
-        dice += sorted(fellows, key=lambda die: SIDE_FACE_NATS * (die.distance(dice[-1]) < 1) - _nats_with_face(die))[
-            :1
-        ]
+        fellows.sort(key=lambda die: SIDE_FACE_NATS * (die.distance(dice[-1]) < 1) - _nats_with_face(die))
+        dice += fellows[:1]
     is_faint_pair = len(dice) == 2 and sum(map(_nats_with_face, dice)) > FAINT_PAIR_NATS
     return dice if is_faint_pair or any(die.nats >= DIE_NATS for die in dice) else []
 
