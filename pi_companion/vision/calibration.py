@@ -139,9 +139,9 @@ def _compare(scanner: Scanner, picture: Picture, detections: Detections, board: 
         wanted = orientation.counts(board)
 
     wrong = nats > evidence.MAX_COST_NATS
-    if min(detections.expected.sum(), 2 * CHECKERS) > wanted.sum() + MAX_SURPLUS_CHECKERS:
-        wrong |= (seen != wanted).any(axis=1)
     differs, is_complete = (seen != wanted).any(axis=1), (seen.sum(axis=0) == wanted.sum(axis=0)).all()
+    if min(detections.expected.sum(), 2 * CHECKERS) > wanted.sum() + MAX_SURPLUS_CHECKERS:
+        wrong |= differs
     if is_complete and nats[differs].sum() > evidence.MAX_COST_NATS:
         # A checker that stands on the wrong point is evidence on two, and may be too little on either.
         wrong |= differs
